@@ -1,0 +1,71 @@
+# Compilers, their flags, and where build products go.
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+set(OMBRO_HAS_CUDA OFF)
+if(OMBRO_CUDA)
+  if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+    find_program(OMBRO_NVCC nvcc PATHS /usr/local/cuda/bin)
+    if(OMBRO_NVCC)
+      set(ENV{CUDACXX} ${OMBRO_NVCC})
+    endif()
+  endif()
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+      set(ombro_default_architectures ON)
+    endif()
+    enable_language(CUDA)
+    if(ombro_default_architectures)
+      # sm_80 code also runs on sm_86 to sm_89; the driver compiles the PTX for later cards.
+      set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "CUDA architectures" FORCE)
+    endif()
+    if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+      set(OMBRO_HAS_CUDA ON)
+    endif()
+  endif()
+endif()
+if(OMBRO_HAS_CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  set(CMAKE_CUDA_STANDARD 17)
+  set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
+  message(STATUS "Ombro: CUDA ${CMAKE_CUDA_COMPILER_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")
+elseif(OMBRO_CUDA)
+  message(NOTICE "Ombro: no nvcc 12 or later was found, so this build is CPU-only.")
+else()
+  message(NOTICE "Ombro: OMBRO_CUDA is off, so this build is CPU-only.")
+endif()
+
+# Fused multiply-adds round differently, so they are off wherever the same bits are promised.
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:C>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
+  "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wshadow;-Wstrict-prototypes;-Wmissing-prototypes;-Wvla>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-lineinfo;-Xcompiler=-Wall,-ffp-contract=off>")
+add_compile_definitions(_GNU_SOURCE OMBRO_HAS_CUDA=$<BOOL:${OMBRO_HAS_CUDA}>
+                        OMBRO_HAS_GRAPHICS=$<BOOL:${OMBRO_GRAPHICS}>)
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/sim/include)
+
+if(OMBRO_WERROR)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Werror>"
+                      "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")
+endif()
+if(OMBRO_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:${sanitizers};-fno-omit-frame-pointer;-g>")
+  add_link_options(${sanitizers})
+endif()

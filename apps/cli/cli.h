@@ -1,0 +1,124 @@
+/* What the subcommands of `ombro` share. They use the public C API only. */
+#pragma once
+
+#include <ombro/ombro.h>
+
+#include <jansson.h>
+#include <stdbool.h>
+
+enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
+
+typedef struct Option {
+    const char *name;  /* "--size" */
+    const char *value; /* "WxH" in the help; NULL for a flag */
+    const char *help;
+    const char *key; /* the scene parameter that it sets, if it is a shorthand for --set */
+} Option;
+
+typedef struct Arguments Arguments;
+
+typedef struct Command {
+    const char *name, *operands, *summary;
+    const char *details;   /* printed by --help after the options; ends with examples */
+    const Option *options; /* ends with a NULL name; may be NULL */
+    int max_operands;
+    /* Whether it takes --set, --backend, --device, --seed, --duration, --threads, --save-scene
+     * and --force. Every command takes --json and --help. */
+    bool makes_world;
+    int (*run)(const Arguments *arguments); /* returns the exit status */
+} Command;
+
+extern const Command view_command, render_command, run_command, bench_command, inspect_command,
+    params_command, doctor_command;
+
+/* ---- arguments.c ---- */
+
+/* Parses the words after the command's name and runs it, or prints its help. */
+int command_main(const Command *command, int count, char **words);
+
+/* NULL past the last one. */
+const char *operand(const Arguments *arguments, int index);
+
+/* The value given last; "" for a flag; NULL if the option is absent. */
+const char *option_text(const Arguments *arguments, const char *name);
+
+/* These leave `value` alone if the option is absent. For a bad one they complain and return false.
+ */
+bool option_number(const Arguments *arguments, const char *name, double minimum, double maximum,
+                   double *value);
+bool option_integer(const Arguments *arguments, const char *name, int minimum, int maximum,
+                    int *value);
+bool option_size(const Arguments *arguments, const char *name, int *width, int *height);
+
+/* OMBRO_REPLACE with --force. */
+uint32_t write_flags(const Arguments *arguments);
+
+/* Applies --set and its shorthands in the order given. Returns an exit status. */
+int apply_settings(const Arguments *arguments, ombro_scene *scene);
+
+/* ---- setup.c: each prints its failure and returns an exit status ---- */
+
+/* The first operand, or `street`, with the settings applied. */
+int open_scene(const Arguments *arguments, ombro_scene **scene);
+
+/* Makes the world where the options say, prints its notes and honours --save-scene. */
+int create_world(const Arguments *arguments, const ombro_scene *scene, ombro_world **world);
+
+/* Both of the above. */
+int open_world(const Arguments *arguments, ombro_world **world);
+
+/* --backend, --device and --threads. */
+int read_world_options(const Arguments *arguments, ombro_world_options *options);
+
+/* A number of the world's scene whose key is known to exist. */
+double world_number(const ombro_world *world, const char *key);
+
+/* ---- console.c ---- */
+
+/* Prints "ombro: ..." and a new line to standard error. */
+void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Says the message unless the status is OMBRO_OK, and gives the exit status that goes with it. */
+int exit_status(ombro_status status, const ombro_error *error);
+
+/* Prints to standard output, and releases the value. */
+void print_json(json_t *value);
+
+/* Parses and frees JSON text from the library. */
+json_t *adopt_json(char *text);
+
+/* "1.3 GB", "33.1 M". The text lasts for the statement in which it is made. */
+typedef struct ShortText {
+    char text[32];
+} ShortText;
+ShortText bytes_text(double bytes);
+ShortText count_text(double count);
+
+double clock_s(void);
+
+/* After this, Ctrl-C and SIGTERM only set a flag; a second one ends the program. */
+void catch_interrupts(void);
+bool was_interrupted(void);
+
+/* A bar with the time left, drawn only if standard error is a terminal. */
+typedef struct Progress {
+    const char *label;
+    double started_s, drawn_s;
+    bool is_visible;
+} Progress;
+
+Progress progress_begin(const char *label);
+void progress_update(Progress *progress, double share_done);
+void progress_end(Progress *progress);
+
+/* ---- graphics.c, where OMBRO_HAS_GRAPHICS ---- */
+
+/* Which OpenGL and which path from CUDA this machine gets, for `doctor`: "available", "renderer",
+ * "version", "software", "interop", "display", and "advice", a list of sentences. */
+json_t *describe_graphics(const Arguments *arguments);
+
+/* Draws `count` frames of the world as it stands, without a display, after a warm-up. It first
+ * checks that the picture shows rain. `result` gets "renderer", "interop", "streaks", "frame_s"
+ * (a list of wall times, each from packing the drops to the finished picture on the GPU) and
+ * "passes_s" (an object of such lists). Returns an exit status. */
+int time_drawing(ombro_world *world, int width, int height, int count, json_t **result);

@@ -1,0 +1,209 @@
+/* Ombro: rain, drop by drop, in physical units.
+ *
+ * A scene is a set of parameters. A world is made from a scene and steps through time. A trace
+ * records a world. Axes are right-handed with y up, and values are SI unless a name says otherwise.
+ *
+ * A function that can fail returns a status and, if `error` is not NULL, explains it there. The
+ * library never prints or exits. Separate handles may be used from separate threads. Every
+ * `destroy` and `close` accepts NULL. */
+#ifndef OMBRO_H
+#define OMBRO_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define OMBRO_API __attribute__((visibility("default")))
+
+typedef enum ombro_status {
+    OMBRO_OK = 0,
+    OMBRO_BAD_INPUT = 1,   /* an argument, scene or file is wrong, or past a limit */
+    OMBRO_UNAVAILABLE = 2, /* this machine or build lacks what was asked for */
+    OMBRO_NO_MEMORY = 3,
+    OMBRO_IO_ERROR = 4, /* output could not be written */
+    OMBRO_DEVICE_ERROR = 5
+} ombro_status;
+
+/* The place, the cause and the remedy, in UTF-8. */
+typedef struct ombro_error {
+    char message[1024];
+} ombro_error;
+
+/* Flags of functions that write a file. */
+enum { OMBRO_REPLACE = 1 /* without it, an existing file is an error */ };
+
+OMBRO_API const char *ombro_version(void);
+
+/* Frees text that a function returned through `char **`. */
+OMBRO_API void ombro_free(void *text);
+
+/* ---- Parameters ---------------------------------------------------------------------------- */
+
+/* Owned by the library. Later versions may add members at the end. */
+typedef struct ombro_parameter {
+    const char
+        *key; /* "rain.rate_mm_h"; in a list, NAME stands for the item: "gauges.NAME.size_m" */
+    const char *type; /* number, integer, boolean, vector2, vector3, choice, text or path */
+    const char *unit;
+    const char *default_value; /* as ombro_scene_set takes it; "auto" if derived, "" if none */
+    const char *choices;       /* separated by spaces */
+    const char *help;
+    double minimum, maximum;
+    int64_t is_live; /* whether ombro_world_set can change it */
+} ombro_parameter;
+
+/* NULL past the last one. */
+OMBRO_API const ombro_parameter *ombro_parameter_at(size_t index);
+
+/* ---- Scenes -------------------------------------------------------------------------------- */
+
+typedef struct ombro_scene ombro_scene;
+
+/* `source` is a built-in name, a YAML file or a model file. */
+OMBRO_API ombro_status ombro_scene_open(const char *source, ombro_scene **scene,
+                                        ombro_error *error);
+
+/* From YAML or JSON text, which may be empty. Paths are relative to the working directory. */
+OMBRO_API ombro_status ombro_scene_parse(const char *text, ombro_scene **scene, ombro_error *error);
+
+OMBRO_API void ombro_scene_destroy(ombro_scene *scene);
+
+/* `value` is written as in a scene file: "25", "[3, 0, 0]", "glass". List items go by name, as in
+ * "objects.roof.material"; a new name adds an item. A failure changes nothing. */
+OMBRO_API ombro_status ombro_scene_set(ombro_scene *scene, const char *key, const char *value,
+                                       ombro_error *error);
+
+/* Reads a number, integer, boolean (0 or 1) or vector, of exactly `count` components. */
+OMBRO_API ombro_status ombro_scene_get_numbers(const ombro_scene *scene, const char *key,
+                                               double *values, size_t count, ombro_error *error);
+
+/* Reads a choice, text or path. The text lasts until the scene changes. */
+OMBRO_API ombro_status ombro_scene_get_text(const ombro_scene *scene, const char *key,
+                                            const char **text, ombro_error *error);
+
+/* The name of an item of "objects", "gauges", "cameras" or "lights"; NULL past the last one. */
+OMBRO_API const char *ombro_scene_item_name(const ombro_scene *scene, const char *list,
+                                            size_t index);
+
+/* Writes YAML that states every parameter. */
+OMBRO_API ombro_status ombro_scene_save(const ombro_scene *scene, const char *path, uint32_t flags,
+                                        ombro_error *error);
+
+/* ---- Worlds -------------------------------------------------------------------------------- */
+
+typedef struct ombro_world ombro_world;
+
+typedef enum ombro_backend {
+    OMBRO_BACKEND_AUTO = 0, /* CUDA where it works, else the CPU */
+    OMBRO_BACKEND_CUDA = 1,
+    OMBRO_BACKEND_CPU = 2
+} ombro_backend;
+
+/* Where a world runs. For one resolved scene, none of this changes the result. */
+typedef struct ombro_world_options {
+    uint32_t size;   /* sizeof(ombro_world_options) */
+    int32_t backend; /* an ombro_backend */
+    int32_t device;  /* CUDA device number */
+    int32_t threads; /* CPU threads; 0 for one per core */
+} ombro_world_options;
+
+/* Loads the geometry and fills the domain with rain. `options` may be NULL. The world keeps a
+ * copy of the scene. */
+OMBRO_API ombro_status ombro_world_create(const ombro_scene *scene,
+                                          const ombro_world_options *options, ombro_world **world,
+                                          ombro_error *error);
+
+OMBRO_API void ombro_world_destroy(ombro_world *world);
+
+/* The world's scene, with every "auto" resolved and live edits applied. */
+OMBRO_API const ombro_scene *ombro_world_scene(const ombro_world *world);
+
+/* Warnings and facts that the user should hear, oldest first; NULL past the last one. */
+OMBRO_API const char *ombro_world_note(const ombro_world *world, size_t index);
+
+/* Advances by sim.dt_s. On a GPU it returns once the step is queued. */
+OMBRO_API ombro_status ombro_world_step(ombro_world *world, ombro_error *error);
+
+/* Waits for queued steps. Functions that read the world do this themselves. */
+OMBRO_API ombro_status ombro_world_wait(ombro_world *world, ombro_error *error);
+
+OMBRO_API uint64_t ombro_world_steps(const ombro_world *world);
+OMBRO_API double ombro_world_time_s(const ombro_world *world);
+
+/* Changes a live parameter from the next step on. A failure changes nothing. */
+OMBRO_API ombro_status ombro_world_set(ombro_world *world, const char *key, const char *value,
+                                       ombro_error *error);
+
+/* Adds `count` real drops, with three components each in `position_m` and `velocity_m_s`. They
+ * count as rain that entered. */
+OMBRO_API ombro_status ombro_world_add_drops(ombro_world *world, size_t count,
+                                             const double *position_m, const double *velocity_m_s,
+                                             const double *diameter_m, ombro_error *error);
+
+/* All measurements as one JSON object, which is what `ombro run --json` prints. */
+OMBRO_API ombro_status ombro_world_report(ombro_world *world, char **json, ombro_error *error);
+
+/* One number of the report: "gauges.open.rate_mm_h", "water_m3.imbalance", "particles.airborne". */
+OMBRO_API ombro_status ombro_world_measure(ombro_world *world, const char *name, double *value,
+                                           ombro_error *error);
+
+/* Equal for one release, resolved scene and step, on any back end. */
+OMBRO_API ombro_status ombro_world_hash(ombro_world *world, uint64_t *hash, ombro_error *error);
+
+/* Copies one column of the airborne particles into `values`, and gives their number:
+ *   "id" int64; "position", "velocity" 3 floats; "diameter", "weight" float; "kind" uint8.
+ * Positions are relative to the report's origin_m, which is zero unless the domain is far away.
+ * With `values` NULL it only counts. Rows keep their order until the world changes. */
+OMBRO_API ombro_status ombro_world_read(ombro_world *world, const char *column, void *values,
+                                        size_t capacity_bytes, size_t *count, ombro_error *error);
+
+/* ---- Timing -------------------------------------------------------------------------------- */
+
+/* The stages of a step, in order; NULL past the last one. */
+OMBRO_API const char *ombro_stage_name(size_t index);
+
+/* Takes one step and waits for it. `step_s` gets its duration on the back end's clock. If
+ * `stage_count` is not zero the stages run one by one, which is slower, and `stage_s` gets theirs.
+ */
+OMBRO_API ombro_status ombro_world_step_timed(ombro_world *world, double *step_s, double *stage_s,
+                                              size_t stage_count, ombro_error *error);
+
+/* Measures a plain copy in the back end's memory, counting bytes read plus bytes written. */
+OMBRO_API ombro_status ombro_world_copy_rate(ombro_world *world, double *bytes_per_s,
+                                             ombro_error *error);
+
+/* ---- Traces -------------------------------------------------------------------------------- */
+
+typedef struct ombro_trace ombro_trace;
+
+/* Creates a VTKHDF file as the scene's trace.* parameters say. A world has one trace at a time,
+ * which must be closed before the world is destroyed. */
+OMBRO_API ombro_status ombro_trace_open(ombro_world *world, const char *path, uint32_t flags,
+                                        ombro_trace **trace, ombro_error *error);
+
+/* The share of the drops that the trace keeps, and its likely size after sim.duration_s. */
+OMBRO_API double ombro_trace_fraction(const ombro_trace *trace);
+OMBRO_API double ombro_trace_expected_bytes(const ombro_trace *trace);
+
+/* Call after opening and after every step. It collects impacts, and a frame when one is due; a
+ * thread writes them meanwhile. After a failure the file keeps every committed frame. */
+OMBRO_API ombro_status ombro_trace_record(ombro_trace *trace, ombro_error *error);
+
+/* Adds a last frame if steps have passed since the one before, and frees the trace in any case. */
+OMBRO_API ombro_status ombro_trace_close(ombro_trace *trace, ombro_error *error);
+
+/* ---- Files and machines -------------------------------------------------------------------- */
+
+/* What a scene, model or trace holds, as a JSON object. */
+OMBRO_API ombro_status ombro_inspect(const char *source, char **json, ombro_error *error);
+
+/* The build, the CPU and the CUDA devices, as a JSON object. */
+OMBRO_API ombro_status ombro_describe_machine(char **json, ombro_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

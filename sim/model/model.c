@@ -1,0 +1,107 @@
+#include "sim/model/model.h"
+
+#include "kernels/physics/math.h"
+
+#include <stdlib.h>
+
+void model_free(Model *model)
+{
+    for (uint32_t i = 0; i < model->mesh_count; i++) {
+        free(model->meshes[i].vertices);
+        free(model->meshes[i].indices);
+    }
+    for (uint32_t i = 0; i < model->image_count; i++)
+        free(model->images[i].rgba);
+    free(model->meshes);
+    free(model->instances);
+    free(model->looks);
+    free(model->images);
+    *model = (Model){0};
+}
+
+uint64_t model_triangle_count(const Model *model)
+{
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < model->instance_count; i++)
+        count += model->meshes[model->instances[i].mesh].triangle_count;
+    return count;
+}
+
+Bounds model_bounds(const Model *model, const Transform *space_from_model)
+{
+    Bounds bounds = bounds_empty();
+    for (uint32_t i = 0; i < model->instance_count; i++) {
+        const Instance *instance = &model->instances[i];
+        const Mesh *mesh = &model->meshes[instance->mesh];
+        const Transform map = transform_multiply(space_from_model, &instance->model_from_mesh);
+        for (size_t corner = 0; corner < 3 * (size_t)mesh->triangle_count; corner++) {
+            double point[3];
+            transform_point(&map, mesh->vertices[mesh->indices[corner]].position, point);
+            bounds_include(&bounds, point);
+        }
+    }
+    return bounds;
+}
+
+Look look_default(void)
+{
+    return (Look){.base_color = {0.5f, 0.5f, 0.5f, 1},
+                  .roughness = 0.6f,
+                  .base_color_image = NO_IMAGE,
+                  .emissive_image = NO_IMAGE,
+                  .metallic_roughness_image = NO_IMAGE,
+                  .normal_image = NO_IMAGE};
+}
+
+Transform transform_identity(void)
+{
+    return (Transform){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+}
+
+Transform transform_multiply(const Transform *a_from_b, const Transform *b_from_c)
+{
+    Transform product;
+    for (int i = 0; i < 3; i++) {
+        const double *row = a_from_b->row[i];
+        for (int j = 0; j < 4; j++)
+            product.row[i][j] = row[0] * b_from_c->row[0][j] + row[1] * b_from_c->row[1][j] +
+                                row[2] * b_from_c->row[2][j] + (j == 3 ? row[3] : 0);
+    }
+    return product;
+}
+
+Transform transform_from_pose(const double position[3], const double rotation_deg[3],
+                              const double scale[3])
+{
+    Transform pose = {{{scale[0], 0, 0, 0}, {0, scale[1], 0, 0}, {0, 0, scale[2], 0}}};
+    for (int axis = 0; axis < 3; axis++) {
+        const SinCos angle = sincos_turns((float)remainder(rotation_deg[axis] / 360, 1));
+        const int u = (axis + 1) % 3, v = (axis + 2) % 3;
+        Transform turn = transform_identity();
+        turn.row[u][u] = turn.row[v][v] = angle.cos;
+        turn.row[v][u] = angle.sin;
+        turn.row[u][v] = -angle.sin;
+        pose = transform_multiply(&turn, &pose);
+    }
+    for (int i = 0; i < 3; i++)
+        pose.row[i][3] = position[i];
+    return pose;
+}
+
+Bounds bounds_empty(void)
+{
+    return (Bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
+
+bool bounds_is_empty(const Bounds *bounds)
+{
+    return bounds->min[0] > bounds->max[0];
+}
+
+void bounds_include(Bounds *bounds, const double point[3])
+{
+    for (int i = 0; i < 3; i++) {
+        bounds->min[i] = point[i] < bounds->min[i] ? point[i] : bounds->min[i];
+        bounds->max[i] = point[i] > bounds->max[i] ? point[i] : bounds->max[i];
+    }
+}

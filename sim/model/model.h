@@ -1,0 +1,93 @@
+/* Geometry and its appearance, as loaded from a file or generated: meshes, and instances of them.
+ */
+#pragma once
+
+#include "sim/base/error.h"
+
+#include <stdbool.h>
+
+enum { NO_IMAGE = -1 };
+
+/* The most triangles in one scene, counting every instance. */
+#define MAX_TRIANGLES 50000000
+
+/* An affine map: the rows of a 3 x 4 matrix. Doubles keep surveyed coordinates exact enough. */
+typedef struct Transform {
+    double row[3][4];
+} Transform;
+
+typedef struct Bounds {
+    double min[3], max[3]; /* min > max when empty */
+} Bounds;
+
+typedef struct Image {
+    int width, height;
+    uint8_t *rgba; /* top row first, which is v = 0; repeats outside 0..1 */
+} Image;
+
+/* How a surface looks: glTF's metallic-roughness model, always two-sided. Images multiply factors.
+ */
+typedef struct Look {
+    float base_color[4]; /* linear */
+    float metallic, roughness;
+    float emissive_cd_m2[3];
+    float alpha_cutoff;                   /* pixels of lower alpha are not drawn; 0 for opaque */
+    int base_color_image, emissive_image; /* sRGB */
+    int metallic_roughness_image;         /* linear: roughness in green, metallic in blue */
+    int normal_image;                     /* linear, tangent space, as in glTF */
+} Look;
+
+typedef struct Vertex {
+    float position[3], normal[3], uv[2];
+} Vertex;
+
+typedef struct Mesh {
+    Vertex *vertices;
+    uint32_t *indices; /* three a triangle */
+    uint32_t vertex_count, triangle_count;
+    uint32_t look;
+} Mesh;
+
+typedef struct Instance {
+    Transform model_from_mesh;
+    uint32_t mesh;
+} Instance;
+
+/* Owns its arrays, which come from malloc. All zeros is an empty model. */
+typedef struct Model {
+    Mesh *meshes;
+    Instance *instances;
+    Look *looks;
+    Image *images;
+    uint32_t mesh_count, instance_count, look_count, image_count;
+} Model;
+
+void model_free(Model *model);
+
+/* Counting every instance. */
+uint64_t model_triangle_count(const Model *model);
+
+/* Of the triangles' corners, after `space_from_model`. */
+Bounds model_bounds(const Model *model, const Transform *space_from_model);
+
+/* Mid grey, rough, without images. */
+Look look_default(void);
+
+Transform transform_identity(void);
+Transform transform_multiply(const Transform *a_from_b, const Transform *b_from_c);
+
+/* Scales, turns about x, then y, then z, and moves. The same bits on every machine. */
+Transform transform_from_pose(const double position[3], const double rotation_deg[3],
+                              const double scale[3]);
+
+static inline void transform_point(const Transform *map, const float point[3], double result[3])
+{
+    for (int i = 0; i < 3; i++) {
+        const double *row = map->row[i];
+        result[i] = row[0] * point[0] + row[1] * point[1] + row[2] * point[2] + row[3];
+    }
+}
+
+Bounds bounds_empty(void);
+bool bounds_is_empty(const Bounds *bounds);
+void bounds_include(Bounds *bounds, const double point[3]);

@@ -1,0 +1,26 @@
+/* A scene's objects, loaded and placed. */
+#pragma once
+
+#include "sim/model/model.h"
+
+typedef struct PlacedObject {
+    const Model *model; /* objects of one file, or of equal shapes, share it */
+    Transform world_from_model;
+    Bounds bounds; /* in the world */
+    /* The object's overrides of its looks; negative where the model's own value holds. A colour
+     * replaces base_color of the model's first look for a shape, and of all looks for a file. */
+    float color[3], roughness, metallic;
+    uint32_t overridden_look_count;
+} PlacedObject;
+
+/* Objects are in the order of the scene's list. */
+typedef struct Scenery {
+    PlacedObject *objects;
+    Model *models;
+    uint32_t object_count, model_count;
+    uint64_t triangle_count;
+} Scenery;
+
+ombro_status scenery_load(const ombro_scene *scene, Scenery *scenery, Notes *notes,
+                          ombro_error *error);
+void scenery_free(Scenery *scenery);

@@ -1,0 +1,34 @@
+/* What libombro gives libombro_render beyond the public API. The two are built and shipped
+ * together, so this is exported but not installed, and carries no promise. */
+#pragma once
+
+#include "sim/scene/scenery.h"
+
+typedef struct PictureSource {
+    const Scenery *scenery;
+    double origin_m[3]; /* subtract it from world coordinates before rounding them to floats */
+    uint32_t particle_capacity;
+    int cuda_device;   /* -1 on the CPU back end */
+    void *cuda_stream; /* the cudaStream_t on which the world works */
+} PictureSource;
+
+typedef struct StreakRequest {
+    /* Relative to the origin. A point is in view where a x + b y + c z + d >= 0 for every plane;
+     * (a, b, c) has length one. */
+    float planes[6][4];
+    float eye_m[3];
+    float lag_s; /* how long before the world's time the exposure ends: 0 to sim.dt_s */
+    float exposure_s;
+    uint32_t capacity; /* in streaks */
+} StreakRequest;
+
+OMBRO_API PictureSource ombro_private_picture_source(const ombro_world *world);
+
+/* Fills `buffer` (kernels/streak_layout.h) with the drops whose streaks may be in view. If they
+ * outnumber the capacity, those that cover least of the picture are thinned by id and the rest
+ * of them weigh more. Content and order are the same on every back end.
+ *
+ * With `on_device`, `buffer` is CUDA memory and the work is only queued on the world's stream.
+ * Otherwise it is host memory and is complete on return. */
+OMBRO_API ombro_status ombro_private_pack_streaks(ombro_world *world, const StreakRequest *request,
+                                                  void *buffer, bool on_device, ombro_error *error);

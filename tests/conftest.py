@@ -1,0 +1,51 @@
+"""Fixtures for the tests that drive the `ombro` program as a user does."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class Program:
+    """Runs `ombro` in a test's own folder."""
+
+    def __init__(self, folder):
+        self.path = Path(os.environ.get("OMBRO_PROGRAM", ROOT / "build/bin/ombro")).resolve()
+        self.folder = folder
+
+    def command(self, *words):
+        return [str(self.path), *map(str, words)]
+
+    def __call__(self, *words, status=0, env=None, **options):
+        result = subprocess.run(
+            self.command(*words),
+            cwd=self.folder,
+            env={**os.environ, **(env or {})},
+            capture_output=True,
+            encoding="utf-8",
+            timeout=600,
+            check=False,
+            **options,
+        )
+        assert result.returncode == status, result.stderr
+        return result
+
+    def json(self, *words, **options):
+        return json.loads(self(*words, "--json", **options).stdout)
+
+
+@pytest.fixture
+def ombro(tmp_path):
+    return Program(tmp_path)
+
+
+@pytest.fixture
+def public_data():
+    folder = Path(os.environ.get("OMBRO_TEST_DATA", ROOT.parent / "shared/data")).resolve()
+    if not folder.is_dir():
+        pytest.skip("the public test files are absent; set OMBRO_TEST_DATA")
+    return folder
