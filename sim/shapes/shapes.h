@@ -4,7 +4,7 @@
 #include "sim/model/model.h"
 
 /* The choices of objects.NAME.shape. */
-#define SHAPE_NAMES "plane box sphere cylinder"
+#define SHAPE_NAMES "plane box sphere cylinder awning shelter lamp bench bollard"
 
 typedef struct ShapeRequest {
     const char *name;

@@ -1,0 +1,69 @@
+/* Collects a shape's triangles into one mesh for each finish.
+ *
+ * It works like a pen: a finish and a frame are chosen, and hold for what is added next. Running
+ * out of memory is remembered and reported by builder_finish, so that shapes need no checks. */
+#pragma once
+
+#include "sim/shapes/finishes.h"
+#include "sim/shapes/random.h"
+
+enum { GRID_POINTS = 8192, RECENT_VERTICES = 4096 };
+
+/* Right-handed unit axes, in the model's space. */
+typedef struct Frame {
+    Vec3 origin, x, y, z;
+} Frame;
+
+typedef struct Part {
+    Mesh mesh;
+    uint32_t vertex_capacity, triangle_capacity;
+    Vec3 color;
+} Part;
+
+typedef struct Builder {
+    Frame frame;
+    Finish finish;
+    /* For finishes that shine. While bulb_reach_m is not zero, a bulb's light is baked in. */
+    Hue hue;
+    float brightness, bulb_reach_m;
+    Vec3 bulb;
+
+    Part parts[FINISH_COUNT];
+    Finish first_finish;
+    bool out_of_memory;
+    uint32_t recent[RECENT_VERTICES];                  /* by hash, to share equal vertices */
+    Vec3 grid[GRID_POINTS], cell_normals[GRID_POINTS]; /* room for add_grid */
+} Builder;
+
+/* NULL without memory. */
+Builder *builder_create(void);
+
+/* Scales along each axis to fill a box that stands on the origin. */
+void builder_fit(Builder *builder, Vec3 size);
+
+/* Destroys the builder. The finish of the first triangle is the model's first look. */
+ombro_status builder_finish(Builder *builder, Model *model, ombro_error *error);
+
+void use_finish(Builder *builder, Finish finish);
+
+/* Also sets the finish's colour, for the whole shape. */
+void use_tinted(Builder *builder, Finish finish, Vec3 color);
+
+/* `brightness` is a share of the finish's luminance. */
+void use_shining(Builder *builder, Finish finish, Hue hue, float brightness);
+
+/* Shades what shines as if a bulb lit it, half as much at `reach_m`. A reach of 0 removes it. */
+void place_bulb(Builder *builder, Vec3 position, float reach_m);
+
+/* Moves the frame and turns it about its y axis. Returns the frame before, to be put back. */
+Frame enter_frame(Builder *builder, Vec3 origin, float turns);
+
+/* The same, with the new y axis along the old z axis: for wheels and other upright discs. */
+Frame enter_upright_frame(Builder *builder, Vec3 origin);
+
+/* Anticlockwise from outside. A triangle without area is left out. Textures are projected along
+ * the axis nearest to the face's normal. */
+void add_shaded_triangle(Builder *builder, const Vec3 corners[3], const Vec3 normals[3]);
+
+/* The unit normal of the plane that holds both directions; zero if they are parallel. */
+Vec3 normal_of(Vec3 first, Vec3 second);

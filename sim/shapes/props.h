@@ -1,0 +1,19 @@
+/* Props stand on y = 0, centred in x and z, with their front towards +z and their length along x.
+ */
+#pragma once
+
+#include "sim/shapes/solids.h"
+
+/* These lay themselves out for a size, which shapes.c has checked. */
+void build_building(Builder *builder, Vec3 size, uint32_t variant);
+void build_awning(Builder *builder, Vec3 size, uint32_t variant);
+void build_shelter(Builder *builder, Vec3 size, uint32_t variant);
+void build_road(Builder *builder, Vec3 size, uint32_t variant);
+void build_pavement(Builder *builder, Vec3 size, uint32_t variant);
+
+/* These are stretched to it. */
+void build_lamp(Builder *builder, Vec3 size, uint32_t variant);
+void build_bench(Builder *builder, Vec3 size, uint32_t variant);
+void build_bollard(Builder *builder, Vec3 size, uint32_t variant);
+void build_car(Builder *builder, Vec3 size, uint32_t variant);
+void build_tree(Builder *builder, Vec3 size, uint32_t variant);

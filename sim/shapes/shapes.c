@@ -1,0 +1,98 @@
+#include "sim/shapes/shapes.h"
+
+#include "sim/base/text.h"
+#include "sim/shapes/props.h"
+
+/* Leaves a sphere 0.4% short of its volume. */
+enum { ROUND_SIDES = 64 };
+
+static void build_plane(Builder *builder, Vec3 size, uint32_t variant)
+{
+    (void)variant;
+    const float x = size.x / 2, z = size.z / 2;
+    add_quad(builder, v3(-x, 0, z), v3(x, 0, z), v3(x, 0, -z), v3(-x, 0, -z));
+}
+
+static void build_box(Builder *builder, Vec3 size, uint32_t variant)
+{
+    (void)variant;
+    add_box(builder, v3_scale(size, -0.5f), v3_scale(size, 0.5f));
+}
+
+static void build_sphere(Builder *builder, Vec3 size, uint32_t variant)
+{
+    (void)variant;
+    add_ellipsoid(builder, v3(0, 0, 0), v3_scale(size, 0.5f), ROUND_SIDES);
+}
+
+static void build_cylinder(Builder *builder, Vec3 size, uint32_t variant)
+{
+    (void)variant;
+    Vec3 *point = builder->grid;
+    for (int row = 0; row < 4; row++) {
+        const float out = row == 1 || row == 2 ? 0.5f : 0, up = row < 2 ? -0.5f : 0.5f;
+        for (int side = 0; side < ROUND_SIDES; side++) {
+            const SinCos angle = sincos_turns(share(side, ROUND_SIDES));
+            *point++ = v3(out * size.x * angle.sin, up * size.y, out * size.z * angle.cos);
+        }
+    }
+    add_grid(builder, (Grid){.rows = 4, .columns = ROUND_SIDES, .is_ring = true});
+}
+
+typedef struct Shape {
+    const char *name;
+    void (*build)(Builder *builder, Vec3 size, uint32_t variant);
+    double usual_m[3], least_m[3], most_m[3];
+} Shape;
+
+static const Shape SHAPES[] = {
+    {"plane", build_plane, {1, 0, 1}, {1e-5, 0, 1e-5}, {1e6, 1e6, 1e6}},
+    {"box", build_box, {1, 1, 1}, {1e-5, 1e-5, 1e-5}, {1e6, 1e6, 1e6}},
+    {"sphere", build_sphere, {1, 1, 1}, {1e-5, 1e-5, 1e-5}, {1e6, 1e6, 1e6}},
+    {"cylinder", build_cylinder, {1, 1, 1}, {1e-5, 1e-5, 1e-5}, {1e6, 1e6, 1e6}},
+    {"awning", build_awning, {4, 3.2, 1.6}, {0.5, 1.5, 0.4}, {50, 10, 6}},
+    {"shelter", build_shelter, {4.2, 2.6, 1.8}, {2, 2, 1.2}, {50, 5, 6}},
+    {"lamp", build_lamp, {0.6, 4.8, 0.6}, {0.1, 1, 0.1}, {3, 20, 3}},
+    {"bench", build_bench, {1.8, 0.85, 0.6}, {0.5, 0.3, 0.2}, {6, 2, 2}},
+    {"bollard", build_bollard, {0.18, 0.95, 0.18}, {0.05, 0.2, 0.05}, {1, 3, 1}},
+};
+
+static ombro_status choose_size(const Shape *shape, const double asked_m[3], Vec3 *size,
+                                ombro_error *error)
+{
+    const bool is_given = asked_m[0] != 0 || asked_m[1] != 0 || asked_m[2] != 0;
+    const double *size_m = is_given ? asked_m : shape->usual_m;
+    for (int axis = 0; axis < 3; axis++) {
+        if (size_m[axis] >= shape->least_m[axis] && size_m[axis] <= shape->most_m[axis])
+            continue;
+        char message[256];
+        text_print(message, sizeof message,
+                   "size_m is %g m along %c, but shape '%s' takes %g to %g m there; its usual "
+                   "size is [%g, %g, %g], and `scale` resizes it as a whole",
+                   size_m[axis], "xyz"[axis], shape -> name, shape -> least_m[axis],
+                   shape -> most_m[axis], shape -> usual_m[0], shape -> usual_m[1],
+                   shape -> usual_m[2]);
+        return FAIL(error, OMBRO_BAD_INPUT, "%s", message);
+    }
+    *size = v3((float)size_m[0], (float)size_m[1], (float)size_m[2]);
+    return OMBRO_OK;
+}
+
+ombro_status shape_build(const ShapeRequest *request, Model *model, ombro_error *error)
+{
+    *model = (Model){0};
+    for (size_t i = 0; i < COUNT_OF(SHAPES); i++) {
+        if (strcmp(request->name, SHAPES[i].name) != 0)
+            continue;
+        Vec3 size;
+        TRY(choose_size(&SHAPES[i], request->size_m, &size, error));
+        Builder *builder = builder_create();
+        if (!builder)
+            return FAIL_MEMORY(error);
+        use_finish(builder, finish_of_material(request->material));
+        SHAPES[i].build(builder, size, request->variant);
+        return builder_finish(builder, model, error);
+    }
+    return FAIL(error, OMBRO_BAD_INPUT, "unknown shape '%s'; the shapes are: %s", request->name,
+                SHAPE_NAMES);
+}
