@@ -1,0 +1,1 @@
+ombro_test(model_manifest SOURCES test_manifest.c LIBRARIES ombro_model)

@@ -1,0 +1,79 @@
+/* glTF 2.0 and GLB. The scene is taken from the JSON, because Assimp rounds transforms to floats
+ * and drops instancing and emissive strength. Checking an accessor takes reading all of it, so
+ * those values are used as they are. */
+#pragma once
+
+#include "sim/model/number.h"
+#include "sim/model/reader.h"
+
+#include <jansson.h>
+
+#define NO_INDEX SIZE_MAX
+
+typedef struct Span {
+    const char *data;
+    size_t size;
+} Span;
+
+typedef struct Gltf {
+    Reader *reader;
+    json_t *root;
+    Span binary_chunk;
+    Bytes *buffers;  /* each is loaded on first use */
+    uint32_t *looks; /* for each material and then for none: 1 + its look, once that is made */
+} Gltf;
+
+typedef struct Accessor {
+    const char *data; /* NULL for an accessor that was not given */
+    char *owned;      /* for free() */
+    size_t count, stride, width;
+    NumberType type;
+    bool normalized;
+} Accessor;
+
+/* Which texture coordinates a material uses, and the rows of its KHR_texture_transform. */
+typedef struct UvMap {
+    size_t set;
+    double row[2][3];
+} UvMap;
+
+/* gltf_file.c */
+
+/* The caller closes `gltf` after a failure too. */
+ombro_status gltf_open(Reader *reader, Bytes *file, Gltf *gltf);
+void gltf_close(Gltf *gltf);
+
+/* A whole number that is not negative; `absent` for NULL, and NO_INDEX for anything else. */
+size_t gltf_size(const json_t *value, size_t absent);
+double gltf_number(const json_t *object, const char *key, double absent);
+
+/* Leaves `numbers` alone if the key is absent, and fails unless it is absent or has `count`. */
+bool gltf_numbers(const json_t *object, const char *key, size_t count, double *numbers);
+const json_t *gltf_extension(const json_t *object, const char *name);
+
+/* Item `index` of a top-level array, such as "meshes". */
+ombro_status gltf_item(const Gltf *gltf, const char *array, const json_t *index,
+                       const json_t **item);
+ombro_status gltf_view(Gltf *gltf, const json_t *index, Span *span, size_t *stride);
+
+/* The caller frees `bytes`, after a failure too. */
+ombro_status gltf_decode_data_uri(const Gltf *gltf, const char *uri, Bytes *bytes);
+
+/* gltf_accessor.c */
+
+/* `index` may be NULL. The caller frees `owned`, after a failure too. */
+ombro_status gltf_accessor(Gltf *gltf, const json_t *index, size_t least_width, Accessor *accessor);
+ombro_status gltf_accessor_count(const Gltf *gltf, const json_t *index, size_t *count);
+double accessor_at(const Accessor *accessor, size_t element, size_t component);
+
+/* gltf_look.c; `material` is an index, or NULL. */
+
+ombro_status gltf_look(Gltf *gltf, const json_t *material, uint32_t *look, UvMap *map);
+
+/* gltf_mesh.c */
+
+/* From the JSON alone, so that too large a model is refused before it is read. */
+ombro_status gltf_count_triangles(const Gltf *gltf, const json_t *mesh, double *count);
+
+/* Adds one of our meshes for each primitive that has triangles. */
+ombro_status gltf_add_mesh(Gltf *gltf, const json_t *mesh);

@@ -1,0 +1,175 @@
+/* glTF's primitives. */
+#include "sim/model/gltf.h"
+
+#include "sim/base/text.h"
+
+#include <stdlib.h>
+
+enum { MODE_TRIANGLES = 4, MODE_STRIP, MODE_FAN };
+enum { POSITION, NORMAL, UV, COLOR, INDEX, ACCESSOR_COUNT };
+
+typedef struct Primitive {
+    const json_t *object;
+    size_t mode, triangle_count;
+    UvMap map;
+    Accessor accessors[ACCESSOR_COUNT];
+    List corners;
+} Primitive;
+
+static const json_t *attribute_of(const Primitive *primitive, const char *name)
+{
+    return json_object_get(json_object_get(primitive->object, "attributes"), name);
+}
+
+static ombro_status begin_primitive(const Gltf *gltf, const json_t *object, Primitive *primitive)
+{
+    *primitive = (Primitive){.object = object,
+                             .mode = gltf_size(json_object_get(object, "mode"), MODE_TRIANGLES)};
+    if (primitive->mode < MODE_TRIANGLES)
+        return OMBRO_OK;
+    const json_t *positions = attribute_of(primitive, "POSITION");
+    const json_t *indices = json_object_get(object, "indices");
+    if (primitive->mode > MODE_FAN || !positions)
+        return REFUSE(gltf->reader, 0,
+                      "a primitive has an unknown mode or no POSITION; " EXPORT_AGAIN);
+    size_t count;
+    TRY(gltf_accessor_count(gltf, indices ? indices : positions, &count));
+    if (primitive->mode != MODE_TRIANGLES)
+        primitive->triangle_count = count > 2 ? count - 2 : 0;
+    else if (count % 3 == 0)
+        primitive->triangle_count = count / 3;
+    else
+        return REFUSE(gltf->reader, 0,
+                      "a list of triangles has %zu corners, which is no multiple of "
+                      "3; " EXPORT_AGAIN,
+                      count);
+    return OMBRO_OK;
+}
+
+ombro_status gltf_count_triangles(const Gltf *gltf, const json_t *mesh, double *count)
+{
+    const json_t *primitives = json_object_get(mesh, "primitives");
+    *count = 0;
+    for (size_t i = 0; i < json_array_size(primitives); i++) {
+        Primitive primitive;
+        TRY(begin_primitive(gltf, json_array_get(primitives, i), &primitive));
+        *count += (double)primitive.triangle_count;
+    }
+    return OMBRO_OK;
+}
+
+static ombro_status open_accessors(Gltf *gltf, Primitive *primitive)
+{
+    char uv_name[40];
+    text_print(uv_name, sizeof uv_name, "TEXCOORD_%zu", primitive->map.set);
+    const char *const names[] = {"POSITION", "NORMAL", uv_name, "COLOR_0"};
+    Accessor *accessors = primitive->accessors;
+    for (int i = 0; i < INDEX; i++) {
+        TRY(gltf_accessor(gltf, attribute_of(primitive, names[i]), i == UV ? 2 : 3, &accessors[i]));
+        if (accessors[i].data && accessors[i].count < accessors[POSITION].count)
+            return REFUSE(gltf->reader, 0, "a primitive has fewer %s than POSITION; " EXPORT_AGAIN,
+                          names[i]);
+    }
+    return gltf_accessor(gltf, json_object_get(primitive->object, "indices"), 1, &accessors[INDEX]);
+}
+
+/* Where a triangle's corner stands in the primitive's list, as the specification orders them. */
+static size_t place_of(size_t mode, size_t triangle, size_t corner)
+{
+    if (mode == MODE_STRIP)
+        return triangle + (triangle % 2 && corner ? 3 - corner : corner);
+    if (mode == MODE_FAN)
+        return corner == 2 ? 0 : triangle + corner + 1;
+    return 3 * triangle + corner;
+}
+
+static ombro_status read_corner(const Gltf *gltf, const Primitive *primitive, size_t place,
+                                Vertex *corner)
+{
+    const Accessor *accessors = primitive->accessors;
+    const double index =
+        accessors[INDEX].data ? accessor_at(&accessors[INDEX], place, 0) : (double)place;
+    if (!(index >= 0 && index < (double)accessors[POSITION].count))
+        return REFUSE(gltf->reader, 0,
+                      "a triangle uses vertex %.15g, but its mesh has %zu; " EXPORT_AGAIN, index,
+                      accessors[POSITION].count);
+    const size_t vertex = (size_t)index;
+    *corner = (Vertex){0};
+    for (size_t i = 0; i < 3; i++) {
+        const double coordinate = accessor_at(&accessors[POSITION], vertex, i);
+        if (!is_coordinate(coordinate))
+            return REFUSE(gltf->reader, 0,
+                          "vertex %zu of a mesh is not a finite number within %g; " EXPORT_AGAIN,
+                          vertex, MAX_COORDINATE);
+        corner->position[i] = (float)coordinate;
+        if (accessors[NORMAL].data)
+            corner->normal[i] = float_or_zero(accessor_at(&accessors[NORMAL], vertex, i));
+        if (accessors[UV].data && i < 2)
+            corner->uv[i] = float_or_zero(accessor_at(&accessors[UV], vertex, i));
+    }
+    return OMBRO_OK;
+}
+
+static ombro_status read_corners(Gltf *gltf, Primitive *primitive)
+{
+    TRY(open_accessors(gltf, primitive));
+    const size_t count = 3 * primitive->triangle_count;
+    Vertex *corners = list_extend(&primitive->corners, count, sizeof *corners);
+    if (!corners)
+        return FAIL_MEMORY(gltf->reader->error);
+    for (size_t i = 0; i < count; i++)
+        TRY(read_corner(gltf, primitive, place_of(primitive->mode, i / 3, i % 3), &corners[i]));
+    return OMBRO_OK;
+}
+
+static void transform_uvs(Primitive *primitive)
+{
+    Vertex *corners = primitive->corners.items;
+    for (size_t corner = 0; corner < primitive->corners.count; corner++) {
+        const double u = corners[corner].uv[0], v = corners[corner].uv[1];
+        for (int i = 0; i < 2; i++) {
+            const double *row = primitive->map.row[i];
+            corners[corner].uv[i] = float_or_zero(row[0] * u + row[1] * v + row[2]);
+        }
+    }
+}
+
+/* A Vertex has no colour, so the mean of the primitive's goes into a look of its own. */
+static ombro_status tint_look(Reader *reader, const Accessor *colors, uint32_t *index)
+{
+    Look look = ((const Look *)reader->looks.items)[*index];
+    for (size_t channel = 0; channel < 3; channel++) {
+        double sum = 0;
+        for (size_t i = 0; i < colors->count; i++)
+            sum += clamp_fraction(accessor_at(colors, i, channel));
+        look.base_color[channel] *= (float)(sum / (double)colors->count);
+    }
+    return reader_add_look(reader, &look, index);
+}
+
+static ombro_status add_primitive(Gltf *gltf, Primitive *primitive)
+{
+    uint32_t look;
+    TRY(gltf_look(gltf, json_object_get(primitive->object, "material"), &look, &primitive->map));
+    TRY(read_corners(gltf, primitive));
+    transform_uvs(primitive);
+    if (primitive->accessors[COLOR].data)
+        TRY(tint_look(gltf->reader, &primitive->accessors[COLOR], &look));
+    return reader_add_mesh(gltf->reader, &primitive->corners, look);
+}
+
+ombro_status gltf_add_mesh(Gltf *gltf, const json_t *mesh)
+{
+    const json_t *primitives = json_object_get(mesh, "primitives");
+    for (size_t i = 0; i < json_array_size(primitives); i++) {
+        Primitive primitive;
+        TRY(begin_primitive(gltf, json_array_get(primitives, i), &primitive));
+        const ombro_status status =
+            primitive.triangle_count > 0 ? add_primitive(gltf, &primitive) : OMBRO_OK;
+        for (int kind = 0; kind < ACCESSOR_COUNT; kind++)
+            free(primitive.accessors[kind].owned);
+        free(primitive.corners.items);
+        TRY(status);
+    }
+    return OMBRO_OK;
+}

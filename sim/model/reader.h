@@ -1,0 +1,63 @@
+/* What the readers of all formats share: the model under construction, and ways to refuse a file.
+ *
+ * A file is checked completely before Assimp sees any of it, and Assimp then reads a clean copy
+ * from memory, because it answers damaged files with partial models, crashes and endless loops. */
+#pragma once
+
+#include "sim/base/file.h"
+#include "sim/model/model.h"
+
+#define MAX_FILE_BYTES ((size_t)8 << 30)
+
+/* In the file's units. Far beyond any survey, and small enough that areas stay finite. */
+#define MAX_COORDINATE 1e15
+
+/* glTF and MTL emission of 1 is a display's white. */
+#define EMISSIVE_UNIT_CD_M2 100.0f
+
+#define COPY_AGAIN "copy or export it again"
+#define EXPORT_AGAIN "export the model again"
+
+/* `return REFUSE(reader, line, "cause; remedy");` A line of 0 is left out. */
+#define REFUSE(reader, ...) (reader_complain(reader, __VA_ARGS__), OMBRO_BAD_INPUT)
+
+/* A growing array. All zeros is an empty one. */
+typedef struct List {
+    void *items; /* for free() */
+    size_t count, room;
+} List;
+
+typedef struct Reader {
+    const char *path;
+    Notes *notes;
+    ombro_error *error;
+    List meshes, instances, looks, images;
+    struct json_t *image_by_name; /* an object of indices, so that each is decoded once */
+    uint64_t pixel_count;
+} Reader;
+
+/* Adds `count` items and returns the first, or NULL without memory. */
+void *list_extend(List *list, size_t count, size_t item_size);
+ombro_status list_append(List *list, const void *items, size_t count, size_t item_size,
+                         ombro_error *error);
+
+void reader_complain(const Reader *reader, size_t line, const char *format, ...) PRINTF_LIKE(3, 4);
+ombro_status reader_check_triangle_count(const Reader *reader, double count);
+bool is_coordinate(double value);
+
+ombro_status reader_add_look(Reader *reader, const Look *look, uint32_t *index);
+
+/* `corners` holds three vertices a triangle; a normal of zero is generated. */
+ombro_status reader_add_mesh(Reader *reader, const List *corners, uint32_t look);
+
+/* Gives each mesh one instance, at `origin`. */
+ombro_status reader_place_meshes(Reader *reader, const double origin[3]);
+
+/* Moves what was read into `model`, and frees the rest. */
+void reader_finish(Reader *reader, Model *model);
+
+/* One for each format. They may change `file`. */
+ombro_status read_gltf(Reader *reader, Bytes *file);
+ombro_status read_obj(Reader *reader, Bytes *file);
+ombro_status read_ply(Reader *reader, Bytes *file);
+ombro_status read_stl(Reader *reader, Bytes *file);
