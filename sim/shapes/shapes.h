@@ -4,7 +4,8 @@
 #include "sim/model/model.h"
 
 /* The choices of objects.NAME.shape. */
-#define SHAPE_NAMES "plane box sphere cylinder awning shelter lamp bench bollard"
+#define SHAPE_NAMES \
+    "plane box sphere cylinder building awning shelter road pavement car tree lamp bench bollard"
 
 typedef struct ShapeRequest {
     const char *name;
