@@ -1,6 +1,6 @@
-/* glTF 2.0 and GLB. The scene is taken from the JSON, because Assimp rounds transforms to floats
- * and drops instancing and emissive strength. Checking an accessor takes reading all of it, so
- * those values are used as they are. */
+/* glTF 2.0 and GLB, read from the JSON and the buffers. Assimp 5.2 has no part in it: it rounds
+ * transforms to floats, takes quantised integers for floats, and silently drops instances,
+ * emissive strength and any triangle with a bad index. */
 #pragma once
 
 #include "sim/model/number.h"

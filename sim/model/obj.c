@@ -57,20 +57,21 @@ static ombro_status read_attribute(Obj *obj, int kind)
 }
 
 /* Indices count from 1, and 0 stands for none. */
-static ombro_status read_corner(Obj *obj, char *word, size_t indices[KIND_COUNT])
+static ombro_status read_corner(Obj *obj, const char *word, size_t indices[KIND_COUNT])
 {
-    char *rest = word;
+    const char *rest = word;
     for (int kind = 0; kind < KIND_COUNT; kind++) {
-        long long index = strtoll(rest, &rest, 10);
+        char *end;
+        long long index = strtoll(rest, &end, 10);
         const bool backward = index < 0;
         if (backward)
             index += (long long)obj->counts[kind] + 1;
-        if (((backward || kind == POSITION) && index < 1) || (*rest && *rest != '/'))
+        if (((backward || kind == POSITION) && index < 1) || (*end && *end != '/'))
             return REFUSE(obj->reader, obj->words.line,
                           "the corner '%.40s' names no vertex (they count from 1); correct it "
                           "or " EXPORT_AGAIN,
                           word);
-        rest += *rest == '/';
+        rest = end + (*end == '/');
         indices[kind] = (size_t)index;
         if (indices[kind] > obj->highest[kind]) {
             obj->highest[kind] = indices[kind];
@@ -80,17 +81,25 @@ static ombro_status read_corner(Obj *obj, char *word, size_t indices[KIND_COUNT]
     return OMBRO_OK;
 }
 
+/* A backslash carries a face on to the next line. */
+static const char *next_corner(Words *words)
+{
+    char *word = words_next(words);
+    while (word && word[strlen(word) - 1] == '\\' && words_next_line(words)) {
+        word[strlen(word) - 1] = '\0';
+        if (!*word)
+            word = words_next(words);
+    }
+    return word && *word != '#' ? word : NULL;
+}
+
 static ombro_status read_face(Obj *obj)
 {
     size_t count = 0;
     bool has_normals = false, is_uneven = false;
     const size_t start = obj->faces.count;
     TRY(write_text(obj, &obj->faces, "f"));
-    for (char *word; (word = words_next(&obj->words)) && *word != '#'; count++) {
-        if (strcmp(word, "\\") == 0 && words_next_line(&obj->words)) {
-            count--;
-            continue;
-        }
+    for (const char *word; (word = next_corner(&obj->words)); count++) {
         size_t indices[KIND_COUNT];
         TRY(read_corner(obj, word, indices));
         is_uneven = (has_normals && !indices[NORMAL]) || word[strlen(word) - 1] == '/';
@@ -167,6 +176,17 @@ static ombro_status check_ending(const Obj *obj)
     return OMBRO_OK;
 }
 
+/* Some exporters write every corner as 7/7/7, with no texture coordinates or no normals at all. */
+static ombro_status supply_absent(Obj *obj, int kind)
+{
+    if (obj->counts[kind] > 0 ||
+        obj->highest[kind] > 3 * obj->triangle_count + obj->counts[POSITION])
+        return OMBRO_OK;
+    for (; obj->counts[kind] < obj->highest[kind]; obj->counts[kind]++)
+        TRY(write_text(obj, &obj->data, kind == UV ? "vt 0 0\n" : "vn 0 0 0\n"));
+    return OMBRO_OK;
+}
+
 static ombro_status read_lines(Obj *obj)
 {
     static const char *const names[] = {"vertex", "texture coordinate", "normal"};
@@ -175,6 +195,8 @@ static ombro_status read_lines(Obj *obj)
         if (key)
             TRY(read_statement(obj, key));
     }
+    TRY(supply_absent(obj, UV));
+    TRY(supply_absent(obj, NORMAL));
     for (int kind = 0; kind < KIND_COUNT; kind++)
         if (obj->highest[kind] > obj->counts[kind])
             return REFUSE(obj->reader, obj->highest_line[kind],

@@ -1,5 +1,5 @@
-/* PLY, from its numbers to a mesh. Assimp has no part in it: checking a file takes decoding every
- * number, and Assimp would round doubles to floats. */
+/* PLY, from its numbers to a mesh. Assimp 5.2 has no part in it: it rounds doubles to floats, and
+ * crashes on a sound binary file whose first byte of data is a line feed. */
 #include "sim/model/ply.h"
 
 #include "sim/base/text.h"

@@ -1,7 +1,7 @@
 /* What the readers of all formats share: the model under construction, and ways to refuse a file.
  *
- * A file is checked completely before Assimp sees any of it, and Assimp then reads a clean copy
- * from memory, because it answers damaged files with partial models, crashes and endless loops. */
+ * Assimp answers damaged files with partial models, crashes and endless loops, so it sees only a
+ * clean copy, in memory, of a file that has been checked to its end. */
 #pragma once
 
 #include "sim/base/file.h"

@@ -1,1 +1,10 @@
-ombro_test(model_manifest SOURCES test_manifest.c LIBRARIES ombro_model)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+
+add_library(model_fixture STATIC box.c fixture.c)
+target_link_libraries(model_fixture PUBLIC ombro_model PkgConfig::CMOCKA PkgConfig::JANSSON
+                                           PkgConfig::STB)
+
+foreach(subject damage formats gltf locale looks manifest)
+  ombro_test(model_${subject} SOURCES test_${subject}.c LIBRARIES model_fixture)
+endforeach()

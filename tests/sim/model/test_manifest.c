@@ -1,9 +1,5 @@
 /* The public models against the counts and bounds that another reader found in them. */
-#include "tests/support/check.h"
-
-#include "sim/base/file.h"
-#include "sim/base/text.h"
-#include "sim/model/load.h"
+#include "tests/sim/model/fixture.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,12 +15,7 @@ static Model load_public(const char *name)
 {
     char path[4096];
     path_of(path, name);
-    Model model;
-    Notes notes = {0};
-    assert_ok(model_load(path, &model, &notes, &error));
-    if (notes.count > 0)
-        fail_msg("%s", notes.lines[0]);
-    return model;
+    return load(path);
 }
 
 /* The columns between the name and the last seven may hold quoted commas. */
@@ -40,8 +31,7 @@ static void check_row(char *row)
     print_message("%s\n", row);
     Model model = load_public(row);
     assert_int_equal(model_triangle_count(&model), (uint64_t)numbers[0]);
-    const Transform identity = transform_identity();
-    const Bounds bounds = model_bounds(&model, &identity);
+    const Bounds bounds = bounds_of(&model);
     for (int i = 0; i < 3; i++) {
         /* The manifest has six digits. */
         const double tolerance = 1e-5 * fmax(fabs(numbers[1 + i]), fabs(numbers[4 + i]));
