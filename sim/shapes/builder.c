@@ -67,12 +67,6 @@ Frame enter_upright_frame(Builder *builder, Vec3 origin)
     return outer;
 }
 
-Vec3 normal_of(Vec3 first, Vec3 second)
-{
-    const Vec3 normal = v3_cross(first, second);
-    return v3_dot(normal, normal) > 0 ? v3_normalize(normal) : v3(0, 0, 0);
-}
-
 static float baked_light(const Builder *builder, Vec3 position, Vec3 normal)
 {
     if (builder->bulb_reach_m == 0)

@@ -29,10 +29,10 @@ typedef struct Builder {
     Vec3 bulb;
 
     Part parts[FINISH_COUNT];
-    Finish first_finish;
+    Finish first_finish; /* of the first look; unless a shape sets it, that of the first triangle */
     bool out_of_memory;
-    uint32_t recent[RECENT_VERTICES];                  /* by hash, to share equal vertices */
-    Vec3 grid[GRID_POINTS], cell_normals[GRID_POINTS]; /* room for add_grid */
+    uint32_t recent[RECENT_VERTICES];                /* by hash, to share equal vertices */
+    Vec3 grid[GRID_POINTS], cell_areas[GRID_POINTS]; /* room for add_grid */
 } Builder;
 
 /* NULL without memory. */
@@ -41,7 +41,7 @@ Builder *builder_create(void);
 /* Scales along each axis to fill a box that stands on the origin. */
 void builder_fit(Builder *builder, Vec3 size);
 
-/* Destroys the builder. The finish of the first triangle is the model's first look. */
+/* Destroys the builder. */
 ombro_status builder_finish(Builder *builder, Model *model, ombro_error *error);
 
 void use_finish(Builder *builder, Finish finish);
@@ -65,5 +65,13 @@ Frame enter_upright_frame(Builder *builder, Vec3 origin);
  * the axis nearest to the face's normal. */
 void add_shaded_triangle(Builder *builder, const Vec3 corners[3], const Vec3 normals[3]);
 
-/* The unit normal of the plane that holds both directions; zero if they are parallel. */
-Vec3 normal_of(Vec3 first, Vec3 second);
+static inline Vec3 unit_or_zero(Vec3 vector)
+{
+    return v3_dot(vector, vector) > 0 ? v3_normalize(vector) : v3(0, 0, 0);
+}
+
+/* Of the plane that holds both directions; zero if they are parallel. */
+static inline Vec3 normal_of(Vec3 first, Vec3 second)
+{
+    return unit_or_zero(v3_cross(first, second));
+}

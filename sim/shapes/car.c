@@ -233,8 +233,10 @@ static void add_flank(Builder *builder, const Style *style, float side)
     for (int end = -1; end <= 1; end += 2) {
         add_wheel(builder, (float)end * AXLE_M, side);
         Vec3 lip[ARCH_STEPS + 3];
-        for (int i = 0; i < ARCH_STEPS + 3; i++)
+        for (int i = 0; i < ARCH_STEPS + 2; i++)
             lip[i] = body_point(style, station_at(DOOR_STEPS - 1 + i), SILL_ROW, (float)end, side);
+        lip[ARCH_STEPS + 2] =
+            v3_add(lip[ARCH_STEPS + 1], v3(0.01f * (float)end, -0.07f, -0.015f * side));
         use_finish(builder, FINISH_LACQUER);
         add_tube(builder, lip, COUNT_OF(lip), 0.018f, 0.018f, 8);
     }

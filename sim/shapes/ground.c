@@ -45,7 +45,7 @@ static void choose_marking(Builder *builder, const void *context, int row, int c
     use_finish(builder, road->is_marked && is_painted ? FINISH_MARKING : FINISH_ROAD);
 }
 
-/* Cuts at each edge of a crossing's stripes, and along each line. */
+/* Cuts along the crown, at each edge of a crossing's stripes, and along each line. */
 static void divide_road(Road *road)
 {
     const float half = road->size.z / 2;
@@ -60,9 +60,9 @@ static void divide_road(Road *road)
         }
     }
     cuts[count++] = half;
-    road->columns = 2 * count;
+    road->columns = 2 * count + 1;
     for (int i = 0; i < count; i++) {
-        road->edges[count + i] = cuts[i];
+        road->edges[count + 1 + i] = cuts[i];
         road->edges[count - 1 - i] = -cuts[i];
     }
 }
@@ -107,10 +107,12 @@ void build_pavement(Builder *builder, Vec3 size, uint32_t variant)
     use_finish(builder, FINISH_KERB);
     add_box(builder, v3(-x, 0, z - KERB_M), v3(x, size.y - 2 * bevel, z - 2 * bevel));
     const int stones = pieces(size.x, 1);
-    for (int i = 0; i < stones; i++)
+    for (int i = 0; i < stones; i++) {
+        const float settled = i > 0 ? bevel : 0; /* the first stone keeps the size exact */
         add_bevelled_box(builder, v3(mix_f(-x, x, share(i, stones)), 0, z - KERB_M),
                          v3(mix_f(-x, x, share(i + 1, stones)),
-                            size.y - 0.3f * bevel * draw(variant, 2 * i),
-                            z - 0.5f * bevel * draw(variant, 2 * i + 1)),
+                            size.y - 0.3f * settled * draw(variant, 2 * i),
+                            z - 0.5f * settled * draw(variant, 2 * i + 1)),
                          bevel);
+    }
 }

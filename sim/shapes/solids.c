@@ -31,7 +31,8 @@ static Vec3 grid_point(const Builder *builder, const Grid *grid, int row, int co
     return builder->grid[row * grid->columns + column % grid->columns];
 }
 
-/* The mean normal of the cells around a point that are not across a crease from `own`. */
+/* The mean normal of the cells around a point that are not across a crease from `own`. They count
+ * by area, so that a narrow bevel does not bend the shading of a wide face. */
 static Vec3 smooth_normal(const Builder *builder, const Grid *grid, int row, int column, Vec3 own)
 {
     Vec3 sum = v3(0, 0, 0);
@@ -40,16 +41,16 @@ static Vec3 smooth_normal(const Builder *builder, const Grid *grid, int row, int
         const int cell_column = (column - i % 2 + grid->columns) % grid->columns;
         if (cell_row < 0 || cell_row >= grid->rows - 1 || cell_column >= cells_across(grid))
             continue;
-        const Vec3 normal = builder->cell_normals[cell_row * grid->columns + cell_column];
-        if (v3_dot(normal, own) > CREASE_COSINE)
-            sum = v3_add(sum, normal);
+        const Vec3 area = builder->cell_areas[cell_row * grid->columns + cell_column];
+        if (v3_dot(area, own) > CREASE_COSINE * v3_length(area))
+            sum = v3_add(sum, area);
     }
-    return v3_dot(sum, sum) > 0 ? v3_normalize(sum) : own;
+    return unit_or_zero(sum);
 }
 
 static void add_cell(Builder *builder, const Grid *grid, int row, int column)
 {
-    const Vec3 own = builder->cell_normals[row * grid->columns + column];
+    const Vec3 own = unit_or_zero(builder->cell_areas[row * grid->columns + column]);
     Vec3 corners[5], normals[5];
     for (int i = 0; i < 4; i++) {
         const int corner_row = row + i / 2, corner_column = column + (i == 1 || i == 2);
@@ -68,11 +69,11 @@ void add_grid(Builder *builder, Grid grid)
 {
     for (int row = 0; row < grid.rows - 1; row++)
         for (int column = 0; column < cells_across(&grid); column++)
-            builder->cell_normals[row * grid.columns + column] =
-                normal_of(v3_sub(grid_point(builder, &grid, row + 1, column + 1),
-                                 grid_point(builder, &grid, row, column)),
-                          v3_sub(grid_point(builder, &grid, row + 1, column),
-                                 grid_point(builder, &grid, row, column + 1)));
+            builder->cell_areas[row * grid.columns + column] =
+                v3_cross(v3_sub(grid_point(builder, &grid, row + 1, column + 1),
+                                grid_point(builder, &grid, row, column)),
+                         v3_sub(grid_point(builder, &grid, row + 1, column),
+                                grid_point(builder, &grid, row, column + 1)));
     for (int row = 0; row < grid.rows - 1; row++)
         for (int column = 0; column < cells_across(&grid); column++)
             add_cell(builder, &grid, row, column);
@@ -163,20 +164,59 @@ void add_ellipsoid(Builder *builder, Vec3 center, Vec3 radii, int sides)
     add_grid(builder, (Grid){.rows = sides / 2 + 1, .columns = sides, .is_ring = true});
 }
 
+/* Positive if the way from `a` through `b` to `c` turns anticlockwise. */
+static float turn(ProfilePoint a, ProfilePoint b, ProfilePoint c)
+{
+    return (b.out - a.out) * (c.up - a.up) - (b.up - a.up) * (c.out - a.out);
+}
+
+/* Whether the corner after the first point can be cut off. */
+static bool is_ear(const ProfilePoint *points, int count)
+{
+    for (int i = 3; i < count; i++)
+        if (turn(points[0], points[1], points[i]) >= 0 &&
+            turn(points[1], points[2], points[i]) >= 0 &&
+            turn(points[2], points[0], points[i]) >= 0)
+            return false;
+    return turn(points[0], points[1], points[2]) > 0;
+}
+
+static Vec3 moulding_point(Vec3 start, float along_m, ProfilePoint point)
+{
+    return v3_add(start, v3(along_m, point.up, point.out));
+}
+
+/* By ear clipping, since profiles have hollows. */
+static void add_moulding_ends(Builder *builder, Vec3 start, float length_m, Profile profile)
+{
+    ProfilePoint points[MOULDING_POINTS];
+    int count = profile.count;
+    memcpy(points, profile.points, (size_t)count * sizeof *points);
+    for (int tries = count * count; count > 2 && tries > 0; tries--) {
+        const ProfilePoint a = points[0], b = points[1], c = points[2];
+        if (is_ear(points, count)) {
+            add_triangle(builder, moulding_point(start, 0, a), moulding_point(start, 0, b),
+                         moulding_point(start, 0, c));
+            add_triangle(builder, moulding_point(start, length_m, c),
+                         moulding_point(start, length_m, b), moulding_point(start, length_m, a));
+            count--;
+            memmove(&points[1], &points[2], (size_t)(count - 1) * sizeof *points);
+        } else {
+            memmove(&points[0], &points[1], (size_t)(count - 1) * sizeof *points);
+            points[count - 1] = a;
+        }
+    }
+}
+
 void add_moulding(Builder *builder, Vec3 start, float length_m, Profile profile)
 {
     Vec3 *point = builder->grid;
     for (int row = 0; row <= profile.count; row++) {
-        const ProfilePoint at = profile.points[row % profile.count];
-        *point++ = v3_add(start, v3(0, at.up, at.out));
-        *point++ = v3_add(start, v3(length_m, at.up, at.out));
+        *point++ = moulding_point(start, 0, profile.points[row % profile.count]);
+        *point++ = moulding_point(start, length_m, profile.points[row % profile.count]);
     }
     add_grid(builder, (Grid){.rows = profile.count + 1, .columns = 2});
-    const Vec3 *ends = builder->grid;
-    for (int i = 2; i < 2 * profile.count - 2; i += 2) {
-        add_triangle(builder, ends[0], ends[i], ends[i + 2]);
-        add_triangle(builder, ends[1], ends[i + 3], ends[i + 1]);
-    }
+    add_moulding_ends(builder, start, length_m, profile);
 }
 
 static Vec3 any_across(Vec3 along)

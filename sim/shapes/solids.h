@@ -67,8 +67,8 @@ void add_lathe(Builder *builder, Vec3 base, Profile profile, int sides);
 /* `sides` is a multiple of 4. */
 void add_ellipsoid(Builder *builder, Vec3 center, Vec3 radii, int sides);
 
-/* Draws a profile along x from `start`, standing out towards +z. It is closed at both ends if all
- * of the profile can be seen from its first point. */
+/* A closed solid: a profile of at most MOULDING_POINTS, standing out towards +z, drawn along x. */
+enum { MOULDING_POINTS = 16 };
 void add_moulding(Builder *builder, Vec3 start, float length_m, Profile profile);
 
 /* With closed ends. */

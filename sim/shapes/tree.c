@@ -63,11 +63,12 @@ static Branch fork_from(Branch parent, const Vec3 path[BENDS], int fork, uint32_
 
 void build_tree(Builder *builder, Vec3 size, uint32_t variant)
 {
+    builder->first_finish = FINISH_LEAF;
     Branch branches[BRANCHES];
     for (int i = 0; i < LIMBS; i++) {
-        const float up = share(i, LIMBS - 1), lean = 1.25f * (1 - up * up);
+        const float up = share(i, LIMBS - 1), lean = 2.4f * (1 - 0.95f * up);
         const SinCos angle = sincos_turns(0.382f * (float)i + draw(variant, 0));
-        branches[i] = (Branch){v3(0, 2.7f + 1.7f * up, 0),
+        branches[i] = (Branch){v3(0, 2.7f + 1.2f * up, 0),
                                v3_normalize(v3(lean * angle.cos, 1, lean * angle.sin)), 1.25f,
                                mix_f(0.06f, 0.045f, up), 1};
     }
@@ -91,7 +92,7 @@ void build_tree(Builder *builder, Vec3 size, uint32_t variant)
     }
     add_lathe(builder, v3(0, 0, 0),
               PROFILE({0, 0}, {0.22f, 0}, {0.16f, 0.12f}, {0.135f, 0.4f}, {0.11f, 2.4f},
-                      {0.115f, 2.75f}, {0.045f, 4.42f}, {0, 4.5f}),
+                      {0.115f, 2.75f}, {0.05f, 3.92f}, {0, 4}),
               12);
     builder_fit(builder, size);
 }

@@ -1,0 +1,2 @@
+ombro_test(shapes SOURCES test_shapes.c probes.c LIBRARIES ombro_shapes)
+ombro_test(patterns SOURCES test_patterns.c LIBRARIES ombro_shapes)
