@@ -8,6 +8,7 @@ Builder *builder_create(void)
     if (!builder)
         return NULL;
     builder->frame = (Frame){.x = {1, 0, 0}, .y = {0, 1, 0}, .z = {0, 0, 1}};
+    builder->stretch = v3(1, 1, 1);
     builder->first_finish = FINISH_COUNT;
     for (Finish finish = 0; finish < FINISH_COUNT; finish++)
         builder->parts[finish].color = finish_recipe(finish)->color;
@@ -146,9 +147,12 @@ static bool make_room_for_triangle(Part *part)
 
 void add_shaded_triangle(Builder *builder, const Vec3 corners[3], const Vec3 normals[3])
 {
+    const Vec3 stretch = builder->stretch;
     Vec3 placed[3];
-    for (int i = 0; i < 3; i++)
-        placed[i] = frame_point(&builder->frame, corners[i]);
+    for (int i = 0; i < 3; i++) {
+        const Vec3 corner = frame_point(&builder->frame, corners[i]);
+        placed[i] = v3(corner.x * stretch.x, corner.y * stretch.y, corner.z * stretch.z);
+    }
     const Vec3 face = normal_of(v3_sub(placed[1], placed[0]), v3_sub(placed[2], placed[0]));
     if (v3_dot(face, face) == 0 || builder->out_of_memory)
         return;
@@ -162,39 +166,26 @@ void add_shaded_triangle(Builder *builder, const Vec3 corners[3], const Vec3 nor
     uint32_t *indices = &part->mesh.indices[3 * (size_t)part->mesh.triangle_count++];
     for (int i = 0; i < 3; i++) {
         /* Where a surface folds, its smooth normal may lie behind one of its faces. */
-        const Vec3 smooth = frame_direction(&builder->frame, normals[i]);
+        const Vec3 turned = frame_direction(&builder->frame, normals[i]);
+        const Vec3 smooth =
+            unit_or_zero(v3(turned.x / stretch.x, turned.y / stretch.y, turned.z / stretch.z));
         const Vec3 normal = v3_dot(smooth, face) > 0.1f ? smooth : face;
         const Vertex vertex = make_vertex(builder, placed[i], normal, face);
         indices[i] = share_vertex(builder, &part->mesh, &vertex);
     }
 }
 
-static void scale_vertex(Vertex *vertex, const float scale[3])
-{
-    for (int axis = 0; axis < 3; axis++) {
-        vertex->position[axis] *= scale[axis];
-        vertex->normal[axis] /= scale[axis];
-    }
-    const float length = v3_length(v3(vertex->normal[0], vertex->normal[1], vertex->normal[2]));
-    for (int axis = 0; axis < 3; axis++)
-        vertex->normal[axis] /= length;
-}
-
-void builder_fit(Builder *builder, Vec3 size)
+void builder_restart_to_fit(Builder *builder, Vec3 size)
 {
     float reach[3] = {0, 0, 0};
     for (Finish finish = 0; finish < FINISH_COUNT; finish++) {
-        const Mesh *mesh = &builder->parts[finish].mesh;
+        Mesh *mesh = &builder->parts[finish].mesh;
         for (uint32_t i = 0; i < mesh->vertex_count; i++)
             for (int axis = 0; axis < 3; axis++)
                 reach[axis] = max_f(reach[axis], fabsf(mesh->vertices[i].position[axis]));
+        mesh->vertex_count = mesh->triangle_count = 0;
     }
-    const float scale[3] = {size.x / 2 / reach[0], size.y / reach[1], size.z / 2 / reach[2]};
-    for (Finish finish = 0; finish < FINISH_COUNT; finish++) {
-        Mesh *mesh = &builder->parts[finish].mesh;
-        for (uint32_t i = 0; i < mesh->vertex_count; i++)
-            scale_vertex(&mesh->vertices[i], scale);
-    }
+    builder->stretch = v3(size.x / 2 / reach[0], size.y / reach[1], size.z / 2 / reach[2]);
 }
 
 /* Where in the model's images each pattern starts, once it is painted. */

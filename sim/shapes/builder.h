@@ -22,6 +22,7 @@ typedef struct Part {
 
 typedef struct Builder {
     Frame frame;
+    Vec3 stretch; /* along the model's axes */
     Finish finish;
     /* For finishes that shine. While bulb_reach_m is not zero, a bulb's light is baked in. */
     Hue hue;
@@ -38,8 +39,8 @@ typedef struct Builder {
 /* NULL without memory. */
 Builder *builder_create(void);
 
-/* Scales along each axis to fill a box that stands on the origin. */
-void builder_fit(Builder *builder, Vec3 size);
+/* Measures and discards what was added. Added again, it will fill a box standing on the origin. */
+void builder_restart_to_fit(Builder *builder, Vec3 size);
 
 /* Destroys the builder. */
 ombro_status builder_finish(Builder *builder, Model *model, ombro_error *error);

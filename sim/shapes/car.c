@@ -259,7 +259,7 @@ static void add_flank(Builder *builder, const Style *style, float side)
     add_rod(builder, v3(0.73f, 0.9f, side * 0.79f), v3(0.7f, 0.98f, side * 0.89f), 0.022f, 6);
 }
 
-void build_car(Builder *builder, Vec3 size, uint32_t variant)
+void build_car(Builder *builder, uint32_t variant)
 {
     static const Vec3 PAINTS[] = {{0.3f, 0.015f, 0.015f}, {0.02f, 0.07f, 0.22f},
                                   {0.42f, 0.43f, 0.45f},  {0.02f, 0.1f, 0.07f},
@@ -277,5 +277,4 @@ void build_car(Builder *builder, Vec3 size, uint32_t variant)
     for (int end = -1; end <= 1; end += 2)
         add_box(builder, v3((float)end * 2.15f, end > 0 ? 0.4f : 0.52f, -0.24f),
                 v3((float)end * 2.205f, end > 0 ? 0.5f : 0.62f, 0.24f));
-    builder_fit(builder, size);
 }

@@ -47,7 +47,7 @@ static void add_globe(Builder *builder)
     add_ellipsoid(builder, v3(0, 4.35f, 0), v3(0.3f, 0.3f, 0.3f), 24);
 }
 
-void build_lamp(Builder *builder, Vec3 size, uint32_t variant)
+void build_lamp(Builder *builder, uint32_t variant)
 {
     use_finish(builder, FINISH_IRON);
     add_lamp_post(builder);
@@ -55,7 +55,6 @@ void build_lamp(Builder *builder, Vec3 size, uint32_t variant)
         add_globe(builder);
     else
         add_lantern(builder, variant % 3 == 0 ? 6 : 4);
-    builder_fit(builder, size);
 }
 
 static void add_bench_end(Builder *builder, float x, bool has_arms)
@@ -75,7 +74,7 @@ static void add_bench_end(Builder *builder, float x, bool has_arms)
                   PROFILE({0, 0}, {0.04f, 0}, {0.036f, 0.025f}, {0, 0.03f}), 10);
 }
 
-void build_bench(Builder *builder, Vec3 size, uint32_t variant)
+void build_bench(Builder *builder, uint32_t variant)
 {
     use_finish(builder, FINISH_WOOD);
     for (int i = 0; i < 5; i++) {
@@ -89,10 +88,9 @@ void build_bench(Builder *builder, Vec3 size, uint32_t variant)
     use_finish(builder, FINISH_IRON);
     add_bench_end(builder, -0.8f, variant % 2 == 0);
     add_bench_end(builder, 0.8f, variant % 2 == 0);
-    builder_fit(builder, size);
 }
 
-void build_bollard(Builder *builder, Vec3 size, uint32_t variant)
+void build_bollard(Builder *builder, uint32_t variant)
 {
     const Vec3 base = v3(0, 0, 0);
     use_finish(builder, FINISH_IRON);
@@ -112,5 +110,4 @@ void build_bollard(Builder *builder, Vec3 size, uint32_t variant)
         add_lathe(builder, base,
                   PROFILE({0.08f, 0.75f}, {0.091f, 0.75f}, {0.091f, 0.83f}, {0.08f, 0.83f}), 20);
     }
-    builder_fit(builder, size);
 }

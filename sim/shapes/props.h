@@ -11,9 +11,9 @@ void build_shelter(Builder *builder, Vec3 size, uint32_t variant);
 void build_road(Builder *builder, Vec3 size, uint32_t variant);
 void build_pavement(Builder *builder, Vec3 size, uint32_t variant);
 
-/* These are stretched to it. */
-void build_lamp(Builder *builder, Vec3 size, uint32_t variant);
-void build_bench(Builder *builder, Vec3 size, uint32_t variant);
-void build_bollard(Builder *builder, Vec3 size, uint32_t variant);
-void build_car(Builder *builder, Vec3 size, uint32_t variant);
-void build_tree(Builder *builder, Vec3 size, uint32_t variant);
+/* These have one size, and are stretched. */
+void build_lamp(Builder *builder, uint32_t variant);
+void build_bench(Builder *builder, uint32_t variant);
+void build_bollard(Builder *builder, uint32_t variant);
+void build_car(Builder *builder, uint32_t variant);
+void build_tree(Builder *builder, uint32_t variant);

@@ -41,25 +41,31 @@ static void build_cylinder(Builder *builder, Vec3 size, uint32_t variant)
 
 typedef struct Shape {
     const char *name;
-    void (*build)(Builder *builder, Vec3 size, uint32_t variant);
     double usual_m[3], least_m[3], most_m[3];
+    /* One or the other. */
+    void (*build)(Builder *builder, Vec3 size, uint32_t variant);
+    void (*build_unstretched)(Builder *builder, uint32_t variant);
 } Shape;
 
 static const Shape SHAPES[] = {
-    {"plane", build_plane, {1, 0, 1}, {1e-5, 0, 1e-5}, {1e6, 1e6, 1e6}},
-    {"box", build_box, {1, 1, 1}, {1e-5, 1e-5, 1e-5}, {1e6, 1e6, 1e6}},
-    {"sphere", build_sphere, {1, 1, 1}, {1e-5, 1e-5, 1e-5}, {1e6, 1e6, 1e6}},
-    {"cylinder", build_cylinder, {1, 1, 1}, {1e-5, 1e-5, 1e-5}, {1e6, 1e6, 1e6}},
-    {"building", build_building, {9, 13, 8}, {4, 9.5, 5}, {60, 60, 60}},
-    {"awning", build_awning, {4, 3.2, 1.6}, {0.5, 1.5, 0.4}, {50, 10, 6}},
-    {"shelter", build_shelter, {4.2, 2.6, 1.8}, {2, 2, 1.2}, {50, 5, 6}},
-    {"road", build_road, {20, 0.06, 9}, {1, 0, 2}, {1000, 0.5, 30}},
-    {"pavement", build_pavement, {20, 0.14, 3}, {0.5, 0.02, 0.5}, {1000, 1, 100}},
-    {"car", build_car, {4.4, 1.45, 2}, {2, 0.8, 1}, {8, 3, 3}},
-    {"tree", build_tree, {4.5, 7, 4.5}, {1, 1.5, 1}, {30, 40, 30}},
-    {"lamp", build_lamp, {0.6, 4.8, 0.6}, {0.1, 1, 0.1}, {3, 20, 3}},
-    {"bench", build_bench, {1.8, 0.85, 0.6}, {0.5, 0.3, 0.2}, {6, 2, 2}},
-    {"bollard", build_bollard, {0.18, 0.95, 0.18}, {0.05, 0.2, 0.05}, {1, 3, 1}},
+    {"plane", {1, 0, 1}, {1e-5, 0, 1e-5}, {1e6, 1e6, 1e6}, .build = build_plane},
+    {"box", {1, 1, 1}, {1e-5, 1e-5, 1e-5}, {1e6, 1e6, 1e6}, .build = build_box},
+    {"sphere", {1, 1, 1}, {1e-5, 1e-5, 1e-5}, {1e6, 1e6, 1e6}, .build = build_sphere},
+    {"cylinder", {1, 1, 1}, {1e-5, 1e-5, 1e-5}, {1e6, 1e6, 1e6}, .build = build_cylinder},
+    {"building", {9, 13, 8}, {4, 9.5, 5}, {60, 60, 60}, .build = build_building},
+    {"awning", {4, 3.2, 1.6}, {0.5, 1.5, 0.4}, {50, 10, 6}, .build = build_awning},
+    {"shelter", {4.2, 2.6, 1.8}, {2, 2, 1.2}, {50, 5, 6}, .build = build_shelter},
+    {"road", {20, 0.06, 9}, {1, 0, 2}, {1000, 0.5, 30}, .build = build_road},
+    {"pavement", {20, 0.14, 3}, {0.5, 0.02, 0.5}, {1000, 1, 100}, .build = build_pavement},
+    {"car", {4.4, 1.45, 2}, {2, 0.8, 1}, {8, 3, 3}, .build_unstretched = build_car},
+    {"tree", {4.5, 7, 4.5}, {1, 1.5, 1}, {30, 40, 30}, .build_unstretched = build_tree},
+    {"lamp", {0.6, 4.8, 0.6}, {0.1, 1, 0.1}, {3, 20, 3}, .build_unstretched = build_lamp},
+    {"bench", {1.8, 0.85, 0.6}, {0.5, 0.3, 0.2}, {6, 2, 2}, .build_unstretched = build_bench},
+    {"bollard",
+     {0.18, 0.95, 0.18},
+     {0.05, 0.2, 0.05},
+     {1, 3, 1},
+     .build_unstretched = build_bollard},
 };
 
 static ombro_status choose_size(const Shape *shape, const double asked_m[3], Vec3 *size,
@@ -83,6 +89,17 @@ static ombro_status choose_size(const Shape *shape, const double asked_m[3], Vec
     return OMBRO_OK;
 }
 
+static void add_shape(Builder *builder, const Shape *shape, Vec3 size, uint32_t variant)
+{
+    if (shape->build) {
+        shape->build(builder, size, variant);
+        return;
+    }
+    shape->build_unstretched(builder, variant);
+    builder_restart_to_fit(builder, size);
+    shape->build_unstretched(builder, variant);
+}
+
 ombro_status shape_build(const ShapeRequest *request, Model *model, ombro_error *error)
 {
     *model = (Model){0};
@@ -95,7 +112,7 @@ ombro_status shape_build(const ShapeRequest *request, Model *model, ombro_error 
         if (!builder)
             return FAIL_MEMORY(error);
         use_finish(builder, finish_of_material(request->material));
-        SHAPES[i].build(builder, size, request->variant);
+        add_shape(builder, &SHAPES[i], size, request->variant);
         return builder_finish(builder, model, error);
     }
     return FAIL(error, OMBRO_BAD_INPUT, "unknown shape '%s'; the shapes are: %s", request->name,

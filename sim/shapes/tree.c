@@ -61,7 +61,7 @@ static Branch fork_from(Branch parent, const Vec3 path[BENDS], int fork, uint32_
                     0.52f * parent.radius_m, parent.generation + 1};
 }
 
-void build_tree(Builder *builder, Vec3 size, uint32_t variant)
+void build_tree(Builder *builder, uint32_t variant)
 {
     builder->first_finish = FINISH_LEAF;
     Branch branches[BRANCHES];
@@ -94,5 +94,4 @@ void build_tree(Builder *builder, Vec3 size, uint32_t variant)
               PROFILE({0, 0}, {0.22f, 0}, {0.16f, 0.12f}, {0.135f, 0.4f}, {0.11f, 2.4f},
                       {0.115f, 2.75f}, {0.05f, 3.92f}, {0, 4}),
               12);
-    builder_fit(builder, size);
 }
