@@ -126,7 +126,7 @@ static ombro_status read_element(PlyMesh *mesh, const PlyElement *element)
     if (text_equal_any_case(element->name, "tristrips") && element->count > 0)
         return REFUSE(mesh->file.reader, 0,
                       "holds triangle strips; open it in MeshLab and save it again as PLY");
-    int roles[MAX_PLY_PROPERTIES];
+    int roles[MAX_PLY_PROPERTIES] = {0};
     for (size_t i = 0; i < element->property_count; i++) {
         const int role = role_of(&element->properties[i]);
         roles[i] = (is_vertex && role < INDICES) || (is_face && role >= RED) ? role : UNUSED;
