@@ -51,6 +51,10 @@ double gltf_number(const json_t *object, const char *key, double absent);
 bool gltf_numbers(const json_t *object, const char *key, size_t count, double *numbers);
 const json_t *gltf_extension(const json_t *object, const char *name);
 
+/* A member that may be absent. Any other type than an array would hide a part of the model. */
+ombro_status gltf_array(const Gltf *gltf, const json_t *object, const char *key,
+                        const json_t **array);
+
 /* Item `index` of a top-level array, such as "meshes". */
 ombro_status gltf_item(const Gltf *gltf, const char *array, const json_t *index,
                        const json_t **item);

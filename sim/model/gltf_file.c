@@ -41,6 +41,15 @@ const json_t *gltf_extension(const json_t *object, const char *name)
     return json_object_get(json_object_get(object, "extensions"), name);
 }
 
+ombro_status gltf_array(const Gltf *gltf, const json_t *object, const char *key,
+                        const json_t **array)
+{
+    *array = json_object_get(object, key);
+    if (*array && !json_is_null(*array) && !json_is_array(*array))
+        return REFUSE(gltf->reader, 0, "has a '%s' that is not an array; " EXPORT_AGAIN, key);
+    return OMBRO_OK;
+}
+
 ombro_status gltf_item(const Gltf *gltf, const char *array, const json_t *index,
                        const json_t **item)
 {

@@ -48,7 +48,8 @@ static ombro_status begin_primitive(const Gltf *gltf, const json_t *object, Prim
 
 ombro_status gltf_count_triangles(const Gltf *gltf, const json_t *mesh, double *count)
 {
-    const json_t *primitives = json_object_get(mesh, "primitives");
+    const json_t *primitives;
+    TRY(gltf_array(gltf, mesh, "primitives", &primitives));
     *count = 0;
     for (size_t i = 0; i < json_array_size(primitives); i++) {
         Primitive primitive;

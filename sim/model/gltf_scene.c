@@ -87,9 +87,12 @@ static ombro_status place_node(Tree *tree, const json_t *node, size_t index,
     return list_append(&tree->placed, &placed, 1, sizeof placed, tree->gltf.reader->error);
 }
 
-/* `indices` is an array of nodes. Without a `parent`, it only marks them. */
-static ombro_status take_nodes(Tree *tree, const json_t *indices, const Transform *parent)
+/* Places the nodes that `object` lists under `key`. Without a `parent`, it only marks them. */
+static ombro_status take_nodes(Tree *tree, const json_t *object, const char *key,
+                               const Transform *parent)
 {
+    const json_t *indices;
+    TRY(gltf_array(&tree->gltf, object, key, &indices));
     for (size_t i = 0; i < json_array_size(indices); i++) {
         const json_t *node;
         TRY(gltf_item(&tree->gltf, "nodes", json_array_get(indices, i), &node));
@@ -111,7 +114,7 @@ static ombro_status place_orphans(Tree *tree, const Transform *root)
 {
     const json_t *nodes = json_object_get(tree->gltf.root, "nodes");
     for (size_t i = 0; i < json_array_size(nodes); i++)
-        TRY(take_nodes(tree, json_object_get(json_array_get(nodes, i), "children"), NULL));
+        TRY(take_nodes(tree, json_array_get(nodes, i), "children", NULL));
     for (size_t i = 0; i < json_array_size(nodes); i++) {
         tree->is_taken[i] = !tree->is_taken[i];
         if (tree->is_taken[i])
@@ -129,11 +132,10 @@ static ombro_status place_nodes(Tree *tree)
     Pose center = rest_pose;
     gltf_numbers(gltf_extension(document, "CESIUM_RTC"), "center", 3, center.parts[TRANSLATION]);
     const Transform root = transform_of(&center);
-    TRY(scene ? take_nodes(tree, json_object_get(scene, "nodes"), &root)
-              : place_orphans(tree, &root));
+    TRY(scene ? take_nodes(tree, scene, "nodes", &root) : place_orphans(tree, &root));
     for (size_t i = 0; i < tree->placed.count; i++) {
         const Placed parent = ((const Placed *)tree->placed.items)[i];
-        TRY(take_nodes(tree, json_object_get(parent.node, "children"), &parent.model_from_node));
+        TRY(take_nodes(tree, parent.node, "children", &parent.model_from_node));
     }
     return OMBRO_OK;
 }

@@ -48,8 +48,7 @@ static const Format formats[] = {
      .advice = "convert CityGML to CityJSON with citygml-tools, and that with cjio: "
                "cjio city.json export obj city.obj"},
     {".las .laz .e57 .pcd .xyz", .kind = "a point cloud, which has no surface for rain to hit",
-     .advice = "convert it to a mesh in CloudCompare or MeshLab (Poisson reconstruction), and "
-               "save that as PLY"},
+     .advice = MESH_THE_POINTS},
 };
 
 static const Format *format_of(const char *path)

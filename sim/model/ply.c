@@ -123,9 +123,6 @@ static ombro_status read_element(PlyMesh *mesh, const PlyElement *element)
 {
     const bool is_vertex = text_equal_any_case(element->name, "vertex");
     const bool is_face = text_equal_any_case(element->name, "face");
-    if (text_equal_any_case(element->name, "tristrips") && element->count > 0)
-        return REFUSE(mesh->file.reader, 0,
-                      "holds triangle strips; open it in MeshLab and save it again as PLY");
     int roles[MAX_PLY_PROPERTIES] = {0};
     for (size_t i = 0; i < element->property_count; i++) {
         const int role = role_of(&element->properties[i]);
@@ -176,17 +173,32 @@ static ombro_status add_look(const PlyMesh *mesh, uint32_t *index)
     return reader_add_look(reader, &look, index);
 }
 
+static size_t count_of(const PlyFile *ply, const char *name)
+{
+    for (size_t i = 0; i < ply->element_count; i++)
+        if (text_equal_any_case(ply->elements[i].name, name))
+            return ply->elements[i].count;
+    return 0;
+}
+
+static ombro_status check_counts(PlyMesh *mesh)
+{
+    const PlyFile *ply = &mesh->file;
+    const size_t vertex_count = count_of(ply, "vertex");
+    mesh->vertex_count = vertex_count < UINT32_MAX ? vertex_count : UINT32_MAX;
+    if (count_of(ply, "tristrips") > 0)
+        return REFUSE(ply->reader, 0,
+                      "holds triangle strips; open it in MeshLab and save it again as PLY");
+    if (count_of(ply, "face") == 0)
+        return REFUSE(ply->reader, 0, "is a point cloud, with no triangles; " MESH_THE_POINTS);
+    return reader_check_triangle_count(ply->reader, (double)count_of(ply, "face"));
+}
+
 static ombro_status read_mesh(Reader *reader, Bytes *file, PlyMesh *mesh)
 {
     PlyFile *ply = &mesh->file;
     TRY(ply_read_header(reader, file, ply));
-    for (size_t i = 0; i < ply->element_count; i++) {
-        const PlyElement *element = &ply->elements[i];
-        if (text_equal_any_case(element->name, "vertex"))
-            mesh->vertex_count = element->count < UINT32_MAX ? element->count : UINT32_MAX;
-        else if (text_equal_any_case(element->name, "face"))
-            TRY(reader_check_triangle_count(reader, (double)element->count));
-    }
+    TRY(check_counts(mesh));
     for (size_t i = 0; i < ply->element_count; i++)
         TRY(read_element(mesh, &ply->elements[i]));
     TRY(ply_check_end(ply));

@@ -16,6 +16,9 @@
 #define EMISSIVE_UNIT_CD_M2 100.0f
 
 #define COPY_AGAIN "copy or export it again"
+#define MESH_THE_POINTS                                                                           \
+    "convert it to a mesh in CloudCompare or MeshLab (Poisson reconstruction), and save that as " \
+    "PLY"
 #define EXPORT_AGAIN "export the model again"
 
 /* `return REFUSE(reader, line, "cause; remedy");` A line of 0 is left out. */

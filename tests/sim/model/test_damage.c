@@ -79,7 +79,7 @@ static void flaws_in_text_have_a_line(void **state)
         {"a.ply", PLY("-3", "1"), ":3: an element needs"},
         {"a.ply", PLY("3", "50000001"), "past the limit of 50000000"},
         {"a.ply", PLY("3", "1") POINTS "10001 0 1 2\n", ":13: a face has 10001 corners"},
-        {"a.ply", PLY("3", "0") POINTS, "no triangles"},
+        {"a.ply", PLY("3", "0") POINTS, "is a point cloud"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_text_refused(cases[i][0], cases[i][1], cases[i][2]);

@@ -282,6 +282,7 @@ static void flaws_are_named(void **state)
         {"'nodes': [{" INSTANCED("'TRANSLATION': 5") "}]", "transform of nodes[0]"},
         {"'nodes': [{" INSTANCED("'TRANSLATION': 3, 'SCALE': 0") "}]", "transform of nodes[0]"},
         {"'nodes': [{" INSTANCED("'TRANSLATION': 7") "}]", "50000002 triangles, past the limit"},
+        {"'nodes': [{'mesh': 0, 'children': 1}, {'mesh': 0}]", "'children' that is not an array"},
         {"'nodes': [{}]", "no triangles"},
         {PRIMITIVE("'attributes': {'POSITION': 0}, 'mode': 0"), "no triangles"},
         {PRIMITIVE("'attributes': {'POSITION': 0}"), "no multiple of 3"},
