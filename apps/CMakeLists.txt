@@ -1,0 +1,14 @@
+add_executable(
+  ombro_cli
+  cli/arguments.c cli/bench.c cli/bench_check.c cli/bench_table.c cli/console.c cli/doctor.c
+  cli/inspect.c cli/main.c cli/params.c cli/run.c cli/setup.c ../benchmarks/cases.c)
+target_link_libraries(ombro_cli PRIVATE ombro PkgConfig::JSON m)
+set_target_properties(ombro_cli PROPERTIES OUTPUT_NAME ombro)
+
+if(OMBRO_GRAPHICS)
+  include(viewer/graphics.cmake OPTIONAL)
+endif()
+
+add_executable(example_gauge examples/gauge.c)
+target_link_libraries(example_gauge PRIVATE ombro)
+set_target_properties(example_gauge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

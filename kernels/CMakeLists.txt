@@ -1,0 +1,13 @@
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+add_library(ombro_kernels STATIC cpu/advance.c cpu/backend.c cpu/loops.c)
+target_link_libraries(ombro_kernels PUBLIC OpenMP::OpenMP_C m)
+
+if(OMBRO_HAS_CUDA)
+  # The static runtime looks for the driver only when called, so the build starts without one.
+  target_sources(ombro_kernels PRIVATE cuda/backend.cu cuda/kernels.cu)
+  target_link_libraries(ombro_kernels PUBLIC CUDA::cudart_static)
+  target_compile_options(ombro_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--threads=0>")
+else()
+  target_sources(ombro_kernels PRIVATE cuda/absent.c)
+endif()

@@ -1,6 +1,32 @@
-# Each part is a static library, so that tests can reach what libombro hides.
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
+pkg_check_modules(JSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+pkg_search_module(HDF5 REQUIRED IMPORTED_TARGET GLOBAL hdf5-serial hdf5)
+
+# The parts are static or object libraries, so that tests can reach what libombro hides.
 add_library(ombro_base STATIC base/error.c base/file.c base/text.c)
 target_link_libraries(ombro_base PUBLIC m)
 
 add_subdirectory(model)
 add_subdirectory(shapes)
+
+add_library(
+  ombro_sim OBJECT
+  inspect.c
+  collision/clearance_build.c collision/grid_build.c collision/triangles.c
+  scene/check.c scene/framing.c scene/open.c scene/parameters.c scene/resolve.c scene/scene.c
+  scene/scenery.c scene/value.c scene/yaml_reader.c scene/yaml_writer.c
+  trace/datasets.c trace/forecast.c trace/reader.c trace/trace.c trace/vtkhdf.c trace/writer.c
+  world/geometry.c world/machine.c world/memory.c world/pool.c world/rain.c world/read.c
+  world/report.c world/sources.c world/step.c world/weather_tables.c world/world.c)
+ombro_embed(ombro_sim builtin_scenes
+            scene/builtin/gauge.yaml scene/builtin/shelter.yaml scene/builtin/street.yaml)
+target_compile_definitions(ombro_sim PRIVATE OMBRO_VERSION="${PROJECT_VERSION}")
+target_link_libraries(
+  ombro_sim PUBLIC ombro_shapes ombro_model ombro_base ombro_kernels
+                   PkgConfig::YAML PkgConfig::JSON PkgConfig::HDF5 Threads::Threads)
+
+add_library(ombro SHARED)
+target_link_libraries(ombro PRIVATE ombro_sim)
+target_link_options(ombro PRIVATE LINKER:--exclude-libs,ALL)
+target_include_directories(ombro INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+set_target_properties(ombro PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)

@@ -87,6 +87,10 @@ void print_json(json_t *value);
 /* Parses and frees JSON text from the library. */
 json_t *adopt_json(char *text);
 
+/* A member of a JSON object; 0 or "" if it is absent. */
+double number_in(const json_t *object, const char *key);
+const char *text_in(const json_t *object, const char *key);
+
 /* "1.3 GB", "33.1 M". The text lasts for the statement in which it is made. */
 typedef struct ShortText {
     char text[32];
@@ -111,7 +115,7 @@ Progress progress_begin(const char *label);
 void progress_update(Progress *progress, double share_done);
 void progress_end(Progress *progress);
 
-/* ---- graphics.c, where OMBRO_HAS_GRAPHICS ---- */
+/* ---- graphics.c, where OMBRO_CLI_GRAPHICS ---- */
 
 /* Which OpenGL and which path from CUDA this machine gets, for `doctor`: "available", "renderer",
  * "version", "software", "interop", "display", and "advice", a list of sentences. */

@@ -17,6 +17,13 @@
 #define FAIL(error, status, ...) (error_write(error, __VA_ARGS__), (ombro_status)(status))
 #define FAIL_MEMORY(error) FAIL(error, OMBRO_NO_MEMORY, "out of host memory")
 
+/* For the arguments of public functions. */
+#define REQUIRE(condition, error)                                                      \
+    do {                                                                               \
+        if (!(condition))                                                              \
+            return FAIL(error, OMBRO_BAD_INPUT, "%s needs: %s", __func__, #condition); \
+    } while (0)
+
 /* `error` may be NULL, and its own message may be one of the arguments. */
 void error_write(ombro_error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 

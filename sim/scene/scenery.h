@@ -17,10 +17,16 @@ typedef struct PlacedObject {
 typedef struct Scenery {
     PlacedObject *objects;
     Model *models;
+    char **model_keys; /* what each was made from */
     uint32_t object_count, model_count;
     uint64_t triangle_count;
 } Scenery;
 
 ombro_status scenery_load(const ombro_scene *scene, Scenery *scenery, Notes *notes,
                           ombro_error *error);
+
+/* Places one object again after its parameters changed, which each may do once. */
+ombro_status scenery_update(const ombro_scene *scene, Scenery *scenery, uint32_t index,
+                            Notes *notes, ombro_error *error);
+
 void scenery_free(Scenery *scenery);

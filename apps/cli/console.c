@@ -1,0 +1,140 @@
+/* Results go to standard output; progress and warnings go to standard error. */
+#include "apps/cli/cli.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+static volatile sig_atomic_t interrupted;
+
+/* Whether the cursor stands at the end of a progress bar. */
+static bool is_bar_drawn;
+
+static void erase_bar(void)
+{
+    if (is_bar_drawn)
+        fputs("\r\033[K", stderr);
+    is_bar_drawn = false;
+}
+
+void say(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    erase_bar();
+    fputs("ombro: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+}
+
+int exit_status(ombro_status status, const ombro_error *error)
+{
+    if (status == OMBRO_OK)
+        return EXIT_DONE;
+    say("%s", error->message);
+    return status == OMBRO_BAD_INPUT || status == OMBRO_UNAVAILABLE ? EXIT_BAD_INPUT : EXIT_FAILED;
+}
+
+void print_json(json_t *value)
+{
+    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    putchar('\n');
+    json_decref(value);
+}
+
+json_t *adopt_json(char *text)
+{
+    json_t *value = json_loads(text, 0, NULL);
+    ombro_free(text);
+    return value;
+}
+
+double number_in(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+const char *text_in(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+static ShortText with_prefix(double value, const char *unit)
+{
+    static const char *const prefixes[] = {"", "k", "M", "G", "T", "P"};
+    ShortText result;
+    int power = 0;
+    for (; value >= 999.5 && power < 5; power++)
+        value /= 1000;
+    snprintf(result.text, sizeof result.text, "%.3g%s%s%s", value, power || unit[0] ? " " : "",
+             prefixes[power], unit);
+    return result;
+}
+
+ShortText bytes_text(double bytes)
+{
+    return with_prefix(bytes, "B");
+}
+ShortText count_text(double count)
+{
+    return with_prefix(count, "");
+}
+
+double clock_s(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static void note_interrupt(int number)
+{
+    (void)number;
+    interrupted = 1;
+}
+
+void catch_interrupts(void)
+{
+    const struct sigaction action = {.sa_handler = note_interrupt,
+                                     .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+bool was_interrupted(void)
+{
+    return interrupted;
+}
+
+Progress progress_begin(const char *label)
+{
+    const double now_s = clock_s();
+    return (Progress){label, now_s, now_s, isatty(STDERR_FILENO)};
+}
+
+void progress_update(Progress *progress, double share_done)
+{
+    enum { WIDTH = 30 };
+    const double now_s = clock_s();
+    if (!progress->is_visible || now_s - progress->drawn_s < 0.1 || share_done <= 0)
+        return;
+    const int filled = (int)(WIDTH * fmin(share_done, 1));
+    const long left_s =
+        lround(fmin((now_s - progress->started_s) * fmax(1 - share_done, 0) / share_done, 1e8));
+    fprintf(stderr, "\r%s [%.*s%*s] %3.0f%%  %ld:%02ld:%02ld left\033[K", progress->label, filled,
+            "##############################", WIDTH - filled, "", 100 * share_done, left_s / 3600,
+            left_s / 60 % 60, left_s % 60);
+    progress->drawn_s = now_s;
+    is_bar_drawn = true;
+}
+
+void progress_end(Progress *progress)
+{
+    progress->is_visible = false;
+    erase_bar();
+}

@@ -1,0 +1,64 @@
+#include "apps/cli/cli.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void print_value(const json_t *value)
+{
+    enum { MOST_SHOWN = 12 };
+    if (json_is_string(value))
+        fputs(json_string_value(value), stdout);
+    else if (json_is_integer(value))
+        printf("%lld", json_integer_value(value));
+    else if (json_is_real(value))
+        printf("%.10g", json_real_value(value));
+    else if (json_array_size(value) == 0)
+        fputs("none", stdout);
+    for (size_t i = 0; i < json_array_size(value) && i < MOST_SHOWN; i++) {
+        fputs(i ? ", " : "", stdout);
+        print_value(json_array_get(value, i));
+    }
+    if (json_array_size(value) > MOST_SHOWN)
+        printf(" and %zu more", json_array_size(value) - MOST_SHOWN);
+}
+
+static int inspect(const Arguments *arguments)
+{
+    ombro_error error;
+    char *text;
+    if (!operand(arguments, 0)) {
+        say("inspect needs a file or a built-in scene's name");
+        return EXIT_BAD_INPUT;
+    }
+    const int status = exit_status(ombro_inspect(operand(arguments, 0), &text, &error), &error);
+    if (status != EXIT_DONE)
+        return status;
+    json_t *facts = adopt_json(text), *notes = json_object_get(facts, "notes"), *value;
+    for (size_t i = 0; i < json_array_size(notes); i++)
+        say("%s", json_string_value(json_array_get(notes, i)));
+    if (option_text(arguments, "--json")) {
+        print_json(facts);
+        return EXIT_DONE;
+    }
+    const char *key;
+    json_object_del(facts, "notes");
+    json_object_foreach(facts, key, value)
+    {
+        printf("%-15s ", key);
+        print_value(value);
+        putchar('\n');
+    }
+    json_decref(facts);
+    return EXIT_DONE;
+}
+
+const Command inspect_command = {
+    .name = "inspect",
+    .operands = "FILE",
+    .summary = "Say what a scene, model or trace holds",
+    .details = "Examples:\n"
+               "  ombro inspect house.glb\n"
+               "  ombro inspect shower.vtkhdf --json\n",
+    .max_operands = 1,
+    .run = inspect,
+};

@@ -1,0 +1,76 @@
+/* From the common options to a world. */
+#include "apps/cli/cli.h"
+
+#include <string.h>
+
+int open_scene(const Arguments *arguments, ombro_scene **scene)
+{
+    ombro_error error;
+    const char *source = operand(arguments, 0);
+    int status = exit_status(ombro_scene_open(source ? source : "street", scene, &error), &error);
+    if (status == EXIT_DONE)
+        status = apply_settings(arguments, *scene);
+    if (status != EXIT_DONE) {
+        ombro_scene_destroy(*scene);
+        *scene = NULL;
+    }
+    return status;
+}
+
+int read_world_options(const Arguments *arguments, ombro_world_options *options)
+{
+    static const char *const backends[] = {
+        [OMBRO_BACKEND_AUTO] = "auto", [OMBRO_BACKEND_CUDA] = "cuda", [OMBRO_BACKEND_CPU] = "cpu"};
+    const char *name = option_text(arguments, "--backend");
+    *options = (ombro_world_options){.size = sizeof *options};
+    while (name && strcmp(name, backends[options->backend]) != 0) {
+        if (++options->backend > OMBRO_BACKEND_CPU) {
+            say("--backend is '%s'; choose auto, cuda or cpu", name);
+            return EXIT_BAD_INPUT;
+        }
+    }
+    return option_integer(arguments, "--device", 0, 1023, &options->device) &&
+                   option_integer(arguments, "--threads", 1, 1024, &options->threads)
+               ? EXIT_DONE
+               : EXIT_BAD_INPUT;
+}
+
+int create_world(const Arguments *arguments, const ombro_scene *scene, ombro_world **world)
+{
+    ombro_error error;
+    ombro_world_options options;
+    const char *path = option_text(arguments, "--save-scene");
+    *world = NULL;
+    int status = read_world_options(arguments, &options);
+    if (status == EXIT_DONE)
+        status = exit_status(ombro_world_create(scene, &options, world, &error), &error);
+    for (size_t i = 0; ombro_world_note(*world, i); i++)
+        say("%s", ombro_world_note(*world, i));
+    if (status == EXIT_DONE && path)
+        status = exit_status(
+            ombro_scene_save(ombro_world_scene(*world), path, write_flags(arguments), &error),
+            &error);
+    if (status != EXIT_DONE) {
+        ombro_world_destroy(*world);
+        *world = NULL;
+    }
+    return status;
+}
+
+int open_world(const Arguments *arguments, ombro_world **world)
+{
+    ombro_scene *scene;
+    *world = NULL;
+    int status = open_scene(arguments, &scene);
+    if (status == EXIT_DONE)
+        status = create_world(arguments, scene, world);
+    ombro_scene_destroy(scene);
+    return status;
+}
+
+double world_number(const ombro_world *world, const char *key)
+{
+    double value = 0;
+    ombro_scene_get_numbers(ombro_world_scene(world), key, &value, 1, NULL);
+    return value;
+}

@@ -1,0 +1,104 @@
+/* The loops of the CPU back end. Threads take runs of elements as they come free. */
+#include "kernels/cpu/loops.h"
+
+#include "kernels/cpu/advance.h"
+#include "kernels/stages/emit.h"
+#include "kernels/stages/spawn.h"
+#include "kernels/stages/streaks.h"
+
+#include <omp.h>
+
+/* Does the elements from `first` to before `end`. */
+typedef void Run(const Sim *sim, uint32_t first, uint32_t end, Tally tally);
+
+static void share_out(const Backend *backend, const Sim *sim, Run *run, uint32_t count,
+                      uint32_t run_length)
+{
+    const uint32_t runs = divide_up(count, run_length);
+#pragma omp parallel for schedule(dynamic) num_threads(backend->threads) if (runs > 1)
+    for (uint32_t i = 0; i < runs; i++) {
+        const Tally tally = {sim->tallies + (size_t)omp_get_thread_num() * sim->tally_stride};
+        run(sim, i * run_length, min_u((i + 1) * run_length, count), tally);
+    }
+}
+
+static void sum_groups(const Scan *scan, uint32_t items)
+{
+    uint32_t total = 0;
+    for (uint32_t group = 0; group < divide_up(items, SCAN_GROUP); group++) {
+        const uint32_t in_group = scan->before_group[group];
+        scan->before_group[group] = total;
+        total += in_group;
+    }
+    scan->head->items = items;
+    scan->head->total = total;
+}
+
+#define NO_RUN(...)
+
+#define EACH_RUN(id, function, count_of)                                            \
+    static void run_##id(const Sim *sim, uint32_t first, uint32_t end, Tally tally) \
+    {                                                                               \
+        for (uint32_t i = first; i < end; i++)                                      \
+            function(sim, i, tally);                                                \
+    }
+
+/* A run is one chunk. */
+#define MARK_RUN(id, function, count_of, set)                                       \
+    static void run_##id(const Sim *sim, uint32_t first, uint32_t end, Tally tally) \
+    {                                                                               \
+        uint64_t words[CHUNK_WORDS] = {0};                                          \
+        for (uint32_t i = first; i < end; i++)                                      \
+            words[(i - first) / 64] |= (uint64_t)function(sim, i, tally) << i % 64; \
+        memcpy(sim->set.words + first / 64, words, sizeof words);                   \
+    }
+
+/* A run is one group. */
+#define SCAN_RUN(id, function, count_of, scan)                                       \
+    static void run_##id(const Sim *sim, uint32_t first, uint32_t end, Tally unused) \
+    {                                                                                \
+        (void)unused;                                                                \
+        uint32_t sum = 0;                                                            \
+        for (uint32_t i = first; i < end; i++) {                                     \
+            sim->scan.within_group[i] = sum;                                         \
+            sum += function(sim, i);                                                 \
+        }                                                                            \
+        sim->scan.before_group[first / SCAN_GROUP] = sum;                            \
+    }
+
+STAGES(NO_RUN, EACH_RUN, MARK_RUN, SCAN_RUN)
+
+static void run_advance(const Sim *sim, uint32_t first, uint32_t end, Tally unused)
+{
+    (void)unused;
+    for (uint32_t chunk = first; chunk < end; chunk++)
+        cpu_advance_chunk(sim, chunk);
+}
+
+#define ONCE_CASE(id, function) \
+    case STAGE_##id:            \
+        function(sim);          \
+        break;
+
+#define EACH_CASE(id, function, count_of)                             \
+    case STAGE_##id:                                                  \
+        share_out(backend, sim, run_##id, count_of(sim), CHUNK_BITS); \
+        break;
+
+#define MARK_CASE(id, function, count_of, set) EACH_CASE(id, function, count_of)
+
+#define SCAN_CASE(id, function, count_of, scan)                       \
+    case STAGE_##id:                                                  \
+        share_out(backend, sim, run_##id, count_of(sim), SCAN_GROUP); \
+        sum_groups(&sim->scan, count_of(sim));                        \
+        break;
+
+void cpu_run_stage(Backend *backend, const Sim *sim, Stage stage)
+{
+    switch (stage) {
+    case STAGE_ADVANCE:
+        share_out(backend, sim, run_advance, chunks_in_use(sim), 32);
+        break;
+        STAGES(ONCE_CASE, EACH_CASE, MARK_CASE, SCAN_CASE)
+    }
+}

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "kernels/backend.h"
+
+#include <cuda_runtime.h>
+
+/* Queues the kernel of one stage. */
+cudaError_t launch_stage(const Sim *sim, Stage stage, int multiprocessors, uint32_t block_size,
+                         cudaStream_t stream);
+
+/* Fails if this build has no code for the current device. */
+cudaError_t check_kernels();

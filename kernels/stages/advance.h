@@ -1,0 +1,44 @@
+/* The streaming stage, which nearly all drops finish in: fly one step, and stay if the path is
+ * clear. A suspect is left as it was, for the collide stage.
+ *
+ * Each back end wraps these functions in a loop tuned to its memory. `is_suspect` and `is_hole`
+ * are the plain form, to which tests hold those loops. */
+#pragma once
+
+#include "kernels/stages/pool.h"
+
+OMBRO_HOT_FN Motion fly_in_wind(const Sim *sim, Motion motion, uint32_t volume_pl,
+                                Vec3 reference_wind_m_s)
+{
+    const Vec3 wind_m_s =
+        scale_horizontal(reference_wind_m_s, wind_share(&sim->wind, motion.position_m.y));
+    return fly(motion, sim->flight[flight_class_of(volume_pl)], wind_m_s, sim->dt_s);
+}
+
+OMBRO_HOT_FN bool flies_freely(const Sim *sim, Vec3 from, Vec3 to)
+{
+    return box_contains(sim->domain_m, to) && path_is_clear(&sim->clearance, from, to);
+}
+
+OMBRO_FN bool is_hole(const Sim *sim, uint32_t slot, Tally unused)
+{
+    (void)unused;
+    return sim->pool.volume_pl[slot] == 0;
+}
+
+OMBRO_FN bool is_suspect(const Sim *sim, uint32_t slot, Tally tally)
+{
+    if (is_hole(sim, slot, tally))
+        return false;
+    const Motion motion = load_motion(&sim->pool, slot);
+    const Motion next = fly_in_wind(sim, motion, sim->pool.volume_pl[slot], sim->state->wind_m_s);
+    if (!flies_freely(sim, motion.position_m, next.position_m))
+        return true;
+    store_motion(&sim->pool, slot, next);
+    return false;
+}
+
+OMBRO_FN uint32_t count_suspects(const Sim *sim, uint32_t chunk)
+{
+    return bits_in_chunk(&sim->suspects, chunk);
+}

@@ -1,0 +1,59 @@
+/* The integer operations that elements of one stage may share. They commute, so the result does
+ * not depend on the order in which threads arrive. */
+#pragma once
+
+#include "kernels/physics/math.h"
+
+/* One of several rows of counters, which the fold stage adds up. */
+typedef struct Tally {
+    uint64_t *row;
+} Tally;
+
+#ifdef __CUDACC__
+
+OMBRO_FN void tally_add(Tally tally, uint32_t counter, uint64_t amount)
+{
+    atomicAdd((unsigned long long *)&tally.row[counter], (unsigned long long)amount);
+}
+
+OMBRO_FN uint32_t take_ticket(uint32_t *next)
+{
+    return atomicAdd(next, 1u);
+}
+OMBRO_FN void raise_to(uint32_t *value, uint32_t least)
+{
+    atomicMax(value, least);
+}
+
+OMBRO_FN void set_bit(uint64_t *words, uint32_t bit)
+{
+    atomicOr((unsigned long long *)&words[bit / 64], 1ull << bit % 64);
+}
+
+#else
+
+/* A CPU thread has a row to itself. */
+OMBRO_FN void tally_add(Tally tally, uint32_t counter, uint64_t amount)
+{
+    tally.row[counter] += amount;
+}
+
+OMBRO_FN uint32_t take_ticket(uint32_t *next)
+{
+    return __atomic_fetch_add(next, 1, __ATOMIC_RELAXED);
+}
+
+OMBRO_FN void raise_to(uint32_t *value, uint32_t least)
+{
+    uint32_t seen = __atomic_load_n(value, __ATOMIC_RELAXED);
+    while (seen < least && !__atomic_compare_exchange_n(value, &seen, least, true, __ATOMIC_RELAXED,
+                                                        __ATOMIC_RELAXED))
+        continue;
+}
+
+OMBRO_FN void set_bit(uint64_t *words, uint32_t bit)
+{
+    __atomic_fetch_or(&words[bit / 64], (uint64_t)1 << bit % 64, __ATOMIC_RELAXED);
+}
+
+#endif

@@ -1,0 +1,143 @@
+/* The suspects fly their step again, swept through the grid. A drop that lands gives all of its
+ * water to the surface; the spawn stage then takes back what flies off. */
+#pragma once
+
+#include "kernels/stages/advance.h"
+#include "kernels/stages/gauge.h"
+#include "kernels/stages/query.h"
+
+OMBRO_FN Vec3 along_surface(Vec3 velocity, Vec3 normal)
+{
+    return v3_add_scaled(velocity, normal, -v3_dot(velocity, normal));
+}
+
+OMBRO_FN Random impact_random(const Sim *sim, uint64_t id)
+{
+    return random_draw(sim->seed, FOR_IMPACT, id, sim->state->step);
+}
+
+/* The law's proposal, within what the engine can carry out. */
+OMBRO_FN Splash splash_of(const Sim *sim, const Thrower *thrower)
+{
+    const Vec3 velocity = thrower->drop.motion.velocity_m_s;
+    const Random random = impact_random(sim, thrower->drop.id);
+    const Impact impact = {diameter_of((float)thrower->drop.volume_pl),
+                           max_f(-v3_dot(velocity, thrower->normal), 0),
+                           v3_length(along_surface(velocity, thrower->normal)),
+                           sim->surfaces[thrower->object],
+                           {uniform(random.a), uniform(random.b)}};
+    Splash splash = propose_splash(sim->splash_law, impact);
+    splash.droplets =
+        splash.outcome == SPLASH ? min_u(splash.droplets, MAX_DROPLETS) : splash.outcome == REBOUND;
+    splash.mass_share = clamp_f(splash.mass_share, 0, 1);
+    splash.speed_m_s = clamp_f(splash.speed_m_s, 0, 1e3f);
+    splash.tangent_share = clamp_f(splash.tangent_share, 0, 1);
+    splash.min_angle_deg = clamp_f(splash.min_angle_deg, 0, 90);
+    splash.max_angle_deg = clamp_f(splash.max_angle_deg, 0, 90);
+    return splash;
+}
+
+OMBRO_FN uint32_t parcels_at_level(uint32_t droplets, uint32_t level)
+{
+    return (droplets + (1u << level) - 1) >> level;
+}
+
+/* Where droplets start: just off the surface, at a point that the drop could have flown to. In a
+ * corner that is further back on its path, and at worst where it was. */
+OMBRO_FN Vec3 launch_point(const Sim *sim, Vec3 from, Vec3 hit, Vec3 normal)
+{
+    const float lift_m = max_f(1e-4f, 2 * sim->grid.margin_m);
+    const Vec3 back = v3_sub(from, hit);
+    const float back_share = min_f(1, 8 * lift_m / max_f(v3_length(back), lift_m));
+    Vec3 point = v3_add_scaled(hit, normal, lift_m);
+    for (int attempt = 0; attempt < 2; attempt++) {
+        if (grid_sweep(&sim->grid, from, point).triangle == NO_TRIANGLE)
+            return point;
+        point = v3_add_scaled(hit, back, back_share);
+    }
+    return from;
+}
+
+OMBRO_FN void log_impact(const Sim *sim, const Thrower *impact, Outcome outcome)
+{
+    const Particle drop = impact->drop;
+    if (!sim->impact_rows || !in_sample(&sim->impact_sample, drop.id, drop.motion.position_m))
+        return;
+    const uint32_t index = take_ticket(&sim->state->impact_row_count);
+    if (index >= sim->impact_row_capacity)
+        return;
+    ImpactRow *row = &sim->impact_rows[index];
+    row->time_s = ((double)(sim->state->step + 1) - impact->rest_of_step) * sim->step_s;
+    row->id = drop.id;
+    row->parent_id = impact->parent_id;
+    row->position_m = drop.motion.position_m;
+    row->velocity_m_s = drop.motion.velocity_m_s;
+    row->normal = impact->normal;
+    row->diameter_m = diameter_of((float)drop.volume_pl);
+    row->weight = (float)drop.weight * sim->impact_sample.weight_scale;
+    row->object = (int32_t)impact->object;
+    row->outcome = (uint8_t)outcome;
+}
+
+/* Returns whether the drop throws water back. */
+OMBRO_FN bool land(const Sim *sim, Vec3 from, Thrower impact, Tally tally)
+{
+    const Splash splash = splash_of(sim, &impact);
+    tally_add(tally, WATER_LANDED, water_of(impact.drop));
+    tally_add(tally, IMPACTS + splash.outcome, 1);
+    log_impact(sim, &impact, splash.outcome);
+    if (splash.droplets == 0)
+        return false;
+    for (uint32_t level = 0; splash.droplets > 1u << level; level++)
+        tally_add(tally, EXTRA_PARCELS + level, parcels_at_level(splash.droplets, level) - 1);
+    impact.drop.motion.position_m =
+        launch_point(sim, from, impact.drop.motion.position_m, impact.normal);
+    const uint32_t index = take_ticket(&sim->state->thrower_count);
+    if (index < sim->thrower_capacity)
+        sim->throwers[index] = impact;
+    return true;
+}
+
+OMBRO_FN Motion part_way(Motion from, Motion to, float share)
+{
+    const Motion motion = {
+        v3_add_scaled(from.position_m, v3_sub(to.position_m, from.position_m), share),
+        v3_add_scaled(from.velocity_m_s, v3_sub(to.velocity_m_s, from.velocity_m_s), share)};
+    return motion;
+}
+
+OMBRO_FN uint32_t suspect_count(const Sim *sim)
+{
+    return sim->suspects.scan.head->total;
+}
+
+/* Marks the throwers. */
+OMBRO_FN bool collide(const Sim *sim, uint32_t rank, Tally tally)
+{
+    const uint32_t slot = bitset_select(&sim->suspects, rank);
+    const Particle drop = load_particle(&sim->pool, slot);
+    const Motion next = fly_in_wind(sim, drop.motion, drop.volume_pl, sim->state->wind_m_s);
+    const Vec3 from = drop.motion.position_m;
+    const Hit hit = grid_sweep(&sim->grid, from, next.position_m);
+    count_crossings(sim, drop, next.position_m, hit.share, tally);
+    if (hit.triangle == NO_TRIANGLE && box_contains(sim->domain_m, next.position_m)) {
+        store_motion(&sim->pool, slot, next);
+        return false;
+    }
+    remove_particle(sim, slot, kind_of(drop.id), tally);
+    const Motion end = part_way(drop.motion, next, hit.share);
+    /* The margin lets ground that lies in the domain's floor take the rain. */
+    if (hit.triangle == NO_TRIANGLE ||
+        !box_contains(box_grown(sim->domain_m, sim->grid.margin_m), end.position_m)) {
+        tally_add(tally, WATER_LEFT, water_of(drop));
+        return false;
+    }
+    const Triangle *triangle = &sim->grid.triangles[hit.triangle];
+    const Thrower impact = {{end, drop.volume_pl, drop.weight, drop.id},
+                            sim->pool.parent_id ? sim->pool.parent_id[slot] : 0,
+                            triangle_normal(triangle, from),
+                            1 - hit.share,
+                            triangle->object,
+                            rank};
+    return land(sim, from, impact, tally);
+}

@@ -1,0 +1,237 @@
+/* Rain. The air outside the domain is taken to hold steady, undisturbed rain.
+ *
+ * Each step, a shell around the domain, as thick as the fastest drop flies, is seeded with a
+ * Poisson process of that rain, and the candidates whose next step reaches the domain are born.
+ * That gives every face its right flux and sizes, in any wind and at the edges too. At time zero
+ * the domain itself is seeded. A candidate is not made if its way back to the sky is blocked. */
+#pragma once
+
+#include "kernels/stages/advance.h"
+
+/* ---- How undisturbed rain moves ---- */
+
+/* The volume that a row of the lag table stands for: two rows to a doubling. */
+OMBRO_FN uint32_t lag_flight_class(uint32_t size)
+{
+    return min_u(size * 64, FLIGHT_CLASSES - 1);
+}
+
+OMBRO_FN uint32_t lag_sizes(const Sim *sim)
+{
+    (void)sim;
+    return LAG_SIZES;
+}
+
+/* Carries one size of drop through the step that has ended, so that it lags the gusts. */
+OMBRO_FN Vec3 drift_after(const Sim *sim, uint32_t size, Vec3 drift_m_s, Vec3 wind_m_s)
+{
+    const FlightClass drop = sim->flight[lag_flight_class(size)];
+    if (drop.decay == 1 && drop.brake_s_m == 0)
+        return wind_m_s; /* without drag there is no steady state to lag behind */
+    const Vec3 fall = v3(0, sim->rain.fall_m_s[lag_flight_class(size)], 0);
+    const Motion motion = {v3(0, 0, 0), v3_sub(drift_m_s, fall)};
+    return v3_add(fly(motion, drop, wind_m_s, sim->dt_s).velocity_m_s, fall);
+}
+
+OMBRO_FN void update_wind(const Sim *sim, uint32_t size, Tally unused)
+{
+    (void)unused;
+    State *state = sim->state;
+    if (state->step > 0)
+        state->drift_m_s[size] = drift_after(sim, size, state->drift_m_s[size],
+                                             reference_wind(&sim->wind, state->step - 1));
+    if (size == 0)
+        state->wind_m_s = reference_wind(&sim->wind, state->step);
+}
+
+OMBRO_FN Lag mix_lags(Lag a, Lag b, float share)
+{
+    const Lag lag = {mix_f(a.wind_share, b.wind_share, share),
+                     mix_f(a.fall_share, b.fall_share, share)};
+    return lag;
+}
+
+/* Rows of the table crowd towards the floor, where the profile is steep. */
+OMBRO_FN Lag lag_at(const Sim *sim, uint32_t size, float y_m)
+{
+    const Box domain = sim->domain_m;
+    const float height = clamp_f((y_m - domain.min.y) / (domain.max.y - domain.min.y), 0, 1);
+    const float place = sqrtf(height) * (LAG_HEIGHTS - 1);
+    const uint32_t row = min_u((uint32_t)place, LAG_HEIGHTS - 2);
+    const Lag *lags = sim->rain.lags + (size_t)size * LAG_HEIGHTS + row;
+    return mix_lags(lags[0], lags[1], place - (float)row);
+}
+
+/* ---- Candidates ---- */
+
+typedef struct Tile {
+    Box box_m;
+    uint64_t key;
+    uint32_t candidates;
+} Tile;
+
+typedef struct Candidate {
+    Particle drop;
+    bool exists; /* rain that falls more slowly is denser; the rest is thinned out here */
+} Candidate;
+
+OMBRO_FN Tile tile_at(const Sim *sim, uint32_t index_in_round)
+{
+    const Rain *rain = &sim->rain;
+    uint32_t index = rain->first_tile + index_in_round, face = 0;
+    while (face + 1 < rain->source_count && index >= rain->sources[face + 1].first_tile)
+        face++;
+    const Source *source = &rain->sources[face];
+    index -= source->first_tile;
+    const uint32_t x = index % source->count[0], z = index / source->count[0] % source->count[2];
+    const uint32_t y = index / source->count[0] / source->count[2];
+    const Vec3 size = source->tile_m;
+    const Vec3 corner =
+        v3_add(source->lattice_m, v3((float)x * size.x, (float)y * size.y, (float)z * size.z));
+    const Box box = {v3_max(corner, source->box_m.min),
+                     v3_min(v3_add(corner, size), source->box_m.max)};
+    const Vec3 extent = v3_max(v3_sub(box.max, box.min), v3(0, 0, 0));
+
+    uint64_t place = hash_with(hash_with(0, face), (uint64_t)(source->anchor[0] + x));
+    place = hash_with(hash_with(place, (uint64_t)(source->anchor[1] + y)),
+                      (uint64_t)(source->anchor[2] + z));
+    const Random random = random_draw(sim->seed, rain->is_filling ? FOR_FILL_TILE : FOR_ENTRY_TILE,
+                                      place, sim->state->step);
+    const float mean = extent.x * extent.y * extent.z * rain->candidates_per_m3;
+    const Tile tile = {box, join_bits(random.a, random.b), poisson(mean, random.c)};
+    return tile;
+}
+
+OMBRO_FN uint32_t draw_volume(const Rain *rain, uint32_t bin_bits, uint32_t alias_bits)
+{
+    const uint32_t drawn = bin_bits % SIZE_BINS;
+    const SizeBin entry = rain->size_bins[drawn];
+    const uint32_t bin = alias_bits < entry.keep_below ? drawn : entry.alias;
+    const float place = (float)bin + uniform(bin_bits & ~(uint32_t)(SIZE_BINS - 1));
+    return volume_of(rain->min_diameter_m + place * rain->bin_width_m);
+}
+
+OMBRO_FN Candidate candidate_in(const Sim *sim, const Tile *tile, uint32_t index)
+{
+    const Rain *rain = &sim->rain;
+    const Random place = random_draw(sim->seed, FOR_DROP_PLACE, tile->key, index);
+    const Random random = random_draw(sim->seed, FOR_DROP_SIZE, tile->key, index);
+    const Box box = tile->box_m;
+    const Vec3 position = v3(mix_f(box.min.x, box.max.x, uniform(place.a)),
+                             mix_f(box.min.y, box.max.y, uniform(place.b)),
+                             mix_f(box.min.z, box.max.z, uniform(place.c)));
+    const uint32_t volume_pl = draw_volume(rain, random.a, random.b);
+
+    const uint32_t flight = flight_class_of(volume_pl), size = flight / 64;
+    const float between = (float)(flight % 64) / 64;
+    const Lag lag =
+        mix_lags(lag_at(sim, size, position.y), lag_at(sim, size + 1, position.y), between);
+    const Vec3 *drifts = &sim->state->drift_m_s[size];
+    Vec3 velocity = scale_horizontal(
+        v3_add_scaled(drifts[0], v3_sub(drifts[1], drifts[0]), between), lag.wind_share);
+    velocity.y -= rain->fall_m_s[flight] * lag.fall_share;
+
+    const Candidate candidate = {{{position, velocity},
+                                  volume_pl,
+                                  rain->weight,
+                                  make_id(RAIN, join_bits(random.c, random.d))},
+                                 uniform(place.d) * lag.fall_share < rain->min_fall_share};
+    return candidate;
+}
+
+OMBRO_FN bool reaches_domain(const Sim *sim, Particle drop)
+{
+    const Vec3 from = drop.motion.position_m;
+    const Vec3 to = fly_in_wind(sim, drop.motion, drop.volume_pl, sim->state->wind_m_s).position_m;
+    const Span span = clip_to_box(sim->domain_m, from, v3_sub(to, from));
+    return span.enter <= span.leave;
+}
+
+/* Looks back along the drop's velocity, in a straight line. */
+OMBRO_FN bool came_from_sky(const Sim *sim, Motion motion)
+{
+    const Box bounds = sim->grid.bounds_m;
+    const Vec3 from = motion.position_m, velocity = motion.velocity_m_s;
+    const float speed = v3_length(velocity);
+    if (sim->grid.triangle_count == 0 || speed == 0 || (from.y > bounds.max.y && velocity.y <= 0))
+        return true;
+    const float reach_m = v3_length(v3_sub(v3_max(bounds.max, from), v3_min(bounds.min, from)));
+    const float rise_s = velocity.y < 0 ? (bounds.max.y - from.y) / -velocity.y : INFINITY;
+    const Vec3 to = v3_add_scaled(from, velocity, -min_f(reach_m / speed, rise_s));
+    return path_is_clear(&sim->clearance, from, to) ||
+           grid_sweep(&sim->grid, from, to).triangle == NO_TRIANGLE;
+}
+
+/* ---- Stages ---- */
+
+OMBRO_FN uint32_t rain_tiles(const Sim *sim)
+{
+    return sim->rain.tile_count;
+}
+
+OMBRO_FN uint32_t count_rain(const Sim *sim, uint32_t index)
+{
+    const Tile tile = tile_at(sim, index);
+    uint64_t accepted = 0;
+    for (uint32_t i = 0; i < tile.candidates; i++) {
+        const Candidate candidate = candidate_in(sim, &tile, i);
+        if (candidate.exists && (sim->rain.is_filling || reaches_domain(sim, candidate.drop)) &&
+            came_from_sky(sim, candidate.drop.motion))
+            accepted |= (uint64_t)1 << i;
+    }
+    sim->rain.accepted[index] = accepted;
+    return count_bits(accepted);
+}
+
+/* Rain has slots reserved. Should something else hold them, as just after the rate is raised,
+ * every stride-th drop is born, that many times heavier. */
+typedef struct RainQuota {
+    uint32_t first, stride, count;
+} RainQuota;
+
+OMBRO_FN RainQuota rain_quota(const Sim *sim)
+{
+    const uint32_t wanted = sim->rain.births.head->total, room = free_slot_count(sim);
+    const uint32_t allowed = sim->rain.is_filling ? room : room - room / 2;
+    RainQuota quota = {0, 1, wanted};
+    if (wanted <= allowed)
+        return quota;
+    quota.count = 0;
+    if (allowed == 0 || (uint64_t)divide_up(wanted, allowed) * sim->rain.weight > UINT32_MAX) {
+        quota.stride = 0;
+        return quota;
+    }
+    quota.stride = divide_up(wanted, allowed);
+    quota.first =
+        random_draw(sim->seed, FOR_RAIN_THINNING, sim->rain.first_tile, sim->state->step).a %
+        quota.stride;
+    quota.count = divide_up(wanted - quota.first, quota.stride);
+    return quota;
+}
+
+OMBRO_FN uint32_t rain_births(const Sim *sim)
+{
+    return rain_quota(sim).count;
+}
+
+OMBRO_FN void place_rain(const Sim *sim, uint32_t index, Tally tally)
+{
+    const RainQuota quota = rain_quota(sim);
+    const Found found = scan_find(&sim->rain.births, quota.first + index * quota.stride);
+    const Tile tile = tile_at(sim, found.item);
+    Particle drop =
+        candidate_in(sim, &tile, select_bit(sim->rain.accepted[found.item], found.rank)).drop;
+    drop.weight *= quota.stride;
+    give_birth(sim, index, drop, 0, tally);
+    tally_add(tally, WATER_ENTERED, water_of(drop));
+    if (quota.stride > 1)
+        tally_add(tally, WEIGHTED_BIRTHS + RAIN, 1);
+}
+
+OMBRO_FN void commit_rain(const Sim *sim)
+{
+    const RainQuota quota = rain_quota(sim);
+    if (quota.stride == 0)
+        sim->tallies[RAIN_REFUSED] += sim->rain.births.head->total;
+    take_slots(sim, quota.count);
+}

@@ -1,0 +1,208 @@
+/* Swept collision of a point with triangles, through a uniform grid whose crowded cells hold
+ * uniform grids of their own.
+ *
+ * A drop's path is a chain of segments between float points. Each is tested in double precision,
+ * touching counts as hitting, and a segment starts on the very point where the last one ended. So
+ * there is no gap along the path or between triangles. The grid only picks the triangles to test:
+ * a cell lists all that come within `margin_m` of it, which is more than any rounding here. */
+#pragma once
+
+#include "kernels/physics/math.h"
+
+#define NO_TRIANGLE 0xffffffffu
+#define NESTED_GRID 0xffffffffu
+
+typedef struct __attribute__((aligned(8))) Triangle {
+    Vec3 a, b, c;
+    uint32_t object;
+} Triangle;
+
+/* A run of `members`; or, if count is NESTED_GRID, `first` is a node. */
+typedef struct __attribute__((aligned(8))) GridCell {
+    uint32_t first, count;
+} GridCell;
+
+typedef struct GridNode {
+    Vec3 min_m, cell_m, cells_per_m;
+    uint32_t count[3], first_cell;
+} GridNode;
+
+typedef struct Grid {
+    const Triangle *triangles;
+    const GridNode *nodes;
+    const GridCell *cells;
+    const uint32_t *members;
+    GridNode root;
+    Box bounds_m;
+    float margin_m;
+    uint32_t triangle_count;
+} Grid;
+
+typedef struct Hit {
+    float share; /* of the segment that lies before the hit; 1 if there is none */
+    uint32_t triangle;
+} Hit;
+
+typedef struct Wide3 {
+    double x, y, z;
+} Wide3;
+
+OMBRO_FN Wide3 wide_offset(Vec3 from, Vec3 to)
+{
+    const Wide3 offset = {(double)to.x - from.x, (double)to.y - from.y, (double)to.z - from.z};
+    return offset;
+}
+
+OMBRO_FN Wide3 wide_cross(Wide3 a, Wide3 b)
+{
+    const Wide3 product = {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+    return product;
+}
+
+OMBRO_FN double wide_dot(Wide3 a, Wide3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+OMBRO_FN double wide_size(Wide3 a)
+{
+    return fabs(a.x) + fabs(a.y) + fabs(a.z);
+}
+
+/* (a x b) . c, or zero where rounding leaves its sign in doubt. */
+OMBRO_FN double signed_volume(Wide3 a, Wide3 b, Wide3 c)
+{
+    const double volume = wide_dot(wide_cross(a, b), c);
+    return fabs(volume) > 2e-15 * wide_size(a) * wide_size(b) * wide_size(c) ? volume : 0;
+}
+
+/* The share of the segment before it meets the triangle, from either side; negative for a miss. */
+OMBRO_FN float meet_triangle(const Triangle *triangle, Vec3 from, Vec3 to)
+{
+    const Wide3 ab = wide_offset(triangle->a, triangle->b),
+                ac = wide_offset(triangle->a, triangle->c);
+    const Wide3 a = wide_offset(from, triangle->a);
+    const double before = signed_volume(ab, ac, a);
+    const double after = signed_volume(ab, ac, wide_offset(to, triangle->a));
+    if (!((before > 0 && after <= 0) || (before < 0 && after >= 0)))
+        return -1;
+    const Wide3 b = wide_offset(from, triangle->b), c = wide_offset(from, triangle->c);
+    const Wide3 path = wide_offset(from, to);
+    const double u = signed_volume(a, b, path), v = signed_volume(b, c, path),
+                 w = signed_volume(c, a, path);
+    if ((u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0))
+        return -1;
+    return (float)(before / (before - after));
+}
+
+OMBRO_FN Box triangle_box(const Triangle *triangle)
+{
+    const Box box = {v3_min(v3_min(triangle->a, triangle->b), triangle->c),
+                     v3_max(v3_max(triangle->a, triangle->b), triangle->c)};
+    return box;
+}
+
+/* The unit normal on the side where `point` lies. */
+OMBRO_FN Vec3 triangle_normal(const Triangle *triangle, Vec3 point)
+{
+    const Wide3 normal =
+        wide_cross(wide_offset(triangle->a, triangle->b), wide_offset(triangle->a, triangle->c));
+    const double side = wide_dot(normal, wide_offset(triangle->a, point)) < 0 ? -1 : 1;
+    const double scale = side / sqrt(wide_dot(normal, normal));
+    return v3((float)(normal.x * scale), (float)(normal.y * scale), (float)(normal.z * scale));
+}
+
+OMBRO_HOT_FN uint32_t cell_along(float offset_m, float cells_per_m, uint32_t count)
+{
+    return (uint32_t)(int32_t)clamp_f(offset_m * cells_per_m, 0, (float)(int32_t)(count - 1));
+}
+
+OMBRO_FN uint32_t node_cell_index(const GridNode *node, uint32_t x, uint32_t y, uint32_t z)
+{
+    return node->first_cell + (y * node->count[2] + z) * node->count[0] + x;
+}
+
+OMBRO_FN Box node_cell_box(const GridNode *node, uint32_t x, uint32_t y, uint32_t z)
+{
+    const Vec3 size = node->cell_m;
+    const Vec3 corner =
+        v3_add(node->min_m, v3((float)x * size.x, (float)y * size.y, (float)z * size.z));
+    const Box box = {corner, v3_add(corner, size)};
+    return box;
+}
+
+/* The innermost cell that holds `point`. */
+OMBRO_FN GridCell grid_locate(const Grid *grid, Vec3 point, Box *box)
+{
+    for (GridNode node = grid->root;;) {
+        const Vec3 offset = v3_sub(point, node.min_m);
+        const uint32_t x = cell_along(offset.x, node.cells_per_m.x, node.count[0]);
+        const uint32_t y = cell_along(offset.y, node.cells_per_m.y, node.count[1]);
+        const uint32_t z = cell_along(offset.z, node.cells_per_m.z, node.count[2]);
+        const GridCell cell = grid->cells[node_cell_index(&node, x, y, z)];
+        if (cell.count != NESTED_GRID) {
+            *box = node_cell_box(&node, x, y, z);
+            return cell;
+        }
+        node = grid->nodes[cell.first];
+    }
+}
+
+typedef struct Span {
+    float enter, leave; /* shares of a segment; empty if enter > leave */
+} Span;
+
+OMBRO_FN Span clip_to_slab(Span span, float from, float path, float low, float high)
+{
+    if (path == 0) {
+        span.leave = from >= low && from <= high ? span.leave : -1;
+        return span;
+    }
+    const float at_low = (low - from) / path, at_high = (high - from) / path;
+    const Span clipped = {max_f(span.enter, min_f(at_low, at_high)),
+                          min_f(span.leave, max_f(at_low, at_high))};
+    return clipped;
+}
+
+/* The part of the segment from `from` to `from + path` that lies in the box. */
+OMBRO_FN Span clip_to_box(Box box, Vec3 from, Vec3 path)
+{
+    Span span = {0, 1};
+    span = clip_to_slab(span, from.x, path.x, box.min.x, box.max.x);
+    span = clip_to_slab(span, from.y, path.y, box.min.y, box.max.y);
+    return clip_to_slab(span, from.z, path.z, box.min.z, box.max.z);
+}
+
+/* Ties go to the lower triangle. */
+OMBRO_FN Hit nearer_hit(const Grid *grid, Hit best, uint32_t index, Vec3 from, Vec3 to)
+{
+    const Triangle triangle = grid->triangles[index];
+    if (!boxes_touch(triangle_box(&triangle), box_around(from, to)))
+        return best;
+    const Hit hit = {meet_triangle(&triangle, from, to), index};
+    const bool is_nearer =
+        hit.share < best.share || (hit.share == best.share && index < best.triangle);
+    return hit.share >= 0 && is_nearer ? hit : best;
+}
+
+/* The first triangle on a segment. */
+OMBRO_FN Hit grid_sweep(const Grid *grid, Vec3 from, Vec3 to)
+{
+    Hit best = {1, NO_TRIANGLE};
+    const Vec3 path = v3_sub(to, from);
+    const Span inside = clip_to_box(grid->bounds_m, from, path);
+    if (grid->triangle_count == 0 || !(inside.enter <= inside.leave))
+        return best;
+    for (float share = inside.enter;;) {
+        Box box;
+        const GridCell cell = grid_locate(grid, v3_add_scaled(from, path, share), &box);
+        for (uint32_t i = 0; i < cell.count; i++)
+            best = nearer_hit(grid, best, grid->members[cell.first + i], from, to);
+        /* Leaving by half the margin keeps a path that runs along a cell's face from stalling. */
+        const float leave = clip_to_box(box_grown(box, grid->margin_m / 2), from, path).leave;
+        if (leave >= inside.leave || best.share < leave)
+            return best;
+        share = max_f(leave, share + 0x1p-23f);
+        if (share > inside.leave)
+            return best;
+    }
+}

@@ -1,0 +1,151 @@
+/* The particle pool. Drops never move between slots; births fill holes, lowest first. */
+#pragma once
+
+#include "kernels/physics/random.h"
+#include "kernels/stages/sim.h"
+
+#define FAMILY_MASK ((1u << FAMILY_BITS) - 1)
+
+OMBRO_FN Kind kind_of(uint64_t id)
+{
+    return (Kind)(id >> KIND_SHIFT);
+}
+
+OMBRO_FN uint64_t make_id(Kind kind, uint64_t hash)
+{
+    return (uint64_t)kind << KIND_SHIFT | (hash & (((uint64_t)1 << KIND_SHIFT) - 1));
+}
+
+OMBRO_FN uint64_t water_of(Particle particle)
+{
+    return (uint64_t)particle.volume_pl * particle.weight;
+}
+
+OMBRO_HOT_FN Motion load_motion(const Pool *pool, uint32_t slot)
+{
+    const Motion motion = {v3(pool->x[slot], pool->y[slot], pool->z[slot]),
+                           v3(pool->vx[slot], pool->vy[slot], pool->vz[slot])};
+    return motion;
+}
+
+OMBRO_HOT_FN void store_motion(const Pool *pool, uint32_t slot, Motion motion)
+{
+    pool->x[slot] = motion.position_m.x;
+    pool->y[slot] = motion.position_m.y;
+    pool->z[slot] = motion.position_m.z;
+    pool->vx[slot] = motion.velocity_m_s.x;
+    pool->vy[slot] = motion.velocity_m_s.y;
+    pool->vz[slot] = motion.velocity_m_s.z;
+}
+
+OMBRO_FN Particle load_particle(const Pool *pool, uint32_t slot)
+{
+    const Particle particle = {load_motion(pool, slot), pool->volume_pl[slot], pool->weight[slot],
+                               pool->id[slot]};
+    return particle;
+}
+
+OMBRO_FN uint32_t chunks_in_use(const Sim *sim)
+{
+    return sim->state->chunks_in_use;
+}
+OMBRO_FN uint32_t slots_in_use(const Sim *sim)
+{
+    return chunks_in_use(sim) * CHUNK_BITS;
+}
+
+/* The holes that were indexed come first, then the slots above them. */
+OMBRO_FN uint32_t free_slot(const Sim *sim, uint32_t index)
+{
+    const ScanHead holes = *sim->holes.scan.head;
+    return index < holes.total ? bitset_select(&sim->holes, index)
+                               : holes.items * CHUNK_BITS + (index - holes.total);
+}
+
+OMBRO_FN uint32_t free_slot_count(const Sim *sim)
+{
+    const ScanHead holes = *sim->holes.scan.head;
+    return sim->pool.capacity - (holes.items * CHUNK_BITS - holes.total) - sim->state->holes_taken;
+}
+
+/* Makes the index-th birth of a stage, which `take_slots` must follow. */
+OMBRO_FN void give_birth(const Sim *sim, uint32_t index, Particle particle, uint64_t parent_id,
+                         Tally tally)
+{
+    const Pool *pool = &sim->pool;
+    const uint32_t slot = free_slot(sim, sim->state->holes_taken + index);
+    store_motion(pool, slot, particle.motion);
+    pool->volume_pl[slot] = particle.volume_pl;
+    pool->weight[slot] = particle.weight;
+    pool->id[slot] = particle.id;
+    if (pool->parent_id)
+        pool->parent_id[slot] = parent_id;
+    tally_add(tally, BORN + kind_of(particle.id), 1);
+}
+
+OMBRO_FN void take_slots(const Sim *sim, uint32_t count)
+{
+    State *state = sim->state;
+    if (count == 0)
+        return;
+    state->holes_taken += count;
+    state->chunks_in_use =
+        max_u(state->chunks_in_use, free_slot(sim, state->holes_taken - 1) / CHUNK_BITS + 1);
+}
+
+OMBRO_FN void remove_particle(const Sim *sim, uint32_t slot, Kind kind, Tally tally)
+{
+    sim->pool.volume_pl[slot] = 0;
+    set_bit(sim->holes.words, slot);
+    tally_add(tally, DIED + kind, 1);
+}
+
+/* Also finds the last chunk with a drop in it, so that a pool that empties gets cheaper. */
+OMBRO_FN uint32_t count_holes(const Sim *sim, uint32_t chunk)
+{
+    const uint32_t holes = bits_in_chunk(&sim->holes, chunk);
+    const bool is_last = chunk + 1 == chunks_in_use(sim);
+    if (holes < CHUNK_BITS && (is_last || bits_in_chunk(&sim->holes, chunk + 1) == CHUNK_BITS))
+        raise_to(&sim->state->chunks_alive, chunk + 1);
+    return holes;
+}
+
+OMBRO_FN uint32_t query_rows(const Sim *sim)
+{
+    return sim->query.row_count;
+}
+
+/* Drops that the caller brings. Their `id` is a serial number until now. */
+OMBRO_FN void place_added(const Sim *sim, uint32_t index, Tally tally)
+{
+    Particle drop = sim->query.added[index];
+    const Random random = random_draw(sim->seed, FOR_ADDED_DROP, drop.id, 0);
+    drop.id = make_id(RAIN, join_bits(random.a, random.b));
+    give_birth(sim, index, drop, 0, tally);
+    tally_add(tally, WATER_ENTERED, water_of(drop));
+}
+
+OMBRO_FN void commit_added(const Sim *sim)
+{
+    take_slots(sim, query_rows(sim));
+}
+
+OMBRO_FN uint32_t counter_count(const Sim *sim)
+{
+    return sim->counter_count;
+}
+
+/* Moves one counter from the tallies into its total. */
+OMBRO_FN void fold_counter(const Sim *sim, uint32_t counter, Tally unused)
+{
+    (void)unused;
+    uint64_t sum = 0;
+    for (size_t row = 0; row < sim->tally_rows; row++)
+        sum += sim->tallies[row * sim->tally_stride + counter];
+    for (size_t row = 0; sum != 0 && row < sim->tally_rows; row++)
+        sim->tallies[row * sim->tally_stride + counter] = 0;
+    Total *total = &sim->totals[counter];
+    total->recent = sum;
+    total->low += sum;
+    total->high += total->low < sum;
+}

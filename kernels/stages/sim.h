@@ -1,0 +1,209 @@
+/* Everything that a stage can see. `Sim` itself is constant during a step and is passed to kernels
+ * by value; what changes lies behind its pointers, in the back end's memory. */
+#pragma once
+
+#include "kernels/physics/flight.h"
+#include "kernels/physics/splash_laws.h"
+#include "kernels/physics/wind.h"
+#include "kernels/stages/atomics.h"
+#include "kernels/stages/clearance.h"
+#include "kernels/stages/scan.h"
+
+/* ---- Particles ---- */
+
+typedef enum Kind { RAIN, DROPLET } Kind;
+
+/* An id is a kind and a 61-bit hash of the birth. Droplets inherit its low bits, by which a trace
+ * samples, so that a raindrop is kept or left out together with all of its splash. */
+enum { KIND_SHIFT = 61, FAMILY_BITS = 24 };
+
+/* Columns by slot, padded to whole chunks. A slot whose volume is zero is a hole. */
+typedef struct Pool {
+    float *x, *y, *z, *vx, *vy, *vz;
+    uint32_t *volume_pl, *weight;
+    uint64_t *id;
+    uint64_t *parent_id; /* only while impacts are traced */
+    uint32_t capacity;
+} Pool;
+
+typedef struct Particle {
+    Motion motion;
+    uint32_t volume_pl, weight;
+    uint64_t id;
+} Particle;
+
+/* ---- Counters ---- */
+
+/* Splashes are thinned to one parcel for 2^level droplets. */
+enum { THINNING_LEVELS = 13, MAX_DROPLETS = 1 << (THINNING_LEVELS - 1), QUERY_COUNTERS = 256 };
+
+/* Water is in picolitres; particles and impacts are counted without their weights. */
+typedef enum Counter {
+    WATER_ENTERED,
+    WATER_LANDED,
+    WATER_THROWN, /* the part of what landed that flew off again */
+    WATER_LEFT,
+    BORN,               /* by Kind */
+    DIED = BORN + 2,    /* by Kind */
+    IMPACTS = DIED + 2, /* by Outcome */
+    RAIN_REFUSED = IMPACTS + OUTCOME_COUNT,
+    SPLASHES_REFUSED,
+    WEIGHTED_BIRTHS, /* by Kind: made heavier for lack of room */
+    SEGMENTS_SWEPT = WEIGHTED_BIRTHS + 2,
+    EXTRA_PARCELS, /* by level: what this step's splashes want beyond one parcel each */
+    QUERY = EXTRA_PARCELS + THINNING_LEVELS, /* scratch for stages outside the step */
+    GAUGES = QUERY + QUERY_COUNTERS          /* GAUGE_COUNTERS for each gauge */
+} Counter;
+
+enum { GAUGE_WATER /* by Kind */, GAUGE_DROPS = 2, GAUGE_COUNTERS };
+
+typedef struct Total {
+    uint64_t low, high; /* 128 bits, since time zero */
+    uint64_t recent;    /* what the last fold added */
+} Total;
+
+/* ---- Rain ---- */
+
+enum { SIZE_BINS = 1024, LAG_SIZES = 64, LAG_HEIGHTS = 64, MAX_SOURCES = 6 };
+
+/* A bin of Walker's alias method. */
+typedef struct __attribute__((aligned(8))) SizeBin {
+    uint32_t keep_below, alias;
+} SizeBin;
+
+/* How a drop that fell through the wind profile moves at some height. */
+typedef struct __attribute__((aligned(8))) Lag {
+    float wind_share; /* its horizontal speed over the reference wind */
+    float fall_share; /* its fall speed over the terminal one */
+} Lag;
+
+/* A box that is seeded with rain, through a lattice of tiles that is anchored in the world. */
+typedef struct Source {
+    Box box_m;
+    Vec3 tile_m, lattice_m; /* a tile's size; the low corner of the first one */
+    int64_t anchor[3];      /* the first tile's place in the world's lattice */
+    uint32_t count[3], first_tile;
+} Source;
+
+typedef struct Rain {
+    const SizeBin *size_bins;
+    float min_diameter_m, bin_width_m;
+    const float *fall_m_s; /* by flight class */
+    const Lag *lags;       /* [LAG_SIZES][LAG_HEIGHTS] */
+    float min_fall_share;
+    float candidates_per_m3;
+    uint32_t weight;
+    uint32_t reserved_slots; /* which splash may not take */
+    Source sources[MAX_SOURCES];
+    uint32_t source_count;
+    uint32_t first_tile, tile_count; /* the tiles of this round */
+    bool is_filling;                 /* the domain itself at time zero, not the shell around it */
+    uint64_t *accepted;              /* by tile: a bit for each of its candidates */
+    Scan births;
+} Rain;
+
+/* ---- Impacts ---- */
+
+typedef struct Gauge {
+    Vec3 center_m, normal, across, up;
+    float half_across_m, half_up_m;
+} Gauge;
+
+/* A drop that landed in this step and throws water back. */
+typedef struct Thrower {
+    Particle drop; /* where its droplets start, and its velocity at impact */
+    uint64_t parent_id;
+    Vec3 normal;
+    float rest_of_step;
+    uint32_t object, rank; /* its place among the step's suspects */
+} Thrower;
+
+typedef struct ImpactRow {
+    double time_s;
+    uint64_t id, parent_id;
+    Vec3 position_m, velocity_m_s, normal;
+    float diameter_m, weight;
+    int32_t object;
+    uint8_t outcome;
+} ImpactRow;
+
+/* ---- Reading the world ---- */
+
+typedef struct Sample {
+    Box region_m;
+    uint32_t families; /* of the 2^FAMILY_BITS, those below this are kept */
+    float weight_scale;
+} Sample;
+
+/* Any may be NULL. */
+typedef struct Columns {
+    uint64_t *id;
+    Vec3 *position_m, *velocity_m_s;
+    float *diameter_m, *weight;
+    uint8_t *kind;
+} Columns;
+
+typedef struct View {
+    float planes[6][4];
+    Vec3 eye_m;
+    float lag_s, exposure_s;
+    uint32_t capacity;
+    void *buffer; /* as in streak_layout.h */
+} View;
+
+/* The arguments of stages outside the step. */
+typedef struct Query {
+    Sample sample;
+    Columns columns;
+    uint32_t first_row, row_count;
+    View view;
+    const Particle *added;
+} Query;
+
+/* ---- The whole ---- */
+
+typedef struct State {
+    uint64_t step;
+    Vec3 wind_m_s;             /* at the reference height, during this step */
+    Vec3 drift_m_s[LAG_SIZES]; /* by size: a drop's velocity in that wind, less its fall */
+    uint32_t chunks_in_use, chunks_alive;
+    uint32_t holes_taken; /* since the holes were last indexed */
+    uint32_t thrower_count, admitted_throwers, thinning_level;
+    uint32_t impact_row_count; /* may exceed the capacity, which loses rows */
+    float streak_threshold;
+} State;
+
+typedef struct Sim {
+    State *state;
+    uint64_t seed;
+    double step_s;
+    float dt_s;
+    Box domain_m;
+    Pool pool;
+    const FlightClass *flight;
+    Wind wind;
+    Rain rain;
+
+    Grid grid;
+    Clearance clearance;
+    const Surface *surfaces; /* by object */
+    const Gauge *gauges;
+    uint32_t gauge_count, splash_law;
+
+    BitSet holes;      /* by slot */
+    BitSet suspects;   /* by slot: drops that may meet something in this step */
+    BitSet marks;      /* scratch: throwers among the suspects, or slots that a query chose */
+    Thrower *throwers; /* in order of arrival */
+    uint32_t *thrower_order;
+    uint32_t thrower_capacity;
+    Scan parcels; /* by thrower, in order */
+
+    uint64_t *tallies; /* [tally_rows][tally_stride] */
+    Total *totals;
+    uint32_t tally_rows, tally_stride, counter_count;
+
+    Sample impact_sample;
+    ImpactRow *impact_rows; /* NULL unless impacts are traced */
+    uint32_t impact_row_capacity;
+    Query query;
+} Sim;

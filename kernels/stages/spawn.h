@@ -1,0 +1,225 @@
+/* Rebounds and splashes become particles.
+ *
+ * A splash's water is cut into droplets at the quantiles of an exponential size distribution, so
+ * that the droplets' whole picolitres add up to exactly what was thrown. Where the pool is short, a
+ * parcel takes the water of 2^level droplets and the size and flight of one of them, chosen in
+ * proportion to its volume. That keeps sums over water and over drops unbiased. */
+#pragma once
+
+#include "kernels/stages/collide.h"
+
+/* A step may take the share dt / this of the free room, so that the level settles smoothly. */
+#define THINNING_TIME_S 0.1f
+
+/* ---- How many ---- */
+
+OMBRO_FN uint32_t suspect_chunks(const Sim *sim)
+{
+    return divide_up(suspect_count(sim), CHUNK_BITS);
+}
+OMBRO_FN uint32_t count_marks(const Sim *sim, uint32_t chunk)
+{
+    return bits_in_chunk(&sim->marks, chunk);
+}
+
+OMBRO_FN uint64_t live_count(const Sim *sim, Kind kind)
+{
+    return sim->totals[BORN + kind].low - sim->totals[DIED + kind].low;
+}
+
+/* Picks this step's level from the totals just folded. If not even one parcel for each thrower
+ * fits, their water stays where it landed. */
+OMBRO_FN void choose_thinning(const Sim *sim)
+{
+    State *state = sim->state;
+    const uint32_t throwers = state->thrower_count, capacity = sim->pool.capacity;
+    const uint32_t taken = max_u((uint32_t)live_count(sim, RAIN), sim->rain.reserved_slots) +
+                           (uint32_t)live_count(sim, DROPLET);
+    const uint32_t room = taken < capacity ? capacity - taken : 0;
+    const uint32_t allowed =
+        min_u(room, (uint32_t)((float)room * min_f(sim->dt_s / THINNING_TIME_S, 1)));
+    /* However short the step, one whole splash may go where there is ample room for it. */
+    const uint32_t ample = max_u(allowed, min_u(room / 16, MAX_DROPLETS));
+    uint32_t level = 0;
+    while (sim->totals[EXTRA_PARCELS + level].recent > 0 &&
+           throwers + sim->totals[EXTRA_PARCELS + level].recent > ample)
+        level++;
+    const bool fits = throwers <= min_u(room, sim->thrower_capacity);
+    state->thinning_level = level;
+    state->admitted_throwers = fits ? throwers : 0;
+    sim->tallies[SPLASHES_REFUSED] += throwers - state->admitted_throwers;
+    sim->tallies[SEGMENTS_SWEPT] += suspect_count(sim);
+    state->thrower_count = state->holes_taken = state->chunks_alive = 0;
+}
+
+OMBRO_FN uint32_t admitted_throwers(const Sim *sim)
+{
+    return sim->state->admitted_throwers;
+}
+
+/* From the order of arrival to the order of slots. */
+OMBRO_FN void order_thrower(const Sim *sim, uint32_t index, Tally unused)
+{
+    (void)unused;
+    sim->thrower_order[bitset_rank(&sim->marks, sim->throwers[index].rank)] = index;
+}
+
+OMBRO_FN uint32_t count_parcels(const Sim *sim, uint32_t index)
+{
+    return parcels_at_level(splash_of(sim, &sim->throwers[sim->thrower_order[index]]).droplets,
+                            sim->state->thinning_level);
+}
+
+/* ---- Of what size ---- */
+
+typedef struct Cuts {
+    uint32_t water_pl, droplets;
+    float shift; /* of every inner cut, in droplets */
+} Cuts;
+
+/* The share of the water in the smallest `quantile` of exponentially distributed diameters. */
+OMBRO_FN float water_share_below(float quantile)
+{
+    const float x = -log_f(1 - quantile);
+    if (x >= 1)
+        return 1 - (1 - quantile) * (1 + x * (1 + x / 2 * (1 + x / 3)));
+    const float series =
+        1 + x / 5 * (1 + x / 6 * (1 + x / 7 * (1 + x / 8 * (1 + x / 9 * (1 + x / 10)))));
+    return (1 - quantile) * x * x * x * x / 24 * series;
+}
+
+/* The water in the first `count` droplets. It never decreases with the count. */
+OMBRO_FN uint32_t water_before(Cuts cuts, uint32_t count)
+{
+    if (count == 0 || count >= cuts.droplets)
+        return count == 0 ? 0 : cuts.water_pl;
+    const float share = water_share_below(((float)count + cuts.shift) / (float)cuts.droplets);
+    return min_u((uint32_t)(share * (float)cuts.water_pl), cuts.water_pl);
+}
+
+typedef struct Parcel {
+    uint32_t droplet; /* the one that it flies as */
+    uint32_t volume_pl, weight;
+} Parcel;
+
+OMBRO_FN Parcel cut_parcel(Cuts cuts, uint32_t first, uint32_t end, uint32_t parent_weight,
+                           Random random)
+{
+    uint32_t low_pl = water_before(cuts, first), high_pl = water_before(cuts, end);
+    const uint32_t water_pl = high_pl - low_pl;
+    const uint32_t chosen_pl = low_pl + (uint32_t)((uint64_t)water_pl * random.a >> 32);
+    while (end - first > 1) {
+        const uint32_t middle = (first + end) / 2, middle_pl = water_before(cuts, middle);
+        if (chosen_pl < middle_pl) {
+            end = middle;
+            high_pl = middle_pl;
+        } else {
+            first = middle;
+            low_pl = middle_pl;
+        }
+    }
+    Parcel parcel = {first, high_pl - low_pl, parent_weight};
+    if (parcel.volume_pl == water_pl)
+        return parcel;
+    /* The weight is rounded at random, and the volume then gives way to keep the water. */
+    const uint64_t total_pl = (uint64_t)water_pl * parent_weight;
+    const uint64_t weight =
+        (total_pl + ((uint64_t)parcel.volume_pl * random.b >> 32)) / parcel.volume_pl;
+    parcel.weight = weight < UINT32_MAX ? (uint32_t)weight : UINT32_MAX;
+    parcel.volume_pl = (uint32_t)(total_pl / parcel.weight);
+    return parcel;
+}
+
+/* ---- How fast, and where to ---- */
+
+/* Speed goes with ln(parent / droplet diameter), as in Bai and Gosman, scaled to the law's r.m.s.
+ * speed. Over the water, ln(diameter / scale) has the mean psi(4) and the variance psi'(4). */
+OMBRO_FN float droplet_speed(Splash splash, uint32_t parent_pl, uint32_t droplet_pl)
+{
+    const float mean = log_f(6 * (float)splash.droplets / splash.mass_share) / 3 - 1.2561177f;
+    const float smallness = log_f((float)parent_pl / (float)droplet_pl) / 3;
+    return splash.speed_m_s * smallness / sqrtf(mean * mean + 0.2838230f);
+}
+
+OMBRO_FN Vec3 droplet_direction(Splash splash, Vec3 normal, Random random)
+{
+    const Vec3 other = fabsf(normal.y) < 0.9f ? v3(0, 1, 0) : v3(1, 0, 0);
+    const Vec3 first = v3_normalize(v3_cross(normal, other)), second = v3_cross(normal, first);
+    const SinCos tilt =
+        sincos_turns(mix_f(splash.min_angle_deg, splash.max_angle_deg, uniform(random.a)) / 360);
+    const SinCos around = sincos_turns(uniform(random.b));
+    const Vec3 sideways = v3_add_scaled(v3_scale(first, around.cos), second, around.sin);
+    return v3_add_scaled(v3_scale(normal, tilt.cos), sideways, tilt.sin);
+}
+
+/* The index-th particle that a thrower gives. Its volume may be zero. */
+OMBRO_FN Particle thrown_particle(const Sim *sim, const Thrower *thrower, uint32_t index)
+{
+    const Particle parent = thrower->drop;
+    const Splash splash = splash_of(sim, thrower);
+    Particle child = parent;
+    Vec3 leaving = v3_scale(thrower->normal, splash.speed_m_s);
+    child.id = make_id(DROPLET, parent.id);
+    if (splash.outcome == SPLASH) {
+        const uint32_t level = sim->state->thinning_level;
+        const Cuts cuts = {
+            min_u((uint32_t)(splash.mass_share * (float)parent.volume_pl), parent.volume_pl),
+            splash.droplets, 0.8f * uniform(impact_random(sim, parent.id).c) - 0.4f};
+        const Parcel parcel =
+            cut_parcel(cuts, index << level, min_u((index + 1) << level, splash.droplets),
+                       parent.weight, random_draw(sim->seed, FOR_PARCEL, parent.id, index));
+        child.volume_pl = parcel.volume_pl;
+        child.weight = parcel.weight;
+        if (child.volume_pl == 0)
+            return child;
+        const Random random = random_draw(sim->seed, FOR_DROPLET, parent.id, parcel.droplet);
+        child.id = make_id(DROPLET, join_bits(random.c, random.d) << FAMILY_BITS |
+                                        (parent.id & FAMILY_MASK));
+        leaving = v3_scale(droplet_direction(splash, thrower->normal, random),
+                           droplet_speed(splash, parent.volume_pl, child.volume_pl));
+    }
+    child.motion.velocity_m_s = v3_add_scaled(
+        leaving, along_surface(parent.motion.velocity_m_s, thrower->normal), splash.tangent_share);
+    return child;
+}
+
+/* ---- Stages ---- */
+
+OMBRO_FN uint32_t parcel_count(const Sim *sim)
+{
+    return sim->parcels.head->total;
+}
+
+OMBRO_FN void spawn(const Sim *sim, uint32_t index, Tally tally)
+{
+    const Found found = scan_find(&sim->parcels, index);
+    const Thrower thrower = sim->throwers[sim->thrower_order[found.item]];
+    Particle child = thrown_particle(sim, &thrower, found.rank);
+    if (child.volume_pl == 0)
+        return;
+    /* It flies for the rest of the step, unless that would end it: that waits for the next one. */
+    const Vec3 from = child.motion.position_m;
+    const Motion next = part_way(
+        child.motion, fly_in_wind(sim, child.motion, child.volume_pl, sim->state->wind_m_s),
+        thrower.rest_of_step);
+    if (flies_freely(sim, from, next.position_m)) {
+        child.motion = next;
+    } else if (box_contains(sim->domain_m, next.position_m) &&
+               grid_sweep(&sim->grid, from, next.position_m).triangle == NO_TRIANGLE) {
+        count_crossings(sim, child, next.position_m, 1, tally);
+        child.motion = next;
+    }
+    /* A droplet that rebounds stays itself, and so keeps its parent. */
+    give_birth(sim, index, child, child.id == thrower.drop.id ? thrower.parent_id : thrower.drop.id,
+               tally);
+    tally_add(tally, WATER_THROWN, water_of(child));
+    if (child.weight > thrower.drop.weight)
+        tally_add(tally, WEIGHTED_BIRTHS + DROPLET, 1);
+}
+
+OMBRO_FN void finish_step(const Sim *sim)
+{
+    sim->state->chunks_in_use = sim->state->chunks_alive;
+    take_slots(sim, parcel_count(sim));
+    sim->state->step += 1;
+}

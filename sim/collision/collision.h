@@ -1,0 +1,34 @@
+/* The host's side of collision: the scene's triangles, their grid and the clearance map. */
+#pragma once
+
+#include "kernels/stages/clearance.h"
+#include "sim/scene/scenery.h"
+
+/* The most cells in the grid's top level. */
+#define MAX_GRID_CELLS (1 << 26)
+
+/* The pointers of `grid` are to host memory, which this owns. */
+typedef struct HostGrid {
+    Grid grid;
+    size_t node_count, cell_count, member_count;
+} HostGrid;
+
+typedef struct HostClearance {
+    Clearance map;
+    size_t entry_count;
+} HostClearance;
+
+/* triangles.c: starts a grid with the triangles that rain in the domain can meet or come past,
+ * relative to the origin, in the order of objects, instances and triangles. */
+ombro_status collect_triangles(const Scenery *scenery, const double origin_m[3], Box domain_m,
+                               HostGrid *host, ombro_error *error);
+
+/* grid_build.c: given the triangles, bounds and margin, makes the cells. `cell_m` is the top
+ * level's size, or 0 to follow the geometry. */
+ombro_status grid_build(HostGrid *host, double cell_m, ombro_error *error);
+void grid_free(HostGrid *host);
+
+/* clearance_build.c: of the grid's triangles and some more, which are the gauges'. */
+ombro_status clearance_build(const Grid *grid, const Triangle *more, size_t more_count,
+                             Box domain_m, HostClearance *host, ombro_error *error);
+void clearance_free(HostClearance *host);

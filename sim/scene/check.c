@@ -1,0 +1,95 @@
+/* Rules that span several values. */
+#include "sim/scene/scene.h"
+
+#include <math.h>
+#include <string.h>
+
+static ombro_status check_box(const Item *own, Key low_key, Key high_key, ombro_error *error)
+{
+    double low[3], high[3];
+    if (!item_numbers(own, low_key, low) || !item_numbers(own, high_key, high))
+        return OMBRO_OK;
+    for (int axis = 0; axis < 3; axis++)
+        if (high[axis] - low[axis] < 0.999e-3)
+            return REFUSE(error, own, high_key,
+                          "has %c = %g, but %s has %g; make it at least 1 mm larger on every axis",
+                          "xyz"[axis], high[axis], parameter_of(low_key) -> key, low[axis]);
+    return OMBRO_OK;
+}
+
+static ombro_status check_direction(const Item *item, Key key, ombro_error *error)
+{
+    double direction[3];
+    item_numbers(item, key, direction);
+    if (fabs(direction[0]) + fabs(direction[1]) + fabs(direction[2]) < 1e-9)
+        return REFUSE(error, item, key, "is zero; give a direction, such as [0, 1, 0]");
+    return OMBRO_OK;
+}
+
+static ombro_status check_weather(const Item *own, ombro_error *error)
+{
+    const bool is_fixed = strcmp(item_text(own, RAIN_DISTRIBUTION), "fixed") == 0;
+    if (!is_fixed && item_number(own, RAIN_MIN_DIAMETER) >= item_number(own, RAIN_MAX_DIAMETER))
+        return REFUSE(
+            error, own, item_given(own, RAIN_MIN_DIAMETER) ? RAIN_MIN_DIAMETER : RAIN_MAX_DIAMETER,
+            "leaves no sizes between %g and %g mm; for one size use the distribution 'fixed'",
+            item_number(own, RAIN_MIN_DIAMETER), item_number(own, RAIN_MAX_DIAMETER));
+    if (strcmp(item_text(own, WIND_PROFILE), "logarithmic") == 0 &&
+        item_number(own, WIND_HEIGHT) < 2 * item_number(own, WIND_ROUGHNESS))
+        return REFUSE(error, own, WIND_HEIGHT,
+                      "is %g m; make it at least twice wind.roughness_m, which is %g m",
+                      item_number(own, WIND_HEIGHT), item_number(own, WIND_ROUGHNESS));
+    return OMBRO_OK;
+}
+
+static ombro_status check_object(const Item *object, ombro_error *error)
+{
+    const bool has_model = item_given(object, OBJECT_MODEL),
+               has_shape = item_given(object, OBJECT_SHAPE);
+    if (!has_model && !has_shape)
+        return REFUSE(
+            error, object, OBJECT_MODEL,
+            "is missing; give the object a model or a shape, or check the spelling of its name");
+    if (has_model && has_shape)
+        return REFUSE(error, object, OBJECT_SHAPE,
+                      "is given as well as a model; remove one, or set it to null");
+    if (has_model && item_given(object, OBJECT_SIZE))
+        return REFUSE(error, object, OBJECT_SIZE,
+                      "is only for shapes; size a model with unit or scale");
+    return OMBRO_OK;
+}
+
+static ombro_status check_camera(const Item *camera, ombro_error *error)
+{
+    double from[3], to[3];
+    if (item_numbers(camera, CAMERA_POSITION, from) && item_numbers(camera, CAMERA_LOOK_AT, to) &&
+        fabs(from[0] - to[0]) + fabs(from[1] - to[1]) + fabs(from[2] - to[2]) < 1e-6)
+        return REFUSE(error, camera, CAMERA_LOOK_AT,
+                      "is the camera's own position; move one of them");
+    return OMBRO_OK;
+}
+
+static ombro_status check_item(Section section, const Item *item, ombro_error *error)
+{
+    switch (section) {
+    case IN_OBJECTS:
+        return check_object(item, error);
+    case IN_GAUGES:
+        return check_direction(item, GAUGE_NORMAL, error);
+    case IN_CAMERAS:
+        return check_camera(item, error);
+    default:
+        return check_direction(item, LIGHT_DIRECTION, error);
+    }
+}
+
+ombro_status scene_check(const ombro_scene *scene, ombro_error *error)
+{
+    TRY(check_weather(&scene->own, error));
+    TRY(check_box(&scene->own, DOMAIN_MIN, DOMAIN_MAX, error));
+    TRY(check_box(&scene->own, TRACE_MIN, TRACE_MAX, error));
+    for (Section section = IN_OBJECTS; section < SECTION_COUNT; section++)
+        for (size_t i = 0; i < scene->lists[section].count; i++)
+            TRY(check_item(section, &scene->lists[section].items[i], error));
+    return OMBRO_OK;
+}

@@ -1,0 +1,95 @@
+/* Where scenes come from: built-in names, YAML files and bare models. */
+#include "sim/base/embedded.h"
+#include "sim/base/file.h"
+#include "sim/base/text.h"
+#include "sim/model/load.h"
+#include "sim/scene/scene.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { MAX_SCENE_BYTES = 16 << 20, MAX_BASES = 8 };
+
+extern const EmbeddedFile builtin_scenes[];
+
+static ombro_status read_bare_model(ombro_scene *scene, const char *path, ombro_error *error)
+{
+    scene->is_bare_model = true;
+    TRY(ombro_scene_set(scene, "objects.model.model", path, error));
+    TRY(ombro_scene_set(scene, "objects.ground.shape", "plane", error));
+    return ombro_scene_set(scene, "objects.ground.material", "asphalt", error);
+}
+
+static ombro_status refuse_missing(const char *path, ombro_error *error)
+{
+    char names[200] = "";
+    for (const EmbeddedFile *file = builtin_scenes; file->name; file++)
+        text_print(names + strlen(names), sizeof names - strlen(names), "%s%.*s",
+                   names[0] ? ", " : "", (int)strcspn(file->name, "."), file->name);
+    return FAIL(error, OMBRO_BAD_INPUT,
+                "%s: no such file; check the path, or name a built-in scene: %s", path, names);
+}
+
+static ombro_status read_file(ombro_scene *scene, const char *path, int depth, ombro_error *error)
+{
+    if (access(path, F_OK) != 0)
+        return refuse_missing(path, error);
+    if (is_model_path(path))
+        return read_bare_model(scene, path, error);
+    Bytes bytes;
+    TRY(file_read(path, MAX_SCENE_BYTES, &bytes, error));
+    ombro_status status = file_decode_text(path, &bytes, NULL);
+    if (status == OMBRO_OK && strlen(bytes.data) == bytes.size)
+        status = scene_read_yaml(scene, bytes.data, bytes.size, path, depth, error);
+    else
+        status =
+            FAIL(error, OMBRO_BAD_INPUT,
+                 "%s: is neither a YAML scene nor a model (.gltf, .glb, .obj, .stl, .ply)", path);
+    free(bytes.data);
+    return status;
+}
+
+ombro_status scene_read_source(ombro_scene *scene, const char *source, const char *referrer,
+                               int depth, ombro_error *error)
+{
+    if (depth > MAX_BASES)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "bases are nested more than %d deep; does a scene name itself?", MAX_BASES);
+    char name[64];
+    text_print(name, sizeof name, "%s.yaml", source);
+    const char *builtin = embedded_text(builtin_scenes, name);
+    if (builtin) {
+        text_print(name, sizeof name, "built-in %s", source);
+        return scene_read_yaml(scene, builtin, strlen(builtin), name, depth, error);
+    }
+    char *path = file_beside(referrer ? referrer : "", source);
+    const ombro_status status = path ? read_file(scene, path, depth, error) : FAIL_MEMORY(error);
+    free(path);
+    return status;
+}
+
+static ombro_status keep_if_read(ombro_status status, ombro_scene **scene)
+{
+    if (status != OMBRO_OK) {
+        ombro_scene_destroy(*scene);
+        *scene = NULL;
+    }
+    return status;
+}
+
+ombro_status ombro_scene_open(const char *source, ombro_scene **scene, ombro_error *error)
+{
+    REQUIRE(source && scene, error);
+    *scene = calloc(1, sizeof **scene);
+    return *scene ? keep_if_read(scene_read_source(*scene, source, NULL, 0, error), scene)
+                  : FAIL_MEMORY(error);
+}
+
+ombro_status ombro_scene_parse(const char *text, ombro_scene **scene, ombro_error *error)
+{
+    REQUIRE(text && scene, error);
+    *scene = calloc(1, sizeof **scene);
+    return *scene
+               ? keep_if_read(scene_read_yaml(*scene, text, strlen(text), "scene", 0, error), scene)
+               : FAIL_MEMORY(error);
+}

@@ -1,0 +1,191 @@
+#include "sim/scene/resolve.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Past these a domain that nobody asked for would outgrow floats and the water ledger. */
+static const double largest_default_domain_m[3] = {1000, 400, 1000};
+
+Bounds scene_domain(const ombro_scene *scene)
+{
+    Bounds domain;
+    item_numbers(&scene->own, DOMAIN_MIN, domain.min);
+    item_numbers(&scene->own, DOMAIN_MAX, domain.max);
+    return domain;
+}
+
+Rectangle gauge_rectangle(const Item *gauge)
+{
+    Rectangle rectangle = {.across = {1, 0, 0}};
+    double size[3], *normal = rectangle.normal, *across = rectangle.across;
+    item_numbers(gauge, GAUGE_CENTER, rectangle.center);
+    item_numbers(gauge, GAUGE_NORMAL, normal);
+    item_numbers(gauge, GAUGE_SIZE, size);
+    const double length =
+        sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
+    for (int axis = 0; axis < 3; axis++)
+        normal[axis] /= length;
+    const double lean = sqrt(normal[0] * normal[0] + normal[2] * normal[2]);
+    if (lean > 1e-9) {
+        across[0] = normal[2] / lean;
+        across[2] = -normal[0] / lean;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        const int u = (axis + 1) % 3, v = (axis + 2) % 3;
+        rectangle.up[axis] = normal[u] * across[v] - normal[v] * across[u];
+    }
+    rectangle.half_size[0] = size[0] / 2;
+    rectangle.half_size[1] = size[1] / 2;
+    return rectangle;
+}
+
+void rectangle_corner(const Rectangle *rectangle, int corner, double point[3])
+{
+    const double across = corner == 1 || corner == 2 ? 1 : -1, up = corner >= 2 ? 1 : -1;
+    for (int axis = 0; axis < 3; axis++)
+        point[axis] = rectangle->center[axis] +
+                      across * rectangle->half_size[0] * rectangle->across[axis] +
+                      up * rectangle->half_size[1] * rectangle->up[axis];
+}
+
+static void include_gauge(Bounds *bounds, const Item *gauge)
+{
+    const Rectangle rectangle = gauge_rectangle(gauge);
+    for (int corner = 0; corner < 4; corner++) {
+        double point[3];
+        rectangle_corner(&rectangle, corner, point);
+        bounds_include(bounds, point);
+    }
+}
+
+/* A plane without a size is ground that reaches far past the domain. */
+static bool is_ground(const Item *object)
+{
+    return strcmp(item_text(object, OBJECT_SHAPE), "plane") == 0 &&
+           !item_given(object, OBJECT_SIZE);
+}
+
+static Bounds subject_bounds(const ombro_scene *scene, const Scenery *scenery)
+{
+    Bounds bounds = bounds_empty();
+    for (uint32_t i = 0; i < scenery->object_count; i++) {
+        if (!is_ground(&scene->lists[IN_OBJECTS].items[i])) {
+            bounds_include(&bounds, scenery->objects[i].bounds.min);
+            bounds_include(&bounds, scenery->objects[i].bounds.max);
+        }
+    }
+    return bounds;
+}
+
+/* A flat model lies a little above its ground, so that both can be seen. */
+static double ground_height(const ombro_scene *scene, const Item *ground, const Bounds *subject)
+{
+    double position[3];
+    item_numbers(ground, OBJECT_POSITION, position);
+    if (!scene->is_bare_model || item_given(ground, OBJECT_POSITION) || bounds_is_empty(subject))
+        return position[1];
+    const double gap =
+        0.01 * fmax(subject->max[0] - subject->min[0], subject->max[2] - subject->min[2]);
+    return subject->min[1] - (subject->max[1] - subject->min[1] < gap ? gap : 0);
+}
+
+static Bounds default_domain(const ombro_scene *scene, const Bounds *subject, Notes *notes)
+{
+    Bounds held = *subject;
+    for (size_t i = 0; i < scene->lists[IN_GAUGES].count; i++)
+        include_gauge(&held, &scene->lists[IN_GAUGES].items[i]);
+    Bounds domain = bounds_is_empty(&held) ? (Bounds){{-5, 0, -5}, {5, 8, 5}} : frame_domain(&held);
+    bool has_ground = false;
+    for (size_t i = 0; i < scene->lists[IN_OBJECTS].count; i++) {
+        const Item *object = &scene->lists[IN_OBJECTS].items[i];
+        if (is_ground(object)) {
+            domain.min[1] = fmin(domain.min[1], ground_height(scene, object, subject));
+            domain.max[1] = fmax(domain.max[1], ground_height(scene, object, subject) + 2);
+            has_ground = true;
+        }
+    }
+    if (!has_ground && domain.min[1] > 0 && domain.min[1] < 20)
+        domain.min[1] = 0; /* a roof at 3 m has air under it */
+    for (int axis = 0; axis < 3; axis++) {
+        const double excess = domain.max[axis] - domain.min[axis] - largest_default_domain_m[axis];
+        if (excess <= 0)
+            continue;
+        domain.min[axis] += axis == 1 ? 0 : excess / 2;
+        domain.max[axis] -= axis == 1 ? excess : excess / 2;
+        notes_add(
+            notes,
+            "the objects are larger than the largest default domain, 1000 x 400 x 1000 m, so rain "
+            "fills only part of the scene; set domain.min_m and domain.max_m to choose which");
+    }
+    return domain;
+}
+
+static ombro_status resolve_domain(ombro_scene *scene, const Bounds *subject, Notes *notes,
+                                   ombro_error *error)
+{
+    const bool has_min = item_given(&scene->own, DOMAIN_MIN),
+               has_max = item_given(&scene->own, DOMAIN_MAX);
+    if (has_min && has_max)
+        return OMBRO_OK;
+    const Bounds domain = default_domain(scene, subject, notes);
+    if (!has_min)
+        TRY(item_set_numbers(&scene->own, DOMAIN_MIN, domain.min, error));
+    if (!has_max)
+        TRY(item_set_numbers(&scene->own, DOMAIN_MAX, domain.max, error));
+    return OMBRO_OK;
+}
+
+static ombro_status lay_ground(const ombro_scene *scene, Item *ground, const Bounds *subject,
+                               ombro_error *error)
+{
+    const Bounds domain = scene_domain(scene);
+    double position[3] = {round((domain.min[0] + domain.max[0]) / 2),
+                          ground_height(scene, ground, subject),
+                          round((domain.min[2] + domain.max[2]) / 2)};
+    if (!item_given(ground, OBJECT_POSITION))
+        TRY(item_set_numbers(ground, OBJECT_POSITION, position, error));
+    item_numbers(ground, OBJECT_POSITION, position);
+    double reach = 10;
+    for (int axis = 0; axis < 3; axis += 2)
+        reach =
+            fmax(reach, fmax(domain.max[axis] - position[axis], position[axis] - domain.min[axis]));
+    const double size = fmin(ceil(100 * reach), 1e6);
+    return item_set_numbers(ground, OBJECT_SIZE, (double[]){size, 0, size}, error);
+}
+
+/* The part of a gauge outside the domain would count nothing, and lower its reading. */
+static ombro_status check_gauge(const Item *gauge, const Bounds *domain, ombro_error *error)
+{
+    Bounds bounds = bounds_empty();
+    include_gauge(&bounds, gauge);
+    for (int axis = 0; axis < 3; axis++)
+        if (bounds.min[axis] < domain->min[axis] - 1e-6 ||
+            bounds.max[axis] > domain->max[axis] + 1e-6)
+            return REFUSE(error, gauge, GAUGE_CENTER,
+                          "and size_m put the gauge at %c = %g to %g, outside the domain's %g to "
+                          "%g; move it, or enlarge the domain",
+                          "xyz"[axis], bounds.min[axis], bounds.max[axis], domain->min[axis],
+                          domain->max[axis]);
+    return OMBRO_OK;
+}
+
+ombro_status scene_resolve(ombro_scene *scene, Scenery *scenery, Notes *notes, ombro_error *error)
+{
+    *scenery = (Scenery){0};
+    TRY(scene_check(scene, error));
+    TRY(scenery_load(scene, scenery, notes, error));
+    const Bounds subject = subject_bounds(scene, scenery);
+    TRY(resolve_domain(scene, &subject, notes, error));
+    TRY(scene_check(scene, error));
+    const Bounds domain = scene_domain(scene);
+    for (uint32_t i = 0; i < scenery->object_count; i++) {
+        Item *object = &scene->lists[IN_OBJECTS].items[i];
+        if (is_ground(object)) {
+            TRY(lay_ground(scene, object, &subject, error));
+            TRY(scenery_update(scene, scenery, i, notes, error));
+        }
+    }
+    for (size_t i = 0; i < scene->lists[IN_GAUGES].count; i++)
+        TRY(check_gauge(&scene->lists[IN_GAUGES].items[i], &domain, error));
+    return frame_picture(scene, bounds_is_empty(&subject) ? &domain : &subject, error);
+}

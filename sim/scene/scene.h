@@ -1,0 +1,83 @@
+/* A scene: the values that were given, and where. The rest are the table's defaults. */
+#pragma once
+
+#include "sim/scene/value.h"
+
+enum { SCENE_VERSION = 1, MAX_ITEMS = 20000, MAX_GAUGES = 256, MAX_NAME_BYTES = 200 };
+
+/* One object, gauge, camera or light; or the scene's own parameters. */
+typedef struct Item {
+    char *name, *where;
+    Value *values;
+    size_t value_count;
+} Item;
+
+typedef struct List {
+    Item *items;
+    uint32_t *by_name; /* places in `items`, sorted */
+    size_t count;
+} List;
+
+struct ombro_scene {
+    Item own;
+    List lists[SECTION_COUNT]; /* that of IN_SCENE stays empty */
+    bool is_bare_model;        /* its ground is put under the model */
+};
+
+/* What a whole key, such as "objects.roof.material", refers to. */
+typedef struct Address {
+    Section section;
+    char name[MAX_NAME_BYTES + 2];
+    Key key;
+} Address;
+
+ombro_status scene_copy(const ombro_scene *scene, ombro_scene **copy, ombro_error *error);
+ombro_status scene_address(const char *whole_key, Address *address, ombro_error *error);
+
+/* NULL if there is none. Adding an item moves the others of its list. */
+Item *scene_find(const ombro_scene *scene, Section section, const char *name);
+ombro_status scene_find_or_add(ombro_scene *scene, Section section, const char *name,
+                               const char *where, Item **item, ombro_error *error);
+void scene_clear_list(ombro_scene *scene, Section section);
+
+ombro_status item_copy(const Item *item, Item *copy, ombro_error *error);
+void item_free(Item *item);
+
+/* `where` and `file` may be NULL. */
+ombro_status item_set(Item *item, Key key, const char *text, const char *where, const char *file,
+                      ombro_error *error);
+
+/* For values that we derive. */
+ombro_status item_set_numbers(Item *item, Key key, const double *numbers, ombro_error *error);
+
+/* NULL unless it was given. */
+const Value *item_given(const Item *item, Key key);
+
+/* The value or its default; false and zeros if it has neither. */
+bool item_numbers(const Item *item, Key key, double numbers[3]);
+
+/* Also a boolean, or a choice's place among its choices. */
+double item_number(const Item *item, Key key);
+const char *item_text(const Item *item, Key key);
+
+/* Refuses a value, naming its file and line: "yard.yaml:4: objects.roof.model <the rest>". */
+#define REFUSE(error, item, key, ...) \
+    (item_complain(error, item, key, __VA_ARGS__), OMBRO_BAD_INPUT)
+void item_complain(ombro_error *error, const Item *item, Key key, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
+/* yaml_reader.c: applies YAML on top of a scene. `file` names it in messages and anchors its paths,
+ * and `depth` counts the bases that led here. */
+ombro_status scene_read_yaml(ombro_scene *scene, const char *text, size_t size, const char *file,
+                             int depth, ombro_error *error);
+
+/* open.c: the same for a built-in name or a file, which is relative to `referrer` if given. */
+ombro_status scene_read_source(ombro_scene *scene, const char *source, const char *referrer,
+                               int depth, ombro_error *error);
+
+/* yaml_writer.c: every value, with paths relative to `file` unless that is NULL. For free(). */
+ombro_status scene_write_yaml(const ombro_scene *scene, const char *file, char **text,
+                              ombro_error *error);
+
+/* check.c: what no single value shows. */
+ombro_status scene_check(const ombro_scene *scene, ombro_error *error);

@@ -1,0 +1,159 @@
+#include "sim/scene/scenery.h"
+
+#include "sim/base/text.h"
+#include "sim/model/load.h"
+#include "sim/scene/scene.h"
+#include "sim/shapes/shapes.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static ShapeRequest shape_request(const Item *object)
+{
+    ShapeRequest request = {.name = item_text(object, OBJECT_SHAPE),
+                            .variant = (uint32_t)item_number(object, OBJECT_VARIANT),
+                            .material = item_text(object, OBJECT_MATERIAL)};
+    item_numbers(object, OBJECT_SIZE, request.size_m);
+    return request;
+}
+
+static char *model_key(const Item *object)
+{
+    if (item_given(object, OBJECT_MODEL))
+        return strdup(item_text(object, OBJECT_MODEL));
+    const ShapeRequest shape = shape_request(object);
+    return text_new("%s %a %a %a %u %s", shape.name, shape.size_m[0], shape.size_m[1],
+                    shape.size_m[2], shape.variant, shape.material);
+}
+
+static ombro_status make_model(const Item *object, Model *model, Notes *notes, ombro_error *error)
+{
+    const bool is_file = item_given(object, OBJECT_MODEL);
+    const ShapeRequest shape = shape_request(object);
+    ombro_error cause;
+    const ombro_status status =
+        is_file ? model_load(item_text(object, OBJECT_MODEL), model, notes, &cause)
+                : shape_build(&shape, model, &cause);
+    if (status != OMBRO_OK && is_file && !item_given(object, OBJECT_MODEL)->where)
+        error_write(error, "%s", cause.message);
+    else if (status != OMBRO_OK)
+        item_complain(error, object, is_file ? OBJECT_MODEL : OBJECT_SHAPE, ": %s", cause.message);
+    return status;
+}
+
+static ombro_status find_model(Scenery *scenery, const Item *object, const Model **model,
+                               Notes *notes, ombro_error *error)
+{
+    char *key = model_key(object);
+    if (!key)
+        return FAIL_MEMORY(error);
+    uint32_t index = 0;
+    while (index < scenery->model_count && strcmp(scenery->model_keys[index], key) != 0)
+        index++;
+    *model = &scenery->models[index];
+    if (index < scenery->model_count) {
+        free(key);
+        return OMBRO_OK;
+    }
+    scenery->model_keys[scenery->model_count++] = key;
+    return make_model(object, &scenery->models[index], notes, error);
+}
+
+/* Units, then the origin, then the up axis, then the pose. */
+static Transform world_from_model(const Item *object)
+{
+    static const double metres[] = {1, 0.01, 0.001, 0.0254, 0.3048};
+    const double unit = metres[(int)item_number(object, OBJECT_UNIT)],
+                 scale = item_number(object, OBJECT_SCALE);
+    double origin[3], position[3], rotation[3];
+    item_numbers(object, OBJECT_ORIGIN, origin);
+    item_numbers(object, OBJECT_POSITION, position);
+    item_numbers(object, OBJECT_ROTATION, rotation);
+    Transform local = {
+        {{unit, 0, 0, -origin[0]}, {0, unit, 0, -origin[1]}, {0, 0, unit, -origin[2]}}};
+    if (strcmp(item_text(object, OBJECT_UP_AXIS), "z") == 0) {
+        const Transform y_up_from_z_up = {{{1, 0, 0, 0}, {0, 0, 1, 0}, {0, -1, 0, 0}}};
+        local = transform_multiply(&y_up_from_z_up, &local);
+    }
+    const Transform pose = transform_from_pose(position, rotation, (double[]){scale, scale, scale});
+    return transform_multiply(&pose, &local);
+}
+
+static void warn_of_unit(const Item *object, const Bounds *bounds, Notes *notes)
+{
+    double size = 0;
+    for (int axis = 0; axis < 3; axis++)
+        size = fmax(size, bounds->max[axis] - bounds->min[axis]);
+    if (size > 100 && item_given(object, OBJECT_MODEL) && !item_given(object, OBJECT_UNIT) &&
+        !item_given(object, OBJECT_SCALE))
+        notes_add(notes,
+                  "%s is %.0f m across, which suggests centimetres (%.3g m) or millimetres (%.3g "
+                  "m); say which with --set objects.%s.unit=cm, mm or m",
+                  strrchr(item_text(object, OBJECT_MODEL), '/') + 1, size, size / 100, size / 1000,
+                  object->name);
+}
+
+static float override(const Item *object, Key key, int component)
+{
+    double numbers[3];
+    return item_numbers(object, key, numbers) ? (float)numbers[component] : -1;
+}
+
+ombro_status scenery_update(const ombro_scene *scene, Scenery *scenery, uint32_t index,
+                            Notes *notes, ombro_error *error)
+{
+    const Item *object = &scene->lists[IN_OBJECTS].items[index];
+    const Key source = item_given(object, OBJECT_MODEL) ? OBJECT_MODEL : OBJECT_SHAPE;
+    PlacedObject *placed = &scenery->objects[index];
+    scenery->triangle_count -= placed->model ? model_triangle_count(placed->model) : 0;
+    TRY(find_model(scenery, object, &placed->model, notes, error));
+    scenery->triangle_count += model_triangle_count(placed->model);
+    if (scenery->triangle_count > MAX_TRIANGLES)
+        return REFUSE(error, object, source,
+                      "takes the scene past the limit of %d triangles; simplify or remove objects",
+                      MAX_TRIANGLES);
+    placed->world_from_model = world_from_model(object);
+    placed->bounds = model_bounds(placed->model, &placed->world_from_model);
+    for (int axis = 0; axis < 3; axis++) {
+        const double farthest = fmax(-placed->bounds.min[axis], placed->bounds.max[axis]);
+        if (!(farthest <= 9e7))
+            return REFUSE(error, object, source,
+                          "reaches %g m from the origin, past the limit of 90,000 km; check its "
+                          "unit, scale and origin_m",
+                          farthest);
+        placed->color[axis] = override(object, OBJECT_COLOR, axis);
+    }
+    placed->roughness = override(object, OBJECT_ROUGHNESS, 0);
+    placed->metallic = override(object, OBJECT_METALLIC, 0);
+    placed->overridden_look_count = source == OBJECT_MODEL ? placed->model->look_count : 1;
+    warn_of_unit(object, &placed->bounds, notes);
+    return OMBRO_OK;
+}
+
+ombro_status scenery_load(const ombro_scene *scene, Scenery *scenery, Notes *notes,
+                          ombro_error *error)
+{
+    const size_t count = scene->lists[IN_OBJECTS].count;
+    *scenery = (Scenery){.objects = calloc(count + 1, sizeof(PlacedObject)),
+                         .models = calloc(2 * count + 1, sizeof(Model)),
+                         .model_keys = calloc(2 * count + 1, sizeof(char *)),
+                         .object_count = (uint32_t)count};
+    if (!scenery->objects || !scenery->models || !scenery->model_keys)
+        return FAIL_MEMORY(error);
+    for (uint32_t i = 0; i < count; i++)
+        TRY(scenery_update(scene, scenery, i, notes, error));
+    return OMBRO_OK;
+}
+
+void scenery_free(Scenery *scenery)
+{
+    for (uint32_t i = 0; i < scenery->model_count; i++) {
+        model_free(&scenery->models[i]);
+        free(scenery->model_keys[i]);
+    }
+    free(scenery->objects);
+    free(scenery->models);
+    free(scenery->model_keys);
+    *scenery = (Scenery){0};
+}

@@ -1,0 +1,181 @@
+/* Writes a scene with every value stated, so that it means the same if defaults ever change. */
+#include "sim/base/file.h"
+#include "sim/base/text.h"
+#include "sim/scene/scene.h"
+
+#include <stdio.h>
+#include <yaml.h>
+
+typedef struct Writer {
+    yaml_document_t document;
+    char *folder; /* absolute; NULL to keep paths absolute */
+    bool is_whole;
+} Writer;
+
+static int add_text(Writer *writer, const char *text, yaml_scalar_style_t style)
+{
+    return yaml_document_add_scalar(&writer->document, NULL, (const yaml_char_t *)text, -1, style);
+}
+
+static void add_pair(Writer *writer, int mapping, const char *key, int value)
+{
+    const int name = add_text(writer, key, YAML_PLAIN_SCALAR_STYLE);
+    writer->is_whole = writer->is_whole && mapping && name && value &&
+                       yaml_document_append_mapping_pair(&writer->document, mapping, name, value);
+}
+
+static void add_item(Writer *writer, int sequence, int item)
+{
+    writer->is_whole = writer->is_whole && sequence && item &&
+                       yaml_document_append_sequence_item(&writer->document, sequence, item);
+}
+
+static int add_mapping(Writer *writer)
+{
+    return yaml_document_add_mapping(&writer->document, NULL, YAML_BLOCK_MAPPING_STYLE);
+}
+
+static int add_number(Writer *writer, double number)
+{
+    char text[32];
+    text_from_number(text, number);
+    return add_text(writer, text, YAML_PLAIN_SCALAR_STYLE);
+}
+
+/* The way from one absolute folder to a file, so that the two can be moved together. */
+static char *relative_path(const char *folder, const char *path)
+{
+    char *parent = file_beside(path, "."), *real = parent ? realpath(parent, NULL) : NULL;
+    char *from = text_new("%s/", folder),
+         *to = real ? text_new("%s%s", real, strrchr(path, '/')) : NULL;
+    size_t shared = 0, size;
+    for (size_t i = 0; from && to && from[i] && from[i] == to[i]; i++)
+        shared = from[i] == '/' ? i + 1 : shared;
+    char *relative = NULL;
+    FILE *stream = shared > 1 ? open_memstream(&relative, &size) : NULL;
+    if (stream) {
+        for (const char *slash = from + shared; (slash = strchr(slash, '/')); slash++)
+            fputs("../", stream);
+        fputs(to + shared, stream);
+        fclose(stream);
+    }
+    free(parent);
+    free(real);
+    free(from);
+    free(to);
+    return relative;
+}
+
+static int add_value(Writer *writer, const Item *item, Key key, const double numbers[3])
+{
+    const Type type = parameter_of(key)->type;
+    if (type == TYPE_PATH) {
+        char *relative =
+            writer->folder ? relative_path(writer->folder, item_text(item, key)) : NULL;
+        const int node = add_text(writer, relative ? relative : item_text(item, key),
+                                  YAML_DOUBLE_QUOTED_SCALAR_STYLE);
+        free(relative);
+        return node;
+    }
+    if (type == TYPE_CHOICE)
+        return add_text(writer, item_text(item, key), YAML_PLAIN_SCALAR_STYLE);
+    if (type == TYPE_BOOLEAN)
+        return add_text(writer, numbers[0] != 0 ? "true" : "false", YAML_PLAIN_SCALAR_STYLE);
+    if (component_count(type) == 1)
+        return add_number(writer, numbers[0]);
+    const int sequence =
+        yaml_document_add_sequence(&writer->document, NULL, YAML_FLOW_SEQUENCE_STYLE);
+    for (size_t i = 0; i < component_count(type); i++)
+        add_item(writer, sequence, add_number(writer, numbers[i]));
+    return sequence;
+}
+
+/* The table keeps the keys of a group together. */
+static void add_values(Writer *writer, int mapping, Section section, const Item *item)
+{
+    char group[64] = "";
+    int group_mapping = mapping;
+    for (Key key = 0; key < KEY_COUNT; key++) {
+        double numbers[3];
+        const char *name = parameter_of(key)->key, *dot = strchr(name, '.');
+        if (section_of(key) != section || !item_numbers(item, key, numbers))
+            continue;
+        if (dot && (strncmp(group, name, (size_t)(dot - name)) != 0 || group[dot - name])) {
+            text_print(group, sizeof group, "%.*s", (int)(dot - name), name);
+            group_mapping = add_mapping(writer);
+            add_pair(writer, mapping, group, group_mapping);
+        }
+        add_pair(writer, group_mapping, dot ? dot + 1 : name,
+                 add_value(writer, item, key, numbers));
+    }
+}
+
+static void add_scene(Writer *writer, const ombro_scene *scene)
+{
+    const int root = add_mapping(writer);
+    add_pair(writer, root, "version", add_number(writer, SCENE_VERSION));
+    add_values(writer, root, IN_SCENE, &scene->own);
+    for (Section section = IN_OBJECTS; section < SECTION_COUNT; section++) {
+        const int sequence =
+            yaml_document_add_sequence(&writer->document, NULL, YAML_BLOCK_SEQUENCE_STYLE);
+        add_pair(writer, root, list_name(section), sequence);
+        for (size_t i = 0; i < scene->lists[section].count; i++) {
+            const Item *item = &scene->lists[section].items[i];
+            const int mapping = add_mapping(writer);
+            add_item(writer, sequence, mapping);
+            add_pair(writer, mapping, "name",
+                     add_text(writer, item->name, YAML_DOUBLE_QUOTED_SCALAR_STYLE));
+            add_values(writer, mapping, section, item);
+        }
+    }
+}
+
+/* Consumes the document. */
+static bool emit(yaml_document_t *document, char **text)
+{
+    size_t size;
+    yaml_emitter_t emitter;
+    FILE *stream = open_memstream(text, &size);
+    bool is_done = stream && yaml_emitter_initialize(&emitter);
+    if (is_done) {
+        yaml_emitter_set_output_file(&emitter, stream);
+        yaml_emitter_set_unicode(&emitter, 1);
+        yaml_emitter_set_width(&emitter, -1);
+        is_done = yaml_emitter_dump(&emitter, document) && yaml_emitter_close(&emitter);
+        yaml_emitter_delete(&emitter);
+    } else {
+        yaml_document_delete(document);
+    }
+    return stream && fclose(stream) == 0 && is_done;
+}
+
+ombro_status scene_write_yaml(const ombro_scene *scene, const char *file, char **text,
+                              ombro_error *error)
+{
+    Writer writer = {.is_whole = true};
+    *text = NULL;
+    if (!yaml_document_initialize(&writer.document, NULL, NULL, NULL, 1, 1))
+        return FAIL_MEMORY(error);
+    char *parent = file ? file_beside(file, ".") : NULL;
+    writer.folder = parent ? realpath(parent, NULL) : NULL;
+    add_scene(&writer, scene);
+    free(parent);
+    free(writer.folder);
+    if (emit(&writer.document, text) && writer.is_whole)
+        return OMBRO_OK;
+    free(*text);
+    *text = NULL;
+    return FAIL(error, OMBRO_BAD_INPUT,
+                "the scene cannot be written as YAML; give its models paths that are UTF-8");
+}
+
+ombro_status ombro_scene_save(const ombro_scene *scene, const char *path, uint32_t flags,
+                              ombro_error *error)
+{
+    REQUIRE(scene && path, error);
+    char *text;
+    TRY(scene_write_yaml(scene, path, &text, error));
+    const ombro_status status = file_write(path, text, strlen(text), flags, error);
+    free(text);
+    return status;
+}

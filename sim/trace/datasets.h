@@ -1,0 +1,40 @@
+/* HDF5 datasets that grow by rows, and attributes. Failures are kept in `Hdf5.failed`, so that a
+ * caller checks once after a run of calls. */
+#pragma once
+
+#include <hdf5.h>
+#include <stdbool.h>
+
+typedef struct Hdf5 {
+    hid_t file;
+    bool failed;
+} Hdf5;
+
+typedef struct Dataset {
+    hid_t id, type;
+    hsize_t rows, width; /* a width of 0 for a flat list */
+} Dataset;
+
+/* HDF5 prints its errors unless told not to, thread by thread. */
+typedef struct Hush {
+    H5E_auto2_t printer;
+    void *data;
+} Hush;
+
+Hush hdf5_hush(void);
+void hdf5_unhush(Hush hush);
+
+/* Makes missing groups on the way. `units` may be NULL. */
+Dataset dataset_create(Hdf5 *hdf5, const char *path, hid_t type, hsize_t width, hsize_t chunk_rows,
+                       const char *units);
+void dataset_append(Hdf5 *hdf5, Dataset *dataset, const void *rows, hsize_t count);
+
+/* A dataset of strings; one alone, not in a list, if `count` is SIZE_MAX. */
+void write_texts(Hdf5 *hdf5, const char *path, const char *const *texts, size_t count);
+
+/* Creates the attribute, or overwrites it in place. A `count` of 0 makes a scalar. */
+void write_attribute(Hdf5 *hdf5, const char *path, const char *name, hid_t type, const void *values,
+                     hsize_t count);
+
+/* Fixed-length ASCII, as VTK needs it. */
+void write_text_attribute(Hdf5 *hdf5, const char *path, const char *name, const char *text);

@@ -1,0 +1,234 @@
+/* Collects a trace from a world. The back end filters; only the chosen rows reach the host. */
+#include "sim/trace/forecast.h"
+#include "sim/trace/writer.h"
+
+#include <stdlib.h>
+
+/* Impacts are written without waiting for a frame once there are this many. */
+enum { IMPACTS_PER_BATCH = 1 << 19 };
+
+typedef struct Buffer {
+    TraceBatch batch;
+    char *points;
+    size_t point_room, impact_room;
+} Buffer;
+
+struct ombro_trace {
+    ombro_world *world;
+    Forecast forecast;
+    TraceWriter *writer;
+    Buffer buffers[2]; /* one fills while the other is written */
+    int filling;
+    uint64_t first_step, framed_step;
+    bool has_frame;
+    ombro_status status; /* the first failure, after which nothing more is recorded */
+    ombro_error error;
+};
+
+/* Keeps room in the back end for several times the impacts that a step is likely to have. */
+static ombro_status reserve_impact_rows(ombro_trace *trace, double per_step, ombro_error *error)
+{
+    Sim *sim = &trace->world->sim;
+    Memory *memory = &trace->world->memory;
+    const uint32_t wanted = (uint32_t)fmin(sim->pool.capacity, fmax(4 * per_step, 1 << 21));
+    if (sim->impact_rows &&
+        (wanted <= sim->impact_row_capacity || 2 * per_step <= sim->impact_row_capacity))
+        return OMBRO_OK;
+    memory_release(memory, sim->impact_rows);
+    if (!sim->pool.parent_id)
+        sim->pool.parent_id = memory_allocate(memory, divide_up(sim->pool.capacity, CHUNK_BITS),
+                                              CHUNK_BITS * sizeof(uint64_t));
+    sim->impact_rows = memory_allocate(memory, wanted, sizeof(ImpactRow));
+    sim->impact_row_capacity = wanted;
+    sim->impact_sample = trace->forecast.sample;
+    trace->world->sim_changed = true;
+    if (memory_ran_out(memory))
+        return FAIL(error, OMBRO_NO_MEMORY,
+                    "%s has no memory left for the table of impacts; lower sim.max_particles or "
+                    "trace.fraction, or set trace.impacts to false",
+                    trace->world->backend->device_name);
+    return OMBRO_OK;
+}
+
+static ombro_status collect_impacts(ombro_trace *trace, Buffer *buffer, ombro_error *error)
+{
+    ombro_world *world = trace->world;
+    uint32_t count = 0, *counter = &world->sim.state->impact_row_count;
+    if (!world->sim.impact_rows)
+        return OMBRO_OK;
+    world_copy(world, &count, counter, sizeof count);
+    if (count == 0)
+        return world_status(world, error);
+    if (count > world->sim.impact_row_capacity)
+        return FAIL(error, OMBRO_NO_MEMORY,
+                    "%u impacts came at once, and the trace has room for %u; record after every "
+                    "step, or lower trace.fraction",
+                    count, world->sim.impact_row_capacity);
+    TraceBatch *batch = &buffer->batch;
+    if (batch->impact_count + count > buffer->impact_room) {
+        const size_t room = 2 * (batch->impact_count + count);
+        ImpactRow *impacts = realloc(batch->impacts, room * sizeof *impacts);
+        if (!impacts)
+            return FAIL_MEMORY(error);
+        batch->impacts = impacts;
+        buffer->impact_room = room;
+    }
+    world_copy(world, batch->impacts + batch->impact_count, world->sim.impact_rows,
+               count * sizeof(ImpactRow));
+    world_copy(world, counter, &(uint32_t){0}, sizeof count);
+    batch->impact_count += count;
+    TRY(world_status(world, error));
+    return reserve_impact_rows(trace, count, error);
+}
+
+static ombro_status collect_frame(ombro_trace *trace, Buffer *buffer, ombro_error *error)
+{
+    TraceBatch *batch = &buffer->batch;
+    uint32_t count;
+    TRY(ombro_world_hash(trace->world, &batch->state_hash, error));
+    TRY(world_mark_sample(trace->world, trace->forecast.sample, &count, error));
+    if (!buffer->points || count > buffer->point_room) {
+        free(buffer->points);
+        buffer->point_room = count + count / 8 + 1;
+        buffer->points = malloc(buffer->point_room * BYTES_PER_POINT);
+        if (!buffer->points)
+            return FAIL(error, OMBRO_NO_MEMORY,
+                        "a frame of %u drops does not fit in host memory; lower trace.fraction",
+                        count);
+    }
+    Columns *points = &batch->points;
+    points->id = (uint64_t *)buffer->points;
+    points->position_m = (Vec3 *)(points->id + count);
+    points->velocity_m_s = points->position_m + count;
+    points->diameter_m = (float *)(points->velocity_m_s + count);
+    points->weight = points->diameter_m + count;
+    points->kind = (uint8_t *)(points->weight + count);
+    batch->point_count = count;
+    batch->time_s = ombro_world_time_s(trace->world);
+    trace->has_frame = true;
+    trace->framed_step = trace->world->steps;
+    return world_gather(trace->world, count, *points, error);
+}
+
+static ombro_status collect(ombro_trace *trace, bool is_last, ombro_error *error)
+{
+    const uint64_t step = trace->world->steps, interval = trace->forecast.steps_per_frame;
+    const bool is_due =
+        (step - trace->first_step) / interval > (trace->framed_step - trace->first_step) / interval;
+    Buffer *buffer = &trace->buffers[trace->filling];
+    TRY(collect_impacts(trace, buffer, error));
+    buffer->batch.is_frame = !trace->has_frame || is_due || (is_last && step > trace->framed_step);
+    if (buffer->batch.is_frame)
+        TRY(collect_frame(trace, buffer, error));
+    else if (buffer->batch.impact_count < IMPACTS_PER_BATCH)
+        return OMBRO_OK;
+    TRY(trace_writer_submit(trace->writer, &buffer->batch, error));
+    trace->filling = !trace->filling;
+    TraceBatch *next = &trace->buffers[trace->filling].batch;
+    next->point_count = next->impact_count = 0;
+    return OMBRO_OK;
+}
+
+static ombro_status record(ombro_trace *trace, bool is_last, ombro_error *error)
+{
+    if (trace->status == OMBRO_OK)
+        trace->status = collect(trace, is_last, &trace->error);
+    return trace->status == OMBRO_OK ? OMBRO_OK
+                                     : FAIL(error, trace->status, "%s", trace->error.message);
+}
+
+ombro_status ombro_trace_record(ombro_trace *trace, ombro_error *error)
+{
+    REQUIRE(trace, error);
+    return record(trace, false, error);
+}
+
+static ombro_status start(ombro_trace *trace, const char *path, uint32_t flags, ombro_error *error)
+{
+    ombro_world *world = trace->world;
+    const Forecast *forecast = &trace->forecast;
+    const List *objects = &world->scene->lists[IN_OBJECTS];
+    TRY(forecast_trace(world, &trace->forecast, error));
+    TraceHeader header = {.object_count = objects->count,
+                          .seed = world->sim.seed,
+                          .fraction = forecast->fraction,
+                          .has_impacts = item_number(&world->scene->own, TRACE_IMPACTS) != 0,
+                          .points_per_frame = forecast->points_per_frame,
+                          .impacts_per_frame =
+                              forecast->impacts_per_step * (double)forecast->steps_per_frame};
+    memcpy(header.origin_m, world->origin_m, sizeof header.origin_m);
+    if (header.has_impacts)
+        TRY(reserve_impact_rows(trace, forecast->impacts_per_step, error));
+    char *yaml;
+    TraceFile *file = NULL;
+    TRY(scene_write_yaml(world->scene, NULL, &yaml, error));
+    const char **names = calloc(objects->count + 1, sizeof *names);
+    for (size_t i = 0; names && i < objects->count; i++)
+        names[i] = objects->items[i].name;
+    header.scene_yaml = yaml;
+    header.object_names = names;
+    const ombro_status status =
+        names ? trace_file_create(path, flags, &header, &file, error) : FAIL_MEMORY(error);
+    free(names);
+    free(yaml);
+    TRY(status);
+    return trace_writer_start(file, &trace->writer, error);
+}
+
+static void destroy(ombro_trace *trace)
+{
+    ombro_world *world = trace->world;
+    world_copy(world, &world->sim.state->impact_row_count, &(uint32_t){0}, sizeof(uint32_t));
+    memory_release(&world->memory, world->sim.impact_rows);
+    memory_release(&world->memory, world->sim.pool.parent_id);
+    world->sim.impact_rows = NULL;
+    world->sim.pool.parent_id = NULL;
+    world->sim_changed = true;
+    world->is_traced = false;
+    for (int i = 0; i < 2; i++) {
+        free(trace->buffers[i].points);
+        free(trace->buffers[i].batch.impacts);
+    }
+    free(trace);
+}
+
+ombro_status ombro_trace_open(ombro_world *world, const char *path, uint32_t flags,
+                              ombro_trace **trace, ombro_error *error)
+{
+    REQUIRE(world && path && trace, error);
+    *trace = NULL;
+    if (world->is_traced)
+        return FAIL(error, OMBRO_BAD_INPUT, "this world already has a trace; close that first");
+    ombro_trace *made = calloc(1, sizeof *made);
+    if (!made)
+        return FAIL_MEMORY(error);
+    made->world = world;
+    made->first_step = made->framed_step = world->steps;
+    world->is_traced = true;
+    const ombro_status status = start(made, path, flags, error);
+    if (status == OMBRO_OK)
+        *trace = made;
+    else
+        destroy(made);
+    return status;
+}
+
+double ombro_trace_fraction(const ombro_trace *trace)
+{
+    return trace ? trace->forecast.fraction : 0;
+}
+double ombro_trace_expected_bytes(const ombro_trace *trace)
+{
+    return trace ? trace->forecast.bytes : 0;
+}
+
+ombro_status ombro_trace_close(ombro_trace *trace, ombro_error *error)
+{
+    if (!trace)
+        return OMBRO_OK;
+    const ombro_status recorded = record(trace, true, error);
+    const ombro_status finished =
+        trace_writer_finish(trace->writer, recorded == OMBRO_OK ? error : NULL);
+    destroy(trace);
+    return recorded != OMBRO_OK ? recorded : finished;
+}

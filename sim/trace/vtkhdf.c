@@ -1,0 +1,363 @@
+/* A frame is committed by appending, flushing, rewriting NSteps and flushing again. Nothing is
+ * compressed, since a kill can then damage frames that were already committed.
+ *
+ * HDF5 cannot recover from a failed write, so room on the disk is reserved before each batch. */
+#include "sim/trace/vtkhdf.h"
+
+#include "sim/base/file.h"
+#include "sim/base/text.h"
+#include "sim/trace/datasets.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+enum { FRAME_CHUNK_ROWS = 128, BLOCK_ROWS = 1 << 15, METADATA_BYTES = 1 << 19 };
+
+typedef enum Number { INT64, FLOAT32, FLOAT64, INT32, UINT8 } Number;
+
+typedef struct ColumnLayout {
+    const char *name, *units;
+    Number number;
+    hsize_t width;
+    size_t offset; /* in an ImpactRow */
+} ColumnLayout;
+
+/* In the order of `Columns`. */
+static const ColumnLayout point_layout[] = {
+    {"id", "1", INT64, 0, 0},           {"Points", "m", FLOAT32, 3, 0},
+    {"velocity", "m/s", FLOAT32, 3, 0}, {"diameter", "m", FLOAT32, 0, 0},
+    {"weight", "1", FLOAT32, 0, 0},     {"kind", "1", UINT8, 0, 0}};
+enum { POINT_COLUMNS = COUNT_OF(point_layout), POSITION_COLUMN = 1 };
+
+static const ColumnLayout impact_layout[] = {
+    {"time", "s", FLOAT64, 0, offsetof(ImpactRow, time_s)},
+    {"id", "1", INT64, 0, offsetof(ImpactRow, id)},
+    {"parent_id", "1", INT64, 0, offsetof(ImpactRow, parent_id)},
+    {"position", "m", FLOAT32, 3, offsetof(ImpactRow, position_m)},
+    {"velocity", "m/s", FLOAT32, 3, offsetof(ImpactRow, velocity_m_s)},
+    {"normal", "1", FLOAT32, 3, offsetof(ImpactRow, normal)},
+    {"diameter", "m", FLOAT32, 0, offsetof(ImpactRow, diameter_m)},
+    {"weight", "1", FLOAT32, 0, offsetof(ImpactRow, weight)},
+    {"object", "1", INT32, 0, offsetof(ImpactRow, object)},
+    {"outcome", "1", UINT8, 0, offsetof(ImpactRow, outcome)},
+};
+
+/* VTK wants all four kinds of cell, of which only the vertices are used. */
+static const char *const topology_names[] = {"Vertices", "Lines", "Polygons", "Strips"};
+
+typedef struct Topology {
+    Dataset cells, ids, offsets, connectivity;
+} Topology;
+
+struct TraceFile {
+    Hdf5 hdf5;
+    char *path;
+    int descriptor; /* our own, for reserving room */
+    hsize_t point_chunk_rows, impact_chunk_rows;
+    int64_t frames, vertex_cells;
+    bool has_impacts;
+
+    Dataset points[POINT_COLUMNS], point_offsets[POINT_COLUMNS], point_counts;
+    Topology topologies[COUNT_OF(topology_names)];
+    Dataset times, part_offsets, part_counts, cell_offsets, id_offsets, hashes;
+    Dataset impacts[COUNT_OF(impact_layout)], impacts_committed;
+    int64_t block[BLOCK_ROWS * 2]; /* one column of up to 16 bytes a row */
+};
+
+static hid_t type_of(Number number)
+{
+    const hid_t types[] = {H5T_NATIVE_INT64, H5T_NATIVE_FLOAT, H5T_NATIVE_DOUBLE, H5T_NATIVE_INT32,
+                           H5T_NATIVE_UINT8};
+    return types[number];
+}
+
+/* ---- Layout ---- */
+
+static Dataset create_index(TraceFile *file, const char *group, const char *name, hsize_t width,
+                            hsize_t chunk_rows)
+{
+    char path[96];
+    text_print(path, sizeof path, "/VTKHDF/%s%s%s", group, group[0] ? "/" : "", name);
+    return dataset_create(&file->hdf5, path, H5T_NATIVE_INT64, width, chunk_rows, NULL);
+}
+
+static Dataset create_column(TraceFile *file, const char *group, const ColumnLayout *column,
+                             hsize_t chunk_rows)
+{
+    char path[96];
+    text_print(path, sizeof path, "%s/%s", group, column->name);
+    return dataset_create(&file->hdf5, path, type_of(column->number), column->width, chunk_rows,
+                          column->units);
+}
+
+static void create_vtk_group(TraceFile *file)
+{
+    Hdf5 *hdf5 = &file->hdf5;
+    file->point_counts = create_index(file, "", "NumberOfPoints", 0, FRAME_CHUNK_ROWS);
+    for (size_t i = 0; i < POINT_COLUMNS; i++) {
+        const bool is_position = i == POSITION_COLUMN;
+        file->points[i] = create_column(file, is_position ? "/VTKHDF" : "/VTKHDF/PointData",
+                                        &point_layout[i], file->point_chunk_rows);
+        file->point_offsets[i] =
+            create_index(file, is_position ? "Steps" : "Steps/PointDataOffsets",
+                         is_position ? "PointOffsets" : point_layout[i].name, 0, FRAME_CHUNK_ROWS);
+    }
+    for (size_t i = 0; i < COUNT_OF(topology_names); i++) {
+        const char *name = topology_names[i];
+        file->topologies[i] =
+            (Topology){create_index(file, name, "NumberOfCells", 0, FRAME_CHUNK_ROWS),
+                       create_index(file, name, "NumberOfConnectivityIds", 0, FRAME_CHUNK_ROWS),
+                       create_index(file, name, "Offsets", 0, FRAME_CHUNK_ROWS),
+                       create_index(file, name, "Connectivity", 0, file->point_chunk_rows)};
+    }
+    file->times =
+        dataset_create(hdf5, "/VTKHDF/Steps/Values", H5T_NATIVE_DOUBLE, 0, FRAME_CHUNK_ROWS, "s");
+    file->part_offsets = create_index(file, "Steps", "PartOffsets", 0, FRAME_CHUNK_ROWS);
+    file->part_counts = create_index(file, "Steps", "NumberOfParts", 0, FRAME_CHUNK_ROWS);
+    file->cell_offsets = create_index(file, "Steps", "CellOffsets", 4, FRAME_CHUNK_ROWS);
+    file->id_offsets = create_index(file, "Steps", "ConnectivityIdOffsets", 4, FRAME_CHUNK_ROWS);
+    write_attribute(hdf5, "/VTKHDF", "Version", H5T_NATIVE_INT64, (int64_t[]){2, 0}, 2);
+    write_text_attribute(hdf5, "/VTKHDF", "Type", "PolyData");
+    write_text_attribute(hdf5, "/VTKHDF/PointData/kind", "meanings", "rain splash drip");
+    write_attribute(hdf5, "/VTKHDF/Steps", "NSteps", H5T_NATIVE_INT64, &file->frames, 0);
+}
+
+static void create_own_group(TraceFile *file, const TraceHeader *header)
+{
+    Hdf5 *hdf5 = &file->hdf5;
+    write_texts(hdf5, "/ombro/scene", &header->scene_yaml, SIZE_MAX);
+    write_texts(hdf5, "/ombro/object_names", header->object_names, header->object_count);
+    file->hashes =
+        dataset_create(hdf5, "/ombro/state_hash", H5T_NATIVE_UINT64, 0, FRAME_CHUNK_ROWS, NULL);
+    write_attribute(hdf5, "/ombro", "format_version", H5T_NATIVE_INT64, (int64_t[]){TRACE_VERSION},
+                    0);
+    write_text_attribute(hdf5, "/ombro", "ombro_version", ombro_version());
+    write_attribute(hdf5, "/ombro", "seed", H5T_NATIVE_INT64, &header->seed, 0);
+    write_attribute(hdf5, "/ombro", "fraction", H5T_NATIVE_DOUBLE, &header->fraction, 0);
+    write_attribute(hdf5, "/ombro", "origin_m", H5T_NATIVE_DOUBLE, header->origin_m, 3);
+    if (!file->has_impacts)
+        return;
+    for (size_t i = 0; i < COUNT_OF(impact_layout); i++)
+        file->impacts[i] =
+            create_column(file, "/ombro/impacts", &impact_layout[i], file->impact_chunk_rows);
+    file->impacts_committed = dataset_create(hdf5, "/ombro/impacts/RowsCommitted", H5T_NATIVE_INT64,
+                                             0, FRAME_CHUNK_ROWS, NULL);
+    write_text_attribute(hdf5, "/ombro/impacts/outcome", "meanings", "stick rebound spread splash");
+}
+
+/* ---- Room on the disk ---- */
+
+/* Returns an errno value. The file's length does not change. */
+static int reserve(const TraceFile *file, double bytes)
+{
+    const off_t end = lseek(file->descriptor, 0, SEEK_END);
+    struct rlimit limit;
+    struct statvfs disk;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
+        (double)end + bytes > (double)limit.rlim_cur)
+        return EFBIG;
+    if (fallocate(file->descriptor, FALLOC_FL_KEEP_SIZE, end, (off_t)bytes) == 0)
+        return 0;
+    if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
+        return errno;
+    /* Some network file systems cannot reserve, so this can only look. */
+    return fstatvfs(file->descriptor, &disk) == 0 &&
+                   (double)disk.f_bavail * (double)disk.f_frsize < bytes
+               ? ENOSPC
+               : 0;
+}
+
+static ombro_status refuse_full(const TraceFile *file, int cause, ombro_error *error)
+{
+    char kept[96] = "";
+    if (file->hdf5.file > 0)
+        text_print(kept, sizeof kept, "; the trace ends after %lld whole frames, and can be read",
+                   (long long)file->frames);
+    return FAIL(error, OMBRO_IO_ERROR,
+                "%s: the disk is full (%s)%s. Make room, or lower trace.fraction", file->path,
+                strerror(cause), kept);
+}
+
+static ombro_status flush(TraceFile *file, ombro_error *error)
+{
+    if (!file->hdf5.failed && H5Fflush(file->hdf5.file, H5F_SCOPE_LOCAL) >= 0)
+        return OMBRO_OK;
+    file->hdf5.failed = true;
+    return FAIL(error, OMBRO_IO_ERROR,
+                "%s: HDF5 could not write to it after %lld frames; check the disk", file->path,
+                (long long)file->frames);
+}
+
+/* ---- Writing ---- */
+
+static void append_number(TraceFile *file, Dataset *dataset, int64_t number)
+{
+    dataset_append(&file->hdf5, dataset, &number, 1);
+}
+
+static void append_impacts(TraceFile *file, const ImpactRow *rows, size_t count)
+{
+    for (size_t column = 0; column < COUNT_OF(impact_layout); column++) {
+        const ColumnLayout *layout = &impact_layout[column];
+        const size_t bytes =
+            H5Tget_size(type_of(layout->number)) * (layout->width ? layout->width : 1);
+        for (size_t first = 0; first < count; first += BLOCK_ROWS) {
+            const size_t length = count - first < BLOCK_ROWS ? count - first : BLOCK_ROWS;
+            for (size_t i = 0; i < length; i++)
+                memcpy((char *)file->block + i * bytes,
+                       (const char *)&rows[first + i] + layout->offset, bytes);
+            dataset_append(&file->hdf5, &file->impacts[column], file->block, length);
+        }
+    }
+}
+
+/* A frame is one cell of `count` vertices. All frames share the list 0, 1, 2 and so on. */
+static void append_cells(TraceFile *file, Topology *topology, int64_t count)
+{
+    append_number(file, &topology->cells, count > 0);
+    append_number(file, &topology->ids, count);
+    dataset_append(&file->hdf5, &topology->offsets, (int64_t[]){0, count}, count > 0 ? 2 : 1);
+    for (int64_t first = (int64_t)topology->connectivity.rows; first < count; first += BLOCK_ROWS) {
+        const int64_t length = count - first < BLOCK_ROWS ? count - first : BLOCK_ROWS;
+        for (int64_t i = 0; i < length; i++)
+            file->block[i] = first + i;
+        dataset_append(&file->hdf5, &topology->connectivity, file->block, (hsize_t)length);
+    }
+}
+
+static void append_frame(TraceFile *file, const TraceBatch *batch)
+{
+    Hdf5 *hdf5 = &file->hdf5;
+    const Columns *points = &batch->points;
+    const void *const columns[POINT_COLUMNS] = {points->id,           points->position_m,
+                                                points->velocity_m_s, points->diameter_m,
+                                                points->weight,       points->kind};
+    const int64_t count = (int64_t)batch->point_count;
+    for (size_t i = 0; i < POINT_COLUMNS; i++) {
+        append_number(file, &file->point_offsets[i], (int64_t)file->points[i].rows);
+        dataset_append(hdf5, &file->points[i], columns[i], batch->point_count);
+    }
+    append_number(file, &file->point_counts, count);
+    for (size_t i = 0; i < COUNT_OF(topology_names); i++)
+        append_cells(file, &file->topologies[i], i == 0 ? count : 0);
+    dataset_append(hdf5, &file->times, &batch->time_s, 1);
+    append_number(file, &file->part_offsets, file->frames);
+    append_number(file, &file->part_counts, 1);
+    dataset_append(hdf5, &file->cell_offsets, (int64_t[]){file->vertex_cells, 0, 0, 0}, 1);
+    dataset_append(hdf5, &file->id_offsets, (int64_t[]){0, 0, 0, 0}, 1);
+    dataset_append(hdf5, &file->hashes, &batch->state_hash, 1);
+    if (file->has_impacts)
+        append_number(file, &file->impacts_committed, (int64_t)file->impacts[0].rows);
+    file->vertex_cells += count > 0;
+}
+
+/* The rows may lie partly in chunks that are allotted but unwritten, and may open new ones. */
+static double room_for(const TraceFile *file, const TraceBatch *batch)
+{
+    const double listed = (double)file->topologies[0].connectivity.rows,
+                 points = (double)batch->point_count;
+    const double rows = (points + (double)file->point_chunk_rows) * BYTES_PER_POINT +
+                        (fmax(points - listed, 0) + (double)file->point_chunk_rows) * 8 +
+                        (double)(batch->impact_count + file->impact_chunk_rows) * BYTES_PER_IMPACT;
+    return 1.01 * rows + METADATA_BYTES;
+}
+
+static ombro_status write_batch(TraceFile *file, const TraceBatch *batch, ombro_error *error)
+{
+    const int cause = reserve(file, room_for(file, batch));
+    if (cause)
+        return refuse_full(file, cause, error);
+    if (batch->impact_count > 0)
+        append_impacts(file, batch->impacts, batch->impact_count);
+    if (batch->is_frame)
+        append_frame(file, batch);
+    TRY(flush(file, error));
+    if (!batch->is_frame)
+        return OMBRO_OK;
+    write_attribute(&file->hdf5, "/VTKHDF/Steps", "NSteps", H5T_NATIVE_INT64,
+                    (int64_t[]){file->frames + 1}, 0);
+    TRY(flush(file, error));
+    file->frames += 1;
+    return OMBRO_OK;
+}
+
+ombro_status trace_file_write(TraceFile *file, const TraceBatch *batch, ombro_error *error)
+{
+    const Hush hush = hdf5_hush();
+    const ombro_status status = write_batch(file, batch, error);
+    hdf5_unhush(hush);
+    return status;
+}
+
+static hsize_t chunk_rows_for(double rows_per_frame)
+{
+    return (hsize_t)fmin(fmax(rows_per_frame, 1 << 10), 1 << 17);
+}
+
+static ombro_status start_file(TraceFile *file, Draft *draft, const TraceHeader *header,
+                               ombro_error *error)
+{
+    file->descriptor = open(draft->draft_path, O_WRONLY | O_CLOEXEC);
+    const int cause = reserve(file, METADATA_BYTES + 2.0 * (double)strlen(header->scene_yaml));
+    if (cause)
+        return refuse_full(file, cause, error);
+    const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_fclose_degree(access, H5F_CLOSE_STRONG);
+    file->hdf5.file = H5Fcreate(draft->draft_path, H5F_ACC_TRUNC, H5P_DEFAULT, access);
+    H5Pclose(access);
+    file->hdf5.failed = file->hdf5.file < 0;
+    create_vtk_group(file);
+    create_own_group(file, header);
+    TRY(flush(file, error));
+    return draft_publish(draft, error);
+}
+
+ombro_status trace_file_create(const char *path, uint32_t flags, const TraceHeader *header,
+                               TraceFile **file, ombro_error *error)
+{
+    Draft draft;
+    TRY(draft_begin(&draft, path, flags, error));
+    TraceFile *made = calloc(1, sizeof *made);
+    ombro_status status = FAIL_MEMORY(error);
+    if (made) {
+        made->descriptor = -1;
+        made->path = strdup(path);
+        made->has_impacts = header->has_impacts;
+        made->point_chunk_rows = chunk_rows_for(header->points_per_frame);
+        made->impact_chunk_rows = chunk_rows_for(header->impacts_per_frame);
+        const Hush hush = hdf5_hush();
+        status = made->path ? start_file(made, &draft, header, error) : status;
+        hdf5_unhush(hush);
+    }
+    if (status != OMBRO_OK)
+        trace_file_close(made, NULL);
+    *file = status == OMBRO_OK ? made : NULL;
+    draft_end(&draft);
+    return status;
+}
+
+ombro_status trace_file_close(TraceFile *file, ombro_error *error)
+{
+    if (!file)
+        return OMBRO_OK;
+    const Hush hush = hdf5_hush();
+    bool is_closed = file->hdf5.file <= 0 || H5Fclose(file->hdf5.file) >= 0;
+    hdf5_unhush(hush);
+    if (file->descriptor >= 0) {
+        /* Gives back the room that was reserved past the end. */
+        is_closed =
+            ftruncate(file->descriptor, lseek(file->descriptor, 0, SEEK_END)) == 0 && is_closed;
+        is_closed = close(file->descriptor) == 0 && is_closed;
+    }
+    const ombro_status status =
+        is_closed
+            ? OMBRO_OK
+            : FAIL(error, OMBRO_IO_ERROR, "%s: could not be closed; check the disk", file->path);
+    free(file->path);
+    free(file);
+    return status;
+}

@@ -1,0 +1,103 @@
+/* Gives the back end what drops can meet. */
+#include "sim/collision/collision.h"
+#include "sim/scene/materials.h"
+#include "sim/world/world.h"
+
+#include <stdlib.h>
+
+static Vec3 narrow(const double vector[3])
+{
+    return v3((float)vector[0], (float)vector[1], (float)vector[2]);
+}
+
+static ombro_status upload_surfaces(ombro_world *world, ombro_error *error)
+{
+#define ROUGHNESS(name, micrometres) (float)((micrometres)*1e-6),
+    static const float roughness_m[] = {MATERIALS(ROUGHNESS)};
+    const List *objects = &world->scene->lists[IN_OBJECTS];
+    Surface *surfaces = calloc(objects->count + 1, sizeof *surfaces);
+    if (!surfaces)
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i < objects->count; i++) {
+        surfaces[i].roughness_m =
+            roughness_m[(int)item_number(&objects->items[i], OBJECT_MATERIAL)];
+        surfaces[i].is_wet = item_number(&objects->items[i], OBJECT_WET) != 0;
+    }
+    world->sim.surfaces = memory_upload(&world->memory, surfaces, objects->count, sizeof *surfaces);
+    free(surfaces);
+    return OMBRO_OK;
+}
+
+/* Also gives each gauge as two triangles, for the clearance map. */
+static void upload_gauges(ombro_world *world, Triangle triangles[2 * MAX_GAUGES])
+{
+    const List *list = &world->scene->lists[IN_GAUGES];
+    Gauge gauges[MAX_GAUGES];
+    for (size_t i = 0; i < list->count; i++) {
+        const Rectangle rectangle = gauge_rectangle(&list->items[i]);
+        gauges[i] = (Gauge){world_local_point(world, rectangle.center),
+                            narrow(rectangle.normal),
+                            narrow(rectangle.across),
+                            narrow(rectangle.up),
+                            (float)rectangle.half_size[0],
+                            (float)rectangle.half_size[1]};
+        Vec3 corners[4];
+        for (int corner = 0; corner < 4; corner++) {
+            double point[3];
+            rectangle_corner(&rectangle, corner, point);
+            corners[corner] = world_local_point(world, point);
+        }
+        triangles[2 * i] = (Triangle){corners[0], corners[1], corners[2], 0};
+        triangles[2 * i + 1] = (Triangle){corners[0], corners[2], corners[3], 0};
+    }
+    world->sim.gauge_count = (uint32_t)list->count;
+    world->sim.gauges = memory_upload(&world->memory, gauges, list->count, sizeof *gauges);
+}
+
+static ombro_status build_and_upload(ombro_world *world, HostGrid *host, HostClearance *clearance,
+                                     ombro_error *error)
+{
+    Sim *sim = &world->sim;
+    Memory *memory = &world->memory;
+    const Item *own = &world->scene->own;
+    Triangle gauge_triangles[2 * MAX_GAUGES];
+    ombro_error cause;
+    TRY(upload_surfaces(world, error));
+    upload_gauges(world, gauge_triangles);
+    TRY(collect_triangles(&world->scenery, world->origin_m, sim->domain_m, host, error));
+    const ombro_status status = grid_build(host, item_number(own, SIM_GRID_CELL), &cause);
+    if (status != OMBRO_OK)
+        return status == OMBRO_BAD_INPUT ? REFUSE(error, own, SIM_GRID_CELL, "%s", cause.message)
+                                         : FAIL_MEMORY(error);
+    TRY(clearance_build(&host->grid, gauge_triangles, 2 * (size_t)sim->gauge_count, sim->domain_m,
+                        clearance, error));
+
+    sim->grid = host->grid;
+    sim->grid.triangles =
+        memory_upload(memory, host->grid.triangles, host->grid.triangle_count, sizeof(Triangle));
+    sim->grid.nodes = memory_upload(memory, host->grid.nodes, host->node_count, sizeof(GridNode));
+    sim->grid.cells = memory_upload(memory, host->grid.cells, host->cell_count, sizeof(GridCell));
+    sim->grid.members =
+        memory_upload(memory, host->grid.members, host->member_count, sizeof(uint32_t));
+    sim->clearance = clearance->map;
+    sim->clearance.tops_m =
+        memory_upload(memory, clearance->map.tops_m, clearance->entry_count, sizeof(float));
+    sim->clearance.gaps =
+        memory_upload(memory, clearance->map.gaps, clearance->entry_count, sizeof(Gap));
+    TRY(world_status(world, error));
+    if (memory_ran_out(memory))
+        return FAIL(error, OMBRO_NO_MEMORY,
+                    "%u triangles do not fit in the memory of %s; simplify the objects",
+                    host->grid.triangle_count, world->backend->device_name);
+    return OMBRO_OK;
+}
+
+ombro_status world_build_geometry(ombro_world *world, ombro_error *error)
+{
+    HostGrid grid = {0};
+    HostClearance clearance = {0};
+    const ombro_status status = build_and_upload(world, &grid, &clearance, error);
+    grid_free(&grid);
+    clearance_free(&clearance);
+    return status;
+}

@@ -1,0 +1,153 @@
+/* The particle pool's memory, and drops that the caller adds to it. */
+#include "kernels/stages/pool.h"
+#include "sim/world/world.h"
+
+#include <stdlib.h>
+
+enum { CPU_PARTICLES = 2000000, GPU_PARTICLES = 100000000 };
+
+/* The columns and the bit sets; throwers and tiles come on top. */
+static const double bytes_per_slot = 40.5;
+
+Scan allocate_scan(Memory *memory, size_t items)
+{
+    return (Scan){memory_allocate(memory, 1, sizeof(ScanHead)),
+                  memory_allocate(memory, items / SCAN_GROUP + 1, sizeof(uint32_t)),
+                  memory_allocate(memory, items, sizeof(uint32_t))};
+}
+
+void release_scan(Memory *memory, Scan scan)
+{
+    memory_release(memory, scan.head);
+    memory_release(memory, scan.before_group);
+    memory_release(memory, scan.within_group);
+}
+
+static BitSet allocate_bits(Memory *memory, size_t chunks)
+{
+    return (BitSet){memory_allocate(memory, chunks, CHUNK_BITS / 8), allocate_scan(memory, chunks)};
+}
+
+static ombro_status resolve_capacity(ombro_world *world, ombro_error *error)
+{
+    Item *own = &world->scene->own;
+    const double available = (double)world->backend->call->available_bytes(world->backend);
+    const double fitting = floor(available / (bytes_per_slot + 4));
+    TRY(world_status(world, error));
+    if (!item_given(own, SIM_MAX_PARTICLES)) {
+        /* Leaves room for the picture, and is round so that it seldom differs between runs. */
+        const double share = fmax(1e5, 1e6 * floor(0.75 * fitting / 1e6));
+        const double usual = fmin(world->backend->threads ? CPU_PARTICLES : GPU_PARTICLES, share);
+        TRY(item_set_numbers(own, SIM_MAX_PARTICLES, &usual, error));
+    }
+    const double capacity = item_number(own, SIM_MAX_PARTICLES);
+    if (capacity > fitting)
+        return REFUSE(error, own, SIM_MAX_PARTICLES,
+                      "is %.0f, which needs %.1f GB, but only %.1f GB of memory are free on %s; "
+                      "lower it to %.0f or less",
+                      capacity, capacity * (bytes_per_slot + 4) / 1e9, available / 1e9,
+                      world->backend->device_name, 1e5 * floor(0.95 * fitting / 1e5));
+    world->sim.pool.capacity = (uint32_t)capacity;
+    return OMBRO_OK;
+}
+
+ombro_status world_allocate_pool(ombro_world *world, ombro_error *error)
+{
+    TRY(resolve_capacity(world, error));
+    Sim *sim = &world->sim;
+    Pool *pool = &sim->pool;
+    Memory *memory = &world->memory;
+    const size_t chunks = divide_up(pool->capacity, CHUNK_BITS), slots = chunks * CHUNK_BITS;
+    float **columns[] = {&pool->x, &pool->y, &pool->z, &pool->vx, &pool->vy, &pool->vz};
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        *columns[i] = memory_allocate(memory, slots, sizeof(float));
+    pool->volume_pl = memory_allocate(memory, slots, sizeof *pool->volume_pl);
+    pool->weight = memory_allocate(memory, slots, sizeof *pool->weight);
+    pool->id = memory_allocate(memory, slots, sizeof *pool->id);
+    sim->holes = allocate_bits(memory, chunks);
+    sim->suspects = allocate_bits(memory, chunks);
+    sim->marks = allocate_bits(memory, chunks);
+
+    sim->state = memory_allocate(memory, 1, sizeof *sim->state);
+    sim->counter_count = GAUGES + GAUGE_COUNTERS * sim->gauge_count;
+    sim->tally_rows = world->backend->tally_rows;
+    sim->tally_stride = divide_up(sim->counter_count, 16) * 16; /* rows share no cache line */
+    sim->tallies =
+        memory_allocate(memory, sim->tally_rows, sim->tally_stride * sizeof *sim->tallies);
+    sim->totals = memory_allocate(memory, sim->counter_count, sizeof *sim->totals);
+    world->audit.totals = calloc(sim->counter_count, sizeof *sim->totals);
+    TRY(world_status(world, error));
+    if (memory_ran_out(memory))
+        return REFUSE(error, &world->scene->own, SIM_MAX_PARTICLES,
+                      "is %u, which does not fit in the memory of %s; lower it", pool->capacity,
+                      world->backend->device_name);
+    return world->audit.totals ? OMBRO_OK : FAIL_MEMORY(error);
+}
+
+static ombro_status make_drop(const ombro_world *world, size_t index, const double position_m[3],
+                              const double velocity_m_s[3], double diameter_m, Particle *drop,
+                              ombro_error *error)
+{
+    const Bounds domain = scene_domain(world->scene);
+    for (int axis = 0; axis < 3; axis++) {
+        if (!(position_m[axis] >= domain.min[axis] && position_m[axis] <= domain.max[axis]))
+            return FAIL(error, OMBRO_BAD_INPUT,
+                        "drop %zu is at %c = %g; put it in the domain, from %g to %g", index,
+                        "xyz"[axis], position_m[axis], domain.min[axis], domain.max[axis]);
+        if (!(fabs(velocity_m_s[axis]) <= 300))
+            return FAIL(error, OMBRO_BAD_INPUT,
+                        "drop %zu moves at %g m/s along %c; the limit is 300", index,
+                        velocity_m_s[axis], "xyz"[axis]);
+    }
+    if (!(diameter_m >= 2e-5 && diameter_m <= 1e-2))
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "drop %zu is %g m across; give a diameter from 2e-05 to 0.01 m", index,
+                    diameter_m);
+    const Vec3 velocity =
+        v3((float)velocity_m_s[0], (float)velocity_m_s[1], (float)velocity_m_s[2]);
+    *drop = (Particle){{world_local_point(world, position_m), velocity},
+                       volume_of((float)diameter_m),
+                       1,
+                       world->added_drops + index};
+    return OMBRO_OK;
+}
+
+static ombro_status add_particles(ombro_world *world, const Particle *drops, uint32_t count,
+                                  ombro_error *error)
+{
+    TRY(world_stage(world, count * sizeof *drops, error));
+    world_copy(world, world->staging, drops, count * sizeof *drops);
+    world->sim.query = (Query){.added = world->staging, .row_count = count};
+    world_run(world, STAGE_PLACE_ADDED);
+    world_run(world, STAGE_COMMIT_ADDED);
+    world->added_drops += count;
+    world->audit.is_current = false;
+    return world_status(world, error);
+}
+
+ombro_status ombro_world_add_drops(ombro_world *world, size_t count, const double *position_m,
+                                   const double *velocity_m_s, const double *diameter_m,
+                                   ombro_error *error)
+{
+    REQUIRE(world && (count == 0 || (position_m && velocity_m_s && diameter_m)), error);
+    State state;
+    ScanHead holes;
+    world_copy(world, &state, world->sim.state, sizeof state);
+    world_copy(world, &holes, world->sim.holes.scan.head, sizeof holes);
+    TRY(world_status(world, error));
+    const Sim host = {
+        .state = &state, .pool.capacity = world->sim.pool.capacity, .holes.scan.head = &holes};
+    if (count > free_slot_count(&host))
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "%zu drops do not fit in the %u free slots; raise sim.max_particles", count,
+                    free_slot_count(&host));
+    Particle *drops = malloc((count + 1) * sizeof *drops);
+    ombro_status status = drops ? OMBRO_OK : FAIL_MEMORY(error);
+    for (size_t i = 0; status == OMBRO_OK && i < count; i++)
+        status = make_drop(world, i, position_m + 3 * i, velocity_m_s + 3 * i, diameter_m[i],
+                           &drops[i], error);
+    if (status == OMBRO_OK)
+        status = add_particles(world, drops, (uint32_t)count, error);
+    free(drops);
+    return status;
+}

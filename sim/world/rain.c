@@ -1,0 +1,307 @@
+/* Plans the rain: its tables, its weight, and the buffers that a step needs for it. A plan is made
+ * beside the one in force, and replaces it only when whole. */
+#include "kernels/stages/emit.h"
+#include "sim/world/sources.h"
+#include "sim/world/weather_tables.h"
+
+#include <stdlib.h>
+
+enum { MAX_ENTRY_TILES = 1 << 26, PROBE_CANDIDATES = 30000, FILL_ROUND_TILES = 1 << 15 };
+
+/* With splash on, rain takes at most this share of the pool. */
+static const double rain_share = 0.8;
+
+/* Airborne water must fit one 64-bit sum, with room to spare. */
+static const double most_water_pl = 1e19;
+
+typedef struct Plan {
+    Sim sim;
+    RainFacts facts;
+    Box winds_m_s, velocities_m_s;
+    double births_per_step; /* of real drops */
+    SizeBin bins[SIZE_BINS];
+    Lag lags[LAG_SIZES * LAG_HEIGHTS];
+} Plan;
+
+static Vec3 domain_size(const Sim *sim)
+{
+    return v3_sub(sim->domain_m.max, sim->domain_m.min);
+}
+
+static double domain_volume_m3(const Sim *sim)
+{
+    const Vec3 size = domain_size(sim);
+    return (double)size.x * size.y * size.z;
+}
+
+/* Bounds the velocities of undisturbed rain, and estimates how much of it enters. */
+static void bound_motion(Plan *plan)
+{
+    Rain *rain = &plan->sim.rain;
+    const uint32_t first = flight_class_of(volume_of(rain->min_diameter_m)) / 64;
+    const uint32_t last =
+        flight_class_of(volume_of(rain->min_diameter_m + SIZE_BINS * rain->bin_width_m)) / 64 + 1;
+    float most_wind = 1, most_fall = 1;
+    rain->min_fall_share = 1;
+    for (uint32_t i = first * LAG_HEIGHTS; i < (last + 1) * LAG_HEIGHTS; i++) {
+        most_wind = max_f(most_wind, plan->lags[i].wind_share);
+        most_fall = max_f(most_fall, plan->lags[i].fall_share);
+        rain->min_fall_share = min_f(rain->min_fall_share, plan->lags[i].fall_share);
+    }
+    Box *range = &plan->velocities_m_s;
+    *range = (Box){scale_horizontal(plan->winds_m_s.min, most_wind),
+                   scale_horizontal(plan->winds_m_s.max, most_wind)};
+    range->min.y -= (float)plan->facts.fastest_fall_m_s * most_fall + GRAVITY_M_S2 * plan->sim.dt_s;
+
+    const Vec3 size = domain_size(&plan->sim), wind = v3_max(range->max, v3_scale(range->min, -1));
+    const double level_m2 = (double)size.x * size.z;
+    const double blown_m3_s = size.y * ((double)wind.x * size.z + (double)wind.z * size.x) +
+                              fabsf(plan->sim.wind.mean_m_s.y) * level_m2;
+    plan->births_per_step =
+        (plan->facts.drops_per_m2_s * level_m2 + plan->facts.drops_per_m3 * blown_m3_s) *
+        plan->sim.step_s;
+}
+
+static void allocate_tiles(Memory *memory, Rain *rain, size_t tiles)
+{
+    rain->accepted = memory_allocate(memory, tiles, sizeof *rain->accepted);
+    rain->births = allocate_scan(memory, tiles);
+}
+
+static void release_tiles(Memory *memory, const Rain *rain)
+{
+    memory_release(memory, rain->accepted);
+    release_scan(memory, rain->births);
+}
+
+/* Counts a thin filling without making it, to learn how much of the domain lies open to the rain.
+ * Buildings can take half of it. */
+static double probe_open_share(ombro_world *world, Sim sim)
+{
+    ScanHead head = {0};
+    sim.rain.candidates_per_m3 = (float)(PROBE_CANDIDATES / domain_volume_m3(&sim));
+    sim.rain.tile_count = (uint32_t)lay_fill_source(&sim.rain, sim.domain_m, world->origin_m);
+    allocate_tiles(&world->memory, &sim.rain, sim.rain.tile_count);
+    if (!world->memory.ran_out) {
+        world->backend->call->run(world->backend, &sim, STAGE_COUNT_RAIN);
+        world_copy(world, &head, sim.rain.births.head, sizeof head);
+    }
+    release_tiles(&world->memory, &sim.rain);
+    return fmin(1, (head.total + 5 * sqrt(head.total) + 10) / PROBE_CANDIDATES) /
+           sim.rain.min_fall_share;
+}
+
+/* The drops in the air, and twice a step's births, each with eight standard deviations. */
+static double slots_for_rain(const Plan *plan, double weight)
+{
+    const double airborne =
+        plan->facts.drops_per_m3 * domain_volume_m3(&plan->sim) * plan->facts.open_share / weight;
+    const double births = plan->births_per_step / weight;
+    return ceil(airborne + 8 * sqrt(airborne) + 2 * (births + 8 * sqrt(births)));
+}
+
+/* The least weight at which the rain fits in its share of the pool. */
+static ombro_status choose_weight(const Item *own, Plan *plan, ombro_error *error)
+{
+    Rain *rain = &plan->sim.rain;
+    const bool has_splash = strcmp(item_text(own, SPLASH_MODEL), "none") != 0;
+    const double room = floor(plan->sim.pool.capacity * (has_splash ? rain_share : 1));
+    double too_light = 0, enough = 0x1p31;
+    if (slots_for_rain(plan, enough) > room)
+        return REFUSE(error, own, SIM_MAX_PARTICLES,
+                      "is %u, so that a particle would stand for more than 2^31 drops; raise it, "
+                      "or shrink the domain",
+                      plan->sim.pool.capacity);
+    while (enough - too_light > 1) {
+        const double middle = floor((too_light + enough) / 2);
+        *(slots_for_rain(plan, middle) <= room ? &enough : &too_light) = middle;
+    }
+    rain->weight = (uint32_t)enough;
+    rain->reserved_slots = (uint32_t)slots_for_rain(plan, enough);
+    rain->candidates_per_m3 = (float)(plan->facts.drops_per_m3 / enough / rain->min_fall_share);
+    return OMBRO_OK;
+}
+
+static ombro_status lay_entry(ombro_world *world, Plan *plan, ombro_error *error)
+{
+    Sim *sim = &plan->sim;
+    const float span_s = 1.02f * sim->dt_s;
+    const Box reach_m = {v3_scale(plan->velocities_m_s.min, span_s),
+                         v3_scale(plan->velocities_m_s.max, span_s)};
+    const double tiles = lay_entry_sources(&sim->rain, sim->domain_m, reach_m, world->origin_m);
+    if (tiles > MAX_ENTRY_TILES)
+        return REFUSE(error, &world->scene->own, SIM_DT,
+                      "lets rain enter through %.3g tiles a step, past the limit of %d; shorten "
+                      "it, or lower sim.max_particles",
+                      tiles, MAX_ENTRY_TILES);
+    sim->rain.tile_count = (uint32_t)tiles;
+    allocate_tiles(&world->memory, &sim->rain, sim->rain.tile_count);
+    return OMBRO_OK;
+}
+
+/* Room for every raindrop that lands in a step, and for droplets that rebound three times a second.
+ */
+static void allocate_throwers(ombro_world *world, Plan *plan)
+{
+    Sim *sim = &plan->sim;
+    const double droplet_slots = sim->pool.capacity - sim->rain.reserved_slots;
+    const double expected =
+        1.25 * plan->births_per_step / sim->rain.weight + 3 * droplet_slots * sim->step_s;
+    const uint32_t wanted = (uint32_t)fmin(droplet_slots, fmax(expected, 1 << 18));
+    if (sim->throwers && wanted <= sim->thrower_capacity)
+        return;
+    sim->thrower_capacity = wanted;
+    sim->throwers = memory_allocate(&world->memory, wanted, sizeof *sim->throwers);
+    sim->thrower_order = memory_allocate(&world->memory, wanted, sizeof *sim->thrower_order);
+    sim->parcels = allocate_scan(&world->memory, wanted);
+}
+
+/* Releases the buffers of `unwanted` that `kept` does not share. */
+static void release_plan(Memory *memory, const Sim *unwanted, const Sim *kept)
+{
+    if (unwanted->rain.size_bins != kept->rain.size_bins)
+        memory_release(memory, unwanted->rain.size_bins);
+    if (unwanted->rain.lags != kept->rain.lags)
+        memory_release(memory, unwanted->rain.lags);
+    if (unwanted->rain.accepted != kept->rain.accepted)
+        release_tiles(memory, &unwanted->rain);
+    if (unwanted->throwers != kept->throwers) {
+        memory_release(memory, unwanted->throwers);
+        memory_release(memory, unwanted->thrower_order);
+        release_scan(memory, unwanted->parcels);
+    }
+}
+
+static ombro_status refuse_memory(ombro_world *world, ombro_error *error)
+{
+    TRY(world_status(world, error));
+    if (!memory_ran_out(&world->memory))
+        return OMBRO_OK;
+    return REFUSE(error, &world->scene->own, SIM_MAX_PARTICLES,
+                  "leaves too little memory on %s for this rain; lower it",
+                  world->backend->device_name);
+}
+
+static ombro_status make_plan(ombro_world *world, Plan *plan, ombro_error *error)
+{
+    const Item *own = &world->scene->own;
+    Sim *sim = &plan->sim;
+    sim->splash_law = (uint32_t)item_number(own, SPLASH_MODEL);
+    sim->wind = plan_wind(own, sim);
+    const Box winds = wind_range(&sim->wind);
+    plan->winds_m_s =
+        (Box){v3_min(world->winds_m_s.min, winds.min), v3_max(world->winds_m_s.max, winds.max)};
+    plan->facts = tabulate_sizes(own, world->drags, plan->bins, &sim->rain);
+    tabulate_lags(sim, world->drags, plan->lags);
+    bound_motion(plan);
+    const double water_pl =
+        plan->facts.water_pl_per_m3 *
+        fmax(domain_volume_m3(sim), plan->births_per_step / fmax(plan->facts.drops_per_m3, 1e-30));
+    if (water_pl > most_water_pl)
+        return REFUSE(
+            error, own, DOMAIN_MAX,
+            "makes a domain with %.3g m3 of water in its air, past the limit of %.0f; shrink it",
+            water_pl * PICOLITRE_M3, most_water_pl * PICOLITRE_M3);
+    sim->rain.size_bins =
+        memory_upload(&world->memory, plan->bins, COUNT_OF(plan->bins), sizeof(SizeBin));
+    sim->rain.lags = memory_upload(&world->memory, plan->lags, COUNT_OF(plan->lags), sizeof(Lag));
+    plan->facts.open_share = probe_open_share(world, *sim);
+    TRY(refuse_memory(world, error));
+    TRY(choose_weight(own, plan, error));
+    TRY(lay_entry(world, plan, error));
+    allocate_throwers(world, plan);
+    return refuse_memory(world, error);
+}
+
+ombro_status world_set_weather(ombro_world *world, ombro_error *error)
+{
+    Plan *plan = malloc(sizeof *plan);
+    if (!plan)
+        return FAIL_MEMORY(error);
+    plan->sim = world->sim;
+    const ombro_status status = make_plan(world, plan, error);
+    if (status == OMBRO_OK) {
+        release_plan(&world->memory, &world->sim, &plan->sim);
+        world->sim = plan->sim;
+        world->sim_changed = true;
+        world->rain = plan->facts;
+        world->winds_m_s = plan->winds_m_s;
+    } else {
+        release_plan(&world->memory, &plan->sim, &world->sim);
+    }
+    free(plan);
+    return status;
+}
+
+/* ---- Time zero ---- */
+
+/* Uploads the flight tables, and drifts that have already followed the gusts for ten seconds. */
+static ombro_status start_flight(ombro_world *world, ombro_error *error)
+{
+    const Item *own = &world->scene->own;
+    struct {
+        FlightClass flight[FLIGHT_CLASSES];
+        float fall_m_s[FLIGHT_CLASSES];
+    } tables;
+    tabulate_drag(own, world->drags);
+    for (uint32_t i = 0; i < FLIGHT_CLASSES; i++) {
+        tables.flight[i] = flight_class(world->drags[i], world->sim.dt_s);
+        tables.fall_m_s[i] = world->drags[i].fall_m_s;
+    }
+    const Sim host = {.dt_s = world->sim.dt_s,
+                      .flight = tables.flight,
+                      .rain.fall_m_s = tables.fall_m_s,
+                      .wind = plan_wind(own, &world->sim)};
+    const uint64_t steps =
+        item_number(own, WIND_GUST) > 0 ? (uint64_t)fmin(10 / world->sim.step_s, 1e5) : 0;
+    State state = {.wind_m_s = reference_wind(&host.wind, 0)};
+    for (uint32_t size = 0; size < LAG_SIZES; size++)
+        state.drift_m_s[size] = reference_wind(&host.wind, 0 - steps);
+    for (uint64_t before = steps; before > 0; before--) {
+        const Vec3 wind_m_s = reference_wind(&host.wind, 0 - before);
+        for (uint32_t size = 0; size < LAG_SIZES; size++)
+            state.drift_m_s[size] = drift_after(&host, size, state.drift_m_s[size], wind_m_s);
+    }
+    world->winds_m_s = wind_range(&host.wind);
+    world_copy(world, world->sim.state, &state, sizeof state);
+    world->sim.flight =
+        memory_upload(&world->memory, tables.flight, FLIGHT_CLASSES, sizeof(FlightClass));
+    world->sim.rain.fall_m_s =
+        memory_upload(&world->memory, tables.fall_m_s, FLIGHT_CLASSES, sizeof(float));
+    return refuse_memory(world, error);
+}
+
+static ombro_status fill_domain(ombro_world *world, ombro_error *error)
+{
+    Sim sim = world->sim;
+    const double tiles = lay_fill_source(&sim.rain, sim.domain_m, world->origin_m);
+    if (tiles > INT32_MAX)
+        return REFUSE(
+            error, &world->scene->own, DOMAIN_MAX,
+            "makes a domain that is nearly all sheltered from the rain; fit it more closely");
+    const uint32_t round = max_u(FILL_ROUND_TILES, (uint32_t)tiles / 64);
+    allocate_tiles(&world->memory, &sim.rain, round);
+    for (uint32_t first = 0; first < tiles && !world->memory.ran_out; first += round) {
+        sim.rain.first_tile = first;
+        sim.rain.tile_count = min_u(round, (uint32_t)tiles - first);
+        world->backend->call->run(world->backend, &sim, STAGE_COUNT_RAIN);
+        world->backend->call->run(world->backend, &sim, STAGE_PLACE_RAIN);
+        world->backend->call->run(world->backend, &sim, STAGE_COMMIT_RAIN);
+    }
+    release_tiles(&world->memory, &sim.rain);
+    return refuse_memory(world, error);
+}
+
+ombro_status world_start_weather(ombro_world *world, ombro_error *error)
+{
+    TRY(start_flight(world, error));
+    TRY(world_set_weather(world, error));
+    if (world->sim.rain.weight > 1)
+        notes_add(&world->notes,
+                  "each particle stands for %u raindrops, since about %.3g real ones are in the "
+                  "air and sim.max_particles is %u; measurements stay unbiased",
+                  world->sim.rain.weight,
+                  world->rain.drops_per_m3 * domain_volume_m3(&world->sim) * world->rain.open_share,
+                  world->sim.pool.capacity);
+    return fill_domain(world, error);
+}

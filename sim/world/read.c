@@ -1,0 +1,131 @@
+/* Copies particles out of the pool: as columns for callers and traces, as streaks for pictures. */
+#include "kernels/streak_layout.h"
+#include "sim/world/picture_source.h"
+#include "sim/world/world.h"
+
+enum { ROWS_AT_ONCE = 1 << 20 };
+
+ombro_status world_stage(ombro_world *world, size_t bytes, ombro_error *error)
+{
+    if (bytes <= world->staging_bytes)
+        return OMBRO_OK;
+    memory_release(&world->memory, world->staging);
+    world->staging = memory_allocate(&world->memory, bytes, 1);
+    world->staging_bytes = world->staging ? bytes : 0;
+    if (!memory_ran_out(&world->memory))
+        return OMBRO_OK;
+    TRY(world_status(world, error));
+    return FAIL(error, OMBRO_NO_MEMORY,
+                "%s has no %zu MB left for copying drops; lower sim.max_particles",
+                world->backend->device_name, bytes / 1000000 + 1);
+}
+
+ombro_status world_mark_sample(ombro_world *world, Sample sample, uint32_t *count,
+                               ombro_error *error)
+{
+    ScanHead head = {0};
+    world->sim.query = (Query){.sample = sample};
+    world_run(world, STAGE_MARK_SAMPLE);
+    world_run(world, STAGE_INDEX_MARKS);
+    world_copy(world, &head, world->sim.marks.scan.head, sizeof head);
+    *count = head.total;
+    return world_status(world, error);
+}
+
+ombro_status world_gather(ombro_world *world, uint32_t count, Columns host, ombro_error *error)
+{
+    /* From the widest alignment down, so that each column follows the last without a gap. */
+    char *const targets[] = {(char *)host.id,           (char *)host.position_m,
+                             (char *)host.velocity_m_s, (char *)host.diameter_m,
+                             (char *)host.weight,       (char *)host.kind};
+    static const size_t widths[] = {8, 12, 12, 4, 4, 1};
+    const size_t rows = count > ROWS_AT_ONCE / 2 ? ROWS_AT_ONCE : (size_t)1 << bit_length(count);
+    void *staged[COUNT_OF(widths)];
+    size_t offset = 0;
+    TRY(world_stage(world, rows * 41, error));
+    for (size_t i = 0; i < COUNT_OF(widths); offset += rows * widths[i++])
+        staged[i] = targets[i] ? (char *)world->staging + offset : NULL;
+    Query *query = &world->sim.query;
+    query->columns = (Columns){staged[0], staged[1], staged[2], staged[3], staged[4], staged[5]};
+    for (query->first_row = 0; query->first_row < count; query->first_row += query->row_count) {
+        query->row_count = min_u(count - query->first_row, (uint32_t)rows);
+        world_run(world, STAGE_GATHER_ROWS);
+        for (size_t i = 0; i < COUNT_OF(widths); i++)
+            if (targets[i])
+                world_copy(world, targets[i] + query->first_row * widths[i], staged[i],
+                           query->row_count * widths[i]);
+    }
+    return world_status(world, error);
+}
+
+ombro_status ombro_world_read(ombro_world *world, const char *column, void *values,
+                              size_t capacity_bytes, size_t *count, ombro_error *error)
+{
+    REQUIRE(world && column && count, error);
+    const struct {
+        const char *name;
+        size_t width;
+        Columns columns;
+    } known[] = {{"id", 8, {.id = values}},
+                 {"position", 12, {.position_m = values}},
+                 {"velocity", 12, {.velocity_m_s = values}},
+                 {"diameter", 4, {.diameter_m = values}},
+                 {"weight", 4, {.weight = values}},
+                 {"kind", 1, {.kind = values}}};
+    size_t i = 0;
+    while (i < COUNT_OF(known) && strcmp(known[i].name, column) != 0)
+        i++;
+    if (i == COUNT_OF(known))
+        return FAIL(
+            error, OMBRO_BAD_INPUT,
+            "no column is named '%s'; choose id, position, velocity, diameter, weight or kind",
+            column);
+    uint32_t rows;
+    TRY(world_mark_sample(world,
+                          (Sample){box_grown(world->sim.domain_m, INFINITY), 1 << FAMILY_BITS, 1},
+                          &rows, error));
+    *count = rows;
+    if (!values)
+        return OMBRO_OK;
+    if (rows * known[i].width > capacity_bytes)
+        return FAIL(error, OMBRO_BAD_INPUT, "the column '%s' needs %zu bytes, not %zu", column,
+                    rows * known[i].width, capacity_bytes);
+    return world_gather(world, rows, known[i].columns, error);
+}
+
+PictureSource ombro_private_picture_source(const ombro_world *world)
+{
+    return (PictureSource){&world->scenery,
+                           {world->origin_m[0], world->origin_m[1], world->origin_m[2]},
+                           world->sim.pool.capacity,
+                           world->backend->cuda_device,
+                           world->backend->cuda_stream};
+}
+
+ombro_status ombro_private_pack_streaks(ombro_world *world, const StreakRequest *request,
+                                        void *buffer, bool on_device, ombro_error *error)
+{
+    const bool is_staged = !on_device && world->backend->cuda_device >= 0;
+    if (is_staged)
+        TRY(world_stage(world, STREAK_HEADER_BYTES + request->capacity * sizeof(struct Streak),
+                        error));
+    View view = {.eye_m = v3(request->eye_m[0], request->eye_m[1], request->eye_m[2]),
+                 .lag_s = request->lag_s,
+                 .exposure_s = request->exposure_s,
+                 .capacity = request->capacity,
+                 .buffer = is_staged ? world->staging : buffer};
+    memcpy(view.planes, request->planes, sizeof view.planes);
+    world->sim.query = (Query){.view = view};
+    static const Stage stages[] = {STAGE_SURVEY_STREAKS, STAGE_FOLD_COUNTERS, STAGE_CHOOSE_STREAKS,
+                                   STAGE_MARK_STREAKS,   STAGE_INDEX_MARKS,   STAGE_PACK_STREAKS,
+                                   STAGE_FINISH_STREAKS};
+    for (size_t i = 0; i < COUNT_OF(stages); i++)
+        world_run(world, stages[i]);
+    if (is_staged) {
+        uint32_t count = 0;
+        world_copy(world, &count, world->staging, sizeof count);
+        world_copy(world, buffer, world->staging,
+                   STREAK_HEADER_BYTES + count * sizeof(struct Streak));
+    }
+    return world_status(world, error);
+}

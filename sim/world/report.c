@@ -1,0 +1,190 @@
+/* Measurements: the audit of the pool, the state hash, and the report that names them all. */
+#include "kernels/stages/query.h"
+#include "sim/base/json.h"
+#include "sim/base/text.h"
+#include "sim/world/world.h"
+
+__extension__ typedef __int128 Water;
+
+static Water total_of(const ombro_world *world, uint32_t counter)
+{
+    const Total total = world->audit.totals[counter];
+    return (Water)total.high << 64 | total.low;
+}
+
+static uint64_t found(const ombro_world *world, uint32_t counter)
+{
+    return world->audit.totals[counter].recent;
+}
+
+static uint64_t hash_totals(const ombro_world *world, uint64_t hash, uint32_t first, uint32_t end)
+{
+    for (uint32_t counter = first; counter < end; counter++)
+        hash = hash_with(hash_with(hash, world->audit.totals[counter].low),
+                         world->audit.totals[counter].high);
+    return hash;
+}
+
+ombro_status world_audit(ombro_world *world, ombro_error *error)
+{
+    Audit *result = &world->audit;
+    if (result->is_current)
+        return OMBRO_OK;
+    world_run(world, STAGE_AUDIT);
+    world_run(world, STAGE_FOLD_COUNTERS);
+    world_copy(world, result->totals, world->sim.totals, world->sim.counter_count * sizeof(Total));
+    world_copy(world, &result->state, world->sim.state, sizeof(State));
+    TRY(world_status(world, error));
+    result->hash = hash_totals(world, hash_with(found(world, AUDIT_HASH), world->steps),
+                               WATER_ENTERED, WATER_LEFT + 1);
+    result->hash = hash_totals(world, result->hash, GAUGES, world->sim.counter_count);
+    result->is_current = true;
+    return OMBRO_OK;
+}
+
+ombro_status ombro_world_hash(ombro_world *world, uint64_t *hash, ombro_error *error)
+{
+    REQUIRE(world && hash, error);
+    TRY(world_audit(world, error));
+    *hash = world->audit.hash;
+    return OMBRO_OK;
+}
+
+static double cubic_metres(Water picolitres)
+{
+    return (double)picolitres * PICOLITRE_M3;
+}
+static json_int_t count_of(const ombro_world *world, uint32_t counter)
+{
+    return (json_int_t)total_of(world, counter);
+}
+
+/* Nothing soaks in or evaporates yet, so all that lands and is not thrown back is on surfaces. */
+static json_t *report_water(const ombro_world *world)
+{
+    const Water entered = total_of(world, WATER_ENTERED), airborne = found(world, AUDIT_WATER),
+                left = total_of(world, WATER_LEFT);
+    const Water on_surfaces = total_of(world, WATER_LANDED) - total_of(world, WATER_THROWN);
+    return json_pack("{sf sf sf sf sf sf sf}", "entered", cubic_metres(entered), "airborne",
+                     cubic_metres(airborne), "on_surfaces", cubic_metres(on_surfaces), "absorbed",
+                     0.0, "evaporated", 0.0, "left", cubic_metres(left), "imbalance",
+                     cubic_metres(entered - airborne - on_surfaces - left));
+}
+
+static json_t *report_gauges(const ombro_world *world)
+{
+    const List *list = &world->scene->lists[IN_GAUGES];
+    const double hours = ombro_world_time_s(world) / 3600;
+    json_t *gauges = json_object();
+    for (uint32_t i = 0; i < list->count; i++) {
+        const Rectangle rectangle = gauge_rectangle(&list->items[i]);
+        const uint32_t counters = GAUGES + i * GAUGE_COUNTERS;
+        const double area_m2 = 4 * rectangle.half_size[0] * rectangle.half_size[1];
+        const double rain_mm =
+            1e3 * cubic_metres(total_of(world, counters + GAUGE_WATER + RAIN)) / area_m2;
+        const double splash_mm =
+            1e3 * cubic_metres(total_of(world, counters + GAUGE_WATER + DROPLET)) / area_m2;
+        json_object_set_new(
+            gauges, list->items[i].name,
+            json_pack("{sf sf sf sI sf}", "rate_mm_h", hours > 0 ? rain_mm / hours : 0,
+                      "splash_mm_h", hours > 0 ? splash_mm / hours : 0, "depth_mm", rain_mm,
+                      "drops", count_of(world, counters + GAUGE_DROPS), "area_m2", area_m2));
+    }
+    return gauges;
+}
+
+static json_t *report_particles(const ombro_world *world)
+{
+    const json_int_t rain = (json_int_t)found(world, AUDIT_PARTICLES + RAIN),
+                     splash = (json_int_t)found(world, AUDIT_PARTICLES + DROPLET);
+    const json_int_t real_rain = (json_int_t)found(world, AUDIT_DROPS + RAIN),
+                     real_splash = (json_int_t)found(world, AUDIT_DROPS + DROPLET);
+    return json_pack(
+        "{sI sI sI sI sI sI sI sb sI sI sI sI}", "capacity", (json_int_t)world->sim.pool.capacity,
+        "airborne", rain + splash, "rain", rain, "splash", splash, "real_raindrops", real_rain,
+        "real_droplets", real_splash, "rain_weight", (json_int_t)world->sim.rain.weight,
+        "every_drop",
+        world->sim.rain.weight == 1 && real_rain == rain &&
+            count_of(world, WEIGHTED_BIRTHS + RAIN) + count_of(world, WEIGHTED_BIRTHS + DROPLET) +
+                    count_of(world, RAIN_REFUSED) + count_of(world, SPLASHES_REFUSED) ==
+                0,
+        "rain_thinned", count_of(world, WEIGHTED_BIRTHS + RAIN), "splash_thinned",
+        count_of(world, WEIGHTED_BIRTHS + DROPLET), "rain_refused", count_of(world, RAIN_REFUSED),
+        "splashes_refused", count_of(world, SPLASHES_REFUSED));
+}
+
+static json_t *report_impacts(const ombro_world *world)
+{
+    json_int_t all = 0;
+    for (uint32_t outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        all += count_of(world, IMPACTS + outcome);
+    return json_pack("{sI sI sI sI sI sI}", "all", all, "stick", count_of(world, IMPACTS + STICK),
+                     "rebound", count_of(world, IMPACTS + REBOUND), "spread",
+                     count_of(world, IMPACTS + SPREAD), "splash", count_of(world, IMPACTS + SPLASH),
+                     "paths_swept", count_of(world, SEGMENTS_SWEPT));
+}
+
+static json_t *make_report(const ombro_world *world)
+{
+    const Backend *backend = world->backend;
+    const Vec3 wind = world->audit.state.wind_m_s;
+    char hash[17];
+    text_print(hash, sizeof hash, "%016llx", (unsigned long long)world->audit.hash);
+    return json_pack(
+        "{ss ss ss ss si sI sI sf sf ss so so so so so so sI sI sO}", "version", ombro_version(),
+        "backend", backend->name, "device", backend->device_name, "driver", backend->driver,
+        "threads", backend->threads, "seed", (json_int_t)world->sim.seed, "steps",
+        (json_int_t)world->steps, "dt_s", world->sim.step_s, "time_s", ombro_world_time_s(world),
+        "state_hash", hash, "gauges", report_gauges(world), "water_m3", report_water(world),
+        "particles", report_particles(world), "impacts", report_impacts(world), "wind_m_s",
+        json_vector((double[]){wind.x, wind.y, wind.z}), "origin_m", json_vector(world->origin_m),
+        "triangles", (json_int_t)world->scenery.triangle_count, "memory_bytes",
+        (json_int_t)world->memory.bytes, "edits", world->edits);
+}
+
+ombro_status ombro_world_report(ombro_world *world, char **json, ombro_error *error)
+{
+    REQUIRE(world && json, error);
+    TRY(world_audit(world, error));
+    return json_finish(make_report(world), json, error);
+}
+
+/* A gauge's name may hold dots, so every key is tried as the start of the name. */
+static json_t *follow(json_t *value, const char *name)
+{
+    const char *key;
+    json_t *member;
+    if (json_is_array(value))
+        return name[0] >= '0' && name[0] <= '9' && !name[1]
+                   ? json_array_get(value, (size_t)(name[0] - '0'))
+                   : NULL;
+    json_object_foreach(value, key, member)
+    {
+        const size_t length = strlen(key);
+        json_t *end = strncmp(name, key, length) != 0 ? NULL
+                      : name[length] == '.'           ? follow(member, name + length + 1)
+                      : name[length]                  ? NULL
+                                                      : member;
+        if (json_is_number(end) || json_is_boolean(end))
+            return end;
+    }
+    return NULL;
+}
+
+ombro_status ombro_world_measure(ombro_world *world, const char *name, double *value,
+                                 ombro_error *error)
+{
+    REQUIRE(world && name && value, error);
+    TRY(world_audit(world, error));
+    json_t *report = make_report(world);
+    if (!report)
+        return FAIL_MEMORY(error);
+    const json_t *number = follow(report, name);
+    const bool is_found = number;
+    if (number)
+        *value = json_is_boolean(number) ? json_is_true(number) : json_number_value(number);
+    json_decref(report);
+    return is_found ? OMBRO_OK
+                    : FAIL(error, OMBRO_BAD_INPUT,
+                           "no measurement is named '%s'; ombro_world_report lists them", name);
+}

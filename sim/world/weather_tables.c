@@ -1,0 +1,188 @@
+#include "sim/world/weather_tables.h"
+
+#include "kernels/physics/size_laws.h"
+#include "kernels/stages/emit.h"
+
+#define LAW_FUNCTION(name, function) function,
+
+void tabulate_drag(const Item *own, Drag drags[FLIGHT_CLASSES])
+{
+    static Drag (*const laws[])(float, Air) = {DRAG_LAWS(LAW_FUNCTION)};
+    const Air air = air_at((float)item_number(own, AIR_PRESSURE),
+                           (float)(item_number(own, AIR_TEMPERATURE) + 273.15));
+    const size_t law = (size_t)item_number(own, DRAG_MODEL);
+    for (uint32_t i = 0; i < FLIGHT_CLASSES; i++)
+        drags[i] = laws[law](diameter_of(flight_class_volume(i)), air);
+}
+
+/* ---- Sizes ---- */
+
+/* Each bin's share of the drops in a volume of air. */
+static void share_among_bins(const Item *own, const Rain *rain, double shares[SIZE_BINS])
+{
+    static float (*const laws[])(float, Shower) = {SIZE_LAWS(LAW_FUNCTION)};
+    const size_t law = (size_t)item_number(own, RAIN_DISTRIBUTION);
+    const Shower shower = {(float)fmax(item_number(own, RAIN_RATE), 1e-6),
+                           (float)item_number(own, RAIN_GAMMA_SHAPE),
+                           (float)item_number(own, RAIN_GAMMA_MEAN)};
+    float logarithms[SIZE_BINS], highest = -INFINITY;
+    for (int i = 0; i < SIZE_BINS; i++) {
+        const float diameter_mm =
+            1e3f * (rain->min_diameter_m + ((float)i + 0.5f) * rain->bin_width_m);
+        logarithms[i] = law < COUNT_OF(laws) ? laws[law](diameter_mm, shower) : 0;
+        highest = max_f(highest, logarithms[i]);
+    }
+    double sum = 0;
+    for (int i = 0; i < SIZE_BINS; i++)
+        sum += shares[i] = exp_f(logarithms[i] - highest);
+    for (int i = 0; i < SIZE_BINS; i++)
+        shares[i] /= sum;
+}
+
+/* Vose's pairing of each light bin with a heavy one. */
+static void pair_bins(const double shares[SIZE_BINS], SizeBin bins[SIZE_BINS])
+{
+    double loads[SIZE_BINS];
+    uint32_t order[SIZE_BINS], light = 0, heavy = SIZE_BINS; /* two stacks, from either end */
+    for (uint32_t i = 0; i < SIZE_BINS; i++) {
+        loads[i] = shares[i] * SIZE_BINS;
+        bins[i] = (SizeBin){0, i};
+        order[loads[i] < 1 ? light++ : --heavy] = i;
+    }
+    while (light > 0 && heavy < SIZE_BINS) {
+        const uint32_t taker = order[--light], giver = order[heavy];
+        bins[taker] = (SizeBin){(uint32_t)fmin(round(loads[taker] * 0x1p32), UINT32_MAX), giver};
+        loads[giver] = fmax(loads[giver] - (1 - loads[taker]), 0);
+        if (loads[giver] < 1) {
+            heavy++;
+            order[light++] = giver;
+        }
+    }
+}
+
+static double droplets_of(uint32_t splash_law, float diameter_m, float speed_m_s, float chance)
+{
+    const Splash splash =
+        propose_splash(splash_law, (Impact){diameter_m, speed_m_s, 0, {0, true}, {chance, 0.5f}});
+    return splash.outcome == SPLASH ? min_u(splash.droplets, MAX_DROPLETS) : 0;
+}
+
+RainFacts tabulate_sizes(const Item *own, const Drag *drags, SizeBin bins[SIZE_BINS], Rain *rain)
+{
+    enum { SAMPLES = 4 };
+    const bool is_fixed = strcmp(item_text(own, RAIN_DISTRIBUTION), "fixed") == 0;
+    const double smallest_m = 1e-3 * item_number(own, is_fixed ? RAIN_DIAMETER : RAIN_MIN_DIAMETER);
+    const uint32_t splash_law = (uint32_t)item_number(own, SPLASH_MODEL);
+    rain->min_diameter_m = (float)smallest_m;
+    rain->bin_width_m =
+        is_fixed ? 0
+                 : (float)((1e-3 * item_number(own, RAIN_MAX_DIAMETER) - smallest_m) / SIZE_BINS);
+    double shares[SIZE_BINS], flux_pl_m_s = 0;
+    share_among_bins(own, rain, shares);
+    pair_bins(shares, bins);
+
+    RainFacts facts = {.open_share = 1}; /* for one drop in a cubic metre, until it is scaled */
+    for (int i = 0; i < SIZE_BINS * SAMPLES; i++) {
+        const float diameter_m =
+            rain->min_diameter_m + ((float)i + 0.5f) / SAMPLES * rain->bin_width_m;
+        const uint32_t volume_pl = volume_of(diameter_m);
+        const float fall_m_s = drags[flight_class_of(volume_pl)].fall_m_s;
+        const int bin = i / SAMPLES;
+        const double share = shares[bin] / SAMPLES;
+        flux_pl_m_s += share * volume_pl * fall_m_s;
+        facts.water_pl_per_m3 += share * volume_pl;
+        facts.drops_per_m2_s += share * fall_m_s;
+        facts.droplets_per_m2_s +=
+            share * fall_m_s *
+            droplets_of(splash_law, diameter_m, fall_m_s, ((float)(i % SAMPLES) + 0.5f) / SAMPLES);
+        facts.fastest_fall_m_s = fmax(facts.fastest_fall_m_s, fall_m_s);
+    }
+    facts.drops_per_m3 = item_number(own, RAIN_RATE) / 3.6e6 / (flux_pl_m_s * PICOLITRE_M3);
+    facts.water_pl_per_m3 *= facts.drops_per_m3;
+    facts.drops_per_m2_s *= facts.drops_per_m3;
+    facts.droplets_per_m2_s *= facts.drops_per_m3;
+    return facts;
+}
+
+/* ---- Wind ---- */
+
+/* Gusts are sinusoids of equal strength, spread over two octaves to either side of their period. */
+Wind plan_wind(const Item *own, const Sim *sim)
+{
+    double mean[3];
+    item_numbers(own, WIND_VELOCITY, mean);
+    const float roughness_m = (float)item_number(own, WIND_ROUGHNESS);
+    Wind wind = {.mean_m_s = v3((float)mean[0], (float)mean[1], (float)mean[2]),
+                 .is_logarithmic = strcmp(item_text(own, WIND_PROFILE), "logarithmic") == 0,
+                 .floor_m = sim->domain_m.min.y,
+                 .per_roughness_m = 1 / roughness_m,
+                 .per_reference_log =
+                     1 / log_f(max_f((float)item_number(own, WIND_HEIGHT) / roughness_m, 2))};
+    const Vec3 level = v3(wind.mean_m_s.x, 0, wind.mean_m_s.z);
+    const Vec3 along = v3_length(level) > 1e-6f ? v3_normalize(level) : v3(1, 0, 0);
+    const Vec3 directions[2] = {along, v3_scale(v3(-along.z, 0, along.x), 0.75f)};
+    const float amplitude_m_s = (float)item_number(own, WIND_GUST) * sqrtf(2.0f / GUST_MODES);
+    for (uint32_t i = 0; i < 2 * GUST_MODES; i++) {
+        const Random random = random_draw(sim->seed, FOR_GUSTS, i, 0);
+        const float octaves = 4 * ((float)(i % GUST_MODES) + uniform(random.c)) / GUST_MODES - 2;
+        const double turns = pow_f(2, octaves) / item_number(own, WIND_GUST_PERIOD) * sim->step_s;
+        wind.gusts[i] =
+            (GustMode){join_bits(random.a, random.b), (uint64_t)((turns - floor(turns)) * 0x1p64),
+                       v3_scale(directions[i / GUST_MODES], amplitude_m_s)};
+    }
+    return wind;
+}
+
+Box wind_range(const Wind *wind)
+{
+    Vec3 reach = v3(0, 0, 0);
+    for (int i = 0; i < 2 * GUST_MODES; i++)
+        reach = v3_add(reach, v3_max(wind->gusts[i].amplitude_m_s,
+                                     v3_scale(wind->gusts[i].amplitude_m_s, -1)));
+    return (Box){v3_sub(wind->mean_m_s, reach), v3_add(wind->mean_m_s, reach)};
+}
+
+/* A drop on its way down through the profile. */
+typedef struct Descent {
+    double height_m, wind_share, fall_m_s;
+} Descent;
+
+/* Implicit steps in height, stable for the smallest drops. */
+static Descent descend(const Sim *sim, Drag drag, Descent drop, double to_height_m, int steps)
+{
+    const Vec3 mean = sim->wind.mean_m_s;
+    const double wind_m_s = v3_length(v3(mean.x, 0, mean.z)),
+                 step_m = (drop.height_m - to_height_m) / steps;
+    for (int i = 0; i < steps; i++) {
+        drop.height_m -= step_m;
+        const double air_share = wind_share(&sim->wind, (float)drop.height_m),
+                     slip_m_s = (drop.wind_share - air_share) * wind_m_s;
+        const double time_s = step_m / drop.fall_m_s;
+        const double braking =
+            time_s *
+            (drag.linear_per_s +
+             drag.quadratic_per_m * sqrt(slip_m_s * slip_m_s + drop.fall_m_s * drop.fall_m_s));
+        drop.wind_share = (drop.wind_share + braking * air_share) / (1 + braking);
+        drop.fall_m_s = (drop.fall_m_s + GRAVITY_M_S2 * time_s) / (1 + braking);
+    }
+    return drop;
+}
+
+void tabulate_lags(const Sim *sim, const Drag *drags, Lag lags[LAG_SIZES * LAG_HEIGHTS])
+{
+    const double floor_m = sim->domain_m.min.y, height_m = sim->domain_m.max.y - floor_m;
+    for (uint32_t size = 0; size < LAG_SIZES; size++) {
+        const Drag drag = drags[lag_flight_class(size)];
+        const bool has_drag = drag.linear_per_s > 0 || drag.quadratic_per_m > 0;
+        const double start_m = floor_m + height_m + (has_drag ? 60 : 0);
+        Descent drop = {start_m, wind_share(&sim->wind, (float)start_m), drag.fall_m_s};
+        for (int row = LAG_HEIGHTS - 1; row >= 0; row--) {
+            const double root = (double)row / (LAG_HEIGHTS - 1);
+            if (sim->wind.is_logarithmic || !has_drag)
+                drop = descend(sim, drag, drop, floor_m + height_m * root * root,
+                               row == LAG_HEIGHTS - 1 ? 600 : 24);
+            lags[size * LAG_HEIGHTS + (uint32_t)row] =
+                (Lag){(float)drop.wind_share, (float)(drop.fall_m_s / drag.fall_m_s)};
+        }
+    }
+}

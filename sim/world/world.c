@@ -1,0 +1,203 @@
+/* Making, changing and destroying a world. */
+#include "sim/world/world.h"
+
+#include "sim/base/text.h"
+
+#include <stdlib.h>
+
+const char *ombro_version(void)
+{
+    return OMBRO_VERSION;
+}
+void ombro_free(void *text)
+{
+    free(text);
+}
+
+ombro_status world_status(const ombro_world *world, ombro_error *error)
+{
+    if (!world->backend->failure[0])
+        return OMBRO_OK;
+    return FAIL(error, OMBRO_DEVICE_ERROR, "%s failed: %s; `ombro doctor` checks the device",
+                world->backend->device_name, world->backend->failure);
+}
+
+Vec3 world_local_point(const ombro_world *world, const double point_m[3])
+{
+    const double *origin_m = world->origin_m;
+    return v3((float)(point_m[0] - origin_m[0]), (float)(point_m[1] - origin_m[1]),
+              (float)(point_m[2] - origin_m[2]));
+}
+
+/* A caller built against an older header passes a shorter struct. */
+static ombro_status read_options(const ombro_world_options *given, ombro_world_options *options,
+                                 ombro_error *error)
+{
+    *options = (ombro_world_options){0};
+    if (!given)
+        return OMBRO_OK;
+    if (given->size < 16)
+        return FAIL(error, OMBRO_BAD_INPUT, "set options.size to sizeof(ombro_world_options)");
+    memcpy(options, given, given->size < sizeof *options ? given->size : sizeof *options);
+    if (options->backend < OMBRO_BACKEND_AUTO || options->backend > OMBRO_BACKEND_CPU ||
+        options->device < 0 || options->threads < 0 || options->threads > MAX_CPU_THREADS)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "options need an ombro_backend, a device from 0 up, and 0 to %d threads",
+                    MAX_CPU_THREADS);
+    return OMBRO_OK;
+}
+
+static ombro_status start_backend(ombro_world *world, ombro_world_options options,
+                                  ombro_error *error)
+{
+    char reason[256];
+    if (options.backend != OMBRO_BACKEND_CPU) {
+        world->backend = cuda_backend_create(options.device, reason);
+        /* Whoever names a device other than the first does not want the CPU instead. */
+        if (!world->backend && (options.backend == OMBRO_BACKEND_CUDA || options.device != 0))
+            return FAIL(error, OMBRO_UNAVAILABLE,
+                        "CUDA cannot be used: %s. Use --backend cpu, or see `ombro doctor`",
+                        reason);
+        if (!world->backend)
+            notes_add(&world->notes, "running on the CPU: %s", reason);
+    }
+    if (!world->backend)
+        world->backend = cpu_backend_create(options.threads);
+    world->memory.backend = world->backend;
+    return world->backend ? OMBRO_OK : FAIL_MEMORY(error);
+}
+
+/* Positions are floats, so a domain far from zero gets an origin of its own. */
+static ombro_status place_domain(ombro_world *world, ombro_error *error)
+{
+    const Item *own = &world->scene->own;
+    const Bounds domain = scene_domain(world->scene);
+    double farthest_m = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double middle = (domain.min[axis] + domain.max[axis]) / 2,
+                     size = domain.max[axis] - domain.min[axis];
+        world->origin_m[axis] = fabs(middle) > fmax(64, size) ? 16 * round(middle / 16) : 0;
+        farthest_m = fmax(farthest_m, fabs(middle - world->origin_m[axis]) + size / 2);
+    }
+    world->sim.domain_m =
+        (Box){world_local_point(world, domain.min), world_local_point(world, domain.max)};
+    const double resolution_m = ldexp(1, ilogb(farthest_m) - 23),
+                 slow_step_m = 1 * world->sim.step_s;
+    if (slow_step_m < 4 * resolution_m)
+        return REFUSE(error, own, item_given(own, SIM_DT) ? SIM_DT : DOMAIN_MAX,
+                      "leaves a drop at 1 m/s moving %.2g m a step, where positions are rounded to "
+                      "%.2g m; make sim.dt_s at least %.1g s, or the domain smaller",
+                      slow_step_m, resolution_m, 50 * resolution_m);
+    if (slow_step_m < 50 * resolution_m)
+        notes_add(&world->notes,
+                  "positions are rounded to %.2g m in this domain, which can change a slow drop's "
+                  "speed by %.0f%%; a longer sim.dt_s or a smaller domain avoids that",
+                  resolution_m, 50 * resolution_m / slow_step_m);
+    return OMBRO_OK;
+}
+
+static ombro_status build(ombro_world *world, const ombro_scene *scene, ombro_world_options options,
+                          ombro_error *error)
+{
+    TRY(scene_copy(scene, &world->scene, error));
+    TRY(scene_check(world->scene, error));
+    TRY(start_backend(world, options, error));
+    TRY(scene_resolve(world->scene, &world->scenery, &world->notes, error));
+    TRY(frame_for_backend(world->scene, world->backend->cuda_device >= 0, error));
+    world->sim.seed = (uint64_t)item_number(&world->scene->own, SIM_SEED);
+    world->sim.step_s = item_number(&world->scene->own, SIM_DT);
+    world->sim.dt_s = (float)world->sim.step_s;
+    TRY(place_domain(world, error));
+    TRY(world_build_geometry(world, error));
+    TRY(world_allocate_pool(world, error));
+    TRY(world_start_weather(world, error));
+    return ombro_world_wait(world, error);
+}
+
+ombro_status ombro_world_create(const ombro_scene *scene, const ombro_world_options *options,
+                                ombro_world **world, ombro_error *error)
+{
+    REQUIRE(scene && world, error);
+    ombro_world_options whole;
+    *world = NULL;
+    TRY(read_options(options, &whole, error));
+    ombro_world *made = calloc(1, sizeof *made);
+    if (made)
+        made->edits = json_array();
+    const ombro_status status =
+        made && made->edits ? build(made, scene, whole, error) : FAIL_MEMORY(error);
+    if (status == OMBRO_OK)
+        *world = made;
+    else
+        ombro_world_destroy(made);
+    return status;
+}
+
+void ombro_world_destroy(ombro_world *world)
+{
+    if (!world)
+        return;
+    memory_release_all(&world->memory);
+    if (world->backend)
+        world->backend->call->destroy(world->backend);
+    ombro_scene_destroy(world->scene);
+    scenery_free(&world->scenery);
+    notes_free(&world->notes);
+    json_decref(world->edits);
+    free(world->audit.totals);
+    free(world);
+}
+
+const ombro_scene *ombro_world_scene(const ombro_world *world)
+{
+    return world ? world->scene : NULL;
+}
+
+const char *ombro_world_note(const ombro_world *world, size_t index)
+{
+    return world && index < world->notes.count ? world->notes.lines[index] : NULL;
+}
+
+static bool is_weather(const char *key)
+{
+    return strncmp(key, "rain.", 5) == 0 || strncmp(key, "wind.", 5) == 0 ||
+           strncmp(key, "splash.", 7) == 0;
+}
+
+static ombro_status apply_edit(ombro_world *world, Item *item, Key key, const char *value,
+                               ombro_error *error)
+{
+    double numbers[3];
+    const char *name = parameter_of(key)->described.key;
+    TRY(item_set(item, key, value, NULL, NULL, error));
+    if (!item_numbers(item, key, numbers) && parameter_of(key)->described.default_value[0])
+        return REFUSE(error, item, key, "is derived only when a world is made; give it a value");
+    TRY(scene_check(world->scene, error));
+    return is_weather(name) ? world_set_weather(world, error) : OMBRO_OK;
+}
+
+ombro_status ombro_world_set(ombro_world *world, const char *key, const char *value,
+                             ombro_error *error)
+{
+    REQUIRE(world && key && value, error);
+    Address address;
+    TRY(scene_address(key, &address, error));
+    Item *item = scene_find(world->scene, address.section, address.name), before;
+    if (!parameter_of(address.key)->described.is_live || !item)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "%s cannot %s while a world runs; set it in the scene and make a new world",
+                    key, item ? "change" : "be added");
+    TRY(item_copy(item, &before, error));
+    const ombro_status status = apply_edit(world, item, address.key, value, error);
+    if (status != OMBRO_OK) {
+        item_free(item);
+        *item = before;
+        return status;
+    }
+    item_free(&before);
+    if (is_weather(key))
+        json_array_append_new(
+            world->edits,
+            json_pack("{sI ss ss}", "step", (json_int_t)world->steps, "key", key, "value", value));
+    return OMBRO_OK;
+}

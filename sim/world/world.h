@@ -1,0 +1,85 @@
+/* A world: a resolved scene, a back end, and the `Sim` that its stages work on. */
+#pragma once
+
+#include "kernels/backend.h"
+#include "sim/scene/resolve.h"
+#include "sim/world/memory.h"
+
+#include <jansson.h>
+
+/* Undisturbed rain, as the size distribution gives it. */
+typedef struct RainFacts {
+    double drops_per_m3, drops_per_m2_s;
+    double water_pl_per_m3;
+    double droplets_per_m2_s; /* thrown by level, wet ground */
+    double fastest_fall_m_s;
+    double open_share; /* of the domain, which the rain reaches */
+} RainFacts;
+
+/* What the audit stage found, and the ledger beside it. */
+typedef struct Audit {
+    bool is_current;
+    Total *totals;
+    State state;
+    uint64_t hash;
+} Audit;
+
+struct ombro_world {
+    ombro_scene *scene;
+    Scenery scenery;
+    Notes notes;
+    double origin_m[3];
+
+    Backend *backend;
+    Memory memory;
+    Sim sim;
+    bool sim_changed; /* since the step was last recorded */
+    uint64_t steps, added_drops;
+
+    Drag drags[FLIGHT_CLASSES];
+    RainFacts rain;
+    Box winds_m_s; /* holds every wind so far, which drops may still be following */
+    json_t *edits;
+    Audit audit;
+    void *staging; /* back-end memory for rows and streaks on their way to the host */
+    size_t staging_bytes;
+    bool is_traced;
+};
+
+static inline void world_run(ombro_world *world, Stage stage)
+{
+    world->backend->call->run(world->backend, &world->sim, stage);
+}
+
+static inline void world_copy(ombro_world *world, void *to, const void *from, size_t bytes)
+{
+    if (bytes > 0 && !world->backend->failure[0])
+        world->backend->call->copy(world->backend, to, from, bytes);
+}
+
+/* world.c: the back end's failure, if it has had one. */
+ombro_status world_status(const ombro_world *world, ombro_error *error);
+
+Vec3 world_local_point(const ombro_world *world, const double point_m[3]);
+
+/* geometry.c: the grid, the clearance map, surfaces and gauges. */
+ombro_status world_build_geometry(ombro_world *world, ombro_error *error);
+
+/* pool.c: resolves sim.max_particles, and allocates what does not depend on the weather. */
+ombro_status world_allocate_pool(ombro_world *world, ombro_error *error);
+Scan allocate_scan(Memory *memory, size_t items);
+void release_scan(Memory *memory, Scan scan);
+
+/* rain.c. Setting the weather makes the rain, wind and splash follow the scene; a failure changes
+ * nothing. */
+ombro_status world_start_weather(ombro_world *world, ombro_error *error);
+ombro_status world_set_weather(ombro_world *world, ombro_error *error);
+
+/* report.c */
+ombro_status world_audit(ombro_world *world, ombro_error *error);
+
+/* read.c: marks a sample of the drops and counts them; then copies those rows to the host. */
+ombro_status world_mark_sample(ombro_world *world, Sample sample, uint32_t *count,
+                               ombro_error *error);
+ombro_status world_gather(ombro_world *world, uint32_t count, Columns host, ombro_error *error);
+ombro_status world_stage(ombro_world *world, size_t bytes, ombro_error *error);
