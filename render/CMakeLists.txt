@@ -1,0 +1,29 @@
+set(OpenGL_GL_PREFERENCE GLVND)
+find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+find_package(GLEW REQUIRED)
+find_package(PNG REQUIRED)
+# Only cglm's inline functions are used, so its library is not linked.
+find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
+
+file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
+add_library(ombro_shaders STATIC shader_source.c)
+ombro_embed(ombro_shaders shader_files ${shaders} ${PROJECT_SOURCE_DIR}/kernels/streak_layout.h)
+
+add_library(ombro_render SHARED
+  camera.c context.c draw.c geometry.c interop.c lighting.c output.c programs.c renderer.c
+  settings.c targets.c
+  passes/clusters.c passes/composite.c passes/depth.c passes/glare.c passes/resolve.c
+  passes/streaks.c passes/surfaces.c passes/tone.c)
+set_target_properties(ombro_render PROPERTIES VERSION ${PROJECT_VERSION}
+                                              SOVERSION ${PROJECT_VERSION_MAJOR})
+target_include_directories(ombro_render PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_include_directories(ombro_render SYSTEM PRIVATE ${CGLM_INCLUDE_DIR})
+target_compile_definitions(ombro_render PRIVATE GLEW_NO_GLU)
+target_link_libraries(ombro_render
+  PUBLIC ombro
+  PRIVATE ombro_shaders ombro_model ombro_base GLEW::GLEW OpenGL::OpenGL OpenGL::EGL PNG::PNG
+          PkgConfig::JSON)
+if(OMBRO_HAS_CUDA)
+  target_link_libraries(ombro_render PRIVATE CUDA::cudart_static)
+  target_link_options(ombro_render PRIVATE LINKER:--exclude-libs,ALL)
+endif()

@@ -1,0 +1,9 @@
+ombro_test(shaders SOURCES test_shaders.c LIBRARIES ombro_shaders)
+
+add_library(test_studio STATIC studio.c)
+target_link_libraries(test_studio PUBLIC ombro_render PkgConfig::CMOCKA)
+
+ombro_test(render_streaks SOURCES test_streaks.c LIBRARIES test_studio)
+ombro_test(render_surfaces SOURCES test_surfaces.c LIBRARIES test_studio)
+ombro_test(render_api SOURCES test_renderer.c LIBRARIES test_studio)
+ombro_test(render_interop SOURCES test_interop.c LIBRARIES test_studio LABELS gpu)

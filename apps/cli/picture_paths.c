@@ -1,0 +1,141 @@
+#include "apps/cli/picture_paths.h"
+
+#include "apps/cli/cli.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { FOLDER_DIGITS = 4, MAX_DIGITS = 12 };
+
+static bool is_folder(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+/* The length of "%d" or "%04d" at `text`, or 0. */
+static size_t number_length(const char *text)
+{
+    const size_t digits = text[0] == '%' ? strspn(text + 1, "0123456789") : 0;
+    return text[0] == '%' && text[1 + digits] == 'd' ? digits + 2 : 0;
+}
+
+/* The text never reaches printf as a format. Only the file's own name can hold the number. */
+static bool split_at_number(const char *out, const char *name, PicturePaths *paths)
+{
+    char *end = mempcpy(paths->before, out, (size_t)(name - out));
+    while (*name) {
+        const size_t length = number_length(name);
+        if (!length) {
+            *end++ = *name;
+            name += name[0] == '%' && name[1] == '%' ? 2 : 1;
+            continue;
+        }
+        const long digits = strtol(name + 1, NULL, 10);
+        if (paths->digits || digits > MAX_DIGITS) {
+            say("--out %s: a pattern takes one number of at most %d digits, as in rain_%%04d.png",
+                out, MAX_DIGITS);
+            return false;
+        }
+        paths->digits = digits > 1 ? (int)digits : 1;
+        name += length;
+        end = paths->after;
+    }
+    return true;
+}
+
+static bool name_folder(const char *out, PicturePaths *paths)
+{
+    *paths = (PicturePaths){.after = ".png", .digits = FOLDER_DIGITS};
+    snprintf(paths->before, sizeof paths->before, "%s%sframe_", out,
+             out[strlen(out) - 1] == '/' ? "" : "/");
+    return true;
+}
+
+bool picture_paths_parse(const char *out, int frame_count, PicturePaths *paths)
+{
+    *paths = (PicturePaths){0};
+    if (!out || !out[0] || strlen(out) >= PATH_MAX - NAME_MAX) {
+        say("render needs --out with a file such as rain.png, a pattern such as rain_%%04d.png, or "
+            "a folder");
+        return false;
+    }
+    const char *slash = strrchr(out, '/'), *name = slash ? slash + 1 : out;
+    const char *ending = strrchr(name, '.');
+    if (is_folder(out))
+        return name_folder(out, paths);
+    if (!split_at_number(out, name, paths))
+        return false;
+    if (!ending && !paths->digits)
+        return name_folder(out, paths);
+    if (!ending || strcasecmp(ending, ".png") != 0) {
+        say("--out %s: pictures are PNG files; end the name with .png, or with / for a folder",
+            out);
+        return false;
+    }
+    if (frame_count > 1 && !paths->digits) {
+        say("--out %s names one file, but there are %d frames; give a folder, or a pattern such as "
+            "rain_%%04d.png",
+            out, frame_count);
+        return false;
+    }
+    return true;
+}
+
+PicturePath picture_path(const PicturePaths *paths, int frame)
+{
+    PicturePath path;
+    if (paths->digits)
+        snprintf(path.text, sizeof path.text, "%s%0*d%s", paths->before, paths->digits, frame,
+                 paths->after);
+    else
+        snprintf(path.text, sizeof path.text, "%s", paths->before);
+    return path;
+}
+
+static bool is_free(const char *path, bool may_replace)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0) {
+        if (errno == ENOENT)
+            return true;
+        say("%s: cannot write it: %s; choose another name", path, strerror(errno));
+    } else if (!S_ISREG(facts.st_mode)) {
+        say("%s: is not an ordinary file; choose another name", path);
+    } else if (!may_replace) {
+        say("%s: already exists; choose another name, or replace it with --force", path);
+    } else {
+        return true;
+    }
+    return false;
+}
+
+bool picture_paths_are_free(const PicturePaths *paths, int frame_count, bool may_replace)
+{
+    for (int frame = 0; frame < frame_count; frame++)
+        if (!is_free(picture_path(paths, frame).text, may_replace))
+            return false;
+    return true;
+}
+
+bool picture_paths_prepare_folder(const PicturePaths *paths)
+{
+    char folder[PATH_MAX] = ".";
+    int cause = 0;
+    for (const char *slash = paths->before; !cause && (slash = strchr(slash, '/')); slash++) {
+        snprintf(folder, sizeof folder, "%.*s", (int)(slash + 1 - paths->before), paths->before);
+        if (paths->digits && !is_folder(folder) && mkdir(folder, 0777) != 0)
+            cause = errno;
+    }
+    if (!cause && access(folder, W_OK | X_OK) != 0)
+        cause = errno;
+    if (cause)
+        say("%s: cannot write pictures there: %s; choose a folder that exists and is writable",
+            folder, strerror(cause));
+    return !cause;
+}

@@ -1,0 +1,205 @@
+/* ombro render: pictures without a display. */
+#include "apps/cli/graphics.h"
+#include "apps/cli/picture_paths.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { MAX_FRAMES = 1000000, PIXELS_OF_ANY_DRIVER = 3840 * 2160 };
+
+static const double MAX_TIME_S = 1e7;
+
+/* Roughly how many steps take as long as a picture, for the progress bar. */
+static const double STEPS_PER_PICTURE = 10;
+
+typedef struct Shoot {
+    PicturePaths paths;
+    ombro_view view;
+    double start_s, fps;
+    int frame_count, frames_done;
+    uint32_t write_flags;
+    ombro_world *world;
+    ombro_renderer *renderer;
+    size_t notes_said;
+    Progress progress;
+} Shoot;
+
+static bool read_frame_count(const Arguments *arguments, Shoot *shoot)
+{
+    if (!option_text(arguments, "--duration"))
+        return option_integer(arguments, "--frames", 1, MAX_FRAMES, &shoot->frame_count);
+    double duration_s = 0;
+    if (option_text(arguments, "--frames")) {
+        say("--frames and --duration both give the number of pictures; keep one");
+        return false;
+    }
+    if (!option_number(arguments, "--duration", 0, MAX_FRAMES / shoot->fps, &duration_s))
+        return false;
+    shoot->frame_count = (int)fmax(round(duration_s * shoot->fps), 1);
+    return true;
+}
+
+static bool read_options(const Arguments *arguments, Shoot *shoot)
+{
+    shoot->write_flags = write_flags(arguments);
+    return option_size(arguments, "--size", &shoot->view.width, &shoot->view.height) &&
+           option_number(arguments, "--start", 0, MAX_TIME_S, &shoot->start_s) &&
+           option_number(arguments, "--fps", 1e-3, 1e6, &shoot->fps) &&
+           read_frame_count(arguments, shoot) &&
+           picture_paths_parse(option_text(arguments, "--out"), shoot->frame_count,
+                               &shoot->paths) &&
+           picture_paths_are_free(&shoot->paths, shoot->frame_count,
+                                  shoot->write_flags & OMBRO_REPLACE);
+}
+
+/* Finds a bad camera or size before the wait for the first frame. */
+static ombro_status rehearse(Shoot *shoot, ombro_error *error)
+{
+    ombro_view view = shoot->view;
+    if ((int64_t)view.width * view.height <= PIXELS_OF_ANY_DRIVER) {
+        view.width = view.height = 1;
+        view.fov_y_deg = 1;
+    }
+    return ombro_renderer_draw(shoot->renderer, &view, error);
+}
+
+static int set_up(const Arguments *arguments, Shoot *shoot)
+{
+    ombro_scene *scene = NULL;
+    int status = open_scene(arguments, &scene);
+    if (status == EXIT_DONE && !picture_paths_prepare_folder(&shoot->paths))
+        status = EXIT_BAD_INPUT;
+    status = status ? status : create_world(arguments, scene, &shoot->world);
+    ombro_scene_destroy(scene);
+    if (status != EXIT_DONE)
+        return status;
+    ombro_error error;
+    const char *camera = option_text(arguments, "--camera");
+    status =
+        exit_status(ombro_view_from_camera(shoot->world, camera, &shoot->view, &error), &error);
+    status = status ? status
+                    : create_renderer(shoot->world, renderer_flags(arguments), &shoot->renderer);
+    say_renderer_notes(shoot->renderer, &shoot->notes_said);
+    return status ? status : exit_status(rehearse(shoot, &error), &error);
+}
+
+static double frame_time_s(const Shoot *shoot, int frame)
+{
+    return shoot->start_s + frame / shoot->fps;
+}
+
+static void show_progress(Shoot *shoot)
+{
+    const uint64_t last_step =
+        steps_for_time(shoot->world, frame_time_s(shoot, shoot->frame_count - 1));
+    const double done =
+        (double)ombro_world_steps(shoot->world) + STEPS_PER_PICTURE * shoot->frames_done;
+    progress_update(&shoot->progress,
+                    done / ((double)last_step + STEPS_PER_PICTURE * shoot->frame_count));
+}
+
+/* An interrupt ends it early, without a picture and without an error. */
+static ombro_status take_frame(Shoot *shoot, ombro_error *error)
+{
+    const double time_s = frame_time_s(shoot, shoot->frames_done);
+    const uint64_t steps = steps_for_time(shoot->world, time_s);
+    ombro_status status = OMBRO_OK;
+    while (!status && ombro_world_steps(shoot->world) < steps && !was_interrupted()) {
+        status = ombro_world_step(shoot->world, error);
+        status = status ? status : ombro_world_wait(shoot->world, error);
+        show_progress(shoot);
+    }
+    if (status || was_interrupted())
+        return status;
+    shoot->view.lag_s = fmax(ombro_world_time_s(shoot->world) - time_s, 0);
+    const PicturePath path = picture_path(&shoot->paths, shoot->frames_done);
+    status = ombro_renderer_draw(shoot->renderer, &shoot->view, error);
+    status = status ? status
+                    : ombro_renderer_save(shoot->renderer, path.text, shoot->write_flags, error);
+    shoot->frames_done += status == OMBRO_OK;
+    show_progress(shoot);
+    return status;
+}
+
+static int take_frames(Shoot *shoot)
+{
+    ombro_error error;
+    ombro_status status = OMBRO_OK;
+    catch_interrupts();
+    shoot->progress = progress_begin("rendering");
+    while (!status && shoot->frames_done < shoot->frame_count && !was_interrupted())
+        status = take_frame(shoot, &error);
+    progress_end(&shoot->progress);
+    if (status == OMBRO_OK && shoot->frames_done == shoot->frame_count)
+        return EXIT_DONE;
+    exit_status(status, &error);
+    say("%s with %d of %d pictures written", status ? "stopped" : "interrupted", shoot->frames_done,
+        shoot->frame_count);
+    return EXIT_FAILED;
+}
+
+static int print_result(const Shoot *shoot)
+{
+    json_t *result = renderer_report(shoot->renderer);
+    if (!result)
+        return EXIT_FAILED;
+    json_t *files = json_array();
+    for (int frame = 0; frame < shoot->frames_done; frame++)
+        json_array_append_new(files, json_string(picture_path(&shoot->paths, frame).text));
+    json_object_update_new(result, json_pack("{si si sf sf so}", "width", shoot->view.width,
+                                             "height", shoot->view.height, "start_s",
+                                             shoot->start_s, "fps", shoot->fps, "files", files));
+    print_json(result);
+    return EXIT_DONE;
+}
+
+static void print_summary(const Shoot *shoot)
+{
+    printf("wrote %s", picture_path(&shoot->paths, 0).text);
+    if (shoot->frames_done > 1)
+        printf(" to %s", picture_path(&shoot->paths, shoot->frames_done - 1).text);
+    printf(" (%d x %d)\n", shoot->view.width, shoot->view.height);
+}
+
+static int run(const Arguments *arguments)
+{
+    Shoot shoot = {.view = {.size = sizeof(ombro_view), .width = 1920, .height = 1080},
+                   .start_s = 1,
+                   .fps = 30,
+                   .frame_count = 1};
+    int status = read_options(arguments, &shoot) ? set_up(arguments, &shoot) : EXIT_BAD_INPUT;
+    status = status ? status : take_frames(&shoot);
+    if (status == EXIT_DONE && option_text(arguments, "--json"))
+        status = print_result(&shoot);
+    else if (status == EXIT_DONE)
+        print_summary(&shoot);
+    say_renderer_notes(shoot.renderer, &shoot.notes_said);
+    ombro_renderer_destroy(shoot.renderer);
+    ombro_world_destroy(shoot.world);
+    return status;
+}
+
+static const Option options[] = {
+    {"--out", "PATH", "a PNG file, a pattern such as rain_%04d.png, or a folder", NULL},
+    {"--size", "WxH", "pixels (default 1920x1080)", NULL},
+    {"--start", "SECONDS", "time of the first picture (default 1, by when splashes fly)", NULL},
+    {"--frames", "N", "how many pictures (default 1, or as many as fill --duration)", NULL},
+    {"--fps", "N", "pictures a simulated second (default 30)", NULL},
+    DRAWING_OPTIONS,
+    {0},
+};
+
+const Command render_command = {
+    .name = "render",
+    .operands = "[SCENE] --out PATH",
+    .summary = "pictures without a display",
+    .details = "A picture at time t shows the exposure that ends at t. Frames count from 0.\n\n"
+               "Examples:\n"
+               "  ombro render --out street.png\n"
+               "  ombro render house.glb --set rain.rate_mm_h=80 --size 1280x720 --out house.png\n"
+               "  ombro render shelter --frames 90 --fps 30 --out frames/\n",
+    .options = options,
+    .max_operands = 1,
+    .makes_world = true,
+    .run = run,
+};

@@ -1,0 +1,15 @@
+/* Moving a view. Angles are in radians, to the right and upwards. */
+#pragma once
+
+#include <ombro/render.h>
+
+/* Turns the line of sight: about look_at_m to orbit, or about position_m to look round. */
+void rig_orbit(ombro_view *view, double right, double up);
+void rig_look(ombro_view *view, double right, double up);
+
+/* Multiplies the distance to look_at_m. */
+void rig_zoom(ombro_view *view, double factor);
+
+/* Moves both points along the picture's right, its up and the line of sight, in units of the
+ * distance between them. */
+void rig_move(ombro_view *view, double right, double up, double ahead);

@@ -1,0 +1,144 @@
+#include "render/camera.h"
+
+#include "render/settings.h"
+#include "sim/base/text.h"
+
+_Static_assert(sizeof(ombro_view) == 16 + 9 * sizeof(double), "ombro_view has no padding");
+
+static const double MAX_COORDINATE_M = 1e12;
+
+/* The near plane is at this share of the way to look_at_m, within these limits. */
+static const double NEAR_SHARE = 0.01, MIN_NEAR_M = 1e-5, MAX_NEAR_M = 0.05;
+
+/* A streak this far outside the picture may still touch it. */
+static const float BORDER_PX = 2;
+
+static ombro_status check_view_size(const ombro_view *view, ombro_error *error)
+{
+    if (!view || view->size != sizeof *view)
+        return FAIL(error, OMBRO_BAD_INPUT, "set the view's size to sizeof(ombro_view)");
+    return OMBRO_OK;
+}
+
+static ombro_status refuse_camera(const ombro_scene *scene, const char *camera, ombro_error *error)
+{
+    char names[512] = "";
+    const char *name = NULL;
+    for (size_t i = 0; (name = ombro_scene_item_name(scene, "cameras", i)); i++) {
+        const size_t length = strlen(names);
+        text_print(names + length, sizeof names - length, "%s%s", i ? ", " : "", name);
+    }
+    return FAIL(error, OMBRO_BAD_INPUT, "the scene has no camera '%s'; its cameras are: %s",
+                camera ? camera : "", names);
+}
+
+ombro_status ombro_view_from_camera(const ombro_world *world, const char *camera, ombro_view *view,
+                                    ombro_error *error)
+{
+    TRY(check_view_size(view, error));
+    if (!world)
+        return FAIL(error, OMBRO_BAD_INPUT, "ombro_view_from_camera needs a world");
+    Settings settings = {ombro_world_scene(world), "cameras", NULL};
+    for (size_t i = 0; (settings.item = ombro_scene_item_name(settings.scene, "cameras", i)); i++)
+        if (!camera || strcmp(camera, settings.item) == 0)
+            break;
+    if (!settings.item)
+        return refuse_camera(settings.scene, camera, error);
+    settings_numbers(settings, "position_m", view->position_m, 3);
+    settings_numbers(settings, "look_at_m", view->look_at_m, 3);
+    view->exposure_s = settings_number(settings, "exposure_s");
+    view->fov_y_deg = settings_number(settings, "fov_y_deg");
+    double focal_mm = 0, sensor_mm[2] = {0};
+    if (settings_numbers(settings, "focal_mm", &focal_mm, 1) &&
+        settings_numbers(settings, "sensor_mm", sensor_mm, 2))
+        view->fov_y_deg = 2 * atan(0.5 * sensor_mm[1] / focal_mm) * 180 / M_PI;
+    return OMBRO_OK;
+}
+
+ombro_status camera_check(const ombro_view *view, ombro_error *error)
+{
+    TRY(check_view_size(view, error));
+    if (view->flags)
+        return FAIL(error, OMBRO_BAD_INPUT, "the view's flags must be 0");
+    if (view->width < 1 || view->height < 1)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "a picture of %d x %d has no pixels; set the view's width and height",
+                    view->width, view->height);
+    if (!(view->fov_y_deg > 1e-4 && view->fov_y_deg < 180))
+        return FAIL(error, OMBRO_BAD_INPUT, "the view's fov_y_deg must be between 0.0001 and 180");
+    if (!(view->exposure_s >= 0 && view->exposure_s <= 1))
+        return FAIL(error, OMBRO_BAD_INPUT, "the view's exposure_s must be from 0 to 1");
+    if (!isfinite(view->lag_s))
+        return FAIL(error, OMBRO_BAD_INPUT, "the view's lag_s must be from 0 to sim.dt_s");
+    bool has_direction = false;
+    for (int i = 0; i < 3; i++) {
+        if (!(fabs(view->position_m[i]) <= MAX_COORDINATE_M &&
+              fabs(view->look_at_m[i]) <= MAX_COORDINATE_M))
+            return FAIL(error, OMBRO_BAD_INPUT,
+                        "the view's position_m and look_at_m must be numbers within 1e12 m");
+        has_direction |= view->position_m[i] != view->look_at_m[i];
+    }
+    if (!has_direction)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "the camera's position_m and look_at_m are the same point; move one of them");
+    return OMBRO_OK;
+}
+
+static double length_of(const double vector[3])
+{
+    return hypot(hypot(vector[0], vector[1]), vector[2]);
+}
+
+bool unit_vector(const double vector[3], vec3 unit)
+{
+    const double length = length_of(vector);
+    for (int i = 0; i < 3; i++)
+        unit[i] = length > 0 ? (float)(vector[i] / length) : 0;
+    return length > 0;
+}
+
+void camera_aim(struct Frame *frame, const ombro_view *view, const double origin_m[3])
+{
+    double ahead_m[3];
+    for (int i = 0; i < 3; i++) {
+        ahead_m[i] = view->look_at_m[i] - view->position_m[i];
+        frame->eye_m[i] = (float)(view->position_m[i] - origin_m[i]);
+    }
+    unit_vector(ahead_m, frame->forward);
+    /* Straight up or down, x goes to the right, as on a map. */
+    if (!unit_vector((double[]){-ahead_m[2], 0, ahead_m[0]}, frame->right))
+        frame->right[0] = 1;
+    glm_vec3_cross(frame->forward, frame->right, frame->down);
+    frame->focal_px = (float)(0.5 * view->height / tan(view->fov_y_deg * M_PI / 360));
+    frame->near_m = (float)fmin(fmax(NEAR_SHARE * length_of(ahead_m), MIN_NEAR_M), MAX_NEAR_M);
+    frame->exposure_s = (float)view->exposure_s;
+    frame->width = view->width;
+    frame->height = view->height;
+}
+
+/* `inward` is in view space, and the eye is `offset_m` inside the plane. */
+static void set_plane(float plane[4], const struct Frame *frame, vec3 inward, float offset_m)
+{
+    glm_vec3_normalize(inward);
+    plane[3] = offset_m;
+    for (int i = 0; i < 3; i++) {
+        plane[i] = frame->right[i] * inward[0] + frame->down[i] * inward[1] +
+                   frame->forward[i] * inward[2];
+        plane[3] -= plane[i] * frame->eye_m[i];
+    }
+}
+
+StreakRequest camera_streak_request(const struct Frame *frame)
+{
+    const float slope_x = (0.5f * (float)frame->width + BORDER_PX) / frame->focal_px;
+    const float slope_y = (0.5f * (float)frame->height + BORDER_PX) / frame->focal_px;
+    StreakRequest request = {.exposure_s = frame->exposure_s};
+    memcpy(request.eye_m, frame->eye_m, sizeof request.eye_m);
+    set_plane(request.planes[0], frame, (vec3){1, 0, slope_x}, 0);
+    set_plane(request.planes[1], frame, (vec3){-1, 0, slope_x}, 0);
+    set_plane(request.planes[2], frame, (vec3){0, 1, slope_y}, 0);
+    set_plane(request.planes[3], frame, (vec3){0, -1, slope_y}, 0);
+    set_plane(request.planes[4], frame, (vec3){0, 0, 1}, -frame->near_m);
+    set_plane(request.planes[5], frame, (vec3){0, 0, -1}, (float)MAX_COORDINATE_M);
+    return request;
+}

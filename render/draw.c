@@ -1,0 +1,136 @@
+/* One picture, from the view to the last pass. */
+#include "render/camera.h"
+#include "render/renderer.h"
+#include "render/settings.h"
+
+#define MEMORY_REMEDY "choose a smaller size or lower render.max_streaks"
+
+/* Times are sums of steps, so a lag may miss its range by rounding. */
+static const double LAG_TOLERANCE = 1e-6;
+
+static ombro_status prepare_frame(ombro_renderer *renderer, const ombro_view *view,
+                                  ombro_error *error)
+{
+    const Settings settings = {.scene = ombro_world_scene(renderer->world)};
+    const PictureSource source = ombro_private_picture_source(renderer->world);
+    struct Frame *frame = &renderer->frame;
+    TRY(targets_fit(&renderer->targets, &renderer->context, view->width, view->height,
+                    (int)settings_number(settings, "render.samples"), error));
+    *frame = (struct Frame){.samples = renderer->targets.samples,
+                            .glare = (float)settings_number(settings, "render.glare"),
+                            .is_clustered = settings_number(settings, "render.clusters") != 0};
+    camera_aim(frame, view, source.origin_m);
+    TRY(lighting_read(settings.scene, view, frame, &renderer->lights, error));
+    glNamedBufferSubData(renderer->frame_buffer, 0, sizeof *frame, frame);
+    glNamedBufferData(renderer->light_buffer,
+                      (GLsizeiptr)(renderer->lights.capacity * sizeof(struct Light)),
+                      renderer->lights.items, GL_DYNAMIC_DRAW);
+    return OMBRO_OK;
+}
+
+static ombro_status pack_streaks(ombro_renderer *renderer, double lag_s, ombro_error *error)
+{
+    const Settings settings = {.scene = ombro_world_scene(renderer->world)};
+    const double dt_s = settings_number(settings, "sim.dt_s");
+    if (lag_s < -LAG_TOLERANCE * dt_s || lag_s > (1 + LAG_TOLERANCE) * dt_s)
+        return FAIL(error, OMBRO_BAD_INPUT, "the view's lag_s must be from 0 to sim.dt_s");
+    StreakRequest request = camera_streak_request(&renderer->frame);
+    request.lag_s = (float)fmin(fmax(lag_s, 0), dt_s);
+    request.capacity = renderer->streaks.capacity;
+    return streak_buffer_fill(&renderer->streaks, renderer->world, &request, error);
+}
+
+/* A caller's context may come in any state. */
+static void set_drawing_state(const ombro_renderer *renderer)
+{
+    static const GLenum unwanted[] = {GL_BLEND,
+                                      GL_CULL_FACE,
+                                      GL_SCISSOR_TEST,
+                                      GL_STENCIL_TEST,
+                                      GL_DEPTH_CLAMP,
+                                      GL_POLYGON_OFFSET_FILL,
+                                      GL_RASTERIZER_DISCARD,
+                                      GL_PRIMITIVE_RESTART,
+                                      GL_SAMPLE_ALPHA_TO_COVERAGE};
+    for (size_t i = 0; i < COUNT_OF(unwanted); i++)
+        glDisable(unwanted[i]);
+    glEnable(GL_MULTISAMPLE);
+    glEnable(GL_DEPTH_TEST);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    glDepthRange(0, 1);
+    glViewport(0, 0, renderer->frame.width, renderer->frame.height);
+    glBindSamplers(0, DEPTH_UNIT + 1, NULL);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, renderer->targets.surface_framebuffer);
+    glBindVertexArray(renderer->geometry.vertex_array);
+}
+
+/* OpenGL's defaults, for what few programs set before they draw. */
+static void reset_drawing_state(void)
+{
+    glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
+    glDisable(GL_DEPTH_TEST);
+    glDepthFunc(GL_LESS);
+    glDepthMask(GL_TRUE);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    glBindVertexArray(0);
+    glUseProgram(0);
+}
+
+void bind_shared_buffers(const ombro_renderer *renderer)
+{
+    glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BINDING, renderer->frame_buffer);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, LIGHTS_BINDING, renderer->light_buffer);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, CLUSTERS_BINDING, renderer->cluster_buffer);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, LOOKS_BINDING, renderer->geometry.looks);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, RAIN_BINDING, renderer->targets.rain);
+}
+
+void dispatch_pixels(int width, int height)
+{
+    glDispatchCompute((GLuint)(width + TILE_SIZE - 1) / TILE_SIZE,
+                      (GLuint)(height + TILE_SIZE - 1) / TILE_SIZE, 1);
+    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
+                    GL_FRAMEBUFFER_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+}
+
+static void mark_time(const ombro_renderer *renderer, int index)
+{
+    glQueryCounter(renderer->timestamps[index], GL_TIMESTAMP);
+    /* A software rasteriser reads the clock when it is flushed, not when it gets to the query. */
+    if (renderer->context.is_software)
+        glFinish();
+}
+
+ombro_status ombro_renderer_draw(ombro_renderer *renderer, const ombro_view *view,
+                                 ombro_error *error)
+{
+#define PASS_FUNCTION(name) name##_pass,
+    static void (*const passes[])(const ombro_renderer *) = {PASSES(PASS_FUNCTION)};
+    TRY(renderer_enter(renderer, false, error));
+    TRY(camera_check(view, error));
+    renderer->has_picture = false;
+    TRY(prepare_frame(renderer, view, error));
+    mark_time(renderer, 0);
+    glFlush();
+    TRY(pack_streaks(renderer, view->lag_s, error));
+    mark_time(renderer, 1);
+    set_drawing_state(renderer);
+    bind_shared_buffers(renderer);
+    for (int i = 0; i < PASS_COUNT; i++) {
+        passes[i](renderer);
+        mark_time(renderer, i + 2);
+    }
+    reset_drawing_state();
+    glFlush();
+    TRY(context_check("drawing", MEMORY_REMEDY, error));
+    renderer->has_picture = true;
+    return OMBRO_OK;
+}
+
+ombro_status ombro_renderer_wait(ombro_renderer *renderer, ombro_error *error)
+{
+    TRY(renderer_enter(renderer, false, error));
+    glFinish();
+    return context_check("drawing", MEMORY_REMEDY, error);
+}

@@ -1,0 +1,91 @@
+/* Ombro's renderer: pictures of a world, through OpenGL 4.5. The rules of ombro.h hold here too.
+ *
+ * A renderer draws one world, and must be destroyed before it. Use it from the thread that made it.
+ * Lights, sky and render.* are read from the world's scene for every picture. */
+#ifndef OMBRO_RENDER_H
+#define OMBRO_RENDER_H
+
+#include <ombro/ombro.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Views --------------------------------------------------------------------------------- */
+
+/* A pinhole camera with square pixels, whose picture has the world's y axis upright. */
+typedef struct ombro_view {
+    uint32_t size;         /* sizeof(ombro_view) */
+    uint32_t flags;        /* none yet: 0 */
+    int32_t width, height; /* in pixels */
+    double position_m[3], look_at_m[3];
+    double fov_y_deg;
+    double exposure_s;
+    double lag_s; /* how long before the world's time the exposure ends: 0 to sim.dt_s */
+} ombro_view;
+
+/* Fills in a view, whose `size` is set, from a camera of the world's scene; NULL for the first.
+ * It leaves `width`, `height` and `lag_s` as they are. */
+OMBRO_API ombro_status ombro_view_from_camera(const ombro_world *world, const char *camera,
+                                              ombro_view *view, ombro_error *error);
+
+/* ---- Renderers ----------------------------------------------------------------------------- */
+
+typedef struct ombro_renderer ombro_renderer;
+
+enum {
+    /* Draw in the caller's OpenGL context, which must be current in every call, and whose bindings
+     * and drawing state change. Without this the renderer makes its own, which needs no display. */
+    OMBRO_RENDER_CURRENT_CONTEXT = 1,
+    OMBRO_RENDER_NO_INTEROP = 2, /* copy drops through the host even where CUDA can share them */
+    OMBRO_RENDER_DEBUG = 4       /* OpenGL's warnings and errors become notes */
+};
+
+typedef struct ombro_renderer_options {
+    uint32_t size;  /* sizeof(ombro_renderer_options) */
+    uint32_t flags; /* OMBRO_RENDER_... */
+} ombro_renderer_options;
+
+/* `options` may be NULL. OMBRO_UNAVAILABLE means that there is no OpenGL 4.5. */
+OMBRO_API ombro_status ombro_renderer_create(ombro_world *world,
+                                             const ombro_renderer_options *options,
+                                             ombro_renderer **renderer, ombro_error *error);
+
+OMBRO_API void ombro_renderer_destroy(ombro_renderer *renderer);
+
+/* Warnings and facts that the user should hear, oldest first; NULL past the last one. */
+OMBRO_API const char *ombro_renderer_note(const ombro_renderer *renderer, size_t index);
+
+/* Draws the world as it stands, and does not change it. Returns once the work is queued. */
+OMBRO_API ombro_status ombro_renderer_draw(ombro_renderer *renderer, const ombro_view *view,
+                                           ombro_error *error);
+
+/* Waits for the last picture. Functions that read it do this themselves. */
+OMBRO_API ombro_status ombro_renderer_wait(ombro_renderer *renderer, ombro_error *error);
+
+/* Copies one layer of the last picture into `values`, top row first. A pixel of
+ *   "color" is 4 uint8: sRGB, and an alpha of 255;
+ *   "luminance" is 3 floats: red, green and blue in cd/m2, before glare and tone mapping;
+ *   "depth" is a float: metres along the optical axis to the nearest surface, or infinity;
+ *   "rain_opacity" is a float: the share of the pixel and the exposure that drops cover. */
+OMBRO_API ombro_status ombro_renderer_read(ombro_renderer *renderer, const char *layer,
+                                           void *values, size_t capacity_bytes, ombro_error *error);
+
+/* Writes the last picture as a PNG file. `flags` takes OMBRO_REPLACE. */
+OMBRO_API ombro_status ombro_renderer_save(ombro_renderer *renderer, const char *path,
+                                           uint32_t flags, ombro_error *error);
+
+/* Stretches the last picture over `width` x `height` pixels of a single-sampled framebuffer of the
+ * caller's context; 0 is the window's. */
+OMBRO_API ombro_status ombro_renderer_present(ombro_renderer *renderer, uint32_t framebuffer,
+                                              int32_t width, int32_t height, ombro_error *error);
+
+/* A JSON object: OpenGL's "renderer" and "version", and whether it is "software" and has
+ * "interop"; after a picture also its "streaks", and "passes_s" with each pass's time. */
+OMBRO_API ombro_status ombro_renderer_report(ombro_renderer *renderer, char **json,
+                                             ombro_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,10 @@
+/* The shaders' layouts, in C. cglm's vec3 and vec4 are arrays of floats. */
+#pragma once
+
+#include <cglm/cglm.h>
+#include <string.h>
+
+typedef unsigned int uint;
+
+#include "kernels/streak_layout.h"
+#include "render/shaders/shared_layout.h"

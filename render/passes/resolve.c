@@ -1,0 +1,14 @@
+/* From samples to pixels, with the sky behind. */
+#include "render/renderer.h"
+
+void resolve_pass(const ombro_renderer *renderer)
+{
+    const Targets *targets = &renderer->targets;
+    use_program(renderer, targets->samples > 1 ? PROGRAM_RESOLVE_MULTISAMPLED : PROGRAM_RESOLVE);
+    glBindTextureUnit(SOURCE_UNIT, targets->sample_colors);
+    glBindTextureUnit(DEPTH_UNIT, targets->sample_depths);
+    glBindImageTexture(TARGET_IMAGE, targets->light, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA16F);
+    glBindImageTexture(DEPTH_IMAGE, targets->depth_ranges, 0, GL_FALSE, 0, GL_WRITE_ONLY,
+                       GL_RG32UI);
+    dispatch_pixels(targets->width, targets->height);
+}

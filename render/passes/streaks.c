@@ -1,0 +1,31 @@
+/* Splats the packed drops into the rain layer. */
+#include "render/renderer.h"
+
+static void dispatch_streaks(int dispatch)
+{
+    glDispatchComputeIndirect((GLintptr)(dispatch * sizeof(struct Dispatch)));
+}
+
+void streaks_pass(const ombro_renderer *renderer)
+{
+    glClearNamedBufferData(renderer->targets.rain, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, STREAKS_BINDING, renderer->streaks.buffer);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, QUEUE_BINDING, renderer->queue_buffer);
+    glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, renderer->queue_buffer);
+    glBindTextureUnit(DEPTH_UNIT, renderer->targets.depth_ranges);
+
+    use_program(renderer, PROGRAM_STREAK_SETUP);
+    glDispatchCompute(1, 1, 1);
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
+
+    use_program(renderer, PROGRAM_STREAKS);
+    dispatch_streaks(STREAKS_BY_THREAD);
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
+
+    use_program(renderer, PROGRAM_STREAKS_QUEUED);
+    for (int queue = STREAKS_BY_GROUP; queue <= STREAKS_BY_GROUPS; queue++) {
+        glUniform1i(ARGUMENT_LOCATION, queue);
+        dispatch_streaks(queue);
+    }
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+}

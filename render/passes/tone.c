@@ -1,0 +1,12 @@
+/* Tone mapping, into the finished picture. */
+#include "render/renderer.h"
+
+void tone_pass(const ombro_renderer *renderer)
+{
+    const Targets *targets = &renderer->targets;
+    use_program(renderer, PROGRAM_TONE);
+    glBindTextureUnit(SOURCE_UNIT, targets->light);
+    glBindTextureUnit(DETAIL_UNIT, targets->glare[0]);
+    glBindImageTexture(TARGET_IMAGE, targets->picture, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
+    dispatch_pixels(targets->width, targets->height);
+}

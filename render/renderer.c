@@ -1,0 +1,162 @@
+/* A renderer's life, and what it tells of itself. */
+#include "render/renderer.h"
+
+#include "render/settings.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+
+enum { KNOWN_FLAGS = OMBRO_RENDER_CURRENT_CONTEXT | OMBRO_RENDER_NO_INTEROP | OMBRO_RENDER_DEBUG };
+
+static uint32_t streak_capacity(ombro_renderer *renderer, const PictureSource *source)
+{
+    const Settings settings = {.scene = ombro_world_scene(renderer->world)};
+    const double wanted =
+        fmin(settings_number(settings, "render.max_streaks"), source->particle_capacity);
+    const int64_t most = (renderer->context.max_storage_bytes - STREAK_HEADER_BYTES) /
+                         (int64_t)sizeof(struct Streak);
+    if (wanted <= (double)most)
+        return (uint32_t)wanted;
+    notes_add(&renderer->notes, "this OpenGL holds %lld streaks, fewer than render.max_streaks",
+              (long long)most);
+    return (uint32_t)most;
+}
+
+static ombro_status create_buffers(ombro_renderer *renderer, ombro_error *error)
+{
+    const size_t queue_bytes =
+        STREAK_DISPATCHES * sizeof(struct Dispatch) + renderer->streaks.capacity * sizeof(uint);
+    glCreateBuffers(1, &renderer->frame_buffer);
+    glCreateBuffers(1, &renderer->light_buffer);
+    glCreateBuffers(1, &renderer->cluster_buffer);
+    glCreateBuffers(1, &renderer->queue_buffer);
+    glNamedBufferStorage(renderer->frame_buffer, sizeof renderer->frame, NULL,
+                         GL_DYNAMIC_STORAGE_BIT);
+    glNamedBufferStorage(renderer->cluster_buffer, sizeof(uint[CLUSTER_COUNT][CLUSTER_WORDS]), NULL,
+                         0);
+    glNamedBufferStorage(renderer->queue_buffer, (GLsizeiptr)queue_bytes, NULL, 0);
+    glCreateQueries(GL_TIMESTAMP, TIMESTAMP_COUNT, renderer->timestamps);
+    return context_check("starting the renderer", "lower render.max_streaks", error);
+}
+
+static ombro_status start(ombro_renderer *renderer, uint32_t flags, ombro_error *error)
+{
+    const PictureSource source = ombro_private_picture_source(renderer->world);
+    Context *context = &renderer->context;
+    if (flags & OMBRO_RENDER_CURRENT_CONTEXT)
+        TRY(context_adopt_current(context, error));
+    else
+        TRY(context_create(context, source.cuda_device, flags & OMBRO_RENDER_DEBUG, error));
+    context_clear_errors();
+    if (flags & OMBRO_RENDER_DEBUG)
+        context_watch(context, &renderer->notes);
+    if (context->is_software)
+        notes_add(&renderer->notes, "OpenGL runs in software here (%s), so drawing is slow",
+                  (const char *)glGetString(GL_RENDERER));
+    TRY(programs_create(&renderer->programs, error));
+    TRY(geometry_create(&renderer->geometry, &source, error));
+    TRY(streak_buffer_create(&renderer->streaks, &source, streak_capacity(renderer, &source),
+                             !(flags & OMBRO_RENDER_NO_INTEROP), &renderer->notes, error));
+    return create_buffers(renderer, error);
+}
+
+ombro_status ombro_renderer_create(ombro_world *world, const ombro_renderer_options *options,
+                                   ombro_renderer **renderer, ombro_error *error)
+{
+    if (!world || !renderer)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "ombro_renderer_create needs a world and a place for the renderer");
+    *renderer = NULL;
+    if (options && options->size != sizeof *options)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "set the options' size to sizeof(ombro_renderer_options)");
+    if (options && (options->flags & ~(uint32_t)KNOWN_FLAGS))
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "the renderer's options hold a flag that version %s does not know",
+                    ombro_version());
+    ombro_renderer *made = calloc(1, sizeof *made);
+    if (!made)
+        return FAIL_MEMORY(error);
+    made->world = world;
+    const ombro_status status = start(made, options ? options->flags : 0, error);
+    if (status == OMBRO_OK)
+        *renderer = made;
+    else
+        ombro_renderer_destroy(made);
+    return status;
+}
+
+void ombro_renderer_destroy(ombro_renderer *renderer)
+{
+    if (!renderer)
+        return;
+    if (renderer->context.is_ready && context_enter(&renderer->context, NULL) == OMBRO_OK) {
+        const GLuint buffers[] = {renderer->frame_buffer,   renderer->light_buffer,
+                                  renderer->cluster_buffer, renderer->queue_buffer,
+                                  renderer->export_buffer,  renderer->readback_buffer};
+        glFinish();
+        glUseProgram(0);
+        glDeleteBuffers(COUNT_OF(buffers), buffers);
+        glDeleteQueries(TIMESTAMP_COUNT, renderer->timestamps);
+        targets_destroy(&renderer->targets);
+        streak_buffer_destroy(&renderer->streaks);
+        geometry_destroy(&renderer->geometry);
+        programs_destroy(&renderer->programs);
+    }
+    context_destroy(&renderer->context);
+    notes_free(&renderer->notes);
+    free(renderer->lights.items);
+    free(renderer);
+}
+
+ombro_status renderer_enter(ombro_renderer *renderer, bool needs_picture, ombro_error *error)
+{
+    if (!renderer)
+        return FAIL(error, OMBRO_BAD_INPUT, "the renderer is NULL");
+    if (needs_picture && !renderer->has_picture)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "there is no picture yet; call ombro_renderer_draw first");
+    TRY(context_enter(&renderer->context, error));
+    context_clear_errors();
+    return OMBRO_OK;
+}
+
+const char *ombro_renderer_note(const ombro_renderer *renderer, size_t index)
+{
+    return renderer && index < renderer->notes.count ? renderer->notes.lines[index] : NULL;
+}
+
+static json_t *pass_times(const ombro_renderer *renderer)
+{
+#define PASS_NAME(name) #name,
+    static const char *const names[] = {"pack", PASSES(PASS_NAME)};
+    GLuint64 times_ns[TIMESTAMP_COUNT] = {0};
+    for (int i = 0; i < TIMESTAMP_COUNT; i++)
+        glGetQueryObjectui64v(renderer->timestamps[i], GL_QUERY_RESULT, &times_ns[i]);
+    json_t *times = json_object();
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        json_object_set_new(times, names[i],
+                            json_real(1e-9 * fdim((double)times_ns[i + 1], (double)times_ns[i])));
+    return times;
+}
+
+ombro_status ombro_renderer_report(ombro_renderer *renderer, char **json, ombro_error *error)
+{
+    TRY(renderer_enter(renderer, false, error));
+    if (!json)
+        return FAIL(error, OMBRO_BAD_INPUT, "ombro_renderer_report needs a place for the text");
+    uint32_t streak_count = 0;
+    if (renderer->has_picture)
+        TRY(read_buffer(renderer, renderer->streaks.buffer, sizeof streak_count, &streak_count,
+                        error));
+    json_t *report = json_pack("{ss ss sb sb}", "renderer", glGetString(GL_RENDERER), "version",
+                               glGetString(GL_VERSION), "software", renderer->context.is_software,
+                               "interop", renderer->streaks.cuda_mapping != NULL);
+    if (renderer->has_picture) {
+        json_object_set_new(report, "streaks", json_integer(streak_count));
+        json_object_set_new(report, "passes_s", pass_times(renderer));
+    }
+    *json = json_dumps(report, 0);
+    json_decref(report);
+    return *json ? OMBRO_OK : FAIL_MEMORY(error);
+}

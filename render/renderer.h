@@ -1,0 +1,61 @@
+/* The renderer: forward-plus for surfaces, and compute shaders for everything else.
+ *
+ * A picture is a fixed list of passes, one file each in passes/. The frame's constants and the
+ * buffers that passes share stay bound throughout; a pass binds its own textures and images. */
+#pragma once
+
+#include "render/geometry.h"
+#include "render/interop.h"
+#include "render/lighting.h"
+#include "render/programs.h"
+#include "render/targets.h"
+
+#include <ombro/render.h>
+
+/* In order. NAME is drawn by NAME_pass. */
+#define PASSES(PASS) \
+    PASS(clusters)   \
+    PASS(depth) PASS(surfaces) PASS(resolve) PASS(streaks) PASS(composite) PASS(glare) PASS(tone)
+
+#define PASS_INDEX(name) PASS_##name,
+enum { PASSES(PASS_INDEX) PASS_COUNT };
+
+/* Before and after packing the streaks, then after each pass. */
+enum { TIMESTAMP_COUNT = PASS_COUNT + 2 };
+
+struct ombro_renderer {
+    ombro_world *world;
+    Notes notes;
+    Context context;
+    Programs programs;
+    Geometry geometry;
+    StreakBuffer streaks;
+    Targets targets;
+    Lights lights;
+    struct Frame frame;
+    GLuint frame_buffer, light_buffer, cluster_buffer, queue_buffer;
+    GLuint export_buffer, readback_buffer;
+    size_t export_bytes, readback_bytes;
+    GLuint timestamps[TIMESTAMP_COUNT];
+    bool has_picture;
+};
+
+#define PASS_DECLARATION(name) void name##_pass(const ombro_renderer *renderer);
+PASSES(PASS_DECLARATION)
+
+/* Starts a public function: makes the context current, and checks that there is what it needs. */
+ombro_status renderer_enter(ombro_renderer *renderer, bool needs_picture, ombro_error *error);
+
+void bind_shared_buffers(const ombro_renderer *renderer);
+
+static inline void use_program(const ombro_renderer *renderer, ProgramId program)
+{
+    glUseProgram(renderer->programs.names[program]);
+}
+
+/* Runs the current program with a thread for each pixel, and lets what follows see the result. */
+void dispatch_pixels(int width, int height);
+
+/* Copies the start of a buffer to the host, after all that is queued. */
+ombro_status read_buffer(ombro_renderer *renderer, GLuint buffer, size_t size, void *values,
+                         ombro_error *error);

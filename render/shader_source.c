@@ -1,0 +1,78 @@
+#include "render/shader_source.h"
+
+#include "sim/base/embedded.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+extern const EmbeddedFile shader_files[];
+
+const ProgramRecipe program_recipes[PROGRAM_COUNT] = {
+    [PROGRAM_CLUSTERS] = {{"clusters.comp"}, ""},
+    [PROGRAM_DEPTH] = {{"surface.vert", "depth.frag"}, ""},
+    [PROGRAM_DEPTH_CUT_OUT] = {{"surface.vert", "depth.frag"}, "#define CUT_OUT\n#define MAPPED\n"},
+    [PROGRAM_SURFACES] = {{"surface.vert", "surface.frag"}, "#define SHADED\n"},
+    [PROGRAM_SURFACES_MAPPED] = {{"surface.vert", "surface.frag"},
+                                 "#define SHADED\n#define MAPPED\n"},
+    [PROGRAM_RESOLVE] = {{"resolve.comp"}, ""},
+    [PROGRAM_RESOLVE_MULTISAMPLED] = {{"resolve.comp"}, "#define MULTISAMPLED\n"},
+    [PROGRAM_STREAK_SETUP] = {{"streak_setup.comp"}, ""},
+    [PROGRAM_STREAKS] = {{"streaks.comp"}, ""},
+    [PROGRAM_STREAKS_QUEUED] = {{"streaks.comp"}, "#define QUEUED\n"},
+    [PROGRAM_COMPOSITE] = {{"composite.comp"}, ""},
+    [PROGRAM_GLARE_NARROW] = {{"glare.comp"}, ""},
+    [PROGRAM_GLARE_WIDEN] = {{"glare.comp"}, "#define WIDEN\n"},
+    [PROGRAM_TONE] = {{"tone.comp"}, ""},
+    [PROGRAM_EXPORT] = {{"export.comp"}, ""},
+};
+
+enum { MAX_FILES = 32 };
+
+typedef struct Assembly {
+    FILE *out;
+    const char *included[MAX_FILES];
+    int included_count;
+} Assembly;
+
+/* A compiler's message then names a line as FILE:LINE, counting files in order of inclusion. */
+static bool append_file(Assembly *assembly, const char *name)
+{
+    const char *text = embedded_text(shader_files, name);
+    for (int i = 0; i < assembly->included_count; i++)
+        if (assembly->included[i] == text)
+            return true;
+    if (!text || assembly->included_count == MAX_FILES)
+        return false;
+    const int file_number = assembly->included_count++;
+    assembly->included[file_number] = text;
+    fprintf(assembly->out, "#line 1 %d\n", file_number);
+    for (int line = 1; *text; line++) {
+        const size_t length = strcspn(text, "\n");
+        char other[64];
+        if (sscanf(text, "#include \"%63[^\"]", other) == 1) {
+            if (!append_file(assembly, other))
+                return false;
+            fprintf(assembly->out, "#line %d %d\n", line + 1, file_number);
+        } else {
+            fprintf(assembly->out, "%.*s\n", (int)length, text);
+        }
+        text += length + (text[length] == '\n');
+    }
+    return true;
+}
+
+char *shader_source(const char *file, const char *definitions)
+{
+    char *source = NULL;
+    size_t size = 0;
+    Assembly assembly = {.out = open_memstream(&source, &size)};
+    if (!assembly.out)
+        return NULL;
+    fprintf(assembly.out, "#version 450 core\n%s", definitions);
+    const bool is_whole = append_file(&assembly, file) && !ferror(assembly.out);
+    if (fclose(assembly.out) == 0 && is_whole)
+        return source;
+    free(source);
+    return NULL;
+}

@@ -1,0 +1,35 @@
+/* The table of programs, and their text. Needs no OpenGL, so that tests can validate it anywhere.
+ */
+#pragma once
+
+typedef enum ProgramId {
+    PROGRAM_CLUSTERS,
+    PROGRAM_DEPTH,
+    PROGRAM_DEPTH_CUT_OUT,
+    PROGRAM_SURFACES,
+    PROGRAM_SURFACES_MAPPED,
+    PROGRAM_RESOLVE,
+    PROGRAM_RESOLVE_MULTISAMPLED,
+    PROGRAM_STREAK_SETUP,
+    PROGRAM_STREAKS,
+    PROGRAM_STREAKS_QUEUED,
+    PROGRAM_COMPOSITE,
+    PROGRAM_GLARE_NARROW,
+    PROGRAM_GLARE_WIDEN,
+    PROGRAM_TONE,
+    PROGRAM_EXPORT,
+    PROGRAM_COUNT
+} ProgramId;
+
+enum { MAX_STAGES = 2 };
+
+typedef struct ProgramRecipe {
+    const char *files[MAX_STAGES]; /* a .comp, or a .vert and a .frag */
+    const char *definitions;
+} ProgramRecipe;
+
+extern const ProgramRecipe program_recipes[PROGRAM_COUNT];
+
+/* The version, the definitions, and the file with each of its `#include "NAME"` lines expanded
+ * once. A new string for free(); NULL without memory or if a file is missing. */
+char *shader_source(const char *file, const char *definitions);

@@ -1,0 +1,16 @@
+// Lays the rain over the surfaces and the sky.
+#include "rain.glsl"
+
+layout(local_size_x = TILE_SIZE, local_size_y = TILE_SIZE) in;
+
+layout(binding = TARGET_IMAGE, rgba16f) restrict uniform image2D light;
+
+void main()
+{
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (!is_in_picture(pixel))
+        return;
+    vec4 rain = rain_at(pixel);
+    vec3 color = imageLoad(light, pixel).rgb * (1.0 - rain.a) + rain.rgb;
+    imageStore(light, pixel, vec4(min(color, MAX_HALF), 1.0));
+}

@@ -1,0 +1,21 @@
+// What a pixel hides, in two words: the inverse depths of its nearest and its farthest sample. The
+// low four bits of the second say how many eighths of the samples lie at the far one. That keeps
+// edges smooth where rain shows behind them.
+
+uvec2 pack_depth_range(float nearest, float farthest, float far_share)
+{
+    return uvec2(floatBitsToUint(nearest),
+                 (floatBitsToUint(farthest) & ~15u) | uint(far_share * 8.0 + 0.5));
+}
+
+float nearest_inverse_depth(uvec2 range)
+{
+    return uintBitsToFloat(range.x);
+}
+
+float visible_share(uvec2 range, float inverse_depth)
+{
+    if (inverse_depth >= nearest_inverse_depth(range))
+        return 1.0;
+    return inverse_depth >= uintBitsToFloat(range.y & ~15u) ? float(range.y & 15u) / 8.0 : 0.0;
+}

@@ -1,0 +1,60 @@
+// The camera, and small things that most shaders need.
+#include "shared_layout.h"
+
+layout(std140, binding = FRAME_BINDING) uniform FrameBlock
+{
+    Frame frame;
+};
+
+const float PI = 3.14159265;
+const float MAX_HALF = 60000.0; // just under what a 16-bit float holds
+
+ivec2 picture_size()
+{
+    return ivec2(frame.width, frame.height);
+}
+
+bool is_in_picture(ivec2 pixel)
+{
+    return all(lessThan(uvec2(pixel), uvec2(picture_size())));
+}
+
+vec3 view_from_world(vec3 vector)
+{
+    return vec3(dot(frame.right, vector), dot(frame.down, vector), dot(frame.forward, vector));
+}
+
+vec3 world_from_view(vec3 vector)
+{
+    return frame.right * vector.x + frame.down * vector.y + frame.forward * vector.z;
+}
+
+vec2 pixel_from_view(vec3 point)
+{
+    return point.xy * (frame.focal_px / point.z) + 0.5 * vec2(picture_size());
+}
+
+// The point one metre deep.
+vec3 view_from_pixel(vec2 pixel)
+{
+    return vec3((pixel - 0.5 * vec2(picture_size())) / frame.focal_px, 1.0);
+}
+
+float largest(vec3 value)
+{
+    return max(value.r, max(value.g, value.b));
+}
+
+// The PCG hash (Jarzynski and Olano 2020).
+uint hash(uint value)
+{
+    uint state = value * 747796405u + 2891336453u;
+    uint word = ((state >> ((state >> 28) + 4u)) ^ state) * 277803737u;
+    return (word >> 22) ^ word;
+}
+
+// In [0, 1).
+float uniform_from_bits(uint bits)
+{
+    return float(bits >> 8) / 16777216.0;
+}

@@ -1,0 +1,58 @@
+// The light that a surface sends to the eye: glTF's metallic-roughness model.
+#include "lights.glsl"
+#include "sky.glsl"
+
+struct Surface {
+    vec3 position_m, normal, to_eye;
+    vec3 diffuse, specular; // reflectances; the specular one head-on
+    float roughness;
+};
+
+// Luminance over the illuminance of a surface that faces the light. GGX (Walter et al. 2007) with
+// Hammon's (2017) fit to height-correlated Smith masking and Schlick's (1994) Fresnel term.
+vec3 reflection(Surface surface, float n_dot_v, vec3 to_light)
+{
+    float n_dot_l = max(dot(surface.normal, to_light), 0.0);
+    vec3 halfway = to_light + surface.to_eye;
+    halfway *= inversesqrt(max(dot(halfway, halfway), 1e-12));
+    float alpha = surface.roughness * surface.roughness;
+    float n_dot_h = dot(surface.normal, halfway);
+    float peak = alpha / (max(1.0 - n_dot_h * n_dot_h, 0.0) + n_dot_h * n_dot_h * alpha * alpha);
+    float masking = 0.5 / mix(2.0 * n_dot_l * n_dot_v, n_dot_l + n_dot_v, alpha);
+    float grazing = 1.0 - dot(halfway, to_light);
+    grazing *= grazing * grazing * grazing * grazing;
+    vec3 fresnel = mix(surface.specular, vec3(1.0), grazing);
+    return mix(surface.diffuse, vec3(peak * peak * masking), fresnel) * (n_dot_l / PI);
+}
+
+// The split sum, with Karis's (2014) fit to the specular albedo.
+vec3 sky_reflection(Surface surface, float n_dot_v)
+{
+    vec4 fit =
+        surface.roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
+    float edge = min(fit.x * fit.x, exp2(-9.28 * n_dot_v)) * fit.x + fit.y;
+    vec3 albedo = max(surface.specular * (fit.z - 1.04 * edge) + (fit.w + 1.04 * edge), 0.0);
+
+    float alpha = surface.roughness * surface.roughness;
+    float mirrored_up = reflect(-surface.to_eye, surface.normal).y;
+    vec3 diffuse_light = sky_diffuse(surface.normal.y);
+    vec3 specular_light = mix(sky_luminance(mirrored_up, 0.01 + 2.0 * alpha), diffuse_light, alpha);
+    return mix(surface.diffuse * diffuse_light, specular_light, albedo);
+}
+
+vec3 shade(Surface surface, vec2 pixel)
+{
+    float n_dot_v = clamp(dot(surface.normal, surface.to_eye), 1e-3, 1.0);
+    vec3 sum = sky_reflection(surface, n_dot_v);
+    for (uint i = 0u; i < frame.sun_count; i++)
+        sum += lights[i].strength * reflection(surface, n_dot_v, -lights[i].direction);
+    LightList list = lights_near(pixel, dot(surface.position_m, frame.forward));
+    for (uint item = 0u; item < list.count; item++) {
+        Light light = lights[light_index(list, item)];
+        vec3 to_light;
+        float falloff = light_falloff(light, surface.position_m, to_light);
+        if (falloff * dot(surface.normal, to_light) > 0.0)
+            sum += light.strength * falloff * reflection(surface, n_dot_v, to_light);
+    }
+    return sum;
+}

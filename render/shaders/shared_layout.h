@@ -1,0 +1,108 @@
+/* What the host and the shaders share. C and GLSL both read this file, so a vec3 is always followed
+ * by one scalar, which makes C, std140 and std430 agree.
+ *
+ * Positions are in metres from the eye along the world's axes, unless a name says otherwise. View
+ * space has x right, y down and z forward, so row 0 of every image is the top. Light is scaled so
+ * that 1 is the picture's white. */
+#ifndef OMBRO_SHARED_LAYOUT_H
+#define OMBRO_SHARED_LAYOUT_H
+
+#define FRAME_BINDING 0
+
+/* Storage buffers. OpenGL promises eight. */
+#define LIGHTS_BINDING 0
+#define CLUSTERS_BINDING 1
+#define LOOKS_BINDING 2
+#define STREAKS_BINDING 3
+#define RAIN_BINDING 4
+#define QUEUE_BINDING 5
+#define EXPORT_BINDING 6
+
+/* Texture units. A surface's four maps come first, in the order of their bits in `maps`. */
+#define BASE_COLOR_UNIT 0
+#define EMISSIVE_UNIT 1
+#define METALLIC_ROUGHNESS_UNIT 2
+#define NORMAL_UNIT 3
+#define MAP_COUNT 4
+#define SOURCE_UNIT 4
+#define DETAIL_UNIT 5
+#define DEPTH_UNIT 6
+
+/* Image units. */
+#define TARGET_IMAGE 0
+#define DEPTH_IMAGE 1
+
+#define POSITION_ATTRIBUTE 0
+#define NORMAL_ATTRIBUTE 1
+#define UV_ATTRIBUTE 2
+#define TRANSFORM_ATTRIBUTE 3 /* three rows */
+#define LOOK_ATTRIBUTE 6
+
+/* The one plain uniform that a program may have. */
+#define ARGUMENT_LOCATION 0
+
+#define TILE_SIZE 16 /* the side of a work group that covers pixels */
+
+#define CLUSTERS_X 32
+#define CLUSTERS_Y 18
+#define CLUSTERS_Z 32
+#define CLUSTER_COUNT (CLUSTERS_X * CLUSTERS_Y * CLUSTERS_Z)
+#define CLUSTER_WORDS 128 /* a count, then the indices of the lights */
+#define CLUSTER_GROUP_SIZE 64
+
+#define LAYER_COLOR 0
+#define LAYER_LUMINANCE 1
+#define LAYER_DEPTH 2
+#define LAYER_RAIN_OPACITY 3
+
+struct Frame {
+    vec3 right;
+    float focal_px;
+    vec3 down;
+    float near_m;
+    vec3 forward;
+    float exposure_s;
+    vec3 eye_m; /* from the world's origin */
+    float white_cd_m2;
+    vec3 zenith;
+    float glare;
+    vec3 horizon;
+    float first_slice_m; /* where the first depth slice ends */
+    vec3 ground;
+    float slices_per_octave;
+    int width, height;
+    uint sun_count, light_count; /* suns come first, and count as lights */
+    int samples;
+    uint is_clustered, unused_a, unused_b;
+};
+
+struct Light {
+    vec3 position_m;
+    float range_m;
+    vec3 strength;    /* from candela, or lux for a sun */
+    float cone_scale; /* the cone fades as scale * cosine + offset; 0 and 1 for a point light */
+    vec3 direction;
+    float cone_offset;
+};
+
+struct SurfaceLook {
+    vec4 base_color;
+    vec3 emissive_cd_m2;
+    float alpha_cutoff;
+    float metallic, roughness;
+    uint maps, unused;
+};
+
+/* The arguments of an indirect dispatch, and how many streaks it draws. */
+struct Dispatch {
+    uint groups_x, groups_y, groups_z, count;
+};
+
+/* Every streak starts with a thread of its own. One that covers many pixels is queued for a work
+ * group, and one that covers very many for several. */
+#define STREAKS_BY_THREAD 0
+#define STREAKS_BY_GROUP 1
+#define STREAKS_BY_GROUPS 2
+#define STREAK_DISPATCHES 3
+
+#endif

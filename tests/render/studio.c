@@ -1,0 +1,122 @@
+#include "tests/render/studio.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static ombro_world *world_from(const char *text)
+{
+    static const char *const sections[] = {
+        "rain: {rate_mm_h: 0}\n",
+        "domain: {min_m: [-30, -30, -30], max_m: [30, 30, 30]}\n",
+        "sim: {max_particles: 100000}\n",
+        "sky: {luminance_cd_m2: [0, 0, 0], horizon_cd_m2: [0, 0, 0], ground_albedo: 0}\n",
+        "render: {ev100: 10, glare: 0}\n",
+        "lights: [{name: sun, type: sun, illuminance_lx: 0}]\n",
+    };
+    char *whole = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&whole, &size);
+    fprintf(out, "%s\n", text);
+    for (size_t i = 0; i < sizeof sections / sizeof *sections; i++)
+        if (!memmem(text, strlen(text), sections[i], strcspn(sections[i], " ")))
+            fputs(sections[i], out);
+    fclose(out);
+    const ombro_world_options options = {sizeof options, OMBRO_BACKEND_CPU, 0, 1};
+    ombro_scene *scene = NULL;
+    ombro_world *world = NULL;
+    assert_ok(ombro_scene_parse(whole, &scene, &error));
+    assert_ok(ombro_world_create(scene, &options, &world, &error));
+    ombro_scene_destroy(scene);
+    free(whole);
+    return world;
+}
+
+Studio *studio_for_world(ombro_world *world, uint32_t renderer_flags)
+{
+    Studio *studio = calloc(1, sizeof *studio);
+    assert_non_null(studio);
+    studio->world = world;
+    const ombro_renderer_options options = {sizeof options, renderer_flags | OMBRO_RENDER_DEBUG};
+    assert_ok(ombro_renderer_create(world, &options, &studio->renderer, &error));
+    studio->view = (ombro_view){.size = sizeof(ombro_view),
+                                .width = WIDTH,
+                                .height = HEIGHT,
+                                .look_at_m = {0, 0, -5},
+                                .fov_y_deg = 2 * atan(0.5 * HEIGHT / FOCAL_PX) * 180 / M_PI};
+    return studio;
+}
+
+Studio *studio_open(const char *scene)
+{
+    return studio_for_world(world_from(scene), 0);
+}
+
+void studio_close(Studio *studio)
+{
+    const char *note = NULL;
+    for (size_t i = 0; (note = ombro_renderer_note(studio->renderer, i)); i++)
+        if (strstr(note, "OpenGL: "))
+            fail_msg("%s", note);
+    ombro_renderer_destroy(studio->renderer);
+    ombro_world_destroy(studio->world);
+    free(studio);
+}
+
+void studio_set(Studio *studio, const char *key, const char *format, ...)
+{
+    char value[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(value, sizeof value, format, arguments);
+    va_end(arguments);
+    assert_ok(ombro_world_set(studio->world, key, value, &error));
+}
+
+void studio_add_drop(Studio *studio, const double position_m[3], const double velocity_m_s[3],
+                     double diameter_m)
+{
+    assert_ok(
+        ombro_world_add_drops(studio->world, 1, position_m, velocity_m_s, &diameter_m, &error));
+}
+
+void studio_shoot(Studio *studio)
+{
+    ombro_renderer *renderer = studio->renderer;
+    assert_ok(ombro_renderer_draw(renderer, &studio->view, &error));
+    assert_ok(ombro_renderer_read(renderer, "color", studio->color, sizeof studio->color, &error));
+    assert_ok(ombro_renderer_read(renderer, "luminance", studio->luminance,
+                                  sizeof studio->luminance, &error));
+    assert_ok(ombro_renderer_read(renderer, "depth", studio->depth, sizeof studio->depth, &error));
+    assert_ok(ombro_renderer_read(renderer, "rain_opacity", studio->opacity, sizeof studio->opacity,
+                                  &error));
+}
+
+double studio_covered_area(const Studio *studio)
+{
+    double sum = 0;
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = 0; x < WIDTH; x++)
+            sum += studio->opacity[y][x];
+    return sum;
+}
+
+void pixel_ray(int x, int y, double ray[3])
+{
+    ray[0] = (x - MID_X) / FOCAL_PX;
+    ray[1] = (MID_Y - y) / FOCAL_PX;
+    ray[2] = -1;
+}
+
+bool can_draw(void)
+{
+    ombro_world *world = world_from("");
+    ombro_renderer *renderer = NULL;
+    ombro_error error;
+    const bool is_unavailable =
+        ombro_renderer_create(world, NULL, &renderer, &error) == OMBRO_UNAVAILABLE;
+    if (is_unavailable)
+        puts(error.message);
+    ombro_renderer_destroy(renderer);
+    ombro_world_destroy(world);
+    return !is_unavailable;
+}

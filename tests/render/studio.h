@@ -1,0 +1,46 @@
+/* A small world, a renderer and its last picture, for the renderer's tests. */
+#pragma once
+
+#include "tests/support/check.h"
+
+#include <ombro/render.h>
+#include <stdbool.h>
+
+/* The camera stands at the origin and looks along -z. */
+enum { WIDTH = 241, HEIGHT = 161, PIXELS = WIDTH * HEIGHT, MID_X = WIDTH / 2, MID_Y = HEIGHT / 2 };
+#define FOCAL_PX 200.0
+
+typedef struct Studio {
+    ombro_world *world;
+    ombro_renderer *renderer;
+    ombro_view view;
+    uint8_t color[HEIGHT][WIDTH][4];
+    float luminance[HEIGHT][WIDTH][3], depth[HEIGHT][WIDTH], opacity[HEIGHT][WIDTH];
+} Studio;
+
+/* `scene` is YAML. Where it is silent the world is dark and dry, without glare, in a box of 60 m,
+ * and 1200 cd/m2 is about white. */
+Studio *studio_open(const char *scene);
+
+/* The same, for a scene as it stands. Takes over the world. */
+Studio *studio_for_world(ombro_world *world, uint32_t renderer_flags);
+
+/* Fails if OpenGL has complained. */
+void studio_close(Studio *studio);
+
+void studio_set(Studio *studio, const char *key, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+void studio_add_drop(Studio *studio, const double position_m[3], const double velocity_m_s[3],
+                     double diameter_m);
+
+/* Draws, and reads every layer. */
+void studio_shoot(Studio *studio);
+
+/* In pixels. */
+double studio_covered_area(const Studio *studio);
+
+/* The direction through a pixel's centre, with z = -1. */
+void pixel_ray(int x, int y, double ray[3]);
+
+/* Whether there is OpenGL to test; says why not. */
+bool can_draw(void);
