@@ -18,6 +18,9 @@ find_package(Threads REQUIRED)
 
 set(OMBRO_HAS_CUDA OFF)
 if(OMBRO_CUDA)
+  if(NOT CMAKE_CUDA_COMPILER)
+    unset(CMAKE_CUDA_COMPILER CACHE) # so that a toolkit installed since the last run is found
+  endif()
   if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
     find_program(OMBRO_NVCC nvcc PATHS /usr/local/cuda/bin)
     if(OMBRO_NVCC)
@@ -55,7 +58,11 @@ endif()
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:C>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
   "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wshadow;-Wstrict-prototypes;-Wmissing-prototypes;-Wvla>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-lineinfo;-Xcompiler=-Wall,-ffp-contract=off>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-Xcompiler=-Wall,-ffp-contract=off>")
+# With line information, the ptxas of CUDA 12.0 crashes on our kernels for sm_90.
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.1)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>")
+endif()
 add_compile_definitions(_GNU_SOURCE OMBRO_HAS_CUDA=$<BOOL:${OMBRO_HAS_CUDA}>
                         OMBRO_HAS_GRAPHICS=$<BOOL:${OMBRO_GRAPHICS}>)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/sim/include)
