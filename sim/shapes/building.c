@@ -205,7 +205,7 @@ void build_building(Builder *builder, Vec3 size, uint32_t variant)
     static const Vec3 PAINTS[] = {{0.015f, 0.07f, 0.04f},
                                   {0.11f, 0.012f, 0.015f},
                                   {0.015f, 0.035f, 0.1f},
-                                  {0.025f, 0.025f, 0.028f},
+                                  {0.09f, 0.035f, 0.015f},
                                   {0.02f, 0.09f, 0.1f}};
     const uint32_t seed = subseed(variant, 0), wall = variant % COUNT_OF(WALLS);
     House house = {.facade = {WALLS[wall].finish, min_f(3.4f, size.z / 2 - 0.1f),

@@ -116,7 +116,7 @@ static void choose_body_finish(Builder *builder, const void *context, int row, i
                                         (step >= 6 && row == SILL_ROW + 1));
     if (is_lamp_row && step >= (is_front ? 4 : 2) && step < 8) {
         if (car->has_lamps_on)
-            use_shining(builder, FINISH_NEON, is_front ? HUE_CREAM : HUE_RED, is_front ? 1 : 0.2f);
+            use_shining(builder, FINISH_NEON, is_front ? HUE_CREAM : HUE_RED, is_front ? 1 : 0.09f);
         else
             use_finish(builder, is_front ? FINISH_PLASTIC : FINISH_RED_LENS);
     } else {

@@ -5,43 +5,32 @@
 #define SHOP_FLOOR_M 0.1f
 #define SHOP_HEAD_M 3.1f
 
+typedef enum Goods { GOODS_BOXES, GOODS_BOTTLES, GOODS_LOAVES } Goods;
+
+/* Where there are bottles, there are also a bar and tables. */
 typedef struct Trade {
     const char *name;
-    Hue light, sign, goods[4];
+    Hue light, sign;
+    bool has_hanging_sign;
+    Goods goods;
     float goods_width_m;
-    bool has_tables, has_hanging_sign;
+    Hue hues[4];
 } Trade;
 
+/* clang-format off */
 static const Trade TRADES[SHOP_TRADES] = {
-    {"CAFE", HUE_WARM, HUE_AMBER, {HUE_CREAM, HUE_BROWN, HUE_AMBER, HUE_BROWN}, 0.2f, true, true},
-    {"BOOKS", HUE_CREAM, HUE_CREAM, {HUE_RED, HUE_BROWN, HUE_TEAL, HUE_CREAM}, 0.11f, false, false},
-    {"HOTEL", HUE_WARM, HUE_RED, {HUE_BROWN, HUE_CREAM, HUE_BROWN, HUE_WARM}, 0.4f, true, true},
-    {"BAKERY",
-     HUE_CREAM,
-     HUE_YELLOW,
-     {HUE_AMBER, HUE_BROWN, HUE_WARM, HUE_AMBER},
-     0.3f,
-     false,
-     false},
-    {"BAR", HUE_AMBER, HUE_TEAL, {HUE_GREEN, HUE_AMBER, HUE_BROWN, HUE_CREAM}, 0.14f, true, true},
-    {"PHARMACY",
-     HUE_COOL,
-     HUE_GREEN,
-     {HUE_COOL, HUE_TEAL, HUE_COOL, HUE_BLUE},
-     0.22f,
-     false,
-     false},
-    {"RECORDS",
-     HUE_CREAM,
-     HUE_PINK,
-     {HUE_PINK, HUE_BLUE, HUE_YELLOW, HUE_BROWN},
-     0.33f,
-     false,
-     true},
+    {"CAFE", HUE_WARM, HUE_AMBER, true, GOODS_BOTTLES, 0.22f, {HUE_CREAM, HUE_BROWN, HUE_AMBER, HUE_BROWN}},
+    {"BOOKS", HUE_WARM, HUE_CREAM, false, GOODS_BOXES, 0.1f, {HUE_RED, HUE_BROWN, HUE_TEAL, HUE_CREAM}},
+    {"HOTEL", HUE_WARM, HUE_RED, true, GOODS_BOTTLES, 0.4f, {HUE_BROWN, HUE_CREAM, HUE_GREEN, HUE_WARM}},
+    {"BAKERY", HUE_CREAM, HUE_YELLOW, false, GOODS_LOAVES, 0.32f, {HUE_AMBER, HUE_BROWN, HUE_WARM, HUE_AMBER}},
+    {"BAR", HUE_AMBER, HUE_TEAL, true, GOODS_BOTTLES, 0.22f, {HUE_GREEN, HUE_AMBER, HUE_BROWN, HUE_CREAM}},
+    {"PHARMACY", HUE_COOL, HUE_GREEN, false, GOODS_BOXES, 0.22f, {HUE_COOL, HUE_TEAL, HUE_COOL, HUE_BLUE}},
+    {"RECORDS", HUE_CREAM, HUE_PINK, true, GOODS_BOXES, 0.33f, {HUE_PINK, HUE_BLUE, HUE_YELLOW, HUE_BROWN}},
 };
+/* clang-format on */
 
 /* Only the faces that can be seen from the street. */
-static void add_article(Builder *builder, Area front, float depth)
+static void add_carton(Builder *builder, Area front, float depth)
 {
     const Vec3 corners[4] = {{front.right, front.bottom, depth},
                              {front.right, front.top, depth},
@@ -54,13 +43,27 @@ static void add_article(Builder *builder, Area front, float depth)
     }
 }
 
+static void add_article(Builder *builder, Goods goods, Area front, float depth)
+{
+    const Vec3 foot = v3((front.left + front.right) / 2, front.bottom, depth - 0.05f);
+    const float height = front.top - front.bottom, radius = 0.55f * (front.right - front.left);
+    if (goods == GOODS_BOTTLES)
+        add_lathe(builder, foot,
+                  PROFILE({0.05f, 0}, {0.05f, 0.7f * height}, {0.016f, 0.9f * height}, {0.016f, 1.2f * height}), 4);
+    else if (goods == GOODS_LOAVES)
+        add_lathe(builder, foot,
+                  PROFILE({radius, 0}, {0.95f * radius, 0.35f * height}, {0.55f * radius, 0.6f * height}, {0, 0.66f * height}), 5);
+    else
+        add_carton(builder, front, depth);
+}
+
 /* Against a wall in the frame's plane z = 0, from its origin along x. */
 static void add_shelves(Builder *builder, const Trade *trade, float length, uint32_t seed)
 {
     const int places = pieces(length, trade->goods_width_m);
     const float pitch = length / (float)places;
-    const int first = trade->has_tables ? 2 : 0;
-    use_shining(builder, FINISH_GLOW, trade->light == HUE_COOL ? HUE_COOL : HUE_BROWN, 0.4f);
+    const int first = trade->goods == GOODS_BOTTLES ? 2 : trade->goods == GOODS_LOAVES;
+    use_shining(builder, FINISH_GLOW, trade->light == HUE_COOL ? HUE_COOL : HUE_BROWN, 0.14f);
     add_slab(builder, (Area){0, SHOP_FLOOR_M, length, 0.5f + 0.42f * (float)first}, 0, 0.2f);
     for (int shelf = first; shelf < 5; shelf++) {
         const float y = 0.55f + 0.42f * (float)shelf;
@@ -71,9 +74,8 @@ static void add_shelves(Builder *builder, const Trade *trade, float length, uint
             if (draw(own, 0) < 0.18f)
                 continue;
             const float left = pitch * (float)i;
-            use_shining(builder, FINISH_GLOW, trade->goods[draw_choice(own, 1, 4)],
-                        draw_between(own, 2, 0.1f, 0.6f));
-            add_article(builder,
+            use_shining(builder, FINISH_GLOW, trade->hues[draw_choice(own, 1, 4)],
+                        draw_between(own, 2, 0.06f, 0.4f)); add_article(builder, trade->goods,
                         (Area){left, y, left + pitch * draw_between(own, 3, 0.55f, 0.92f),
                                y + draw_between(own, 4, 0.15f, 0.31f)},
                         draw_between(own, 5, 0.14f, 0.24f));
@@ -83,8 +85,7 @@ static void add_shelves(Builder *builder, const Trade *trade, float length, uint
 
 static void add_table(Builder *builder, Vec3 foot)
 {
-    use_shining(builder, FINISH_GLOW, HUE_BROWN, 0.25f);
-    add_lathe(builder, foot,
+    use_shining(builder, FINISH_GLOW, HUE_BROWN, 0.03f); add_lathe(builder, foot,
               PROFILE({0.2f, 0}, {0.03f, 0.05f}, {0.03f, 0.7f}, {0.36f, 0.71f}, {0.36f, 0.75f},
                       {0, 0.75f}),
               12);
@@ -114,8 +115,7 @@ static void add_interior(Builder *builder, const Trade *trade, Area room, float 
                          uint32_t seed)
 {
     const float width = room.right - room.left, side = depth - 0.75f;
-    place_bulb(builder, v3(room.left + width / 2, 2.3f, -0.4f * depth), 0.45f * width);
-    use_shining(builder, FINISH_GLOW, trade->light, 0.6f);
+    place_bulb(builder, v3(room.left + width / 2, 2.3f, -0.4f * depth), 0.3f * width); use_shining(builder, FINISH_GLOW, trade->light, 0.5f);
     add_room(builder, room, depth, 6);
     const Vec3 starts[3] = {
         {room.left, 0, -0.4f}, {room.left, 0, -depth}, {room.right, 0, -0.4f - side}};
@@ -131,7 +131,7 @@ static void add_interior(Builder *builder, const Trade *trade, Area room, float 
              (Area){room.left + 0.3f * width, SHOP_FLOOR_M, room.right - 0.25f * width, 1.1f},
              0.5f - depth, 0.95f - depth);
     const int lamps = pieces(width, 2.1f);
-    for (int i = 0; i < lamps && trade->has_tables; i++)
+    for (int i = 0; i < lamps && trade->goods == GOODS_BOTTLES; i++)
         add_table(builder,
                   v3(room.left + width * share(2 * i + 1, 2 * lamps), SHOP_FLOOR_M, -0.8f));
     place_bulb(builder, v3(0, 0, 0), 0);

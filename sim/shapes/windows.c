@@ -1,7 +1,7 @@
 /* Windows and doors, and the rooms behind them. */
 #include "sim/shapes/facade.h"
 
-#define LIT_SHARE 0.42f
+#define LIT_SHARE 0.5f
 
 void add_pierced_wall(Builder *builder, Area wall, Area opening)
 {
@@ -164,8 +164,7 @@ static void add_balcony(Builder *builder, Area opening)
 
 static void add_shutter(Builder *builder, Area leaf)
 {
-    use_finish(builder, FINISH_JOINERY);
-    add_border(builder, leaf, 0.05f, 0, 0.05f);
+    use_finish(builder, FINISH_SHUTTER); add_border(builder, leaf, 0.05f, 0, 0.05f);
     const int slats = pieces(leaf.top - leaf.bottom, 0.08f);
     Vec3 *point = builder->grid;
     for (int row = 0; row <= 2 * slats; row++) {

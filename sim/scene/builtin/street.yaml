@@ -4,14 +4,14 @@ version: 1
 rain: {rate_mm_h: 25}
 wind: {velocity_m_s: [-1.2, 0, 0.6]}
 domain: {min_m: [-20, -0.05, -15], max_m: [20, 14.95, 15]}
-sky: {luminance_cd_m2: [0.1, 0.16, 0.3], horizon_cd_m2: [0.3, 0.36, 0.55]}
+sky: {luminance_cd_m2: [0.06, 0.13, 0.28], horizon_cd_m2: [0.2, 0.32, 0.55]}
 render: {ev100: 3}
 gauges:
   - {name: open, center_m: [-3, 0.5, 0.8], size_m: [6, 2]}
 cameras:
-  - {name: main, position_m: [-18.5, 1.5, 0.8], look_at_m: [0, 2.9, -0.8], fov_y_deg: 42}
-  - {name: cafe, position_m: [-14, 1.6, 0], look_at_m: [-7, 2.4, -7], fov_y_deg: 45}
-  - {name: above, position_m: [-19, 10, 4], look_at_m: [0, 1, -2], fov_y_deg: 50}
+  - {name: main, position_m: [-19.2, 1.5, 1.2], look_at_m: [0, 2.8, -1.4], fov_y_deg: 45}
+  - {name: cafe, position_m: [-14.5, 1.6, 0.5], look_at_m: [-6, 2.8, -7], fov_y_deg: 45}
+  - {name: above, position_m: [-19, 6.5, 3], look_at_m: [0, 4, -2.5], fov_y_deg: 50}
 objects:
   # Ground. The street runs along x, and ends at a crossing street.
   - {name: ground, shape: plane, size_m: [400, 0, 400], position_m: [0, -0.02, 0], material: asphalt}
@@ -23,7 +23,7 @@ objects:
   - {name: west-pavement, shape: pavement, size_m: [20, 0.14, 3.2], position_m: [-33.6, 0, 0], rotation_deg: [0, 90, 0]}
   # Buildings. Those in the domain lie wholly inside it.
   - {name: north-house-1, shape: building, size_m: [12, 13, 7.5], variant: 15, position_m: [-26, 0.14, -11.05], material: brick}
-  - {name: north-records, shape: building, size_m: [8, 13.2, 7.5], variant: 14, position_m: [-16, 0.14, -11.05], material: brick}
+  - {name: north-records, shape: building, size_m: [8, 13.2, 7.5], variant: 38, position_m: [-16, 0.14, -11.05], material: brick}
   - {name: north-cafe, shape: building, size_m: [9, 14.6, 7.5], variant: 8, position_m: [-7.5, 0.14, -11.05], material: brick}
   - {name: north-books, shape: building, size_m: [8, 12.8, 7.5], variant: 9, position_m: [1, 0.14, -11.05], material: brick}
   - {name: north-bar, shape: building, size_m: [7, 14.4, 7.5], variant: 12, position_m: [8.5, 0.14, -11.05], material: brick}
@@ -36,87 +36,104 @@ objects:
   - {name: south-hotel, shape: building, size_m: [8, 14.7, 7.5], variant: 18, position_m: [8, 0.14, 11.05], rotation_deg: [0, 180, 0], material: brick}
   - {name: south-books, shape: building, size_m: [8, 12.6, 7.5], variant: 1, position_m: [16, 0.14, 11.05], rotation_deg: [0, 180, 0], material: brick}
   - {name: south-house-7, shape: building, size_m: [14, 16, 7.5], variant: 31, position_m: [27, 0.14, 11.05], rotation_deg: [0, 180, 0], material: brick}
-  - {name: east-hotel, shape: building, size_m: [11, 17.5, 7.5], variant: 10, position_m: [45.75, 0.14, 0], rotation_deg: [0, -90, 0], material: brick}
-  - {name: east-bar, shape: building, size_m: [11, 14, 7.5], variant: 4, position_m: [45.75, 0.14, -11], rotation_deg: [0, -90, 0], material: brick}
-  - {name: east-cafe, shape: building, size_m: [11, 13.5, 7.5], position_m: [45.75, 0.14, 11], rotation_deg: [0, -90, 0], material: brick}
+  - {name: east-records, shape: building, size_m: [11, 17.5, 7.5], variant: 14, position_m: [45.75, 0.14, 0], rotation_deg: [0, -90, 0], material: brick}
+  - {name: east-house-2, shape: building, size_m: [11, 14, 7.5], variant: 55, position_m: [45.75, 0.14, -11], rotation_deg: [0, -90, 0], material: brick}
+  - {name: east-house-3, shape: building, size_m: [11, 13.5, 7.5], variant: 15, position_m: [45.75, 0.14, 11], rotation_deg: [0, -90, 0], material: brick}
   - {name: west-house-1, shape: building, size_m: [20, 12, 7.5], variant: 55, position_m: [-38.75, 0.14, 0], rotation_deg: [0, 90, 0], material: brick}
   # Awnings
   - {name: north-cafe-awning, shape: awning, size_m: [6, 3.1, 1.6], position_m: [-8.625, 0.14, -6.4], material: fabric}
   - {name: south-bakery-awning, shape: awning, size_m: [6, 3.1, 1.6], variant: 3, position_m: [-7.375, 0.14, 6.4], rotation_deg: [0, 180, 0], material: fabric}
   - {name: south-hotel-awning, shape: awning, size_m: [4.5, 3.1, 1.6], variant: 2, position_m: [9.333, 0.14, 6.4], rotation_deg: [0, 180, 0], material: fabric}
   - {name: south-books-awning, shape: awning, size_m: [4.5, 3.1, 1.6], variant: 1, position_m: [17.333, 0.14, 6.4], rotation_deg: [0, 180, 0], material: fabric}
-  - {name: east-hotel-awning, shape: awning, size_m: [8, 3.1, 1.6], position_m: [41.1, 0.14, -1.1], rotation_deg: [0, -90, 0], material: fabric}
-  - {name: east-cafe-awning, shape: awning, size_m: [8, 3.1, 1.6], variant: 1, position_m: [41.1, 0.14, 9.9], rotation_deg: [0, -90, 0], material: fabric}
+  - {name: east-records-awning, shape: awning, size_m: [8, 3.1, 1.6], variant: 2, position_m: [41.1, 0.14, -1.1], rotation_deg: [0, -90, 0], material: fabric}
   # Lamps
   - {name: lamp-1, shape: lamp, position_m: [-24, 0.14, 5], material: metal}
-  - {name: lamp-2, shape: lamp, position_m: [-13, 0.14, -5], material: metal}
+  - {name: lamp-2, shape: lamp, position_m: [-14, 0.14, -5], material: metal}
   - {name: lamp-3, shape: lamp, position_m: [-6.5, 0.14, 5], material: metal}
-  - {name: lamp-4, shape: lamp, position_m: [0, 0.14, -5], material: metal}
-  - {name: lamp-5, shape: lamp, position_m: [7, 0.14, 5], material: metal}
+  - {name: lamp-4, shape: lamp, position_m: [-2, 0.14, -5], material: metal}
+  - {name: lamp-5, shape: lamp, position_m: [7.5, 0.14, 5], material: metal}
   - {name: lamp-6, shape: lamp, position_m: [14, 0.14, -5], material: metal}
   - {name: lamp-7, shape: lamp, position_m: [21, 0.14, 5], material: metal}
   - {name: lamp-8, shape: lamp, position_m: [29, 0.14, -5], material: metal}
   - {name: lamp-9, shape: lamp, position_m: [39.6, 0.14, 3.6], material: metal}
   - {name: lamp-10, shape: lamp, position_m: [39.6, 0.14, -4.4], material: metal}
   - {name: lamp-11, shape: lamp, position_m: [-32.6, 0.14, -3], material: metal}
-  # Cars, tilted to the camber
-  - {name: car-1, shape: car, position_m: [-9, 0.024, 3.4], rotation_deg: [1.2, 0, 0], material: metal}
-  - {name: car-2, shape: car, variant: 10, position_m: [5.8, 0.024, -3.4], rotation_deg: [1.2, 180, 0], material: metal}
+  # Cars, tilted to the camber, each over a black disc that stands in for its shadow
+  - {name: car-1, shape: car, variant: 21, position_m: [-8.6, 0.024, 3.4], rotation_deg: [1.2, 0, 0], material: metal}
+  - {name: car-1-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [-8.6, 0.114, 3.4], rotation_deg: [1.2, 0, 0], material: plastic, color: [0, 0, 0], roughness: 1}
+  - {name: car-2, shape: car, variant: 10, position_m: [9, 0.024, -3.4], rotation_deg: [1.2, 180, 0], material: metal}
+  - {name: car-2-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [9, 0.114, -3.4], rotation_deg: [1.2, 180, 0], material: plastic, color: [0, 0, 0], roughness: 1}
   - {name: car-3, shape: car, variant: 2, position_m: [7, 0.024, 3.4], rotation_deg: [1.2, 0, 0], material: metal}
+  - {name: car-3-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [7, 0.114, 3.4], rotation_deg: [1.2, 0, 0], material: plastic, color: [0, 0, 0], roughness: 1}
   - {name: car-4, shape: car, variant: 4, position_m: [12.4, 0.024, 3.4], rotation_deg: [1.2, 0, 0], material: metal}
-  - {name: car-5, shape: car, variant: 8, position_m: [17, 0.024, -3.4], rotation_deg: [1.2, 180, 0], material: metal}
-  - {name: car-6, shape: car, variant: 1, position_m: [-6, 0.024, -3.4], rotation_deg: [1.2, 180, 0], material: metal}
-  - {name: car-7, shape: car, variant: 13, position_m: [18, 0.054, -1.2], rotation_deg: [0.4, 180, 0], material: metal}
+  - {name: car-4-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [12.4, 0.114, 3.4], rotation_deg: [1.2, 0, 0], material: plastic, color: [0, 0, 0], roughness: 1}
+  - {name: car-5, shape: car, variant: 22, position_m: [-6.4, 0.024, -3.4], rotation_deg: [1.2, 180, 0], material: metal}
+  - {name: car-5-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [-6.4, 0.114, -3.4], rotation_deg: [1.2, 180, 0], material: plastic, color: [0, 0, 0], roughness: 1}
+  - {name: car-6, shape: car, variant: 13, position_m: [5.6, 0.055, -1.1], rotation_deg: [0.4, 180, 0], material: metal}
+  - {name: car-6-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [5.6, 0.145, -1.1], rotation_deg: [0.4, 180, 0], material: plastic, color: [0, 0, 0], roughness: 1}
   # Trees and street furniture
   - {name: tree-1, shape: tree, size_m: [4, 7, 4], position_m: [10.5, 0.14, -5.2], material: wood}
   - {name: tree-2, shape: tree, size_m: [4, 7, 4], variant: 1, position_m: [16, 0.14, 5.2], rotation_deg: [0, 90, 0], material: wood}
   - {name: bus-shelter, shape: shelter, position_m: [29, 0.14, 6.2], rotation_deg: [0, 180, 0], material: metal}
-  - {name: bench-1, shape: bench, position_m: [-11, 0.14, -5.3], rotation_deg: [0, 180, 0], material: wood}
+  - {name: bench-1, shape: bench, position_m: [-10.6, 0.14, -5.4], material: wood}
   - {name: bench-2, shape: bench, position_m: [10, 0.14, 5.4], material: wood}
   - {name: bollard-1, shape: bollard, position_m: [-17, 0.14, -4.9], material: metal}
-  - {name: bollard-2, shape: bollard, position_m: [-15, 0.14, -4.9], material: metal}
-  - {name: bollard-3, shape: bollard, position_m: [-1.6, 0.14, -4.9], material: metal}
-  - {name: bollard-4, shape: bollard, position_m: [3.6, 0.14, -4.9], material: metal}
+  - {name: bollard-2, shape: bollard, position_m: [-15.5, 0.14, -4.9], material: metal}
+  - {name: bollard-3, shape: bollard, position_m: [-1.2, 0.14, -4.9], material: metal}
+  - {name: bollard-4, shape: bollard, position_m: [3.2, 0.14, -4.9], material: metal}
   - {name: bollard-5, shape: bollard, position_m: [-17, 0.14, 4.9], material: metal}
-  - {name: bollard-6, shape: bollard, position_m: [-15, 0.14, 4.9], material: metal}
-  - {name: bollard-7, shape: bollard, position_m: [-1.6, 0.14, 4.9], material: metal}
-  - {name: bollard-8, shape: bollard, position_m: [3.6, 0.14, 4.9], material: metal}
+  - {name: bollard-6, shape: bollard, position_m: [-15.5, 0.14, 4.9], material: metal}
+  - {name: bollard-7, shape: bollard, position_m: [-1.2, 0.14, 4.9], material: metal}
+  - {name: bollard-8, shape: bollard, position_m: [3.2, 0.14, 4.9], material: metal}
 lights:
-  # Street lamps
-  - {name: lamp-1, position_m: [-24, 4.4, 5], color: [1, 0.66, 0.34], intensity_cd: 500, range_m: 32}
-  - {name: lamp-2, position_m: [-13, 4.4, -5], color: [1, 0.66, 0.34], intensity_cd: 500, range_m: 32}
-  - {name: lamp-3, position_m: [-6.5, 4.4, 5], color: [1, 0.66, 0.34], intensity_cd: 500, range_m: 32}
-  - {name: lamp-4, position_m: [0, 4.4, -5], color: [1, 0.66, 0.34], intensity_cd: 500, range_m: 32}
-  - {name: lamp-5, position_m: [7, 4.4, 5], color: [1, 0.66, 0.34], intensity_cd: 500, range_m: 32}
-  - {name: lamp-6, position_m: [14, 4.4, -5], color: [1, 0.66, 0.34], intensity_cd: 500, range_m: 32}
-  - {name: lamp-7, position_m: [21, 4.4, 5], color: [1, 0.66, 0.34], intensity_cd: 500, range_m: 32}
-  - {name: lamp-8, position_m: [29, 4.4, -5], color: [1, 0.66, 0.34], intensity_cd: 500, range_m: 32}
-  - {name: lamp-9, position_m: [39.6, 4.4, 3.6], color: [1, 0.66, 0.34], intensity_cd: 500, range_m: 32}
-  - {name: lamp-10, position_m: [39.6, 4.4, -4.4], color: [1, 0.66, 0.34], intensity_cd: 500, range_m: 32}
-  - {name: lamp-11, position_m: [-32.6, 4.4, -3], color: [1, 0.66, 0.34], intensity_cd: 500, range_m: 32}
+  # The last of the dusk, from the far end, which lights the rain from behind
+  - {name: dusk, type: sun, direction: [-1, -0.62, 0.03], color: [0.5, 0.7, 1], illuminance_lx: 8}
+  # Street lamps: a lantern's cap sends most of its light down
+  - {name: lamp-1, type: spot, position_m: [-24, 4.4, 5], color: [1, 0.64, 0.32], intensity_cd: 330, range_m: 34, cone_deg: [68, 90]}
+  - {name: lamp-1-glow, position_m: [-24, 4.4, 5], color: [1, 0.64, 0.32], intensity_cd: 130, range_m: 13}
+  - {name: lamp-2, type: spot, position_m: [-14, 4.4, -5], color: [1, 0.64, 0.32], intensity_cd: 330, range_m: 34, cone_deg: [68, 90]}
+  - {name: lamp-2-glow, position_m: [-14, 4.4, -5], color: [1, 0.64, 0.32], intensity_cd: 130, range_m: 13}
+  - {name: lamp-3, type: spot, position_m: [-6.5, 4.4, 5], color: [1, 0.64, 0.32], intensity_cd: 330, range_m: 34, cone_deg: [68, 90]}
+  - {name: lamp-3-glow, position_m: [-6.5, 4.4, 5], color: [1, 0.64, 0.32], intensity_cd: 130, range_m: 13}
+  - {name: lamp-4, type: spot, position_m: [-2, 4.4, -5], color: [1, 0.64, 0.32], intensity_cd: 330, range_m: 34, cone_deg: [68, 90]}
+  - {name: lamp-4-glow, position_m: [-2, 4.4, -5], color: [1, 0.64, 0.32], intensity_cd: 130, range_m: 13}
+  - {name: lamp-5, type: spot, position_m: [7.5, 4.4, 5], color: [1, 0.64, 0.32], intensity_cd: 330, range_m: 34, cone_deg: [68, 90]}
+  - {name: lamp-5-glow, position_m: [7.5, 4.4, 5], color: [1, 0.64, 0.32], intensity_cd: 130, range_m: 13}
+  - {name: lamp-6, type: spot, position_m: [14, 4.4, -5], color: [1, 0.64, 0.32], intensity_cd: 330, range_m: 34, cone_deg: [68, 90]}
+  - {name: lamp-6-glow, position_m: [14, 4.4, -5], color: [1, 0.64, 0.32], intensity_cd: 130, range_m: 13}
+  - {name: lamp-7, type: spot, position_m: [21, 4.4, 5], color: [1, 0.64, 0.32], intensity_cd: 330, range_m: 34, cone_deg: [68, 90]}
+  - {name: lamp-7-glow, position_m: [21, 4.4, 5], color: [1, 0.64, 0.32], intensity_cd: 130, range_m: 13}
+  - {name: lamp-8, type: spot, position_m: [29, 4.4, -5], color: [1, 0.64, 0.32], intensity_cd: 330, range_m: 34, cone_deg: [68, 90]}
+  - {name: lamp-8-glow, position_m: [29, 4.4, -5], color: [1, 0.64, 0.32], intensity_cd: 130, range_m: 13}
+  - {name: lamp-9, type: spot, position_m: [39.6, 4.4, 3.6], color: [1, 0.64, 0.32], intensity_cd: 330, range_m: 34, cone_deg: [68, 90]}
+  - {name: lamp-9-glow, position_m: [39.6, 4.4, 3.6], color: [1, 0.64, 0.32], intensity_cd: 130, range_m: 13}
+  - {name: lamp-10, type: spot, position_m: [39.6, 4.4, -4.4], color: [1, 0.64, 0.32], intensity_cd: 330, range_m: 34, cone_deg: [68, 90]}
+  - {name: lamp-10-glow, position_m: [39.6, 4.4, -4.4], color: [1, 0.64, 0.32], intensity_cd: 130, range_m: 13}
+  - {name: lamp-11, type: spot, position_m: [-32.6, 4.4, -3], color: [1, 0.64, 0.32], intensity_cd: 330, range_m: 34, cone_deg: [68, 90]}
+  - {name: lamp-11-glow, position_m: [-32.6, 4.4, -3], color: [1, 0.64, 0.32], intensity_cd: 130, range_m: 13}
   # Shop windows
-  - {name: north-records, type: spot, position_m: [-17.333, 2.2, -7.8], direction: [0, -0.6, 1], color: [1, 0.78, 0.5], intensity_cd: 260, range_m: 18, cone_deg: [35, 72]}
-  - {name: north-cafe, type: spot, position_m: [-8.625, 2.2, -7.8], direction: [0, -0.6, 1], color: [1, 0.62, 0.3], intensity_cd: 260, range_m: 18, cone_deg: [35, 72]}
-  - {name: north-books, type: spot, position_m: [-0.333, 2.2, -7.8], direction: [0, -0.6, 1], color: [1, 0.78, 0.5], intensity_cd: 260, range_m: 18, cone_deg: [35, 72]}
-  - {name: north-bar, type: spot, position_m: [7.333, 2.2, -7.8], direction: [0, -0.6, 1], color: [1, 0.48, 0.16], intensity_cd: 260, range_m: 18, cone_deg: [35, 72]}
-  - {name: south-bakery, type: spot, position_m: [-7.375, 2.2, 7.8], direction: [0, -0.6, -1], color: [1, 0.78, 0.5], intensity_cd: 260, range_m: 18, cone_deg: [35, 72]}
-  - {name: south-pharmacy, type: spot, position_m: [1.333, 2.2, 7.8], direction: [0, -0.6, -1], color: [0.66, 0.84, 1], intensity_cd: 260, range_m: 18, cone_deg: [35, 72]}
-  - {name: south-hotel, type: spot, position_m: [9.333, 2.2, 7.8], direction: [0, -0.6, -1], color: [1, 0.62, 0.3], intensity_cd: 260, range_m: 18, cone_deg: [35, 72]}
-  - {name: south-books, type: spot, position_m: [17.333, 2.2, 7.8], direction: [0, -0.6, -1], color: [1, 0.78, 0.5], intensity_cd: 260, range_m: 18, cone_deg: [35, 72]}
-  - {name: east-hotel, type: spot, position_m: [42.5, 2.2, -1.1], direction: [-1, -0.6, 0], color: [1, 0.62, 0.3], intensity_cd: 260, range_m: 18, cone_deg: [35, 72]}
-  - {name: east-bar, type: spot, position_m: [42.5, 2.2, -12.1], direction: [-1, -0.6, 0], color: [1, 0.48, 0.16], intensity_cd: 260, range_m: 18, cone_deg: [35, 72]}
-  - {name: east-cafe, type: spot, position_m: [42.5, 2.2, 9.9], direction: [-1, -0.6, 0], color: [1, 0.62, 0.3], intensity_cd: 260, range_m: 18, cone_deg: [35, 72]}
+  - {name: north-records, type: spot, position_m: [-17.333, 2.2, -7.8], direction: [0, -0.6, 1], color: [1, 0.78, 0.5], intensity_cd: 150, range_m: 18, cone_deg: [35, 72]}
+  - {name: north-cafe, type: spot, position_m: [-8.625, 2.2, -7.8], direction: [0, -0.6, 1], color: [1, 0.62, 0.3], intensity_cd: 150, range_m: 18, cone_deg: [35, 72]}
+  - {name: north-books, type: spot, position_m: [-0.333, 2.2, -7.8], direction: [0, -0.6, 1], color: [1, 0.78, 0.5], intensity_cd: 150, range_m: 18, cone_deg: [35, 72]}
+  - {name: north-bar, type: spot, position_m: [7.333, 2.2, -7.8], direction: [0, -0.6, 1], color: [1, 0.48, 0.16], intensity_cd: 150, range_m: 18, cone_deg: [35, 72]}
+  - {name: south-bakery, type: spot, position_m: [-7.375, 2.2, 7.8], direction: [0, -0.6, -1], color: [1, 0.78, 0.5], intensity_cd: 150, range_m: 18, cone_deg: [35, 72]}
+  - {name: south-pharmacy, type: spot, position_m: [1.333, 2.2, 7.8], direction: [0, -0.6, -1], color: [0.66, 0.84, 1], intensity_cd: 150, range_m: 18, cone_deg: [35, 72]}
+  - {name: south-hotel, type: spot, position_m: [9.333, 2.2, 7.8], direction: [0, -0.6, -1], color: [1, 0.62, 0.3], intensity_cd: 150, range_m: 18, cone_deg: [35, 72]}
+  - {name: south-books, type: spot, position_m: [17.333, 2.2, 7.8], direction: [0, -0.6, -1], color: [1, 0.78, 0.5], intensity_cd: 150, range_m: 18, cone_deg: [35, 72]}
+  - {name: east-records, type: spot, position_m: [42.5, 2.2, -1.1], direction: [-1, -0.6, 0], color: [1, 0.78, 0.5], intensity_cd: 150, range_m: 18, cone_deg: [35, 72]}
   - {name: bus-shelter, type: spot, position_m: [29, 2.4, 6.2], color: [0.66, 0.84, 1], intensity_cd: 120, range_m: 8, cone_deg: [50, 88]}
   # Hanging signs
   - {name: north-records-sign, position_m: [-19.85, 5.6, -6.4], color: [1, 0.12, 0.3], intensity_cd: 70, range_m: 30}
   - {name: north-cafe-sign, position_m: [-11.85, 5.6, -6.4], color: [1, 0.38, 0.08], intensity_cd: 70, range_m: 30}
   - {name: north-bar-sign, position_m: [5.15, 5.6, -6.4], color: [0.06, 0.7, 0.7], intensity_cd: 70, range_m: 30}
   - {name: south-hotel-sign, position_m: [11.85, 5.6, 6.4], color: [1, 0.05, 0.03], intensity_cd: 70, range_m: 30}
-  - {name: east-hotel-sign, position_m: [41.1, 5.6, -5.35], color: [1, 0.05, 0.03], intensity_cd: 70, range_m: 30}
-  - {name: east-bar-sign, position_m: [41.1, 5.6, -16.35], color: [0.06, 0.7, 0.7], intensity_cd: 70, range_m: 30}
-  - {name: east-cafe-sign, position_m: [41.1, 5.6, 5.65], color: [1, 0.38, 0.08], intensity_cd: 70, range_m: 30}
-  # Headlamps
-  - {name: car-6-left, type: spot, position_m: [-8.15, 0.7, -2.78], direction: [-1, -0.12, 0], color: [1, 0.88, 0.7], intensity_cd: 1500, range_m: 35, cone_deg: [6, 32]}
-  - {name: car-6-right, type: spot, position_m: [-8.15, 0.7, -4.02], direction: [-1, -0.12, 0], color: [1, 0.88, 0.7], intensity_cd: 1500, range_m: 35, cone_deg: [6, 32]}
-  - {name: car-7-left, type: spot, position_m: [15.85, 0.7, -0.58], direction: [-1, -0.12, 0], color: [1, 0.88, 0.7], intensity_cd: 1500, range_m: 35, cone_deg: [6, 32]}
-  - {name: car-7-right, type: spot, position_m: [15.85, 0.7, -1.82], direction: [-1, -0.12, 0], color: [1, 0.88, 0.7], intensity_cd: 1500, range_m: 35, cone_deg: [6, 32]}
+  - {name: east-records-sign, position_m: [41.1, 5.6, -5.35], color: [1, 0.12, 0.3], intensity_cd: 70, range_m: 30}
+  # Car lamps
+  - {name: car-1-left, type: spot, position_m: [-6.45, 0.7, 2.78], direction: [1, -0.12, 0], color: [1, 0.88, 0.7], intensity_cd: 700, range_m: 30, cone_deg: [4, 30]}
+  - {name: car-1-left-tail, type: spot, position_m: [-10.75, 0.82, 2.78], direction: [-1, 0, 0], color: [1, 0.03, 0.02], intensity_cd: 20, range_m: 12, cone_deg: [30, 80]}
+  - {name: car-1-right, type: spot, position_m: [-6.45, 0.7, 4.02], direction: [1, -0.12, 0], color: [1, 0.88, 0.7], intensity_cd: 700, range_m: 30, cone_deg: [4, 30]}
+  - {name: car-1-right-tail, type: spot, position_m: [-10.75, 0.82, 4.02], direction: [-1, 0, 0], color: [1, 0.03, 0.02], intensity_cd: 20, range_m: 12, cone_deg: [30, 80]}
+  - {name: car-6-left, type: spot, position_m: [3.45, 0.7, -0.48], direction: [-1, -0.12, 0], color: [1, 0.88, 0.7], intensity_cd: 700, range_m: 30, cone_deg: [4, 30]}
+  - {name: car-6-left-tail, type: spot, position_m: [7.75, 0.82, -0.48], direction: [1, 0, 0], color: [1, 0.03, 0.02], intensity_cd: 20, range_m: 12, cone_deg: [30, 80]}
+  - {name: car-6-right, type: spot, position_m: [3.45, 0.7, -1.72], direction: [-1, -0.12, 0], color: [1, 0.88, 0.7], intensity_cd: 700, range_m: 30, cone_deg: [4, 30]}
+  - {name: car-6-right-tail, type: spot, position_m: [7.75, 0.82, -1.72], direction: [1, 0, 0], color: [1, 0.03, 0.02], intensity_cd: 20, range_m: 12, cone_deg: [30, 80]}
