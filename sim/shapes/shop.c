@@ -49,10 +49,14 @@ static void add_article(Builder *builder, Goods goods, Area front, float depth)
     const float height = front.top - front.bottom, radius = 0.55f * (front.right - front.left);
     if (goods == GOODS_BOTTLES)
         add_lathe(builder, foot,
-                  PROFILE({0.05f, 0}, {0.05f, 0.7f * height}, {0.016f, 0.9f * height}, {0.016f, 1.2f * height}), 4);
+                  PROFILE({0.05f, 0}, {0.05f, 0.7f * height}, {0.016f, 0.9f * height},
+                          {0.016f, 1.2f * height}),
+                  4);
     else if (goods == GOODS_LOAVES)
         add_lathe(builder, foot,
-                  PROFILE({radius, 0}, {0.95f * radius, 0.35f * height}, {0.55f * radius, 0.6f * height}, {0, 0.66f * height}), 5);
+                  PROFILE({radius, 0}, {0.95f * radius, 0.35f * height},
+                          {0.55f * radius, 0.6f * height}, {0, 0.66f * height}),
+                  5);
     else
         add_carton(builder, front, depth);
 }
@@ -75,7 +79,8 @@ static void add_shelves(Builder *builder, const Trade *trade, float length, uint
                 continue;
             const float left = pitch * (float)i;
             use_shining(builder, FINISH_GLOW, trade->hues[draw_choice(own, 1, 4)],
-                        draw_between(own, 2, 0.06f, 0.4f)); add_article(builder, trade->goods,
+                        draw_between(own, 2, 0.06f, 0.4f));
+            add_article(builder, trade->goods,
                         (Area){left, y, left + pitch * draw_between(own, 3, 0.55f, 0.92f),
                                y + draw_between(own, 4, 0.15f, 0.31f)},
                         draw_between(own, 5, 0.14f, 0.24f));
@@ -85,7 +90,8 @@ static void add_shelves(Builder *builder, const Trade *trade, float length, uint
 
 static void add_table(Builder *builder, Vec3 foot)
 {
-    use_shining(builder, FINISH_GLOW, HUE_BROWN, 0.03f); add_lathe(builder, foot,
+    use_shining(builder, FINISH_GLOW, HUE_BROWN, 0.03f);
+    add_lathe(builder, foot,
               PROFILE({0.2f, 0}, {0.03f, 0.05f}, {0.03f, 0.7f}, {0.36f, 0.71f}, {0.36f, 0.75f},
                       {0, 0.75f}),
               12);
@@ -115,7 +121,8 @@ static void add_interior(Builder *builder, const Trade *trade, Area room, float 
                          uint32_t seed)
 {
     const float width = room.right - room.left, side = depth - 0.75f;
-    place_bulb(builder, v3(room.left + width / 2, 2.3f, -0.4f * depth), 0.3f * width); use_shining(builder, FINISH_GLOW, trade->light, 0.5f);
+    place_bulb(builder, v3(room.left + width / 2, 2.3f, -0.4f * depth), 0.3f * width);
+    use_shining(builder, FINISH_GLOW, trade->light, 0.5f);
     add_room(builder, room, depth, 6);
     const Vec3 starts[3] = {
         {room.left, 0, -0.4f}, {room.left, 0, -depth}, {room.right, 0, -0.4f - side}};

@@ -164,7 +164,8 @@ static void add_balcony(Builder *builder, Area opening)
 
 static void add_shutter(Builder *builder, Area leaf)
 {
-    use_finish(builder, FINISH_SHUTTER); add_border(builder, leaf, 0.05f, 0, 0.05f);
+    use_finish(builder, FINISH_SHUTTER);
+    add_border(builder, leaf, 0.05f, 0, 0.05f);
     const int slats = pieces(leaf.top - leaf.bottom, 0.08f);
     Vec3 *point = builder->grid;
     for (int row = 0; row <= 2 * slats; row++) {

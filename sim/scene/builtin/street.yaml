@@ -9,7 +9,7 @@ render: {ev100: 3}
 gauges:
   - {name: open, center_m: [-3, 0.5, 0.8], size_m: [6, 2]}
 cameras:
-  - {name: main, position_m: [-19.2, 1.5, 1.2], look_at_m: [0, 2.8, -1.4], fov_y_deg: 45}
+  - {name: main, position_m: [-19.2, 1.5, 1.2], look_at_m: [0, 2.8, -1.2], fov_y_deg: 46}
   - {name: cafe, position_m: [-14.5, 1.6, 0.5], look_at_m: [-6, 2.8, -7], fov_y_deg: 45}
   - {name: above, position_m: [-19, 6.5, 3], look_at_m: [0, 4, -2.5], fov_y_deg: 50}
 objects:

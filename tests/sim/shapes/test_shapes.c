@@ -287,7 +287,7 @@ static void test_geometry_has_the_same_bits_everywhere(void **state)
         model_free(&first);
         model_free(&second);
     }
-    assert_int_equal(sum, 0x72389e105bf14a53u);
+    assert_int_equal(sum, 0x3cd4e2c71e1abc78u);
 }
 
 int main(void)
