@@ -25,10 +25,15 @@ function(set_search_path file)
   get_filename_component(folder "${file}" DIRECTORY)
   file(RELATIVE_PATH own "${folder}" "${lib}")
   set(own "$ORIGIN/${own}")
-  set(system "/usr/lib/${CPACK_OMBRO_MULTIARCH}:/usr/lib64")
-  execute_process(
-    COMMAND "${patchelf}" --set-rpath "${own}:${own}/ombro:${system}:${own}/ombro/fallback" "${file}"
-    COMMAND_ERROR_IS_FATAL ANY)
+  set(path "${own}:${own}/ombro")
+  execute_process(COMMAND "${patchelf}" --print-needed "${file}" OUTPUT_VARIABLE needed)
+  string(REPLACE "\n" ";" needed "${needed}")
+  list(FILTER needed INCLUDE REGEX "${fallback_pattern}")
+  # Only where needed: naming the system's folders overrides ld.so.conf's choice of CUDA driver.
+  if(needed)
+    string(APPEND path ":/usr/lib/${CPACK_OMBRO_MULTIARCH}:/usr/lib64:${own}/ombro/fallback")
+  endif()
+  execute_process(COMMAND "${patchelf}" --set-rpath "${path}" "${file}" COMMAND_ERROR_IS_FATAL ANY)
 endfunction()
 
 # Most of the libraries' licences ask that their text go with a copy.
