@@ -11,6 +11,22 @@ function(ombro_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS "${TEST_LABELS}" TIMEOUT 900)
 endfunction()
 
+add_library(test_worlds STATIC support/worlds.c)
+target_link_libraries(test_worlds PUBLIC PkgConfig::CMOCKA)
+
+ombro_test(math SOURCES kernels/test_math.c)
+ombro_test(grid SOURCES sim/test_grid.c LIBRARIES ombro_sim)
+
+# These suites run on both back ends. Without a GPU, NAME_cuda reports itself skipped.
+foreach(suite physics/fall physics/gauge physics/sizes physics/splash
+              sim/repeat sim/watertight sim/world)
+  cmake_path(GET suite FILENAME name)
+  cmake_path(GET suite PARENT_PATH folder)
+  ombro_test(${name} SOURCES ${folder}/test_${name}.c LIBRARIES test_worlds ombro_sim)
+  add_test(NAME ${name}_cuda COMMAND test_${name} cuda WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name}_cuda PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
+endforeach()
+
 add_subdirectory(sim/model)
 add_subdirectory(sim/shapes)
 if(OMBRO_GRAPHICS)

@@ -11,8 +11,12 @@
 #include <cub/block/block_scan.cuh>
 
 #define ALL_LANES 0xffffffffu
-#define KERNEL(name) \
-    static __global__ void __launch_bounds__(SCAN_GROUP) name(const __grid_constant__ Sim sim)
+
+/* Caps a thread's registers. Sweeps wait on memory, and gain more from warps than they lose. */
+#define RESIDENT_BLOCKS 4
+#define KERNEL(name)                                                      \
+    static __global__ void __launch_bounds__(SCAN_GROUP, RESIDENT_BLOCKS) \
+        name(const __grid_constant__ Sim sim)
 
 OMBRO_FN uint32_t first_element()
 {

@@ -48,7 +48,9 @@ OMBRO_FN float beard_speed(float diameter_m, Air air)
         return speed_per_reynolds * slip * exp_f(polynomial(fit, 7, log_f(davies)));
     }
     const double fit[] = {-5.00015, 5.23778, -2.04914, 0.475294, -0.0542819, 0.00238449};
-    const float tension = WATER_TENSION_N_M, bond = 4 * weight * d * d / (3 * tension);
+    /* A drop takes the air's temperature, and cold water is stiffer. */
+    const float tension = WATER_TENSION_N_M - 1.5e-4f * (air.temperature_k - 293.15f);
+    const float bond = 4 * weight * d * d / (3 * tension);
     const float property =
         tension * tension * tension * density * density / (eta * eta * eta * eta * weight);
     const float root = pow_f(property, 1.0f / 6);

@@ -20,6 +20,12 @@ OMBRO_HOT_FN bool flies_freely(const Sim *sim, Vec3 from, Vec3 to)
     return box_contains(sim->domain_m, to) && path_is_clear(&sim->clearance, from, to);
 }
 
+OMBRO_FN bool meets_nothing(const Sim *sim, Vec3 from, Vec3 to)
+{
+    return path_is_clear(&sim->clearance, from, to) ||
+           grid_sweep(&sim->grid, from, to).triangle == NO_TRIANGLE;
+}
+
 OMBRO_FN bool is_hole(const Sim *sim, uint32_t slot, Tally unused)
 {
     (void)unused;

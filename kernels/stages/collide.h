@@ -42,22 +42,6 @@ OMBRO_FN uint32_t parcels_at_level(uint32_t droplets, uint32_t level)
     return (droplets + (1u << level) - 1) >> level;
 }
 
-/* Where droplets start: just off the surface, at a point that the drop could have flown to. In a
- * corner that is further back on its path, and at worst where it was. */
-OMBRO_FN Vec3 launch_point(const Sim *sim, Vec3 from, Vec3 hit, Vec3 normal)
-{
-    const float lift_m = max_f(1e-4f, 2 * sim->grid.margin_m);
-    const Vec3 back = v3_sub(from, hit);
-    const float back_share = min_f(1, 8 * lift_m / max_f(v3_length(back), lift_m));
-    Vec3 point = v3_add_scaled(hit, normal, lift_m);
-    for (int attempt = 0; attempt < 2; attempt++) {
-        if (grid_sweep(&sim->grid, from, point).triangle == NO_TRIANGLE)
-            return point;
-        point = v3_add_scaled(hit, back, back_share);
-    }
-    return from;
-}
-
 OMBRO_FN void log_impact(const Sim *sim, const Thrower *impact, Outcome outcome)
 {
     const Particle drop = impact->drop;
@@ -80,7 +64,7 @@ OMBRO_FN void log_impact(const Sim *sim, const Thrower *impact, Outcome outcome)
 }
 
 /* Returns whether the drop throws water back. */
-OMBRO_FN bool land(const Sim *sim, Vec3 from, Thrower impact, Tally tally)
+OMBRO_FN bool land(const Sim *sim, Thrower impact, Tally tally)
 {
     const Splash splash = splash_of(sim, &impact);
     tally_add(tally, WATER_LANDED, water_of(impact.drop));
@@ -90,8 +74,7 @@ OMBRO_FN bool land(const Sim *sim, Vec3 from, Thrower impact, Tally tally)
         return false;
     for (uint32_t level = 0; splash.droplets > 1u << level; level++)
         tally_add(tally, EXTRA_PARCELS + level, parcels_at_level(splash.droplets, level) - 1);
-    impact.drop.motion.position_m =
-        launch_point(sim, from, impact.drop.motion.position_m, impact.normal);
+
     const uint32_t index = take_ticket(&sim->state->thrower_count);
     if (index < sim->thrower_capacity)
         sim->throwers[index] = impact;
@@ -115,15 +98,16 @@ OMBRO_FN uint32_t suspect_count(const Sim *sim)
 OMBRO_FN bool collide(const Sim *sim, uint32_t rank, Tally tally)
 {
     const uint32_t slot = bitset_select(&sim->suspects, rank);
-    const Particle drop = load_particle(&sim->pool, slot);
-    const Motion next = fly_in_wind(sim, drop.motion, drop.volume_pl, sim->state->wind_m_s);
-    const Vec3 from = drop.motion.position_m;
+    const Motion motion = load_motion(&sim->pool, slot);
+    const Motion next = fly_in_wind(sim, motion, sim->pool.volume_pl[slot], sim->state->wind_m_s);
+    const Vec3 from = motion.position_m;
     const Hit hit = grid_sweep(&sim->grid, from, next.position_m);
-    count_crossings(sim, drop, next.position_m, hit.share, tally);
+    count_crossings(sim, slot, from, next.position_m, hit.share, tally);
     if (hit.triangle == NO_TRIANGLE && box_contains(sim->domain_m, next.position_m)) {
         store_motion(&sim->pool, slot, next);
         return false;
     }
+    const Particle drop = load_particle(&sim->pool, slot);
     remove_particle(sim, slot, kind_of(drop.id), tally);
     const Motion end = part_way(drop.motion, next, hit.share);
     /* The margin lets ground that lies in the domain's floor take the rain. */
@@ -135,9 +119,10 @@ OMBRO_FN bool collide(const Sim *sim, uint32_t rank, Tally tally)
     const Triangle *triangle = &sim->grid.triangles[hit.triangle];
     const Thrower impact = {{end, drop.volume_pl, drop.weight, drop.id},
                             sim->pool.parent_id ? sim->pool.parent_id[slot] : 0,
+                            from,
                             triangle_normal(triangle, from),
                             1 - hit.share,
                             triangle->object,
                             rank};
-    return land(sim, from, impact, tally);
+    return land(sim, impact, tally);
 }

@@ -143,7 +143,8 @@ OMBRO_FN bool reaches_domain(const Sim *sim, Particle drop)
 {
     const Vec3 from = drop.motion.position_m;
     const Vec3 to = fly_in_wind(sim, drop.motion, drop.volume_pl, sim->state->wind_m_s).position_m;
-    const Span span = clip_to_box(sim->domain_m, from, v3_sub(to, from));
+    const Segment step = segment_between(from, to);
+    const Span span = clip_to_box(&step, sim->domain_m);
     return span.enter <= span.leave;
 }
 
@@ -158,8 +159,7 @@ OMBRO_FN bool came_from_sky(const Sim *sim, Motion motion)
     const float reach_m = v3_length(v3_sub(v3_max(bounds.max, from), v3_min(bounds.min, from)));
     const float rise_s = velocity.y < 0 ? (bounds.max.y - from.y) / -velocity.y : INFINITY;
     const Vec3 to = v3_add_scaled(from, velocity, -min_f(reach_m / speed, rise_s));
-    return path_is_clear(&sim->clearance, from, to) ||
-           grid_sweep(&sim->grid, from, to).triangle == NO_TRIANGLE;
+    return meets_nothing(sim, from, to);
 }
 
 /* ---- Stages ---- */
@@ -169,18 +169,29 @@ OMBRO_FN uint32_t rain_tiles(const Sim *sim)
     return sim->rain.tile_count;
 }
 
-OMBRO_FN uint32_t count_rain(const Sim *sim, uint32_t index)
+/* Filling leaves out sheltered drops at once, so that the pool starts without holes. */
+OMBRO_FN uint32_t count_in_tile(const Sim *sim, uint32_t index, bool is_filling)
 {
     const Tile tile = tile_at(sim, index);
     uint64_t accepted = 0;
     for (uint32_t i = 0; i < tile.candidates; i++) {
         const Candidate candidate = candidate_in(sim, &tile, i);
-        if (candidate.exists && (sim->rain.is_filling || reaches_domain(sim, candidate.drop)) &&
-            came_from_sky(sim, candidate.drop.motion))
+        if (candidate.exists && (is_filling ? came_from_sky(sim, candidate.drop.motion)
+                                            : reaches_domain(sim, candidate.drop)))
             accepted |= (uint64_t)1 << i;
     }
     sim->rain.accepted[index] = accepted;
     return count_bits(accepted);
+}
+
+OMBRO_FN uint32_t count_filling(const Sim *sim, uint32_t index)
+{
+    return count_in_tile(sim, index, true);
+}
+
+OMBRO_FN uint32_t count_entering(const Sim *sim, uint32_t index)
+{
+    return count_in_tile(sim, index, false);
 }
 
 /* Rain has slots reserved. Should something else hold them, as just after the rate is raised,
@@ -192,10 +203,12 @@ typedef struct RainQuota {
 OMBRO_FN RainQuota rain_quota(const Sim *sim)
 {
     const uint32_t wanted = sim->rain.births.head->total, room = free_slot_count(sim);
-    const uint32_t allowed = sim->rain.is_filling ? room : room - room / 2;
+
     RainQuota quota = {0, 1, wanted};
-    if (wanted <= allowed)
+    if (wanted <= (sim->rain.is_filling ? room : room / 2))
         return quota;
+    /* Little enough that the room lasts until drops land. */
+    const uint32_t allowed = divide_up(room, 16);
     quota.count = 0;
     if (allowed == 0 || (uint64_t)divide_up(wanted, allowed) * sim->rain.weight > UINT32_MAX) {
         quota.stride = 0;
@@ -221,6 +234,9 @@ OMBRO_FN void place_rain(const Sim *sim, uint32_t index, Tally tally)
     const Tile tile = tile_at(sim, found.item);
     Particle drop =
         candidate_in(sim, &tile, select_bit(sim->rain.accepted[found.item], found.rank)).drop;
+    /* For entering drops the look back waits until here, where each has a thread of its own. */
+    if (!sim->rain.is_filling && !came_from_sky(sim, drop.motion))
+        return;
     drop.weight *= quota.stride;
     give_birth(sim, index, drop, 0, tally);
     tally_add(tally, WATER_ENTERED, water_of(drop));

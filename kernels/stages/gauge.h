@@ -5,9 +5,9 @@
 
 /* For a drop that flies the first `share` of the segment. If it lands there, a gauge lying on the
  * surface counts it. */
-OMBRO_FN void count_crossings(const Sim *sim, Particle drop, Vec3 to, float share, Tally tally)
+OMBRO_FN void count_crossings(const Sim *sim, uint32_t slot, Vec3 from, Vec3 to, float share,
+                              Tally tally)
 {
-    const Vec3 from = drop.motion.position_m;
     for (uint32_t i = 0; i < sim->gauge_count; i++) {
         const Gauge *gauge = &sim->gauges[i];
         const Vec3 offset = v3_sub(from, gauge->center_m);
@@ -23,6 +23,7 @@ OMBRO_FN void count_crossings(const Sim *sim, Particle drop, Vec3 to, float shar
         if (fabsf(v3_dot(point, gauge->across)) > gauge->half_across_m ||
             fabsf(v3_dot(point, gauge->up)) > gauge->half_up_m)
             continue;
+        const Particle drop = load_particle(&sim->pool, slot);
         const uint32_t counters = GAUGES + i * GAUGE_COUNTERS;
         tally_add(tally, counters + GAUGE_WATER + kind_of(drop.id), water_of(drop));
         if (kind_of(drop.id) == RAIN)

@@ -151,58 +151,79 @@ typedef struct Span {
     float enter, leave; /* shares of a segment; empty if enter > leave */
 } Span;
 
-OMBRO_FN Span clip_to_slab(Span span, float from, float path, float low, float high)
+typedef struct Segment {
+    Vec3 from, to, path;
+    Vec3 per_path; /* zero along an axis on which it does not move */
+} Segment;
+
+OMBRO_FN float reciprocal_or_zero(float value)
 {
-    if (path == 0) {
-        span.leave = from >= low && from <= high ? span.leave : -1;
-        return span;
-    }
-    const float at_low = (low - from) / path, at_high = (high - from) / path;
-    const Span clipped = {max_f(span.enter, min_f(at_low, at_high)),
-                          min_f(span.leave, max_f(at_low, at_high))};
-    return clipped;
+    return fabsf(value) > 1e-30f ? 1 / value : 0;
 }
 
-/* The part of the segment from `from` to `from + path` that lies in the box. */
-OMBRO_FN Span clip_to_box(Box box, Vec3 from, Vec3 path)
+OMBRO_FN Segment segment_between(Vec3 from, Vec3 to)
+{
+    const Vec3 path = v3_sub(to, from);
+    const Segment segment = {
+        from, to, path,
+        v3(reciprocal_or_zero(path.x), reciprocal_or_zero(path.y), reciprocal_or_zero(path.z))};
+    return segment;
+}
+
+OMBRO_FN Span clip_to_slab(Span span, float from, float per_path, float low, float high)
+{
+    const float at_low = (low - from) * per_path, at_high = (high - from) * per_path;
+    const Span crossing = {max_f(span.enter, min_f(at_low, at_high)),
+                           min_f(span.leave, max_f(at_low, at_high))};
+    const Span parallel = {span.enter, from >= low && from <= high ? span.leave : -1};
+    return per_path == 0 ? parallel : crossing;
+}
+
+OMBRO_FN Span clip_to_box(const Segment *segment, Box box)
 {
     Span span = {0, 1};
-    span = clip_to_slab(span, from.x, path.x, box.min.x, box.max.x);
-    span = clip_to_slab(span, from.y, path.y, box.min.y, box.max.y);
-    return clip_to_slab(span, from.z, path.z, box.min.z, box.max.z);
+    span = clip_to_slab(span, segment->from.x, segment->per_path.x, box.min.x, box.max.x);
+    span = clip_to_slab(span, segment->from.y, segment->per_path.y, box.min.y, box.max.y);
+    return clip_to_slab(span, segment->from.z, segment->per_path.z, box.min.z, box.max.z);
 }
 
-/* Ties go to the lower triangle. */
-OMBRO_FN Hit nearer_hit(const Grid *grid, Hit best, uint32_t index, Vec3 from, Vec3 to)
+/* Tests a cell's triangles that touch `near`. Ties go to the lower triangle. The inner loop lets
+ * the threads of a warp each find a candidate, and then take the costly test together. */
+OMBRO_FN Hit hit_in_cell(const Grid *grid, GridCell cell, Box near, const Segment *segment,
+                         Span inside, Hit best)
 {
-    const Triangle triangle = grid->triangles[index];
-    if (!boxes_touch(triangle_box(&triangle), box_around(from, to)))
-        return best;
-    const Hit hit = {meet_triangle(&triangle, from, to), index};
-    const bool is_nearer =
-        hit.share < best.share || (hit.share == best.share && index < best.triangle);
-    return hit.share >= 0 && is_nearer ? hit : best;
+    for (uint32_t i = cell.first, end = cell.first + cell.count;; i++) {
+        while (i < end && !boxes_touch(triangle_box(&grid->triangles[grid->members[i]]), near))
+            i++;
+        if (i == end)
+            return best;
+        const uint32_t index = grid->members[i];
+        const Hit hit = {meet_triangle(&grid->triangles[index], segment->from, segment->to), index};
+        if (hit.share >= inside.enter && hit.share <= inside.leave &&
+            (hit.share < best.share || (hit.share == best.share && index < best.triangle)))
+            best = hit;
+    }
 }
 
-/* The first triangle on a segment. */
+/* The first triangle on a segment, within the grid's bounds. */
 OMBRO_FN Hit grid_sweep(const Grid *grid, Vec3 from, Vec3 to)
 {
     Hit best = {1, NO_TRIANGLE};
-    const Vec3 path = v3_sub(to, from);
-    const Span inside = clip_to_box(grid->bounds_m, from, path);
-    if (grid->triangle_count == 0 || !(inside.enter <= inside.leave))
-        return best;
-    for (float share = inside.enter;;) {
+    const Segment segment = segment_between(from, to);
+    const Span inside = clip_to_box(&segment, grid->bounds_m);
+    bool goes_on = grid->triangle_count > 0 && inside.enter <= inside.leave;
+    for (float share = inside.enter; goes_on;) {
         Box box;
-        const GridCell cell = grid_locate(grid, v3_add_scaled(from, path, share), &box);
-        for (uint32_t i = 0; i < cell.count; i++)
-            best = nearer_hit(grid, best, grid->members[cell.first + i], from, to);
+        const Vec3 point = v3_add_scaled(from, segment.path, share);
+        const GridCell cell = grid_locate(grid, point, &box);
         /* Leaving by half the margin keeps a path that runs along a cell's face from stalling. */
-        const float leave = clip_to_box(box_grown(box, grid->margin_m / 2), from, path).leave;
-        if (leave >= inside.leave || best.share < leave)
-            return best;
-        share = max_f(leave, share + 0x1p-23f);
-        if (share > inside.leave)
-            return best;
+        const float leave = max_f(clip_to_box(&segment, box_grown(box, grid->margin_m / 2)).leave,
+                                  share + 0x1p-23f);
+        const Box near = box_grown(box_around(point, v3_add_scaled(from, segment.path, leave)),
+                                   grid->margin_m / 2);
+        best = hit_in_cell(grid, cell, near, &segment, inside, best);
+        goes_on = leave < inside.leave && best.share >= leave;
+        share = leave;
     }
+    return best;
 }

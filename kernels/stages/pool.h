@@ -68,9 +68,9 @@ OMBRO_FN uint32_t free_slot_count(const Sim *sim)
     return sim->pool.capacity - (holes.items * CHUNK_BITS - holes.total) - sim->state->holes_taken;
 }
 
-/* Makes the index-th birth of a stage, which `take_slots` must follow. */
-OMBRO_FN void give_birth(const Sim *sim, uint32_t index, Particle particle, uint64_t parent_id,
-                         Tally tally)
+/* Makes the index-th birth of a stage, which `take_slots` must follow. Returns its slot. */
+OMBRO_FN uint32_t give_birth(const Sim *sim, uint32_t index, Particle particle, uint64_t parent_id,
+                             Tally tally)
 {
     const Pool *pool = &sim->pool;
     const uint32_t slot = free_slot(sim, sim->state->holes_taken + index);
@@ -81,6 +81,7 @@ OMBRO_FN void give_birth(const Sim *sim, uint32_t index, Particle particle, uint
     if (pool->parent_id)
         pool->parent_id[slot] = parent_id;
     tally_add(tally, BORN + kind_of(particle.id), 1);
+    return slot;
 }
 
 OMBRO_FN void take_slots(const Sim *sim, uint32_t count)

@@ -111,8 +111,9 @@ typedef struct Gauge {
 
 /* A drop that landed in this step and throws water back. */
 typedef struct Thrower {
-    Particle drop; /* where its droplets start, and its velocity at impact */
+    Particle drop; /* at impact, until it is moved to where its droplets start */
     uint64_t parent_id;
+    Vec3 from_m; /* where it began the step */
     Vec3 normal;
     float rest_of_step;
     uint32_t object, rank; /* its place among the step's suspects */

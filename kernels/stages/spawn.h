@@ -57,11 +57,30 @@ OMBRO_FN uint32_t admitted_throwers(const Sim *sim)
     return sim->state->admitted_throwers;
 }
 
-/* From the order of arrival to the order of slots. */
-OMBRO_FN void order_thrower(const Sim *sim, uint32_t index, Tally unused)
+/* Where droplets start: just off the surface, at a point that the drop could have flown to. In a
+ * corner that is further back on its path, and at worst where it was. */
+OMBRO_FN Vec3 launch_point(const Sim *sim, Vec3 from, Vec3 hit, Vec3 normal)
+{
+    const float lift_m = max_f(1e-4f, 2 * sim->grid.margin_m);
+    const Vec3 back = v3_sub(from, hit);
+    const float back_share = min_f(1, 8 * lift_m / max_f(v3_length(back), lift_m));
+    Vec3 point = v3_add_scaled(hit, normal, lift_m);
+    for (int attempt = 0; attempt < 2; attempt++) {
+        if (meets_nothing(sim, from, point))
+            return point;
+        point = v3_add_scaled(hit, back, back_share);
+    }
+    return from;
+}
+
+/* Also puts the throwers from the order of arrival into the order of slots. */
+OMBRO_FN void prepare_thrower(const Sim *sim, uint32_t index, Tally unused)
 {
     (void)unused;
-    sim->thrower_order[bitset_rank(&sim->marks, sim->throwers[index].rank)] = index;
+    Thrower *thrower = &sim->throwers[index];
+    Vec3 *position_m = &thrower->drop.motion.position_m;
+    *position_m = launch_point(sim, thrower->from_m, *position_m, thrower->normal);
+    sim->thrower_order[bitset_rank(&sim->marks, thrower->rank)] = index;
 }
 
 OMBRO_FN uint32_t count_parcels(const Sim *sim, uint32_t index)
@@ -202,16 +221,13 @@ OMBRO_FN void spawn(const Sim *sim, uint32_t index, Tally tally)
     const Motion next = part_way(
         child.motion, fly_in_wind(sim, child.motion, child.volume_pl, sim->state->wind_m_s),
         thrower.rest_of_step);
-    if (flies_freely(sim, from, next.position_m)) {
+    if (box_contains(sim->domain_m, next.position_m) && meets_nothing(sim, from, next.position_m))
         child.motion = next;
-    } else if (box_contains(sim->domain_m, next.position_m) &&
-               grid_sweep(&sim->grid, from, next.position_m).triangle == NO_TRIANGLE) {
-        count_crossings(sim, child, next.position_m, 1, tally);
-        child.motion = next;
-    }
     /* A droplet that rebounds stays itself, and so keeps its parent. */
-    give_birth(sim, index, child, child.id == thrower.drop.id ? thrower.parent_id : thrower.drop.id,
-               tally);
+    const uint32_t slot =
+        give_birth(sim, index, child,
+                   child.id == thrower.drop.id ? thrower.parent_id : thrower.drop.id, tally);
+    count_crossings(sim, slot, from, child.motion.position_m, 1, tally);
     tally_add(tally, WATER_THROWN, water_of(child));
     if (child.weight > thrower.drop.weight)
         tally_add(tally, WEIGHTED_BIRTHS + DROPLET, 1);

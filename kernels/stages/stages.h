@@ -10,7 +10,8 @@
 
 #define STAGES(ONCE, EACH, MARK, SCAN)                                 \
     EACH(UPDATE_WIND, update_wind, lag_sizes)                          \
-    SCAN(COUNT_RAIN, count_rain, rain_tiles, rain.births)              \
+    SCAN(COUNT_FILLING, count_filling, rain_tiles, rain.births)        \
+    SCAN(COUNT_ENTERING, count_entering, rain_tiles, rain.births)      \
     EACH(PLACE_RAIN, place_rain, rain_births)                          \
     ONCE(COMMIT_RAIN, commit_rain)                                     \
     EACH(PLACE_ADDED, place_added, query_rows)                         \
@@ -22,7 +23,7 @@
     SCAN(INDEX_THROWERS, count_marks, suspect_chunks, marks.scan)      \
     EACH(FOLD_COUNTERS, fold_counter, counter_count)                   \
     ONCE(CHOOSE_THINNING, choose_thinning)                             \
-    EACH(ORDER_THROWERS, order_thrower, admitted_throwers)             \
+    EACH(PREPARE_THROWERS, prepare_thrower, admitted_throwers)         \
     SCAN(COUNT_PARCELS, count_parcels, admitted_throwers, parcels)     \
     SCAN(INDEX_HOLES, count_holes, chunks_in_use, holes.scan)          \
     EACH(SPAWN, spawn, parcel_count)                                   \

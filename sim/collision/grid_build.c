@@ -4,10 +4,19 @@
 
 #include <stdlib.h>
 
-enum { CROWDED = 8, MAX_DEPTH = 4, MAX_NODE_CELLS = 1 << 22, MAX_REFERENCES = 1 << 30 };
+/* Outside the domain a cell serves only the look back at the sky, and may hold more. */
+enum {
+    CROWDED = 12,
+    CROWDED_OUTSIDE = 48,
+    CELLS_PER_TRIANGLE = 1,
+    MAX_DEPTH = 4,
+    MAX_NODE_CELLS = 1 << 22,
+    MAX_REFERENCES = 1 << 30
+};
 
 typedef struct Builder {
     HostGrid *host;
+    Box domain_m;
     GridNode *nodes;
     GridCell *cells;
     uint32_t *members;
@@ -45,13 +54,13 @@ static double cell_count(const GridNode *node)
     return (double)node->count[0] * node->count[1] * node->count[2];
 }
 
-static GridNode node_with_cells_of(Box box, double cell_m)
+static GridNode node_with_cells_of(Box box, Vec3 cell_m)
 {
     const Vec3 size = v3_sub(box.max, box.min);
-    const float sides[3] = {size.x, size.y, size.z};
+    const float along[3] = {size.x / cell_m.x, size.y / cell_m.y, size.z / cell_m.z};
     GridNode node = {.min_m = box.min};
     for (int axis = 0; axis < 3; axis++)
-        node.count[axis] = (uint32_t)fmax(1, fmin(round(sides[axis] / cell_m), 1 << 23));
+        node.count[axis] = (uint32_t)clamp_f(along[axis] + 0.5f, 1, 1 << 23);
     node.cell_m = v3(size.x / (float)node.count[0], size.y / (float)node.count[1],
                      size.z / (float)node.count[2]);
     node.cells_per_m = v3(1 / node.cell_m.x, 1 / node.cell_m.y, 1 / node.cell_m.z);
@@ -137,20 +146,39 @@ static void bin_triangles(const Grid *grid, const GridNode *node, Members member
     }
 }
 
-static GridNode fitted_node(const Grid *grid, Box box, Members members, double *work)
+/* The mean size of the triangles' parts in the box, made rounder. Cells of this shape run along a
+ * moulding or a pipe, where cubes would each hold the same long triangles. */
+static Vec3 typical_shape(const Grid *grid, Box box, Members members)
+{
+    enum { SAMPLES = 256 };
+    Vec3 sum = v3(0, 0, 0);
+    for (size_t i = 0; i < members.count; i += members.count / SAMPLES + 1) {
+        const Box part = triangle_box(&grid->triangles[member_at(members, i)]);
+        sum = v3_add(
+            sum, v3_max(v3_sub(v3_min(part.max, box.max), v3_max(part.min, box.min)), v3(0, 0, 0)));
+    }
+    const float least = 0.05f * (sum.x + sum.y + sum.z) + grid->margin_m;
+    return v3_normalize(v3_add(sum, v3(least, least, least)));
+}
+
+static GridNode fitted_node(const Grid *grid, Box box, Members members, Vec3 shape, double *work)
 {
     const Vec3 size = v3_sub(box.max, box.min);
-    const double wanted = fmin((double)members.count, MAX_NODE_CELLS),
-                 finest_m = 8 * grid->margin_m;
-    double cell_m = max_f(size.x, max_f(size.y, size.z));
-    for (GridNode finer; finer = node_with_cells_of(box, cell_m / 1.1),
-                         cell_count(&finer) <= wanted && cell_m > finest_m;)
-        cell_m /= 1.1;
-    for (;; cell_m *= 1.5) {
-        const GridNode node = node_with_cells_of(box, cell_m);
+    const double wanted = fmin(CELLS_PER_TRIANGLE * (double)members.count, MAX_NODE_CELLS);
+    const float finest = 8 * grid->margin_m / min_f(shape.x, min_f(shape.y, shape.z));
+    float scale = max_f(size.x / shape.x, max_f(size.y / shape.y, size.z / shape.z));
+    while (scale > finest) {
+        const GridNode finer = node_with_cells_of(box, v3_scale(shape, scale / 1.15f));
+        if (cell_count(&finer) > wanted)
+            break;
+        scale /= 1.15f;
+    }
+    while (true) {
+        const GridNode node = node_with_cells_of(box, v3_scale(shape, scale));
         *work = work_of(grid, &node, members);
-        if (*work <= 8 * (double)members.count + 4 * cell_count(&node))
+        if (*work <= 4 * (double)members.count + 4 * cell_count(&node))
             return node;
+        scale *= 1.3f;
     }
 }
 
@@ -162,9 +190,11 @@ static bool finish_cell(Builder *builder, uint32_t index, Box box, Members membe
     HostGrid *host = builder->host;
     double work = 0;
     GridNode node = {0};
-    if (members.count > CROWDED && depth < MAX_DEPTH && builder->budget > 0)
-        node = fitted_node(&host->grid, box, members, &work);
-    if (cell_count(&node) > 1 && work < 0.5 * (double)members.count * cell_count(&node)) {
+    const size_t crowded = boxes_touch(box, builder->domain_m) ? CROWDED : CROWDED_OUTSIDE;
+    if (members.count > crowded && depth < MAX_DEPTH && builder->budget > 0)
+        node =
+            fitted_node(&host->grid, box, members, typical_shape(&host->grid, box, members), &work);
+    if (cell_count(&node) > 1 && work < 0.6 * (double)members.count * cell_count(&node)) {
         builder->budget -= work + cell_count(&node);
         if (!fill_node(builder, &node, members, depth + 1))
             return false;
@@ -224,15 +254,15 @@ static bool fill_node(Builder *builder, GridNode *node, Members members, int dep
     return is_done;
 }
 
-ombro_status grid_build(HostGrid *host, double cell_m, ombro_error *error)
+ombro_status grid_build(HostGrid *host, Box domain_m, float cell_m, ombro_error *error)
 {
     Grid *grid = &host->grid;
     const Members all = {NULL, grid->triangle_count};
     double work;
     if (all.count == 0)
         return OMBRO_OK;
-    grid->root = cell_m > 0 ? node_with_cells_of(grid->bounds_m, cell_m)
-                            : fitted_node(grid, grid->bounds_m, all, &work);
+    grid->root = cell_m > 0 ? node_with_cells_of(grid->bounds_m, v3(cell_m, cell_m, cell_m))
+                            : fitted_node(grid, grid->bounds_m, all, v3(1, 1, 1), &work);
     if (cell_count(&grid->root) > MAX_GRID_CELLS)
         return FAIL(error, OMBRO_BAD_INPUT,
                     "makes a grid of %.3g cells, past the limit of %d; raise it, or remove it",
@@ -241,8 +271,10 @@ ombro_status grid_build(HostGrid *host, double cell_m, ombro_error *error)
         return FAIL(error, OMBRO_BAD_INPUT,
                     "makes a grid with more than the limit of %d entries; raise it, or remove it",
                     MAX_REFERENCES);
-    Builder builder = {.host = host, .budget = 24.0 * (double)all.count + 4e6};
+    Builder builder = {
+        .host = host, .domain_m = domain_m, .budget = 24.0 * (double)all.count + 4e6};
     const bool is_done = fill_node(&builder, &grid->root, all, 0);
+
     grid->nodes = builder.nodes;
     grid->cells = builder.cells;
     grid->members = builder.members;

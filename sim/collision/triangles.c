@@ -2,14 +2,11 @@
 
 #include <stdlib.h>
 
-/* Geometry outside the domain shelters it, out to ten times its height: rain that slants more than
- * that is rare, and a ground plane of kilometres would only thin the grid. */
-static Box reach_of_rain(const Scenery *scenery, const double origin_m[3], Box domain_m)
+/* A triangle outside the domain shelters it from up to ten times its height away: rain seldom
+ * slants more than that, and a ground plane of kilometres would only thin the grid. */
+static Box reach_of_rain(Box domain_m, Box triangle_m)
 {
-    double top_m = domain_m.max.y;
-    for (uint32_t i = 0; i < scenery->object_count; i++)
-        top_m = fmax(top_m, scenery->objects[i].bounds.max[1] - origin_m[1]);
-    return box_grown(domain_m, (float)fmax(16, 10 * (top_m - domain_m.min.y)));
+    return box_grown(domain_m, max_f(4, 10 * (triangle_m.max.y - domain_m.min.y)));
 }
 
 static Vec3 place_vertex(const Transform *map, const Mesh *mesh, size_t corner)
@@ -32,8 +29,7 @@ ombro_status collect_triangles(const Scenery *scenery, const double origin_m[3],
     *host = (HostGrid){.grid.triangles = triangles};
     if (!triangles)
         return FAIL_MEMORY(error);
-    const Box reach = reach_of_rain(scenery, origin_m, domain_m);
-    Box bounds = {reach.max, reach.min};
+    Box bounds = {v3(INFINITY, INFINITY, INFINITY), v3(-INFINITY, -INFINITY, -INFINITY)};
     uint32_t count = 0;
     for (uint32_t object = 0; object < scenery->object_count; object++) {
         const PlacedObject *placed = &scenery->objects[object];
@@ -48,15 +44,16 @@ ombro_status collect_triangles(const Scenery *scenery, const double origin_m[3],
                 const Triangle triangle = {place_vertex(&map, mesh, corner),
                                            place_vertex(&map, mesh, corner + 1),
                                            place_vertex(&map, mesh, corner + 2), object};
-                const Box box = triangle_box(&triangle);
+                const Box box = triangle_box(&triangle), reach = reach_of_rain(domain_m, box);
                 if (!boxes_touch(box, reach))
                     continue;
                 triangles[count++] = triangle;
-                bounds = (Box){v3_min(bounds.min, box.min), v3_max(bounds.max, box.max)};
+                bounds = (Box){v3_min(bounds.min, v3_max(box.min, reach.min)),
+                               v3_max(bounds.max, v3_min(box.max, reach.max))};
             }
         }
     }
-    bounds = count ? (Box){v3_max(bounds.min, reach.min), v3_min(bounds.max, reach.max)} : domain_m;
+    bounds = count ? bounds : domain_m;
     host->grid.triangle_count = count;
     /* 32 units in the last place of the largest coordinate, or of the longest step. */
     host->grid.margin_m =

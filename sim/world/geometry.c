@@ -65,7 +65,8 @@ static ombro_status build_and_upload(ombro_world *world, HostGrid *host, HostCle
     TRY(upload_surfaces(world, error));
     upload_gauges(world, gauge_triangles);
     TRY(collect_triangles(&world->scenery, world->origin_m, sim->domain_m, host, error));
-    const ombro_status status = grid_build(host, item_number(own, SIM_GRID_CELL), &cause);
+    const ombro_status status =
+        grid_build(host, sim->domain_m, (float)item_number(own, SIM_GRID_CELL), &cause);
     if (status != OMBRO_OK)
         return status == OMBRO_BAD_INPUT ? REFUSE(error, own, SIM_GRID_CELL, "%s", cause.message)
                                          : FAIL_MEMORY(error);

@@ -83,7 +83,7 @@ static double probe_open_share(ombro_world *world, Sim sim)
     sim.rain.tile_count = (uint32_t)lay_fill_source(&sim.rain, sim.domain_m, world->origin_m);
     allocate_tiles(&world->memory, &sim.rain, sim.rain.tile_count);
     if (!world->memory.ran_out) {
-        world->backend->call->run(world->backend, &sim, STAGE_COUNT_RAIN);
+        world->backend->call->run(world->backend, &sim, STAGE_COUNT_FILLING);
         world_copy(world, &head, sim.rain.births.head, sizeof head);
     }
     release_tiles(&world->memory, &sim.rain);
@@ -284,7 +284,7 @@ static ombro_status fill_domain(ombro_world *world, ombro_error *error)
     for (uint32_t first = 0; first < tiles && !world->memory.ran_out; first += round) {
         sim.rain.first_tile = first;
         sim.rain.tile_count = min_u(round, (uint32_t)tiles - first);
-        world->backend->call->run(world->backend, &sim, STAGE_COUNT_RAIN);
+        world->backend->call->run(world->backend, &sim, STAGE_COUNT_FILLING);
         world->backend->call->run(world->backend, &sim, STAGE_PLACE_RAIN);
         world->backend->call->run(world->backend, &sim, STAGE_COMMIT_RAIN);
     }

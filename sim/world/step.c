@@ -12,7 +12,7 @@ static void run_all(Backend *backend, const Sim *sim, const Stage *stages, size_
 
 static void emit_rain(Backend *backend, const Sim *sim)
 {
-    RUN(STAGE_UPDATE_WIND, STAGE_COUNT_RAIN, STAGE_PLACE_RAIN, STAGE_COMMIT_RAIN);
+    RUN(STAGE_UPDATE_WIND, STAGE_COUNT_ENTERING, STAGE_PLACE_RAIN, STAGE_COMMIT_RAIN);
 }
 
 static void advance_drops(Backend *backend, const Sim *sim)
@@ -32,7 +32,7 @@ static void keep_books(Backend *backend, const Sim *sim)
 
 static void throw_droplets(Backend *backend, const Sim *sim)
 {
-    RUN(STAGE_INDEX_THROWERS, STAGE_ORDER_THROWERS, STAGE_COUNT_PARCELS, STAGE_SPAWN,
+    RUN(STAGE_INDEX_THROWERS, STAGE_PREPARE_THROWERS, STAGE_COUNT_PARCELS, STAGE_SPAWN,
         STAGE_FINISH_STEP);
 }
 
