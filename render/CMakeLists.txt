@@ -10,8 +10,8 @@ add_library(ombro_shaders STATIC shader_source.c)
 ombro_embed(ombro_shaders shader_files ${shaders} ${PROJECT_SOURCE_DIR}/kernels/streak_layout.h)
 
 add_library(ombro_render SHARED
-  camera.c context.c draw.c geometry.c interop.c lighting.c output.c programs.c renderer.c
-  settings.c targets.c
+  camera.c context.c draw.c geometry.c interop.c lighting.c maps.c output.c programs.c
+  renderer.c settings.c targets.c
   passes/clusters.c passes/composite.c passes/depth.c passes/glare.c passes/resolve.c
   passes/streaks.c passes/surfaces.c passes/tone.c)
 set_target_properties(ombro_render PROPERTIES VERSION ${PROJECT_VERSION}

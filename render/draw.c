@@ -5,6 +5,8 @@
 
 #define MEMORY_REMEDY "choose a smaller size or lower render.max_streaks"
 
+enum { USUAL_SAMPLES = 4 };
+
 /* Times are sums of steps, so a lag may miss its range by rounding. */
 static const double LAG_TOLERANCE = 1e-6;
 
@@ -14,12 +16,17 @@ static ombro_status prepare_frame(ombro_renderer *renderer, const ombro_view *vi
     const Settings settings = {.scene = ombro_world_scene(renderer->world)};
     const PictureSource source = ombro_private_picture_source(renderer->world);
     struct Frame *frame = &renderer->frame;
-    TRY(targets_fit(&renderer->targets, &renderer->context, view->width, view->height,
-                    (int)settings_number(settings, "render.samples"), error));
+    double samples = USUAL_SAMPLES;
+    settings_numbers(settings, "render.samples", &samples, 1);
+    TRY(targets_fit(&renderer->targets, &renderer->context, view->width, view->height, (int)samples,
+                    error));
     *frame = (struct Frame){.samples = renderer->targets.samples,
                             .glare = (float)settings_number(settings, "render.glare"),
                             .is_clustered = settings_number(settings, "render.clusters") != 0};
+    memcpy(frame->sample_places, renderer->targets.sample_places, sizeof frame->sample_places);
     camera_aim(frame, view, source.origin_m);
+    const StreakRequest sight = camera_streak_request(frame);
+    geometry_sort(&renderer->geometry, &sight);
     TRY(lighting_read(settings.scene, view, frame, &renderer->lights, error));
     glNamedBufferSubData(renderer->frame_buffer, 0, sizeof *frame, frame);
     glNamedBufferData(renderer->light_buffer,
@@ -44,6 +51,7 @@ static ombro_status pack_streaks(ombro_renderer *renderer, double lag_s, ombro_e
 static void set_drawing_state(const ombro_renderer *renderer)
 {
     static const GLenum unwanted[] = {GL_BLEND,
+                                      GL_DITHER,
                                       GL_CULL_FACE,
                                       GL_SCISSOR_TEST,
                                       GL_STENCIL_TEST,
@@ -60,9 +68,7 @@ static void set_drawing_state(const ombro_renderer *renderer)
     glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
     glDepthRange(0, 1);
     glViewport(0, 0, renderer->frame.width, renderer->frame.height);
-    glBindSamplers(0, DEPTH_UNIT + 1, NULL);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, renderer->targets.surface_framebuffer);
-    glBindVertexArray(renderer->geometry.vertex_array);
+    glBindSamplers(0, UNIT_COUNT, NULL);
 }
 
 /* OpenGL's defaults, for what few programs set before they draw. */
@@ -72,7 +78,6 @@ static void reset_drawing_state(void)
     glDisable(GL_DEPTH_TEST);
     glDepthFunc(GL_LESS);
     glDepthMask(GL_TRUE);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
     glBindVertexArray(0);
     glUseProgram(0);
 }

@@ -4,135 +4,108 @@
 
 #define MEMORY_REMEDY "use smaller models or textures"
 
-enum { VERTEX_STREAM, INSTANCE_STREAM };
+enum { VERTEX_STREAM, INSTANCE_STREAM, TEXEL_BYTES = 16 };
 
-static const float MAX_ANISOTROPY = 8;
+_Static_assert(sizeof(Vertex) == VERTEX_TEXELS * TEXEL_BYTES, "as triangle.glsl reads it");
+_Static_assert(sizeof(struct PlacedMesh) == INSTANCE_TEXELS * TEXEL_BYTES, "likewise");
 
-typedef struct PlacedMesh {
-    float origin_from_mesh[3][4];
-    uint32_t look;
-} PlacedMesh;
+/* The host's side of the geometry, while it is put together. */
+typedef struct Plan {
+    const PictureSource *source;
+    size_t vertex_count, triangle_count, instance_count, look_count;
+    size_t *first_batches; /* of each model */
+    struct PlacedMesh *instances;
+    struct SurfaceLook *looks;
+    struct SetStart *set_starts;
+} Plan;
 
-typedef struct Totals {
-    size_t vertices, indices, batches, textures, instances, looks;
-} Totals;
-
-/* Where a model's meshes start among the batches, and its images among the textures. */
-typedef struct ModelPlace {
-    size_t first_batch, first_texture;
-} ModelPlace;
-
-static Totals count_parts(const Scenery *scenery, ModelPlace *places)
+static ombro_status make_plan(Geometry *geometry, Plan *plan, ombro_error *error)
 {
-    Totals totals = {0};
+    const Scenery *scenery = plan->source->scenery;
+    plan->first_batches = calloc((size_t)scenery->model_count + 1, sizeof *plan->first_batches);
+    if (!plan->first_batches)
+        return FAIL_MEMORY(error);
     for (uint32_t i = 0; i < scenery->model_count; i++) {
-        const Model *model = &scenery->models[i];
-        places[i] = (ModelPlace){totals.batches, totals.textures};
-        totals.batches += model->mesh_count;
-        totals.textures += 2 * (size_t)model->image_count;
-        for (uint32_t j = 0; j < model->mesh_count; j++) {
-            totals.vertices += model->meshes[j].vertex_count;
-            totals.indices += 3 * (size_t)model->meshes[j].triangle_count;
-        }
+        plan->first_batches[i] = geometry->batch_count;
+        geometry->batch_count += scenery->models[i].mesh_count;
     }
     for (uint32_t i = 0; i < scenery->object_count; i++) {
-        totals.instances += scenery->objects[i].model->instance_count;
-        totals.looks += scenery->objects[i].model->look_count;
+        plan->instance_count += scenery->objects[i].model->instance_count;
+        plan->look_count += scenery->objects[i].model->look_count;
     }
-    return totals;
+    geometry->batches = calloc(geometry->batch_count + 1, sizeof *geometry->batches);
+    plan->instances = calloc(plan->instance_count + 1, sizeof *plan->instances);
+    plan->looks = calloc(plan->look_count + 1, sizeof *plan->looks);
+    plan->set_starts = calloc(geometry->batch_count + 1, sizeof *plan->set_starts);
+    const bool has_memory = geometry->batches && plan->instances && plan->looks && plan->set_starts;
+    return has_memory ? OMBRO_OK : FAIL_MEMORY(error);
 }
 
-static GLuint buffer_of(size_t size, const void *data, GLbitfield flags)
+static void include_point(vec3 box[2], const float point[3])
 {
-    GLuint buffer = 0;
-    glCreateBuffers(1, &buffer);
-    glNamedBufferStorage(buffer, size ? (GLsizeiptr)size : 1, size ? data : NULL, flags);
-    return buffer;
-}
-
-static GLuint texture_from_image(const Image *image, bool is_srgb)
-{
-    GLsizei levels = 1;
-    while ((image->width | image->height) >> levels)
-        levels++;
-    GLuint texture = 0;
-    glCreateTextures(GL_TEXTURE_2D, 1, &texture);
-    glTextureStorage2D(texture, levels, is_srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, image->width,
-                       image->height);
-    glTextureSubImage2D(texture, 0, 0, 0, image->width, image->height, GL_RGBA, GL_UNSIGNED_BYTE,
-                        image->rgba);
-    glGenerateTextureMipmap(texture);
-    glTextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    if (GLEW_EXT_texture_filter_anisotropic) {
-        float most = 1;
-        glGetFloatv(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT, &most);
-        glTextureParameterf(texture, GL_TEXTURE_MAX_ANISOTROPY_EXT, fminf(most, MAX_ANISOTROPY));
+    for (int axis = 0; axis < 3; axis++) {
+        box[0][axis] = fminf(box[0][axis], point[axis]);
+        box[1][axis] = fmaxf(box[1][axis], point[axis]);
     }
-    return texture;
 }
 
-static int image_in_unit(const Look *look, int unit)
+static ombro_status list_batches(Geometry *geometry, Plan *plan, ombro_error *error)
 {
-    const int images[MAP_COUNT] = {[BASE_COLOR_UNIT] = look->base_color_image,
-                                   [EMISSIVE_UNIT] = look->emissive_image,
-                                   [METALLIC_ROUGHNESS_UNIT] = look->metallic_roughness_image,
-                                   [NORMAL_UNIT] = look->normal_image};
-    return images[unit];
-}
-
-static ombro_status upload_maps(Batch *batch, const Model *model, const Look *look,
-                                GLuint *model_textures, ombro_error *error)
-{
-    GLint max_side = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &max_side);
-    for (int unit = 0; unit < MAP_COUNT; unit++) {
-        const int index = image_in_unit(look, unit);
-        if (index == NO_IMAGE)
-            continue;
-        const Image *image = &model->images[index];
-        if (image->width > max_side || image->height > max_side)
-            return FAIL(error, OMBRO_BAD_INPUT,
-                        "a model has a texture of %d x %d pixels, but this OpenGL takes at most "
-                        "%d a side; scale it down",
-                        image->width, image->height, max_side);
-        const bool is_srgb = unit == BASE_COLOR_UNIT || unit == EMISSIVE_UNIT;
-        GLuint *texture = &model_textures[2 * index + is_srgb];
-        if (!*texture)
-            *texture = texture_from_image(image, is_srgb);
-        batch->maps[unit] = *texture;
-        batch->is_mapped = true;
-    }
-    return OMBRO_OK;
-}
-
-static ombro_status upload_meshes(Geometry *geometry, const Scenery *scenery,
-                                  const ModelPlace *places, ombro_error *error)
-{
-    size_t vertices = 0, indices = 0;
-    for (uint32_t i = 0; i < scenery->model_count; i++) {
-        const Model *model = &scenery->models[i];
-        for (uint32_t j = 0; j < model->mesh_count; j++) {
-            const Mesh *mesh = &model->meshes[j];
+    const Scenery *scenery = plan->source->scenery;
+    Batch *batch = geometry->batches;
+    for (const Model *model = scenery->models; model != scenery->models + scenery->model_count;
+         model++) {
+        for (uint32_t i = 0; i < model->mesh_count; i++, batch++) {
+            const Mesh *mesh = &model->meshes[i];
             const Look *look = &model->looks[mesh->look];
-            Batch *batch = &geometry->batches[places[i].first_batch + j];
-            *batch = (Batch){.first_index = indices,
-                             .first_vertex = (GLint)vertices,
-                             .index_count = (GLsizei)(3 * mesh->triangle_count),
+            *batch = (Batch){.mesh = mesh,
+                             .first_vertex = (uint32_t)plan->vertex_count,
+                             .first_triangle = (uint32_t)plan->triangle_count,
                              .is_cut_out = look->alpha_cutoff > 0};
-            for (int unit = 0; unit < MAP_COUNT; unit++)
-                batch->maps[unit] = geometry->white;
-            TRY(upload_maps(batch, model, look, geometry->textures + places[i].first_texture,
-                            error));
-            glNamedBufferSubData(geometry->vertices, (GLintptr)(vertices * sizeof(Vertex)),
-                                 (GLsizeiptr)(mesh->vertex_count * sizeof(Vertex)), mesh->vertices);
-            glNamedBufferSubData(geometry->indices, (GLintptr)(indices * sizeof(uint32_t)),
-                                 (GLsizeiptr)(batch->index_count * sizeof(uint32_t)),
-                                 mesh->indices);
-            vertices += mesh->vertex_count;
-            indices += (size_t)batch->index_count;
+            TRY(maps_add_look(&geometry->maps, model, look, &batch->map_set, error));
+            glm_aabb_invalidate(batch->mesh_box);
+            glm_aabb_invalidate(batch->box_m);
+            for (uint32_t j = 0; j < mesh->vertex_count; j++)
+                include_point(batch->mesh_box, mesh->vertices[j].position);
+            plan->vertex_count += mesh->vertex_count;
+            plan->triangle_count += mesh->triangle_count;
         }
     }
     return OMBRO_OK;
+}
+
+static Batch *batches_of(const Geometry *geometry, const Plan *plan, const PlacedObject *object)
+{
+    return geometry->batches + plan->first_batches[object->model - plan->source->scenery->models];
+}
+
+/* Gives each batch its run of instances, and each of those its numbers. */
+static void number_instances(Geometry *geometry, Plan *plan)
+{
+    const Scenery *scenery = plan->source->scenery;
+    for (uint32_t i = 0; i < scenery->object_count; i++) {
+        const PlacedObject *object = &scenery->objects[i];
+        for (uint32_t j = 0; j < object->model->instance_count; j++)
+            batches_of(geometry, plan, object)[object->model->instances[j].mesh].instance_count++;
+    }
+    struct SetStart next = {.number = 1};
+    for (uint32_t set = 0; set < geometry->maps.set_count; set++) {
+        plan->set_starts[set] = next;
+        for (Batch *batch = geometry->batches; batch != geometry->batches + geometry->batch_count;
+             batch++) {
+            if (batch->map_set != set)
+                continue;
+            batch->first_instance = next.instance;
+            for (; batch->instance_count > 0; batch->instance_count--) {
+                plan->instances[next.instance++] =
+                    (struct PlacedMesh){.first_number = next.number,
+                                        .first_triangle = batch->first_triangle,
+                                        .first_vertex = batch->first_vertex};
+                next.number += batch->mesh->triangle_count;
+            }
+        }
+    }
+    plan->set_starts[geometry->maps.set_count] = next;
 }
 
 static struct SurfaceLook object_look(const PlacedObject *object, uint32_t index)
@@ -142,8 +115,6 @@ static struct SurfaceLook object_look(const PlacedObject *object, uint32_t index
         .alpha_cutoff = own->alpha_cutoff, .metallic = own->metallic, .roughness = own->roughness};
     memcpy(look.base_color, own->base_color, sizeof own->base_color);
     memcpy(look.emissive_cd_m2, own->emissive_cd_m2, sizeof own->emissive_cd_m2);
-    for (int unit = 0; unit < MAP_COUNT; unit++)
-        look.maps |= (uint)(image_in_unit(own, unit) != NO_IMAGE) << unit;
     if (index >= object->overridden_look_count)
         return look;
     if (object->color[0] >= 0)
@@ -155,144 +126,185 @@ static struct SurfaceLook object_look(const PlacedObject *object, uint32_t index
     return look;
 }
 
-static PlacedMesh place_mesh(const PlacedObject *object, const Instance *instance,
-                             const double origin_m[3], uint32_t first_look)
+static void place_instance(Batch *batch, Transform map, const double origin_m[3],
+                           struct PlacedMesh *placed)
 {
-    const Transform map = transform_multiply(&object->world_from_model, &instance->model_from_mesh);
-    PlacedMesh placed = {.look = first_look + object->model->meshes[instance->mesh].look};
-    for (int row = 0; row < 3; row++)
+    for (int row = 0; row < 3; row++) {
+        map.row[row][3] -= origin_m[row];
         for (int column = 0; column < 4; column++)
-            placed.origin_from_mesh[row][column] =
-                (float)(map.row[row][column] - (column == 3 ? origin_m[row] : 0));
-    return placed;
+            placed->origin_from_mesh[row][column] = (float)map.row[row][column];
+    }
+    for (int corner = 0; corner < 8; corner++) {
+        const vec3 point = {batch->mesh_box[corner & 1][0], batch->mesh_box[corner >> 1 & 1][1],
+                            batch->mesh_box[corner >> 2][2]};
+        double moved[3];
+        transform_point(&map, point, moved);
+        include_point(batch->box_m, (vec3){(float)moved[0], (float)moved[1], (float)moved[2]});
+    }
 }
 
-static Batch *batches_of(const Geometry *geometry, const Scenery *scenery, const ModelPlace *places,
-                         const PlacedObject *object)
+static void place_objects(Geometry *geometry, Plan *plan)
 {
-    return geometry->batches + places[object->model - scenery->models].first_batch;
-}
-
-/* A counting sort of the instances by mesh. */
-static void sort_instances(Geometry *geometry, const PictureSource *source,
-                           const ModelPlace *places, PlacedMesh *placed, struct SurfaceLook *looks)
-{
-    const Scenery *scenery = source->scenery;
-    for (uint32_t i = 0; i < scenery->object_count; i++) {
-        const PlacedObject *object = &scenery->objects[i];
-        Batch *batches = batches_of(geometry, scenery, places, object);
-        for (uint32_t j = 0; j < object->model->instance_count; j++)
-            batches[object->model->instances[j].mesh].instance_count++;
-    }
-    GLuint start = 0;
-    for (size_t i = 0; i < geometry->batch_count; i++) {
-        geometry->batches[i].first_instance = start;
-        start += geometry->batches[i].instance_count;
-        geometry->batches[i].instance_count = 0;
-    }
+    const Scenery *scenery = plan->source->scenery;
     uint32_t look_count = 0;
     for (uint32_t i = 0; i < scenery->object_count; i++) {
         const PlacedObject *object = &scenery->objects[i];
-        Batch *batches = batches_of(geometry, scenery, places, object);
         for (uint32_t j = 0; j < object->model->instance_count; j++) {
             const Instance *instance = &object->model->instances[j];
-            Batch *batch = &batches[instance->mesh];
-            placed[batch->first_instance + batch->instance_count++] =
-                place_mesh(object, instance, source->origin_m, look_count);
+            Batch *batch = &batches_of(geometry, plan, object)[instance->mesh];
+            struct PlacedMesh *placed =
+                &plan->instances[batch->first_instance + batch->instance_count++];
+            placed->look = look_count + batch->mesh->look;
+            place_instance(
+                batch, transform_multiply(&object->world_from_model, &instance->model_from_mesh),
+                plan->source->origin_m, placed);
         }
         for (uint32_t j = 0; j < object->model->look_count; j++)
-            looks[look_count++] = object_look(object, j);
+            plan->looks[look_count++] = object_look(object, j);
     }
 }
 
-static ombro_status upload_instances(Geometry *geometry, const PictureSource *source,
-                                     const ModelPlace *places, Totals totals, ombro_error *error)
+/* OpenGL has no empty buffers, so `data`, like each of the plan's arrays, has a spare item. */
+static GLuint buffer_of(size_t count, size_t item_bytes, const void *data)
 {
-    PlacedMesh *placed = calloc(totals.instances + 1, sizeof *placed);
-    struct SurfaceLook *looks = calloc(totals.looks + 1, sizeof *looks);
-    const bool has_memory = placed && looks;
-    if (has_memory) {
-        sort_instances(geometry, source, places, placed, looks);
-        geometry->instances = buffer_of(totals.instances * sizeof *placed, placed, 0);
-        geometry->looks = buffer_of(totals.looks * sizeof *looks, looks, 0);
-    }
-    free(placed);
-    free(looks);
-    return has_memory ? OMBRO_OK : FAIL_MEMORY(error);
+    GLuint buffer = 0;
+    glCreateBuffers(1, &buffer);
+    glNamedBufferStorage(buffer, (GLsizeiptr)((count + 1) * item_bytes), data,
+                         data ? 0 : GL_DYNAMIC_STORAGE_BIT);
+    return buffer;
 }
 
-static void add_attribute(GLuint array, GLuint attribute, GLuint stream, GLint floats,
+static Table table_of(GLenum format, GLuint buffer)
+{
+    Table table = {.buffer = buffer};
+    glCreateTextures(GL_TEXTURE_BUFFER, 1, &table.texture);
+    glTextureBuffer(table.texture, format, buffer);
+    return table;
+}
+
+static ombro_status upload(Geometry *geometry, const Plan *plan, ombro_error *error)
+{
+    const size_t triangle_bytes = sizeof(uint32_t[3]);
+    GLint max_texels = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &max_texels);
+    if (plan->vertex_count >= (size_t)max_texels / VERTEX_TEXELS ||
+        plan->triangle_count >= (size_t)max_texels ||
+        plan->instance_count >= (size_t)max_texels / INSTANCE_TEXELS)
+        return FAIL(
+            error, OMBRO_BAD_INPUT,
+            "the scene's %zu vertices and %zu instances are more than this OpenGL holds; %s",
+            plan->vertex_count, plan->instance_count, MEMORY_REMEDY);
+    geometry->vertices = table_of(GL_RGBA32F, buffer_of(plan->vertex_count, sizeof(Vertex), NULL));
+    geometry->triangles =
+        table_of(GL_RGB32UI, buffer_of(plan->triangle_count, triangle_bytes, NULL));
+    geometry->instances = table_of(
+        GL_RGBA32UI, buffer_of(plan->instance_count, sizeof *plan->instances, plan->instances));
+    geometry->looks = buffer_of(plan->look_count, sizeof *plan->looks, plan->looks);
+    geometry->set_starts =
+        buffer_of(geometry->maps.set_count, sizeof *plan->set_starts, plan->set_starts);
+    for (size_t i = 0; i < geometry->batch_count; i++) {
+        const Batch *batch = &geometry->batches[i];
+        glNamedBufferSubData(
+            geometry->vertices.buffer, (GLintptr)(batch->first_vertex * sizeof(Vertex)),
+            (GLsizeiptr)(batch->mesh->vertex_count * sizeof(Vertex)), batch->mesh->vertices);
+        glNamedBufferSubData(
+            geometry->triangles.buffer, (GLintptr)(batch->first_triangle * triangle_bytes),
+            (GLsizeiptr)(batch->mesh->triangle_count * triangle_bytes), batch->mesh->indices);
+    }
+    return OMBRO_OK;
+}
+
+static void add_attribute(GLuint array, GLuint attribute, GLuint stream, GLint count, GLenum type,
                           size_t offset)
 {
     glEnableVertexArrayAttrib(array, attribute);
     glVertexArrayAttribBinding(array, attribute, stream);
-    if (floats)
-        glVertexArrayAttribFormat(array, attribute, floats, GL_FLOAT, GL_FALSE, (GLuint)offset);
+    if (type == GL_FLOAT)
+        glVertexArrayAttribFormat(array, attribute, count, type, GL_FALSE, (GLuint)offset);
     else
-        glVertexArrayAttribIFormat(array, attribute, 1, GL_UNSIGNED_INT, (GLuint)offset);
+        glVertexArrayAttribIFormat(array, attribute, count, type, (GLuint)offset);
 }
 
 static void describe_vertices(Geometry *geometry)
 {
     glCreateVertexArrays(1, &geometry->vertex_array);
     const GLuint array = geometry->vertex_array;
-    glVertexArrayElementBuffer(array, geometry->indices);
-    glVertexArrayVertexBuffer(array, VERTEX_STREAM, geometry->vertices, 0, sizeof(Vertex));
-    glVertexArrayVertexBuffer(array, INSTANCE_STREAM, geometry->instances, 0, sizeof(PlacedMesh));
+    glVertexArrayElementBuffer(array, geometry->triangles.buffer);
+    glVertexArrayVertexBuffer(array, VERTEX_STREAM, geometry->vertices.buffer, 0, sizeof(Vertex));
+    glVertexArrayVertexBuffer(array, INSTANCE_STREAM, geometry->instances.buffer, 0,
+                              sizeof(struct PlacedMesh));
     glVertexArrayBindingDivisor(array, INSTANCE_STREAM, 1);
-    add_attribute(array, POSITION_ATTRIBUTE, VERTEX_STREAM, 3, offsetof(Vertex, position));
-    add_attribute(array, NORMAL_ATTRIBUTE, VERTEX_STREAM, 3, offsetof(Vertex, normal));
-    add_attribute(array, UV_ATTRIBUTE, VERTEX_STREAM, 2, offsetof(Vertex, uv));
+    add_attribute(array, POSITION_ATTRIBUTE, VERTEX_STREAM, 3, GL_FLOAT,
+                  offsetof(Vertex, position));
+    add_attribute(array, UV_ATTRIBUTE, VERTEX_STREAM, 2, GL_FLOAT, offsetof(Vertex, uv));
     for (GLuint row = 0; row < 3; row++)
-        add_attribute(array, TRANSFORM_ATTRIBUTE + row, INSTANCE_STREAM, 4, row * sizeof(float[4]));
-    add_attribute(array, LOOK_ATTRIBUTE, INSTANCE_STREAM, 0, offsetof(PlacedMesh, look));
+        add_attribute(array, TRANSFORM_ATTRIBUTE + row, INSTANCE_STREAM, 4, GL_FLOAT,
+                      row * sizeof(vec4));
+    add_attribute(array, NUMBER_ATTRIBUTE, INSTANCE_STREAM, 1, GL_UNSIGNED_INT,
+                  offsetof(struct PlacedMesh, first_number));
+    add_attribute(array, LOOK_ATTRIBUTE, INSTANCE_STREAM, 1, GL_UNSIGNED_INT,
+                  offsetof(struct PlacedMesh, look));
 }
 
-static ombro_status upload(Geometry *geometry, const PictureSource *source, ModelPlace *places,
-                           ombro_error *error)
+static ombro_status build(Geometry *geometry, const Context *context, Plan *plan,
+                          ombro_error *error)
 {
-    const Totals totals = count_parts(source->scenery, places);
-    geometry->batches = calloc(totals.batches + 1, sizeof *geometry->batches);
-    geometry->textures = calloc(totals.textures + 1, sizeof *geometry->textures);
-    if (!geometry->batches || !geometry->textures)
-        return FAIL_MEMORY(error);
-    geometry->batch_count = totals.batches;
-    geometry->texture_count = totals.textures;
-    geometry->white = texture_from_image(&(Image){1, 1, (uint8_t[]){255, 255, 255, 255}}, false);
-    geometry->vertices = buffer_of(totals.vertices * sizeof(Vertex), NULL, GL_DYNAMIC_STORAGE_BIT);
-    geometry->indices = buffer_of(totals.indices * sizeof(uint32_t), NULL, GL_DYNAMIC_STORAGE_BIT);
-    TRY(upload_meshes(geometry, source->scenery, places, error));
-    TRY(upload_instances(geometry, source, places, totals, error));
+    TRY(make_plan(geometry, plan, error));
+    TRY(maps_create(&geometry->maps, context, geometry->batch_count, error));
+    TRY(list_batches(geometry, plan, error));
+    number_instances(geometry, plan);
+    place_objects(geometry, plan);
+    TRY(upload(geometry, plan, error));
     describe_vertices(geometry);
     return context_check("loading the geometry", MEMORY_REMEDY, error);
 }
 
-ombro_status geometry_create(Geometry *geometry, const PictureSource *source, ombro_error *error)
+ombro_status geometry_create(Geometry *geometry, const Context *context,
+                             const PictureSource *source, ombro_error *error)
 {
-    ModelPlace *places = calloc((size_t)source->scenery->model_count + 1, sizeof *places);
-    const ombro_status status =
-        places ? upload(geometry, source, places, error) : FAIL_MEMORY(error);
-    free(places);
+    Plan plan = {.source = source};
+    const ombro_status status = build(geometry, context, &plan, error);
+    free(plan.first_batches);
+    free(plan.instances);
+    free(plan.looks);
+    free(plan.set_starts);
     return status;
 }
 
 void geometry_destroy(Geometry *geometry)
 {
-    const GLuint buffers[] = {geometry->vertices, geometry->indices, geometry->instances,
-                              geometry->looks};
+    const GLuint buffers[] = {geometry->vertices.buffer, geometry->triangles.buffer,
+                              geometry->instances.buffer, geometry->looks, geometry->set_starts};
+    const GLuint textures[] = {geometry->vertices.texture, geometry->triangles.texture,
+                               geometry->instances.texture};
     glDeleteVertexArrays(1, &geometry->vertex_array);
+    glDeleteTextures(COUNT_OF(textures), textures);
     glDeleteBuffers(COUNT_OF(buffers), buffers);
-    glDeleteTextures((GLsizei)geometry->texture_count, geometry->textures);
-    glDeleteTextures(1, &geometry->white);
-    free(geometry->textures);
+    maps_destroy(&geometry->maps);
     free(geometry->batches);
 }
 
-void batch_draw(const Batch *batch)
+/* Ties are broken, so that the order does not depend on earlier pictures. */
+static int compare_batches(const void *first, const void *second)
 {
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer. */
-    const void *offset = (const void *)(batch->first_index * sizeof(uint32_t));
-    glDrawElementsInstancedBaseVertexBaseInstance(GL_TRIANGLES, batch->index_count, GL_UNSIGNED_INT,
-                                                  offset, (GLsizei)batch->instance_count,
-                                                  batch->first_vertex, batch->first_instance);
+    const Batch *a = first, *b = second;
+    if (a->distance_m != b->distance_m)
+        return a->distance_m < b->distance_m ? -1 : 1;
+    return (a->first_instance > b->first_instance) - (a->first_instance < b->first_instance);
+}
+
+void geometry_sort(Geometry *geometry, const StreakRequest *view)
+{
+    vec4 planes[6];
+    memcpy(planes, view->planes, sizeof planes);
+    for (size_t i = 0; i < geometry->batch_count; i++) {
+        Batch *batch = &geometry->batches[i];
+        vec3 gap_m;
+        for (int axis = 0; axis < 3; axis++)
+            gap_m[axis] = fmaxf(fdimf(batch->box_m[0][axis], view->eye_m[axis]),
+                                fdimf(view->eye_m[axis], batch->box_m[1][axis]));
+        const bool is_in_view = batch->instance_count > 0 && glm_aabb_frustum(batch->box_m, planes);
+        batch->distance_m = is_in_view ? glm_vec3_norm(gap_m) : INFINITY;
+    }
+    qsort(geometry->batches, geometry->batch_count, sizeof *geometry->batches, compare_batches);
 }

@@ -1,27 +1,37 @@
-/* A world's scenery on the GPU: each mesh once, drawn with all its instances in one call. */
+/* A world's scenery on the GPU: each mesh once, drawn with all its instances in one call.
+ *
+ * Every triangle of every instance has a number, from 1 on. They run by set of maps, then by mesh,
+ * then by instance, so a number alone leads a shader to all of these. */
 #pragma once
 
-#include "render/context.h"
-#include "render/layout.h"
+#include "render/maps.h"
 #include "sim/world/picture_source.h"
 
+/* A mesh and its instances. */
 typedef struct Batch {
-    size_t first_index;
-    GLint first_vertex;
-    GLsizei index_count;
-    GLuint first_instance, instance_count;
-    GLuint maps[MAP_COUNT]; /* textures by unit; plain white where the look has none */
-    bool is_mapped, is_cut_out;
+    const Mesh *mesh;
+    uint32_t first_vertex, first_triangle, first_instance, instance_count, map_set;
+    bool is_cut_out;
+    vec3 mesh_box[2], box_m[2]; /* the second holds all instances, from the world's origin */
+    float distance_m;           /* from the eye; infinite if it is out of view */
 } Batch;
 
+/* A buffer that shaders also read as a texture, which may be larger than a storage buffer. */
+typedef struct Table {
+    GLuint buffer, texture;
+} Table;
+
 typedef struct Geometry {
-    GLuint vertex_array, vertices, indices, instances, looks, white;
-    GLuint *textures; /* for each image of each model, an sRGB and a linear one; 0 if unused */
+    Table vertices, triangles, instances;
+    GLuint vertex_array, looks, set_starts;
+    Maps maps;
     Batch *batches;
-    size_t texture_count, batch_count;
+    size_t batch_count;
 } Geometry;
 
-ombro_status geometry_create(Geometry *geometry, const PictureSource *source, ombro_error *error);
+ombro_status geometry_create(Geometry *geometry, const Context *context,
+                             const PictureSource *source, ombro_error *error);
 void geometry_destroy(Geometry *geometry);
 
-void batch_draw(const Batch *batch);
+/* Sorts the batches from near to far, which spares the rasteriser most of what is hidden. */
+void geometry_sort(Geometry *geometry, const StreakRequest *view);

@@ -54,7 +54,7 @@ static ombro_status start(ombro_renderer *renderer, uint32_t flags, ombro_error 
         notes_add(&renderer->notes, "OpenGL runs in software here (%s), so drawing is slow",
                   (const char *)glGetString(GL_RENDERER));
     TRY(programs_create(&renderer->programs, error));
-    TRY(geometry_create(&renderer->geometry, &source, error));
+    TRY(geometry_create(&renderer->geometry, context, &source, error));
     TRY(streak_buffer_create(&renderer->streaks, &source, streak_capacity(renderer, &source),
                              !(flags & OMBRO_RENDER_NO_INTEROP), &renderer->notes, error));
     return create_buffers(renderer, error);

@@ -1,4 +1,4 @@
-/* The renderer: forward-plus for surfaces, and compute shaders for everything else.
+/* The renderer: forward-plus, with everything after the prepass in compute shaders.
  *
  * A picture is a fixed list of passes, one file each in passes/. The frame's constants and the
  * buffers that passes share stay bound throughout; a pass binds its own textures and images. */
@@ -51,6 +51,12 @@ void bind_shared_buffers(const ombro_renderer *renderer);
 static inline void use_program(const ombro_renderer *renderer, ProgramId program)
 {
     glUseProgram(renderer->programs.names[program]);
+}
+
+/* The program, or its twin if the picture has several samples. */
+static inline void use_sampled_program(const ombro_renderer *renderer, ProgramId program)
+{
+    use_program(renderer, program + (renderer->targets.samples > 1));
 }
 
 /* Runs the current program with a thread for each pixel, and lets what follows see the result. */

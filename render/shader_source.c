@@ -8,15 +8,21 @@
 
 extern const EmbeddedFile shader_files[];
 
+#define MAPPED "#define MAPPED\n"
+#define MULTISAMPLED "#define MULTISAMPLED\n"
+
 const ProgramRecipe program_recipes[PROGRAM_COUNT] = {
     [PROGRAM_CLUSTERS] = {{"clusters.comp"}, ""},
-    [PROGRAM_DEPTH] = {{"surface.vert", "depth.frag"}, ""},
-    [PROGRAM_DEPTH_CUT_OUT] = {{"surface.vert", "depth.frag"}, "#define CUT_OUT\n#define MAPPED\n"},
-    [PROGRAM_SURFACES] = {{"surface.vert", "surface.frag"}, "#define SHADED\n"},
-    [PROGRAM_SURFACES_MAPPED] = {{"surface.vert", "surface.frag"},
-                                 "#define SHADED\n#define MAPPED\n"},
+    [PROGRAM_DEPTH] = {{"depth.vert", "depth.frag"}, ""},
+    [PROGRAM_DEPTH_CUT_OUT] = {{"depth.vert", "depth.frag"}, "#define CUT_OUT\n"},
+    [PROGRAM_TILES] = {{"tiles.comp"}, ""},
+    [PROGRAM_TILES_MULTISAMPLED] = {{"tiles.comp"}, MULTISAMPLED},
+    [PROGRAM_SURFACES] = {{"surfaces.comp"}, ""},
+    [PROGRAM_SURFACES_MULTISAMPLED] = {{"surfaces.comp"}, MULTISAMPLED},
+    [PROGRAM_SURFACES_MAPPED] = {{"surfaces.comp"}, MAPPED},
+    [PROGRAM_SURFACES_MAPPED_MULTISAMPLED] = {{"surfaces.comp"}, MAPPED MULTISAMPLED},
     [PROGRAM_RESOLVE] = {{"resolve.comp"}, ""},
-    [PROGRAM_RESOLVE_MULTISAMPLED] = {{"resolve.comp"}, "#define MULTISAMPLED\n"},
+    [PROGRAM_RESOLVE_MULTISAMPLED] = {{"resolve.comp"}, MULTISAMPLED},
     [PROGRAM_STREAK_SETUP] = {{"streak_setup.comp"}, ""},
     [PROGRAM_STREAKS] = {{"streaks.comp"}, ""},
     [PROGRAM_STREAKS_QUEUED] = {{"streaks.comp"}, "#define QUEUED\n"},

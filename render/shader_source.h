@@ -2,12 +2,17 @@
  */
 #pragma once
 
+/* A program that reads the samples is followed by its twin for more than one. */
 typedef enum ProgramId {
     PROGRAM_CLUSTERS,
     PROGRAM_DEPTH,
     PROGRAM_DEPTH_CUT_OUT,
+    PROGRAM_TILES,
+    PROGRAM_TILES_MULTISAMPLED,
     PROGRAM_SURFACES,
+    PROGRAM_SURFACES_MULTISAMPLED,
     PROGRAM_SURFACES_MAPPED,
+    PROGRAM_SURFACES_MAPPED_MULTISAMPLED,
     PROGRAM_RESOLVE,
     PROGRAM_RESOLVE_MULTISAMPLED,
     PROGRAM_STREAK_SETUP,

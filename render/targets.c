@@ -2,6 +2,11 @@
 
 enum { RAIN_BYTES_PER_PIXEL = 16, MAX_SAMPLE_COUNTS = 16 };
 
+int shading_tiles(int picture_side)
+{
+    return (picture_side - 1) / SHADING_TILE_SIZE + 1;
+}
+
 int glare_side(int picture_side, int level)
 {
     return ((picture_side - 1) >> (level + 1)) + 1;
@@ -11,11 +16,11 @@ int glare_side(int picture_side, int level)
 static int usable_samples(int wanted)
 {
     GLint counts[MAX_SAMPLE_COUNTS] = {0};
-    glGetInternalformativ(GL_TEXTURE_2D_MULTISAMPLE, GL_RGBA16F, GL_SAMPLES, MAX_SAMPLE_COUNTS,
+    glGetInternalformativ(GL_TEXTURE_2D_MULTISAMPLE, GL_R32UI, GL_SAMPLES, MAX_SAMPLE_COUNTS,
                           counts);
     int best = 1;
     for (int i = 0; i < MAX_SAMPLE_COUNTS; i++)
-        if (counts[i] <= wanted && counts[i] > best)
+        if (counts[i] <= wanted && counts[i] <= MAX_SAMPLES && counts[i] > best)
             best = counts[i];
     return best;
 }
@@ -61,6 +66,24 @@ static ombro_status check_size(const Context *context, int width, int height, om
                 (long long)max_pixels);
 }
 
+static void make_surface_targets(Targets *targets)
+{
+    const int width = targets->width, height = targets->height, samples = targets->samples;
+    targets->sample_numbers = new_texture(GL_R32UI, width, height, samples);
+    targets->sample_depths = new_texture(GL_DEPTH_COMPONENT32F, width, height, samples);
+    targets->prepass_framebuffer = new_framebuffer(targets->sample_numbers, targets->sample_depths);
+    targets->sample_places[0][0] = targets->sample_places[0][1] = 0.5f;
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, targets->prepass_framebuffer);
+    for (int i = 0; samples > 1 && i < samples; i++)
+        glGetMultisamplefv(GL_SAMPLE_POSITION, (GLuint)i, targets->sample_places[i]);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    targets->shaded = new_texture(GL_RGBA32F, width, height, 1);
+    const size_t list_bytes =
+        sizeof(struct Dispatch) + sizeof(uint) * shading_tiles(width) * shading_tiles(height);
+    glCreateBuffers(1, &targets->tiles);
+    glNamedBufferStorage(targets->tiles, (GLsizeiptr)(TILE_LISTS * list_bytes), NULL, 0);
+}
+
 ombro_status targets_fit(Targets *targets, const Context *context, int width, int height,
                          int samples, ombro_error *error)
 {
@@ -70,9 +93,7 @@ ombro_status targets_fit(Targets *targets, const Context *context, int width, in
     TRY(check_size(context, width, height, error));
     targets_destroy(targets);
     *targets = (Targets){.width = width, .height = height, .samples = samples};
-    targets->sample_colors = new_texture(GL_RGBA16F, width, height, samples);
-    targets->sample_depths = new_texture(GL_DEPTH_COMPONENT32F, width, height, samples);
-    targets->surface_framebuffer = new_framebuffer(targets->sample_colors, targets->sample_depths);
+    make_surface_targets(targets);
     targets->light = new_texture(GL_RGBA16F, width, height, 1);
     targets->depth_ranges = new_texture(GL_RG32UI, width, height, 1);
     for (int i = 0; i < GLARE_LEVELS; i++)
@@ -90,12 +111,14 @@ ombro_status targets_fit(Targets *targets, const Context *context, int width, in
 
 void targets_destroy(Targets *targets)
 {
-    const GLuint framebuffers[] = {targets->surface_framebuffer, targets->picture_framebuffer};
-    const GLuint textures[] = {targets->sample_colors, targets->sample_depths, targets->light,
-                               targets->depth_ranges, targets->picture};
+    const GLuint framebuffers[] = {targets->prepass_framebuffer, targets->picture_framebuffer};
+    const GLuint textures[] = {targets->sample_numbers, targets->shaded,
+                               targets->sample_depths,  targets->light,
+                               targets->depth_ranges,   targets->picture};
     glDeleteFramebuffers(COUNT_OF(framebuffers), framebuffers);
     glDeleteTextures(COUNT_OF(textures), textures);
     glDeleteTextures(GLARE_LEVELS, targets->glare);
+    glDeleteBuffers(1, &targets->tiles);
     glDeleteBuffers(1, &targets->rain);
     *targets = (Targets){0};
 }

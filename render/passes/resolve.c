@@ -4,8 +4,8 @@
 void resolve_pass(const ombro_renderer *renderer)
 {
     const Targets *targets = &renderer->targets;
-    use_program(renderer, targets->samples > 1 ? PROGRAM_RESOLVE_MULTISAMPLED : PROGRAM_RESOLVE);
-    glBindTextureUnit(SOURCE_UNIT, targets->sample_colors);
+    use_sampled_program(renderer, PROGRAM_RESOLVE);
+    glBindTextureUnit(SOURCE_UNIT, targets->shaded);
     glBindTextureUnit(DEPTH_UNIT, targets->sample_depths);
     glBindImageTexture(TARGET_IMAGE, targets->light, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA16F);
     glBindImageTexture(DEPTH_IMAGE, targets->depth_ranges, 0, GL_FALSE, 0, GL_WRITE_ONLY,

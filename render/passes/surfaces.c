@@ -1,24 +1,37 @@
-/* Forward shading of the surfaces. */
+/* Shades the triangles that the prepass found, over the clustered lights. It runs in compute: an
+ * H100 gives fragment shaders only a few of its processors, and small triangles waste most of
+ * those. */
 #include "render/renderer.h"
 
-static void shade_batches(const ombro_renderer *renderer, bool is_mapped)
+static void list_tiles(const ombro_renderer *renderer)
 {
-    use_program(renderer, is_mapped ? PROGRAM_SURFACES_MAPPED : PROGRAM_SURFACES);
-    for (size_t i = 0; i < renderer->geometry.batch_count; i++) {
-        const Batch *batch = &renderer->geometry.batches[i];
-        if (batch->is_mapped != is_mapped)
-            continue;
-        if (is_mapped)
-            glBindTextures(0, MAP_COUNT, batch->maps);
-        batch_draw(batch);
-    }
+    const Targets *targets = &renderer->targets;
+    glClearNamedBufferSubData(targets->tiles, GL_RGBA32UI, 0, TILE_LISTS * sizeof(struct Dispatch),
+                              GL_RGBA_INTEGER, GL_UNSIGNED_INT, &(struct Dispatch){0, 1, 1, 0});
+    use_sampled_program(renderer, PROGRAM_TILES);
+    dispatch_pixels(shading_tiles(targets->width), shading_tiles(targets->height));
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
 }
 
 void surfaces_pass(const ombro_renderer *renderer)
 {
-    glDepthMask(GL_FALSE);
-    glDepthFunc(GL_EQUAL);
-    glClearNamedFramebufferfv(renderer->targets.surface_framebuffer, GL_COLOR, 0, (GLfloat[4]){0});
-    shade_batches(renderer, false);
-    shade_batches(renderer, true);
+    const Targets *targets = &renderer->targets;
+    const Geometry *geometry = &renderer->geometry;
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, SET_STARTS_BINDING, geometry->set_starts);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, TILES_BINDING, targets->tiles);
+    glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, targets->tiles);
+    glBindTextureUnit(SOURCE_UNIT, targets->sample_numbers);
+    glBindTextureUnit(VERTICES_UNIT, geometry->vertices.texture);
+    glBindTextureUnit(TRIANGLES_UNIT, geometry->triangles.texture);
+    glBindTextureUnit(INSTANCES_UNIT, geometry->instances.texture);
+    glBindImageTexture(TARGET_IMAGE, targets->shaded, 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA32F);
+    list_tiles(renderer);
+    for (size_t i = 0; i < geometry->maps.set_count; i++) {
+        const MapSet *set = &geometry->maps.sets[i];
+        glBindTextures(0, MAP_COUNT, set->textures);
+        use_sampled_program(renderer, set->units ? PROGRAM_SURFACES_MAPPED : PROGRAM_SURFACES);
+        glUniform2ui(ARGUMENT_LOCATION, (GLuint)i, set->units);
+        glDispatchComputeIndirect((GLintptr)(i % TILE_LISTS * sizeof(struct Dispatch)));
+        glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT);
+    }
 }

@@ -4,6 +4,7 @@
 
 struct Surface {
     vec3 position_m, normal, to_eye;
+    vec3 smooth_normal;     // without the normal map
     vec3 diffuse, specular; // reflectances; the specular one head-on
     float roughness;
 };
@@ -12,7 +13,9 @@ struct Surface {
 // Hammon's (2017) fit to height-correlated Smith masking and Schlick's (1994) Fresnel term.
 vec3 reflection(Surface surface, float n_dot_v, vec3 to_light)
 {
-    float n_dot_l = max(dot(surface.normal, to_light), 0.0);
+    // Bumps lie in the surface's own shadow once the light sets on it.
+    float n_dot_l =
+        max(min(dot(surface.normal, to_light), 8.0 * dot(surface.smooth_normal, to_light)), 0.0);
     vec3 halfway = to_light + surface.to_eye;
     halfway *= inversesqrt(max(dot(halfway, halfway), 1e-12));
     float alpha = surface.roughness * surface.roughness;

@@ -9,16 +9,18 @@
 
 #define FRAME_BINDING 0
 
-/* Storage buffers. OpenGL promises eight. */
+/* Storage buffers. OpenGL promises eight, so those from 4 on serve one pass after another. */
 #define LIGHTS_BINDING 0
 #define CLUSTERS_BINDING 1
 #define LOOKS_BINDING 2
-#define STREAKS_BINDING 3
-#define RAIN_BINDING 4
+#define RAIN_BINDING 3
+#define SET_STARTS_BINDING 4
+#define TILES_BINDING 5
+#define STREAKS_BINDING 4
 #define QUEUE_BINDING 5
-#define EXPORT_BINDING 6
+#define EXPORT_BINDING 4
 
-/* Texture units. A surface's four maps come first, in the order of their bits in `maps`. */
+/* Texture units. A surface's four maps come first. */
 #define BASE_COLOR_UNIT 0
 #define EMISSIVE_UNIT 1
 #define METALLIC_ROUGHNESS_UNIT 2
@@ -27,13 +29,17 @@
 #define SOURCE_UNIT 4
 #define DETAIL_UNIT 5
 #define DEPTH_UNIT 6
+#define VERTICES_UNIT 7
+#define TRIANGLES_UNIT 8
+#define INSTANCES_UNIT 9
+#define UNIT_COUNT 10
 
 /* Image units. */
 #define TARGET_IMAGE 0
 #define DEPTH_IMAGE 1
 
 #define POSITION_ATTRIBUTE 0
-#define NORMAL_ATTRIBUTE 1
+#define NUMBER_ATTRIBUTE 1
 #define UV_ATTRIBUTE 2
 #define TRANSFORM_ATTRIBUTE 3 /* three rows */
 #define LOOK_ATTRIBUTE 6
@@ -42,6 +48,14 @@
 #define ARGUMENT_LOCATION 0
 
 #define TILE_SIZE 16 /* the side of a work group that covers pixels */
+#define MAX_GROUPS 65535u
+#define MAX_SAMPLES 8
+
+#define SHADING_TILE_SIZE 8
+#define TILE_LISTS 32u /* one for each bit of a word */
+
+#define VERTEX_TEXELS 2
+#define INSTANCE_TEXELS 4
 
 #define CLUSTERS_X 32
 #define CLUSTERS_Y 18
@@ -74,6 +88,7 @@ struct Frame {
     uint sun_count, light_count; /* suns come first, and count as lights */
     int samples;
     uint is_clustered, unused_a, unused_b;
+    vec4 sample_places[MAX_SAMPLES]; /* x and y within a pixel */
 };
 
 struct Light {
@@ -90,10 +105,21 @@ struct SurfaceLook {
     vec3 emissive_cd_m2;
     float alpha_cutoff;
     float metallic, roughness;
-    uint maps, unused;
+    uint unused_a, unused_b;
 };
 
-/* The arguments of an indirect dispatch, and how many streaks it draws. */
+/* An instance of a mesh. See geometry.h for the numbers of triangles. */
+struct PlacedMesh {
+    vec4 origin_from_mesh[3]; /* rows */
+    uint first_number, first_triangle, first_vertex, look;
+};
+
+/* The first triangle and instance that use a set of maps. */
+struct SetStart {
+    uint number, instance;
+};
+
+/* The arguments of an indirect dispatch, and how many streaks or tiles it covers. */
 struct Dispatch {
     uint groups_x, groups_y, groups_z, count;
 };

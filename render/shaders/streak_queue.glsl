@@ -18,7 +18,6 @@ layout(std430, binding = QUEUE_BINDING) restrict buffer Queue
 #define STREAK_GROUP_SIZE 64
 const uint GROUPS_PER_ROW = 256u;
 const uint GROUPS_PER_HUGE_STREAK = 64u;
-const uint MAX_GROUPS = 65535u;
 
 uint queue_slot(int queue, uint item)
 {

@@ -1,0 +1,35 @@
+/* Textures, and the sets of them that looks use together. OpenGL 4.5 cannot pick a texture by
+ * pixel, so surfaces are shaded one set at a time. Equal images, even of different models, share a
+ * texture, which keeps the sets few. */
+#pragma once
+
+#include "render/context.h"
+#include "render/layout.h"
+#include "sim/model/model.h"
+
+typedef struct Map {
+    const Image *image;
+    bool is_srgb;
+    GLuint texture;
+} Map;
+
+typedef struct MapSet {
+    GLuint textures[MAP_COUNT]; /* by unit; plain white where the look has none */
+    uint units;                 /* a bit for each unit that has a map */
+} MapSet;
+
+typedef struct Maps {
+    Map *items;
+    MapSet *sets;
+    size_t count, set_count;
+    GLuint white;
+    float anisotropy;
+} Maps;
+
+/* With room for the maps of `look_count` looks. */
+ombro_status maps_create(Maps *maps, const Context *context, size_t look_count, ombro_error *error);
+void maps_destroy(Maps *maps);
+
+/* Finds or makes the set of one of a model's looks. */
+ombro_status maps_add_look(Maps *maps, const Model *model, const Look *look, uint32_t *set,
+                           ombro_error *error);
