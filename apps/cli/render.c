@@ -52,17 +52,6 @@ static bool read_options(const Arguments *arguments, Shoot *shoot)
                                   shoot->write_flags & OMBRO_REPLACE);
 }
 
-/* Finds a bad camera or size before the wait for the first frame. */
-static ombro_status rehearse(Shoot *shoot, ombro_error *error)
-{
-    ombro_view view = shoot->view;
-    if ((int64_t)view.width * view.height <= PIXELS_OF_ANY_DRIVER) {
-        view.width = view.height = 1;
-        view.fov_y_deg = 1;
-    }
-    return ombro_renderer_draw(shoot->renderer, &view, error);
-}
-
 static int set_up(const Arguments *arguments, Shoot *shoot)
 {
     ombro_scene *scene = NULL;
@@ -80,7 +69,11 @@ static int set_up(const Arguments *arguments, Shoot *shoot)
     status = status ? status
                     : create_renderer(shoot->world, renderer_flags(arguments), &shoot->renderer);
     say_renderer_notes(shoot->renderer, &shoot->notes_said);
-    return status ? status : exit_status(rehearse(shoot, &error), &error);
+    if (status != EXIT_DONE ||
+        (int64_t)shoot->view.width * shoot->view.height <= PIXELS_OF_ANY_DRIVER)
+        return status;
+    /* A size that is too large should not be found only after the wait for the first frame. */
+    return exit_status(ombro_renderer_draw(shoot->renderer, &shoot->view, &error), &error);
 }
 
 static double frame_time_s(const Shoot *shoot, int frame)

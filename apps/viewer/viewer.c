@@ -68,6 +68,17 @@ void viewer_close(Viewer *viewer)
     free(viewer);
 }
 
+/* Only where the user has not chosen. */
+static void spare_software(Viewer *viewer)
+{
+    if (!viewer->options->width)
+        glfwSetWindowSize(viewer->window, SOFTWARE_WIDTH, SOFTWARE_HEIGHT);
+    double samples = 0;
+    if (ombro_scene_get_numbers(ombro_world_scene(viewer->world), "render.samples", &samples, 1,
+                                NULL) != OMBRO_OK)
+        ombro_world_set(viewer->world, "render.samples", "1", NULL);
+}
+
 static int start(Viewer *viewer)
 {
     const ViewerOptions *options = viewer->options;
@@ -87,8 +98,8 @@ static int start(Viewer *viewer)
                0)
         viewer->camera_index++;
     json_t *report = renderer_report(viewer->renderer);
-    if (!options->width && json_is_true(json_object_get(report, "software")))
-        glfwSetWindowSize(viewer->window, SOFTWARE_WIDTH, SOFTWARE_HEIGHT);
+    if (json_is_true(json_object_get(report, "software")))
+        spare_software(viewer);
     json_decref(report);
     /* For the help card. The renderer has found that it works. */
     glewInit();

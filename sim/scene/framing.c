@@ -3,6 +3,24 @@
 
 #include <math.h>
 
+/* A default camera fits its subject into this much of a picture of this shape. */
+static const double FILLED_SHARE = 0.85, ASPECT = 4.0 / 3;
+
+/* A distant light, with the way it shines as the first camera sees it. */
+typedef struct StageLight {
+    const char *name;
+    double right, up, ahead;
+    double color[3], illuminance_lx;
+} StageLight;
+
+/* Rain is lit as for a film. Drops scatter forwards, so the strong lights are behind them, and
+ * level, so that they leave the ground dark. A weak one in front shows the subject. */
+static const StageLight stage_lights[] = {
+    {"key", 0.25, -0.3, 0.8, {1, 1, 1}, 750},
+    {"back-left", 0.4, 0, -1, {0.85, 0.92, 1}, 1300},
+    {"back-right", -0.4, 0, -1, {0.85, 0.92, 1}, 1300},
+};
+
 static double largest_side(const Bounds *bounds)
 {
     return fmax(bounds->max[1] - bounds->min[1],
@@ -22,33 +40,92 @@ Bounds frame_domain(const Bounds *subject)
     return domain;
 }
 
+static double dot(const double a[3], const double b[3])
+{
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+/* The tangent of half the vertical field of view. */
+static double half_height(const Item *camera)
+{
+    double sensor_mm[3];
+    item_numbers(camera, CAMERA_SENSOR, sensor_mm);
+    if (item_given(camera, CAMERA_FOCAL))
+        return sensor_mm[1] / 2 / item_number(camera, CAMERA_FOCAL);
+    return tan(item_number(camera, CAMERA_FOV_Y) * M_PI / 360);
+}
+
+/* As near as it can stand with every corner in the picture. It looks down only a little, so that
+ * rain shows against the dark horizon, and more at a flat subject, which it would otherwise miss.
+ */
+static void place_camera(const Item *camera, const Bounds *subject, const double target[3],
+                         double position[3])
+{
+    const double side = fmax(largest_side(subject), 0.01);
+    const double rise = subject->max[1] - subject->min[1] < 0.1 * side ? 0.4 : 0.14;
+    const double level = sqrt(1 - rise * rise), slope = FILLED_SHARE * half_height(camera);
+    const double right[3] = {0.8, 0, -0.6}, back[3] = {0.6 * level, rise, 0.8 * level};
+    const double up[3] = {-0.6 * rise, level, -0.8 * rise};
+    double distance = side / 2;
+    for (int corner = 0; corner < 8; corner++) {
+        double offset[3];
+        for (int axis = 0; axis < 3; axis++)
+            offset[axis] = (corner >> axis & 1 ? subject->max : subject->min)[axis] - target[axis];
+        const double reach = fmax(fabs(dot(offset, up)), fabs(dot(offset, right)) / ASPECT);
+        distance = fmax(distance, dot(offset, back) + reach / slope);
+    }
+    for (int axis = 0; axis < 3; axis++)
+        position[axis] = target[axis] + back[axis] * distance;
+}
+
 static ombro_status frame_camera(Item *camera, const Bounds *subject, ombro_error *error)
 {
-    static const double towards_camera[3] = {0.85, 0.35, 1.45};
     double target[3], position[3];
     for (int axis = 0; axis < 3; axis++)
         target[axis] = (subject->min[axis] + subject->max[axis]) / 2;
     if (!item_given(camera, CAMERA_LOOK_AT))
         TRY(item_set_numbers(camera, CAMERA_LOOK_AT, target, error));
+    if (item_given(camera, CAMERA_POSITION))
+        return OMBRO_OK;
     item_numbers(camera, CAMERA_LOOK_AT, target);
-    for (int axis = 0; axis < 3; axis++)
-        position[axis] = target[axis] + towards_camera[axis] * fmax(largest_side(subject), 0.01);
-    return item_given(camera, CAMERA_POSITION)
-               ? OMBRO_OK
-               : item_set_numbers(camera, CAMERA_POSITION, position, error);
+    place_camera(camera, subject, target, position);
+    return item_set_numbers(camera, CAMERA_POSITION, position, error);
+}
+
+static ombro_status add_light(ombro_scene *scene, const StageLight *stage, const double ahead[3],
+                              ombro_error *error)
+{
+    const double direction[3] = {stage->ahead * ahead[0] - stage->right * ahead[2], stage->up,
+                                 stage->ahead * ahead[2] + stage->right * ahead[0]};
+    Item *light = NULL;
+    TRY(scene_find_or_add(scene, IN_LIGHTS, stage->name, NULL, &light, error));
+    TRY(item_set(light, LIGHT_TYPE, "sun", NULL, NULL, error));
+    TRY(item_set_numbers(light, LIGHT_DIRECTION, direction, error));
+    TRY(item_set_numbers(light, LIGHT_COLOR, stage->color, error));
+    return item_set_numbers(light, LIGHT_ILLUMINANCE, &stage->illuminance_lx, error);
+}
+
+static ombro_status light_for(ombro_scene *scene, const Item *camera, ombro_error *error)
+{
+    double position[3], target[3];
+    item_numbers(camera, CAMERA_POSITION, position);
+    item_numbers(camera, CAMERA_LOOK_AT, target);
+    const double x = target[0] - position[0], z = target[2] - position[2], level = hypot(x, z);
+    const double ahead[3] = {level > 0 ? x / level : 0, 0, level > 0 ? z / level : -1};
+    for (size_t i = 0; i < COUNT_OF(stage_lights); i++)
+        TRY(add_light(scene, &stage_lights[i], ahead, error));
+    return OMBRO_OK;
 }
 
 ombro_status frame_picture(ombro_scene *scene, const Bounds *subject, ombro_error *error)
 {
-    Item *camera;
-    if (scene->lists[IN_CAMERAS].count == 0)
-        TRY(scene_find_or_add(scene, IN_CAMERAS, "main", NULL, &camera, error));
-    for (size_t i = 0; i < scene->lists[IN_CAMERAS].count; i++)
-        TRY(frame_camera(&scene->lists[IN_CAMERAS].items[i], subject, error));
-    if (scene->lists[IN_LIGHTS].count > 0)
-        return OMBRO_OK;
-    TRY(ombro_scene_set(scene, "lights.sun.type", "sun", error));
-    return ombro_scene_set(scene, "lights.sun.direction", "[0.1, -0.5, 0.8]", error);
+    const List *cameras = &scene->lists[IN_CAMERAS];
+    Item *added = NULL;
+    if (cameras->count == 0)
+        TRY(scene_find_or_add(scene, IN_CAMERAS, "main", NULL, &added, error));
+    for (size_t i = 0; i < cameras->count; i++)
+        TRY(frame_camera(&cameras->items[i], subject, error));
+    return scene->lists[IN_LIGHTS].count ? OMBRO_OK : light_for(scene, &cameras->items[0], error);
 }
 
 ombro_status frame_for_backend(ombro_scene *scene, bool is_gpu, ombro_error *error)

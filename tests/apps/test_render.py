@@ -104,7 +104,7 @@ def test_replaces_only_with_force_and_checks_first(ombro, shower):
         (["--out", "a.png", "--start", -1], "--start"),
         (["--out", "a.png", "--size", "0x9"], "--size"),
         (["--out", "a.png", "--camera", "sid"], "side, above"),
-        (["--out", "a.png", "--set", "cameras.side.look_at_m=[0, 0.5, 1.5]"], "same point"),
+        (["--out", "a.png", "--frames", 2, "--duration", 1], "keep one"),
     ],
 )
 def test_refuses_bad_input(ombro, shower, words, message):

@@ -15,6 +15,7 @@ SCENE = """
 rain: {rate_mm_h: 25}
 domain: {min_m: [-1, 0, -1], max_m: [1, 1.5, 1]}
 sim: {max_particles: 100000}
+render: {samples: 4}
 objects: [{name: crate, shape: box, size_m: [0.4, 0.4, 0.4], position_m: [0.2, 0.2, 0]}]
 cameras:
   - {name: side, position_m: [0, 0.5, 2], look_at_m: [0, 0.5, 0]}
