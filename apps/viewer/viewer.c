@@ -23,7 +23,7 @@ static int refuse_window(const char *cause, const char *remedy)
     glfwGetError(&detail);
     say("%s (%s); %s, or write a picture with `ombro render --out rain.png`", cause,
         detail ? detail : "GLFW gave no reason", remedy);
-    return EXIT_FAILED;
+    return EXIT_BAD_INPUT;
 }
 
 int viewer_open(const ViewerOptions *options, Viewer **viewer)

@@ -114,7 +114,7 @@ def test_refuses_bad_input(ombro, shower, words, message):
 
 def test_without_a_driver_it_says_what_to_install(ombro, shower):
     no_driver = {"__EGL_VENDOR_LIBRARY_FILENAMES": str(ombro.folder / "none.json")}
-    assert "libegl-mesa0" in ombro(*shower, "--out", "a.png", env=no_driver, status=1).stderr
+    assert "libegl-mesa0" in ombro(*shower, "--out", "a.png", env=no_driver, status=2).stderr
 
 
 def test_ctrl_c_leaves_whole_pictures(ombro, shower):
@@ -134,7 +134,7 @@ def test_ctrl_c_leaves_whole_pictures(ombro, shower):
 CARD_SCENE = """
 rain: {rate_mm_h: 0}
 sim: {max_particles: 1000}
-sky: {luminance_cd_m2: [0, 0, 0]}
+sky: {luminance_cd_m2: [0, 0, 0], ground_albedo: 0}
 render: {ev100: 1, glare: 0}
 objects: [{name: card, model: card.gltf}]
 cameras: [{name: main, position_m: [0, 0, 10], look_at_m: [0, 0, 0], fov_y_deg: 11.4212}]
@@ -251,9 +251,13 @@ def test_blue_makes_metal_and_green_makes_rough(ombro):
 @pytest.mark.parametrize("mirror", [1, -1])
 def test_a_normal_map_tilts_right_by_red_and_up_by_green(ombro, mirror):
     normals = np.array([[(0.6, 0, 0.8), (-0.6, 0, 0.8)], [(0, 0.6, 0.8), (0, -0.6, 0.8)]])
-    material = {"pbrMetallicRoughness": MATT, "normalTexture": MAP}
+    material = {
+        "pbrMetallicRoughness": {**MATT, "baseColorFactor": [1, 0, 0, 1]},
+        "normalTexture": MAP,
+    }
     texels = blocks(np.round(normals * 127.5 + 127.5))
     nodes = [{"scale": [mirror, 1, 1]}]
     seen = quarters(ombro, material, texels, nodes, ["lights.sun.direction=[-2, -3, -6]"])
     expected = (normals * [mirror, 1, 1])[:, ::mirror] @ [2, 3, 6] / 7
-    assert seen[..., 0] == pytest.approx(expected, abs=0.03)
+    diffuse = seen[..., 0] - seen[..., 1]
+    assert diffuse == pytest.approx(expected, abs=0.01)

@@ -220,5 +220,5 @@ def test_the_clock_slows_where_steps_take_too_long(ombro, display):
 
 def test_without_a_display_it_points_to_render(ombro):
     nowhere = {"DISPLAY": "", "WAYLAND_DISPLAY": "", "XDG_RUNTIME_DIR": str(ombro.folder)}
-    message = ombro("view", "yard.yaml", env=nowhere, status=1).stderr
+    message = ombro("view", "yard.yaml", env=nowhere, status=2).stderr
     assert "no display" in message and "ombro render" in message
