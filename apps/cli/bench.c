@@ -244,7 +244,7 @@ static int find_device(Bench *bench)
     bench->is_gpu = strcmp(text_in(report, "backend"), "cuda") == 0;
     bench->options.backend = bench->is_gpu ? OMBRO_BACKEND_CUDA : OMBRO_BACKEND_CPU;
     bench->fitting_particles =
-        0.6 / 45 *
+        0.6 / 47 *
         (bench->is_gpu
              ? number_in(json_array_get(devices, (size_t)bench->options.device), "memory_bytes")
              : number_in(json_object_get(machine, "cpu"), "available_bytes"));

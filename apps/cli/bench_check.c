@@ -49,11 +49,14 @@ ombro_status check_world(ombro_world *world, json_t *checks, ombro_error *error)
     snprintf(finding, sizeof finding, "imbalance %g m3", imbalance);
     add_check(checks, "water", imbalance == 0, finding);
 
-    /* Rain's spread of sizes makes a gauge about four times as noisy as its count alone would. */
+    /* Rain's spread of sizes makes a gauge up to eight times as noisy as the count of average
+     * particles in its water would. */
     const double wanted_mm_h = world_number(world, "rain.rate_mm_h");
-    const double counted =
-        measured(world, "gauges.open.drops") / measured(world, "particles.rain_weight");
-    const double tolerance = 0.02 + 5 * 4 / sqrt(fmax(counted, 1));
+    const double wanted_m3 =
+        wanted_mm_h / 3.6e6 * ombro_world_time_s(world) * measured(world, "gauges.open.area_m2");
+    const double particles =
+        wanted_m3 / measured(world, "water_m3.airborne") * measured(world, "particles.rain");
+    const double tolerance = 0.02 + 4 * 8 / sqrt(fmax(particles, 1));
     if (ombro_world_measure(world, "gauges.open.rate_mm_h", &rate_mm_h, NULL) == OMBRO_OK) {
         snprintf(finding, sizeof finding, "gauge %.2f of %g mm/h", rate_mm_h, wanted_mm_h);
         add_check(checks, "gauge", fabs(rate_mm_h - wanted_mm_h) <= tolerance * wanted_mm_h,

@@ -17,7 +17,7 @@ static void share_out(const Backend *backend, const Sim *sim, Run *run, uint32_t
     const uint32_t runs = divide_up(count, run_length);
 #pragma omp parallel for schedule(dynamic) num_threads(backend->threads) if (runs > 1)
     for (uint32_t i = 0; i < runs; i++) {
-        const Tally tally = {sim->tallies + (size_t)omp_get_thread_num() * sim->tally_stride};
+        const Tally tally = tally_row(sim, (uint32_t)omp_get_thread_num());
         run(sim, i * run_length, min_u((i + 1) * run_length, count), tally);
     }
 }

@@ -232,7 +232,7 @@ Backend *cuda_backend_create(int device, char reason[256])
     memcpy(backend->device_name, facts.name, sizeof facts.name);
     memcpy(backend->driver, facts.driver, sizeof facts.driver);
     backend->cuda_device = device;
-    backend->tally_rows = 64;
+    backend->tally_rows = CUDA_TALLY_ROWS;
     backend->block_size = SCAN_GROUP;
     start(backend);
     if (!backend->failure[0])

@@ -27,10 +27,9 @@ OMBRO_FN uint32_t element_stride()
     return gridDim.x * blockDim.x;
 }
 
-/* Neighbouring lanes use different rows, so that their atomics do not queue up. */
 OMBRO_FN Tally thread_tally(const Sim &sim)
 {
-    return Tally{sim.tallies + (size_t)(first_element() % sim.tally_rows) * sim.tally_stride};
+    return tally_row(&sim, first_element() % CUDA_TALLY_ROWS);
 }
 
 /* ---- Advance: four neighbouring slots a thread, so that every access is 16 bytes wide ---- */
@@ -67,7 +66,7 @@ static __global__ void __launch_bounds__(SCAN_GROUP, 4)
 {
     const Pool &pool = sim.pool;
     const Vec3 wind_m_s = sim.state->wind_m_s;
-    const uint32_t quads = slots_in_use(&sim) / 4;
+    const uint32_t quads = slots_in_use(&sim) / 4, lanes_below = (1u << threadIdx.x % 32) - 1;
     for (uint32_t quad = first_element(); quad < quads; quad += element_stride()) {
         const uint4 four = __ldcs((const uint4 *)pool.volume_pl + quad);
         const uint32_t volumes_pl[4] = {four.x, four.y, four.z, four.w};
@@ -75,17 +74,29 @@ static __global__ void __launch_bounds__(SCAN_GROUP, 4)
         Quad vx = load_quad(pool.vx, quad), vy = load_quad(pool.vy, quad),
              vz = load_quad(pool.vz, quad);
         const Pool drops = {x.lane, y.lane, z.lane, vx.lane, vy.lane, vz.lane};
-        uint32_t holes = 0, suspects = 0;
+        Motion next[4];
+        uint32_t holes = 0, suspects = 0, place = 0;
 #pragma unroll
         for (uint32_t i = 0; i < 4; i++) {
             const Motion motion = load_motion(&drops, i);
-            const Motion next = fly_in_wind(&sim, motion, volumes_pl[i], wind_m_s);
-            if (volumes_pl[i] == 0)
-                holes |= 1u << i;
-            else if (flies_freely(&sim, motion.position_m, next.position_m))
-                store_motion(&drops, i, next);
-            else
-                suspects |= 1u << i;
+            next[i] = fly_in_wind(&sim, motion, volumes_pl[i], wind_m_s);
+            const bool is_suspect =
+                volumes_pl[i] != 0 && !flies_freely(&sim, motion.position_m, next[i].position_m);
+            holes |= (volumes_pl[i] == 0) << i;
+            suspects |= is_suspect << i;
+            place += __popc(__ballot_sync(ALL_LANES, is_suspect) & lanes_below);
+        }
+#pragma unroll
+        for (uint32_t i = 0; i < 4; i++) {
+            bool flies = volumes_pl[i] != 0;
+            if (suspects >> i & 1) {
+                flies = sim.stash && place < STASH_DEPTH;
+                if (flies)
+                    sim.stash[quad / 32 * STASH_DEPTH + place++] =
+                        Stashed{load_motion(&drops, i), volumes_pl[i], 0};
+            }
+            if (flies)
+                store_motion(&drops, i, next[i]);
         }
         store_quad(pool.x, quad, x);
         store_quad(pool.y, quad, y);
@@ -180,10 +191,9 @@ template <typename Count> OMBRO_FN void scan_counts(const Scan &scan, uint32_t i
 STAGES(ONCE_KERNEL, EACH_KERNEL, MARK_KERNEL, SCAN_KERNEL)
 
 /* Several times what fits at once, so that a slow block does not hold up the end of a kernel. */
-static uint32_t block_count(const Sim *sim, int multiprocessors, uint32_t per_multiprocessor)
+static uint32_t block_count(const Sim *sim, int multiprocessors)
 {
-    const uint32_t elements = std::max(sim->pool.capacity, sim->rain.tile_count);
-    return std::min(multiprocessors * per_multiprocessor, elements / SCAN_GROUP + 1);
+    return std::min(16u * multiprocessors, sim->likely_slots / SCAN_GROUP + 4);
 }
 
 #define ONCE_CASE(id, function)                       \
@@ -204,10 +214,11 @@ static uint32_t block_count(const Sim *sim, int multiprocessors, uint32_t per_mu
 cudaError_t launch_stage(const Sim *sim, Stage stage, int multiprocessors, uint32_t block_size,
                          cudaStream_t stream)
 {
-    const uint32_t blocks = block_count(sim, multiprocessors, 16);
+    const uint32_t blocks = block_count(sim, multiprocessors);
     switch (stage) {
     case STAGE_ADVANCE:
-        advance_kernel<<<block_count(sim, multiprocessors, 64), block_size, 0, stream>>>(*sim);
+        advance_kernel<<<std::max(blocks, sim->likely_slots / (8 * block_size)), block_size, 0,
+                         stream>>>(*sim);
         break;
         STAGES(ONCE_CASE, EACH_CASE, EACH_CASE, SCAN_CASE)
     }

@@ -4,6 +4,8 @@
 
 #include <cuda_runtime.h>
 
+enum { CUDA_TALLY_ROWS = 256 };
+
 /* Queues the kernel of one stage. */
 cudaError_t launch_stage(const Sim *sim, Stage stage, int multiprocessors, uint32_t block_size,
                          cudaStream_t stream);

@@ -1,5 +1,5 @@
 /* The streaming stage, which nearly all drops finish in: fly one step, and stay if the path is
- * clear. A suspect is left as it was, for the collide stage.
+ * clear. A suspect is left as it was, or stashed, for the collide stage.
  *
  * Each back end wraps these functions in a loop tuned to its memory. `is_suspect` and `is_hole`
  * are the plain form, to which tests hold those loops. */

@@ -7,13 +7,19 @@
 /* One of several rows of counters, which the fold stage adds up. */
 typedef struct Tally {
     uint64_t *row;
+    size_t counter_stride;
 } Tally;
+
+OMBRO_FN uint64_t *tally_counter(Tally tally, uint32_t counter)
+{
+    return tally.row + counter * tally.counter_stride;
+}
 
 #ifdef __CUDACC__
 
 OMBRO_FN void tally_add(Tally tally, uint32_t counter, uint64_t amount)
 {
-    atomicAdd((unsigned long long *)&tally.row[counter], (unsigned long long)amount);
+    atomicAdd((unsigned long long *)tally_counter(tally, counter), (unsigned long long)amount);
 }
 
 OMBRO_FN uint32_t take_ticket(uint32_t *next)
@@ -35,7 +41,7 @@ OMBRO_FN void set_bit(uint64_t *words, uint32_t bit)
 /* A CPU thread has a row to itself. */
 OMBRO_FN void tally_add(Tally tally, uint32_t counter, uint64_t amount)
 {
-    tally.row[counter] += amount;
+    *tally_counter(tally, counter) += amount;
 }
 
 OMBRO_FN uint32_t take_ticket(uint32_t *next)

@@ -94,20 +94,40 @@ OMBRO_FN uint32_t suspect_count(const Sim *sim)
     return sim->suspects.scan.head->total;
 }
 
+/* NULL unless the suspect was stashed. */
+OMBRO_FN const Stashed *find_stashed(const Sim *sim, uint32_t slot)
+{
+    if (!sim->stash)
+        return NULL;
+    const uint64_t *words = sim->suspects.words;
+    const uint32_t place = count_bits(words[slot / 64] & (((uint64_t)1 << slot % 64) - 1)) +
+                           (slot % STASH_GROUP >= 64 ? count_bits(words[slot / 64 - 1]) : 0);
+    return place < STASH_DEPTH ? &sim->stash[slot / STASH_GROUP * STASH_DEPTH + place] : NULL;
+}
+
 /* Marks the throwers. */
 OMBRO_FN bool collide(const Sim *sim, uint32_t rank, Tally tally)
 {
     const uint32_t slot = bitset_select(&sim->suspects, rank);
-    const Motion motion = load_motion(&sim->pool, slot);
-    const Motion next = fly_in_wind(sim, motion, sim->pool.volume_pl[slot], sim->state->wind_m_s);
+    const Stashed *stashed = find_stashed(sim, slot);
+    Stashed start;
+    if (stashed) {
+        start = *stashed;
+    } else {
+        start.motion = load_motion(&sim->pool, slot);
+        start.volume_pl = sim->pool.volume_pl[slot];
+    }
+    const Motion motion = start.motion;
+    const Motion next = fly_in_wind(sim, motion, start.volume_pl, sim->state->wind_m_s);
     const Vec3 from = motion.position_m;
     const Hit hit = grid_sweep(&sim->grid, from, next.position_m);
     count_crossings(sim, slot, from, next.position_m, hit.share, tally);
     if (hit.triangle == NO_TRIANGLE && box_contains(sim->domain_m, next.position_m)) {
-        store_motion(&sim->pool, slot, next);
+        if (!stashed)
+            store_motion(&sim->pool, slot, next);
         return false;
     }
-    const Particle drop = load_particle(&sim->pool, slot);
+    const Particle drop = {motion, start.volume_pl, sim->pool.weight[slot], sim->pool.id[slot]};
     remove_particle(sim, slot, kind_of(drop.id), tally);
     const Motion end = part_way(drop.motion, next, hit.share);
     /* The margin lets ground that lies in the domain's floor take the rain. */

@@ -248,6 +248,6 @@ OMBRO_FN void commit_rain(const Sim *sim)
 {
     const RainQuota quota = rain_quota(sim);
     if (quota.stride == 0)
-        sim->tallies[RAIN_REFUSED] += sim->rain.births.head->total;
+        tally_add(tally_row(sim, 0), RAIN_REFUSED, sim->rain.births.head->total);
     take_slots(sim, quota.count);
 }

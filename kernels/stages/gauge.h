@@ -23,10 +23,12 @@ OMBRO_FN void count_crossings(const Sim *sim, uint32_t slot, Vec3 from, Vec3 to,
         if (fabsf(v3_dot(point, gauge->across)) > gauge->half_across_m ||
             fabsf(v3_dot(point, gauge->up)) > gauge->half_up_m)
             continue;
-        const Particle drop = load_particle(&sim->pool, slot);
+        const Pool *pool = &sim->pool;
+        const Kind kind = kind_of(pool->id[slot]);
         const uint32_t counters = GAUGES + i * GAUGE_COUNTERS;
-        tally_add(tally, counters + GAUGE_WATER + kind_of(drop.id), water_of(drop));
-        if (kind_of(drop.id) == RAIN)
-            tally_add(tally, counters + GAUGE_DROPS, drop.weight);
+        tally_add(tally, counters + GAUGE_WATER + kind,
+                  (uint64_t)pool->volume_pl[slot] * pool->weight[slot]);
+        if (kind == RAIN)
+            tally_add(tally, counters + GAUGE_DROPS, pool->weight[slot]);
     }
 }

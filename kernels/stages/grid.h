@@ -22,6 +22,12 @@ typedef struct __attribute__((aligned(8))) GridCell {
     uint32_t first, count;
 } GridCell;
 
+/* `tenths` says which tenths of the cell the triangle's box covers: ten bits for each axis. It
+ * rules out most triangles without fetching them. */
+typedef struct __attribute__((aligned(8))) GridMember {
+    uint32_t triangle, tenths;
+} GridMember;
+
 typedef struct GridNode {
     Vec3 min_m, cell_m, cells_per_m;
     uint32_t count[3], first_cell;
@@ -31,7 +37,7 @@ typedef struct Grid {
     const Triangle *triangles;
     const GridNode *nodes;
     const GridCell *cells;
-    const uint32_t *members;
+    const GridMember *members;
     GridNode root;
     Box bounds_m;
     float margin_m;
@@ -130,6 +136,26 @@ OMBRO_FN Box node_cell_box(const GridNode *node, uint32_t x, uint32_t y, uint32_
     return box;
 }
 
+OMBRO_FN uint32_t tenths_along(float low_m, float high_m, float cell_low_m, float cell_high_m)
+{
+    const float per_m = 10 / (cell_high_m - cell_low_m);
+    return (2u << cell_along(high_m - cell_low_m, per_m, 10)) -
+           (1u << cell_along(low_m - cell_low_m, per_m, 10));
+}
+
+/* Boxes that touch have a tenth in common on every axis, inside the cell or not. */
+OMBRO_FN uint32_t tenths_under(Box box, Box cell)
+{
+    return tenths_along(box.min.x, box.max.x, cell.min.x, cell.max.x) |
+           tenths_along(box.min.y, box.max.y, cell.min.y, cell.max.y) << 10 |
+           tenths_along(box.min.z, box.max.z, cell.min.z, cell.max.z) << 20;
+}
+
+OMBRO_FN bool tenths_meet(uint32_t a, uint32_t b)
+{
+    return (a & b & 0x3ffu) && (a & b & 0x3ffu << 10) && (a & b & 0x3ffu << 20);
+}
+
 /* The innermost cell that holds `point`. */
 OMBRO_FN GridCell grid_locate(const Grid *grid, Vec3 point, Box *box)
 {
@@ -187,17 +213,17 @@ OMBRO_FN Span clip_to_box(const Segment *segment, Box box)
     return clip_to_slab(span, segment->from.z, segment->per_path.z, box.min.z, box.max.z);
 }
 
-/* Tests a cell's triangles that touch `near`. Ties go to the lower triangle. The inner loop lets
- * the threads of a warp each find a candidate, and then take the costly test together. */
-OMBRO_FN Hit hit_in_cell(const Grid *grid, GridCell cell, Box near, const Segment *segment,
+/* Tests the triangles of a cell that come near a part of the segment. Ties go to the lower one. The
+ * inner loop lets the threads of a warp each find a candidate, and then test them together. */
+OMBRO_FN Hit hit_in_cell(const Grid *grid, GridCell cell, uint32_t tenths, const Segment *segment,
                          Span inside, Hit best)
 {
     for (uint32_t i = cell.first, end = cell.first + cell.count;; i++) {
-        while (i < end && !boxes_touch(triangle_box(&grid->triangles[grid->members[i]]), near))
+        while (i < end && !tenths_meet(grid->members[i].tenths, tenths))
             i++;
         if (i == end)
             return best;
-        const uint32_t index = grid->members[i];
+        const uint32_t index = grid->members[i].triangle;
         const Hit hit = {meet_triangle(&grid->triangles[index], segment->from, segment->to), index};
         if (hit.share >= inside.enter && hit.share <= inside.leave &&
             (hit.share < best.share || (hit.share == best.share && index < best.triangle)))
@@ -221,7 +247,8 @@ OMBRO_FN Hit grid_sweep(const Grid *grid, Vec3 from, Vec3 to)
                                   share + 0x1p-23f);
         const Box near = box_grown(box_around(point, v3_add_scaled(from, segment.path, leave)),
                                    grid->margin_m / 2);
-        best = hit_in_cell(grid, cell, near, &segment, inside, best);
+        if (cell.count > 0)
+            best = hit_in_cell(grid, cell, tenths_under(near, box), &segment, inside, best);
         goes_on = leave < inside.leave && best.share >= leave;
         share = leave;
     }

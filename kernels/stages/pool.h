@@ -131,6 +131,12 @@ OMBRO_FN void commit_added(const Sim *sim)
     take_slots(sim, query_rows(sim));
 }
 
+OMBRO_FN Tally tally_row(const Sim *sim, uint32_t row)
+{
+    const Tally tally = {sim->tallies + (size_t)row * sim->row_stride, sim->counter_stride};
+    return tally;
+}
+
 OMBRO_FN uint32_t counter_count(const Sim *sim)
 {
     return sim->counter_count;
@@ -141,10 +147,10 @@ OMBRO_FN void fold_counter(const Sim *sim, uint32_t counter, Tally unused)
 {
     (void)unused;
     uint64_t sum = 0;
-    for (size_t row = 0; row < sim->tally_rows; row++)
-        sum += sim->tallies[row * sim->tally_stride + counter];
-    for (size_t row = 0; sum != 0 && row < sim->tally_rows; row++)
-        sim->tallies[row * sim->tally_stride + counter] = 0;
+    for (uint32_t row = 0; row < sim->tally_rows; row++)
+        sum += *tally_counter(tally_row(sim, row), counter);
+    for (uint32_t row = 0; sum != 0 && row < sim->tally_rows; row++)
+        *tally_counter(tally_row(sim, row), counter) = 0;
     Total *total = &sim->totals[counter];
     total->recent = sum;
     total->low += sum;

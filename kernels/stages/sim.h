@@ -109,6 +109,15 @@ typedef struct Gauge {
     float half_across_m, half_up_m;
 } Gauge;
 
+/* Where a suspect began the step. Fetching that from the pool's columns takes seven scattered
+ * reads, so a GPU stashes it for the first few suspects of each group of slots, and flies them. */
+enum { STASH_GROUP = 128, STASH_DEPTH = 16 };
+
+typedef struct __attribute__((aligned(16))) Stashed {
+    Motion motion;
+    uint32_t volume_pl, padding;
+} Stashed;
+
 /* A drop that landed in this step and throws water back. */
 typedef struct Thrower {
     Particle drop; /* at impact, until it is moved to where its droplets start */
@@ -181,6 +190,7 @@ typedef struct Sim {
     float dt_s;
     Box domain_m;
     Pool pool;
+    uint32_t likely_slots; /* in use; a guess, for sizing launches */
     const FlightClass *flight;
     Wind wind;
     Rain rain;
@@ -193,15 +203,16 @@ typedef struct Sim {
 
     BitSet holes;      /* by slot */
     BitSet suspects;   /* by slot: drops that may meet something in this step */
+    Stashed *stash;    /* NULL on the CPU */
     BitSet marks;      /* scratch: throwers among the suspects, or slots that a query chose */
     Thrower *throwers; /* in order of arrival */
     uint32_t *thrower_order;
     uint32_t thrower_capacity;
     Scan parcels; /* by thrower, in order */
 
-    uint64_t *tallies; /* [tally_rows][tally_stride] */
+    uint64_t *tallies;
     Total *totals;
-    uint32_t tally_rows, tally_stride, counter_count;
+    uint32_t tally_rows, row_stride, counter_stride, counter_count;
 
     Sample impact_sample;
     ImpactRow *impact_rows; /* NULL unless impacts are traced */

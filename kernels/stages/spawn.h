@@ -47,8 +47,8 @@ OMBRO_FN void choose_thinning(const Sim *sim)
     const bool fits = throwers <= min_u(room, sim->thrower_capacity);
     state->thinning_level = level;
     state->admitted_throwers = fits ? throwers : 0;
-    sim->tallies[SPLASHES_REFUSED] += throwers - state->admitted_throwers;
-    sim->tallies[SEGMENTS_SWEPT] += suspect_count(sim);
+    tally_add(tally_row(sim, 0), SPLASHES_REFUSED, throwers - state->admitted_throwers);
+    tally_add(tally_row(sim, 0), SEGMENTS_SWEPT, suspect_count(sim));
     state->thrower_count = state->holes_taken = state->chunks_alive = 0;
 }
 

@@ -5,7 +5,8 @@
  *   MARK(ID, function, count, set)      likewise; the results are the bits of sim->set
  *   SCAN(ID, function, count, scan)     the results of function(sim, i) are summed in sim->scan
  *
- * ADVANCE is each back end's own, and equals ADVANCE_PLAINLY followed by FIND_HOLES. */
+ * ADVANCE is each back end's own, and equals ADVANCE_PLAINLY followed by FIND_HOLES,
+ * apart from the suspects that it stashes. */
 #pragma once
 
 #define STAGES(ONCE, EACH, MARK, SCAN)                                 \

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* Small enough to stay in a GPU's cache. */
-enum { MAX_CELLS = 1 << 17, MAX_CELLS_ALONG = 1 << (CLEARANCE_LEVELS - 2) };
+enum { MAX_CELLS = 1 << 19, MAX_CELLS_ALONG = 1 << (CLEARANCE_LEVELS - 2) };
 
 /* The air above `top_m` is free, and so is the gap. */
 typedef struct Column {
@@ -149,7 +149,7 @@ static bool is_affordable(const Clearance *map, const Grid *grid)
         work += (clearance_x(map, box.max.x) - clearance_x(map, box.min.x) + 1.0) *
                 (clearance_z(map, box.max.z) - clearance_z(map, box.min.z) + 1.0);
     }
-    return work <= 4.0 * grid->triangle_count + 32.0 * MAX_CELLS;
+    return work <= 4.0 * grid->triangle_count + 16.0 * MAX_CELLS;
 }
 
 static Clearance lay_out(const Grid *grid, Box domain_m)

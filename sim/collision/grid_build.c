@@ -19,7 +19,7 @@ typedef struct Builder {
     Box domain_m;
     GridNode *nodes;
     GridCell *cells;
-    uint32_t *members;
+    GridMember *members;
     size_t node_room, cell_room, member_room;
     double budget; /* of cells and references, for nested grids */
 } Builder;
@@ -207,14 +207,17 @@ static bool finish_cell(Builder *builder, uint32_t index, Box box, Members membe
         nodes[host->node_count++] = node;
         return true;
     }
-    uint32_t *all = with_room(builder->members, &builder->member_room,
-                              host->member_count + members.count, sizeof *all);
+    GridMember *all = with_room(builder->members, &builder->member_room,
+                                host->member_count + members.count, sizeof *all);
     if (!all)
         return false;
     builder->members = all;
     builder->cells[index] = (GridCell){(uint32_t)host->member_count, (uint32_t)members.count};
-    memcpy(all + host->member_count, members.indices, members.count * sizeof *all);
-    host->member_count += members.count;
+    for (size_t i = 0; i < members.count; i++) {
+        const uint32_t triangle = members.indices[i];
+        all[host->member_count++] = (GridMember){
+            triangle, tenths_under(triangle_box(&host->grid.triangles[triangle]), box)};
+    }
     return true;
 }
 

@@ -3,10 +3,12 @@
 #pragma once
 
 /* MATERIAL(name, mean roughness in micrometres) */
-#define MATERIALS(MATERIAL)                                                                    \
-    MATERIAL("asphalt", 500)                                                                   \
-    MATERIAL("concrete", 100)                                                                  \
-    MATERIAL("brick", 50)                                                                      \
-    MATERIAL("soil", 300)                                                                      \
-    MATERIAL("grass", 12) MATERIAL("wood", 6) MATERIAL("metal", 0.8) MATERIAL("plastic", 0.14) \
-        MATERIAL("fabric", 50) MATERIAL("glass", 0.01) MATERIAL("water", 0)
+#define MATERIALS(MATERIAL)   \
+    MATERIAL("asphalt", 500)  \
+    MATERIAL("concrete", 100) \
+    MATERIAL("brick", 50)     \
+    MATERIAL("soil", 300)     \
+    MATERIAL("grass", 12)     \
+    MATERIAL("wood", 6)       \
+    MATERIAL("metal", 0.8)    \
+    MATERIAL("plastic", 0.14) MATERIAL("fabric", 50) MATERIAL("glass", 0.01) MATERIAL("water", 0)

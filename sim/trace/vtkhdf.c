@@ -58,7 +58,7 @@ struct TraceFile {
     char *path;
     int descriptor; /* our own, for reserving room */
     hsize_t point_chunk_rows, impact_chunk_rows;
-    int64_t frames, vertex_cells;
+    int64_t frames;
     bool has_impacts;
 
     Dataset points[POINT_COLUMNS], point_offsets[POINT_COLUMNS], point_counts;
@@ -215,12 +215,13 @@ static void append_impacts(TraceFile *file, const ImpactRow *rows, size_t count)
     }
 }
 
-/* A frame is one cell of `count` vertices. All frames share the list 0, 1, 2 and so on. */
-static void append_cells(TraceFile *file, Topology *topology, int64_t count)
+/* A frame is one cell of `count` vertices, even if that is none: VTK 9.7 misreads a frame that
+ * follows one without cells. All frames share the list 0, 1, 2 and so on. */
+static void append_cells(TraceFile *file, Topology *topology, bool has_cell, int64_t count)
 {
-    append_number(file, &topology->cells, count > 0);
+    append_number(file, &topology->cells, has_cell);
     append_number(file, &topology->ids, count);
-    dataset_append(&file->hdf5, &topology->offsets, (int64_t[]){0, count}, count > 0 ? 2 : 1);
+    dataset_append(&file->hdf5, &topology->offsets, (int64_t[]){0, count}, has_cell ? 2 : 1);
     for (int64_t first = (int64_t)topology->connectivity.rows; first < count; first += BLOCK_ROWS) {
         const int64_t length = count - first < BLOCK_ROWS ? count - first : BLOCK_ROWS;
         for (int64_t i = 0; i < length; i++)
@@ -243,16 +244,15 @@ static void append_frame(TraceFile *file, const TraceBatch *batch)
     }
     append_number(file, &file->point_counts, count);
     for (size_t i = 0; i < COUNT_OF(topology_names); i++)
-        append_cells(file, &file->topologies[i], i == 0 ? count : 0);
+        append_cells(file, &file->topologies[i], i == 0, i == 0 ? count : 0);
     dataset_append(hdf5, &file->times, &batch->time_s, 1);
     append_number(file, &file->part_offsets, file->frames);
     append_number(file, &file->part_counts, 1);
-    dataset_append(hdf5, &file->cell_offsets, (int64_t[]){file->vertex_cells, 0, 0, 0}, 1);
+    dataset_append(hdf5, &file->cell_offsets, (int64_t[]){file->frames, 0, 0, 0}, 1);
     dataset_append(hdf5, &file->id_offsets, (int64_t[]){0, 0, 0, 0}, 1);
     dataset_append(hdf5, &file->hashes, &batch->state_hash, 1);
     if (file->has_impacts)
         append_number(file, &file->impacts_committed, (int64_t)file->impacts[0].rows);
-    file->vertex_cells += count > 0;
 }
 
 /* The rows may lie partly in chunks that are allotted but unwritten, and may open new ones. */

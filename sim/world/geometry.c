@@ -79,7 +79,7 @@ static ombro_status build_and_upload(ombro_world *world, HostGrid *host, HostCle
     sim->grid.nodes = memory_upload(memory, host->grid.nodes, host->node_count, sizeof(GridNode));
     sim->grid.cells = memory_upload(memory, host->grid.cells, host->cell_count, sizeof(GridCell));
     sim->grid.members =
-        memory_upload(memory, host->grid.members, host->member_count, sizeof(uint32_t));
+        memory_upload(memory, host->grid.members, host->member_count, sizeof(GridMember));
     sim->clearance = clearance->map;
     sim->clearance.tops_m =
         memory_upload(memory, clearance->map.tops_m, clearance->entry_count, sizeof(float));

@@ -6,8 +6,8 @@
 
 enum { CPU_PARTICLES = 2000000, GPU_PARTICLES = 100000000 };
 
-/* The columns and the bit sets; throwers and tiles come on top. */
-static const double bytes_per_slot = 40.5;
+/* At most: the columns, the bit sets, the stash, and throwers at the usual step. */
+static const double bytes_per_slot = 47;
 
 Scan allocate_scan(Memory *memory, size_t items)
 {
@@ -32,7 +32,7 @@ static ombro_status resolve_capacity(ombro_world *world, ombro_error *error)
 {
     Item *own = &world->scene->own;
     const double available = (double)world->backend->call->available_bytes(world->backend);
-    const double fitting = floor(available / (bytes_per_slot + 4));
+    const double fitting = floor(available / bytes_per_slot);
     TRY(world_status(world, error));
     if (!item_given(own, SIM_MAX_PARTICLES)) {
         /* Leaves room for the picture, and is round so that it seldom differs between runs. */
@@ -45,7 +45,7 @@ static ombro_status resolve_capacity(ombro_world *world, ombro_error *error)
         return REFUSE(error, own, SIM_MAX_PARTICLES,
                       "is %.0f, which needs %.1f GB, but only %.1f GB of memory are free on %s; "
                       "lower it to %.0f or less",
-                      capacity, capacity * (bytes_per_slot + 4) / 1e9, available / 1e9,
+                      capacity, capacity * bytes_per_slot / 1e9, available / 1e9,
                       world->backend->device_name, 1e5 * floor(0.95 * fitting / 1e5));
     world->sim.pool.capacity = (uint32_t)capacity;
     return OMBRO_OK;
@@ -67,13 +67,19 @@ ombro_status world_allocate_pool(ombro_world *world, ombro_error *error)
     sim->holes = allocate_bits(memory, chunks);
     sim->suspects = allocate_bits(memory, chunks);
     sim->marks = allocate_bits(memory, chunks);
+    const bool is_gpu = world->backend->cuda_device >= 0;
+    if (is_gpu)
+        sim->stash = memory_allocate(memory, slots / STASH_GROUP, STASH_DEPTH * sizeof(Stashed));
 
     sim->state = memory_allocate(memory, 1, sizeof *sim->state);
     sim->counter_count = GAUGES + GAUGE_COUNTERS * sim->gauge_count;
     sim->tally_rows = world->backend->tally_rows;
-    sim->tally_stride = divide_up(sim->counter_count, 16) * 16; /* rows share no cache line */
-    sim->tallies =
-        memory_allocate(memory, sim->tally_rows, sim->tally_stride * sizeof *sim->tallies);
+    /* A warp's rows lie side by side, so that its atomics travel together; a CPU thread's row
+     * shares no cache line. */
+    const uint32_t padded_counters = divide_up(sim->counter_count, 16) * 16;
+    sim->row_stride = is_gpu ? 1 : padded_counters;
+    sim->counter_stride = is_gpu ? sim->tally_rows : 1;
+    sim->tallies = memory_allocate(memory, sim->tally_rows, padded_counters * sizeof *sim->tallies);
     sim->totals = memory_allocate(memory, sim->counter_count, sizeof *sim->totals);
     world->audit.totals = calloc(sim->counter_count, sizeof *sim->totals);
     TRY(world_status(world, error));

@@ -118,6 +118,8 @@ static ombro_status choose_weight(const Item *own, Plan *plan, ombro_error *erro
     }
     rain->weight = (uint32_t)enough;
     rain->reserved_slots = (uint32_t)slots_for_rain(plan, enough);
+    plan->sim.likely_slots = (uint32_t)fmin(plan->sim.pool.capacity,
+                                            (has_splash ? 3.0 : 1.0) * rain->reserved_slots + 1e5);
     rain->candidates_per_m3 = (float)(plan->facts.drops_per_m3 / enough / rain->min_fall_share);
     return OMBRO_OK;
 }

@@ -121,16 +121,17 @@ static Spray spray_of(ombro_world *world, double impacts)
     return spray;
 }
 
-/* 2 mm at 6.5 m/s, a hundred at a time so that each has room for all of its droplets. */
-static Spray spray_in_pool(int pool, int rounds, double *particles)
+/* 2 mm at 6.5 m/s. So short a step admits 4,096 births, so more at once means fewer parcels each.
+ */
+static Spray spray_at_once(size_t at_once, size_t impacts, double *particles)
 {
-    ombro_world *world = hit_ground("wet: true", "bai-gosman", pool, 100, 2e-3, 6.5, 0);
-    for (int i = 1; i < rounds; i++) {
-        add_drops(world, 100, (double[]){0.1, 6.5e-5, 0.3}, (double[]){0, -6.5, 0}, 2e-3);
+    ombro_world *world = hit_ground("wet: true", "bai-gosman", 1000000, at_once, 2e-3, 6.5, 0);
+    for (size_t done = at_once; done < impacts; done += at_once) {
+        add_drops(world, at_once, (double[]){0.1, 6.5e-5, 0.3}, (double[]){0, -6.5, 0}, 2e-3);
         run_steps(world, 1);
     }
-    const Spray spray = spray_of(world, 100.0 * rounds);
-    *particles = measure(world, "particles.splash") / (100.0 * rounds);
+    const Spray spray = spray_of(world, (double)impacts);
+    *particles = measure(world, "particles.splash") / (double)impacts;
     assert_true(measure(world, "particles.splashes_refused") == 0);
     ombro_world_destroy(world);
     return spray;
@@ -146,12 +147,13 @@ static void a_splash_has_the_laws_count_water_sizes_and_energy(void **state)
                  kinetic = density * sphere_volume(2e-3) / 2 * 6.5 * 6.5;
     const double left = 0.2 * kinetic + surface_energy - count * 2 * M_PI * tension * scale * scale;
     double particles;
-    const Spray spray = spray_in_pool(400000, 40, &particles);
+    const Spray spray = spray_at_once(100, 4000, &particles);
     assert_near(count, 34, 0.5);
     assert_near(particles, spray.drops, 1e-6);
-    assert_near(spray.drops, count, 0.3);
+    /* Droplets under a picolitre, which is 12.4 um across, stay on the surface. */
+    assert_near(spray.drops, count * exp(-12.4e-6 / scale), 0.3);
     assert_near(spray.water / sphere_volume(2e-3), share, 0.015);
-    assert_near(spray.diameter / spray.drops, scale, 0.05 * scale);
+    assert_near(spray.diameter / spray.drops, scale + 12.4e-6, 0.05 * scale);
     assert_between(spray.energy, 0.8 * left, left);
 }
 
@@ -180,13 +182,18 @@ static void parcels_stand_for_the_same_spray(void **state)
 {
     (void)state;
     double all, few;
-    const Spray full = spray_in_pool(2000000, 300, &all), thin = spray_in_pool(60000, 100, &few);
-    assert_between(few, 1, all / 5);
-    assert_near(thin.water, full.water, 0.015 * full.water);
-    assert_near(thin.large_water, full.large_water, 0.02 * full.large_water);
-    assert_near(thin.energy, full.energy, 0.03 * full.energy);
-    assert_near(thin.diameter, full.diameter, 0.05 * full.diameter);
-    assert_near(thin.drops, full.drops, 0.15 * full.drops);
+    const Spray full = spray_at_once(100, 8000, &all);
+    const size_t at_once[] = {400, 800, 4000};
+    for (int i = 0; i < 3; i++) {
+        const Spray thin = spray_at_once(at_once[i], 40000, &few);
+        assert_between(few, 0.99, 4096.0 / (double)at_once[i]);
+        assert_near(thin.water, full.water, 0.015 * full.water);
+        assert_near(thin.large_water, full.large_water, 0.02 * full.large_water);
+        assert_near(thin.energy, full.energy, 0.03 * full.energy);
+        /* The smallest droplets hold almost no water, so one parcel a splash seldom picks them. */
+        assert_near(thin.diameter, full.diameter, (i < 2 ? 0.01 : 0.1) * full.diameter);
+        assert_true(i == 2 || fabs(thin.drops - full.drops) < 0.02 * full.drops);
+    }
 }
 
 static void no_splash_takes_more_water_than_its_drop_brought(void **state)

@@ -160,7 +160,8 @@ static void a_fine_object_on_vast_ground_stays_cheap(void **state)
     Built built = build((const Model *[]){&ground, &object}, poses, 2,
                         (Box){{-500, 0, -500}, {500, 10, 500}}, 0);
     const Grid *grid = &built.host.grid;
-    assert_between((double)(built.host.cell_count * sizeof(GridCell) + built.host.member_count * 4 +
+    assert_between((double)(built.host.cell_count * sizeof(GridCell) +
+                            built.host.member_count * sizeof(GridMember) +
                             built.host.node_count * sizeof(GridNode)) /
                        TRIANGLES,
                    0, 200);

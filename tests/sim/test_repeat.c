@@ -110,10 +110,18 @@ static void the_tuned_advance_equals_the_plain_stage(void **state)
     world_run(tuned, STAGE_ADVANCE);
     world_run(plain, STAGE_ADVANCE_PLAINLY);
     world_run(plain, STAGE_FIND_HOLES);
-    assert_same_rows(tuned, plain);
+    assert_true(measure(tuned, "particles.airborne") > 0);
     const size_t words = (size_t)tuned->audit.state.chunks_in_use * CHUNK_WORDS;
     assert_same_bits(tuned, &tuned->sim.suspects, plain, &plain->sim.suspects, words);
     assert_same_bits(tuned, &tuned->sim.holes, plain, &plain->sim.holes, words);
+    plain->sim.stash = NULL;
+    for (int i = 0; i < 2; i++) {
+        ombro_world *world = i ? plain : tuned;
+        world_run(world, STAGE_INDEX_SUSPECTS);
+        world_run(world, STAGE_COLLIDE);
+        world->audit.is_current = false;
+    }
+    assert_same_rows(tuned, plain);
     ombro_world_destroy(tuned);
     ombro_world_destroy(plain);
 }
