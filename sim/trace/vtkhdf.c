@@ -215,13 +215,14 @@ static void append_impacts(TraceFile *file, const ImpactRow *rows, size_t count)
     }
 }
 
-/* A frame is one cell of `count` vertices, even if that is none: VTK 9.7 misreads a frame that
- * follows one without cells. All frames share the list 0, 1, 2 and so on. */
-static void append_cells(TraceFile *file, Topology *topology, bool has_cell, int64_t count)
+/* A frame is one cell of `count` vertices, and all frames share the list 0, 1, 2 and so on. An
+ * empty frame has no cell but keeps a cell's room, or VTK 9.5 and later would misread the next
+ * frame. */
+static void append_cells(TraceFile *file, Topology *topology, bool is_used, int64_t count)
 {
-    append_number(file, &topology->cells, has_cell);
+    append_number(file, &topology->cells, count > 0);
     append_number(file, &topology->ids, count);
-    dataset_append(&file->hdf5, &topology->offsets, (int64_t[]){0, count}, has_cell ? 2 : 1);
+    dataset_append(&file->hdf5, &topology->offsets, (int64_t[]){0, count}, is_used ? 2 : 1);
     for (int64_t first = (int64_t)topology->connectivity.rows; first < count; first += BLOCK_ROWS) {
         const int64_t length = count - first < BLOCK_ROWS ? count - first : BLOCK_ROWS;
         for (int64_t i = 0; i < length; i++)

@@ -135,6 +135,7 @@ def test_vtk_reads_every_frame_and_empty_ones_too(ombro, tmp_path):
         for frame, (time_s, cloud) in zip(frames, read_in_vtk(tmp_path / name), strict=True):
             assert time_s == frame["time"]
             assert cloud.GetNumberOfPoints() == len(frame["id"])
+            assert cloud.GetNumberOfCells() == (len(frame["id"]) > 0)
             if len(frame["id"]):
                 assert cloud.GetCell(0).GetNumberOfPoints() == len(frame["id"])
                 assert np.array_equal(vtk_to_numpy(cloud.GetPoints().GetData()), frame["position"])
@@ -144,6 +145,9 @@ def test_vtk_reads_every_frame_and_empty_ones_too(ombro, tmp_path):
                     )
     counts = [len(frame["id"]) for frame in frames]
     assert min(counts) == 0 < max(counts)
+    # Newer readers than the one installed need every frame to take a cell's room.
+    with h5py.File(tmp_path / name) as file:
+        assert file["VTKHDF/Steps/CellOffsets"][:, 0].tolist() == list(range(len(counts)))
 
 
 def test_a_sample_keeps_the_same_drops_and_their_splashes(ombro, tmp_path):
