@@ -6,6 +6,11 @@
 /* A default camera fits its subject into this much of a picture of this shape. */
 static const double FILLED_SHARE = 0.85, ASPECT = 4.0 / 3;
 
+/* Past this size a subject has so much rain round it that the picture is set up differently: the
+ * lights on the rain dim, or its veil would hide the subject, and the exposure lengthens, or
+ * streaks would shrink to dots. */
+static const double SMALL_SUBJECT_M = 3, LONGEST_EXPOSURE_S = 0.1;
+
 /* A distant light, with the way it shines as the first camera sees it. */
 typedef struct StageLight {
     const char *name;
@@ -93,19 +98,21 @@ static ombro_status frame_camera(Item *camera, const Bounds *subject, ombro_erro
 }
 
 static ombro_status add_light(ombro_scene *scene, const StageLight *stage, const double ahead[3],
-                              ombro_error *error)
+                              double bigness, ombro_error *error)
 {
     const double direction[3] = {stage->ahead * ahead[0] - stage->right * ahead[2], stage->up,
                                  stage->ahead * ahead[2] + stage->right * ahead[0]};
+    const double illuminance_lx = stage->illuminance_lx / (stage->ahead < 0 ? bigness : 1);
     Item *light = NULL;
     TRY(scene_find_or_add(scene, IN_LIGHTS, stage->name, NULL, &light, error));
     TRY(item_set(light, LIGHT_TYPE, "sun", NULL, NULL, error));
     TRY(item_set_numbers(light, LIGHT_DIRECTION, direction, error));
     TRY(item_set_numbers(light, LIGHT_COLOR, stage->color, error));
-    return item_set_numbers(light, LIGHT_ILLUMINANCE, &stage->illuminance_lx, error);
+    return item_set_numbers(light, LIGHT_ILLUMINANCE, &illuminance_lx, error);
 }
 
-static ombro_status light_for(ombro_scene *scene, const Item *camera, ombro_error *error)
+static ombro_status light_for(ombro_scene *scene, const Item *camera, double bigness,
+                              ombro_error *error)
 {
     double position[3], target[3];
     item_numbers(camera, CAMERA_POSITION, position);
@@ -113,19 +120,29 @@ static ombro_status light_for(ombro_scene *scene, const Item *camera, ombro_erro
     const double x = target[0] - position[0], z = target[2] - position[2], level = hypot(x, z);
     const double ahead[3] = {level > 0 ? x / level : 0, 0, level > 0 ? z / level : -1};
     for (size_t i = 0; i < COUNT_OF(stage_lights); i++)
-        TRY(add_light(scene, &stage_lights[i], ahead, error));
+        TRY(add_light(scene, &stage_lights[i], ahead, bigness, error));
     return OMBRO_OK;
+}
+
+static ombro_status add_camera(ombro_scene *scene, double bigness, ombro_error *error)
+{
+    Item *camera = NULL;
+    TRY(scene_find_or_add(scene, IN_CAMERAS, "main", NULL, &camera, error));
+    const double exposure_s =
+        fmin(item_number(camera, CAMERA_EXPOSURE) * bigness, LONGEST_EXPOSURE_S);
+    return item_set_numbers(camera, CAMERA_EXPOSURE, &exposure_s, error);
 }
 
 ombro_status frame_picture(ombro_scene *scene, const Bounds *subject, ombro_error *error)
 {
     const List *cameras = &scene->lists[IN_CAMERAS];
-    Item *added = NULL;
+    const double bigness = fmax(largest_side(subject) / SMALL_SUBJECT_M, 1);
     if (cameras->count == 0)
-        TRY(scene_find_or_add(scene, IN_CAMERAS, "main", NULL, &added, error));
+        TRY(add_camera(scene, bigness, error));
     for (size_t i = 0; i < cameras->count; i++)
         TRY(frame_camera(&cameras->items[i], subject, error));
-    return scene->lists[IN_LIGHTS].count ? OMBRO_OK : light_for(scene, &cameras->items[0], error);
+    return scene->lists[IN_LIGHTS].count ? OMBRO_OK
+                                         : light_for(scene, &cameras->items[0], bigness, error);
 }
 
 ombro_status frame_for_backend(ombro_scene *scene, bool is_gpu, ombro_error *error)

@@ -261,3 +261,47 @@ def test_a_normal_map_tilts_right_by_red_and_up_by_green(ombro, mirror):
     expected = (normals * [mirror, 1, 1])[:, ::mirror] @ [2, 3, 6] / 7
     diffuse = seen[..., 0] - seen[..., 1]
     assert diffuse == pytest.approx(expected, abs=0.01)
+
+
+def test_each_of_many_textures_reaches_its_own_object(ombro):
+    """There are more here than the renderer has lists of tiles."""
+    levels = 40 + 3 * np.arange(64).reshape(8, 8)
+    material = {"pbrMetallicRoughness": {**MATT, "baseColorTexture": MAP}}
+    cards = []
+    for (row, column), level in np.ndenumerate(levels):
+        gltf = card_gltf(material, np.full((2, 2, 3), level), [{}])
+        (ombro.folder / f"{level}.gltf").write_text(json.dumps(gltf))
+        place = [(column - 3.5) / 4, (3.5 - row) / 4, 0]
+        cards.append(
+            {"name": f"c{level}", "model": f"{level}.gltf", "scale": 1 / 8, "position_m": place}
+        )
+    scene = CARD_SCENE.replace("[{name: card, model: card.gltf}]", json.dumps(cards))
+    (ombro.folder / "cards.yaml").write_text(scene)
+    ombro("render", "cards.yaml", "--size", "100x100", "--start", 0, "--out", "cards.png")
+    light = linear(pixels(ombro.folder / "cards.png")[..., 0]) / 0.4
+    centres = np.round(12.5 * np.arange(8) + 6).astype(int)
+    seen = [[light[y - 4 : y + 4, x - 4 : x + 4].mean() for x in centres] for y in centres]
+    assert seen == pytest.approx(linear(levels) + 0.01 / 0.96, abs=0.003)
+
+
+@pytest.mark.parametrize("size_m", [[1, 2, 1], [20, 6, 8]])
+def test_default_camera_and_lights_show_the_whole_subject_and_the_rain(ombro, size_m):
+    house = {"name": "house", "shape": "box", "size_m": size_m, "color": [0.8, 0, 0]}
+    (ombro.folder / "bare.yaml").write_text(json.dumps({"objects": [house]}))
+    words = [
+        "render",
+        "bare.yaml",
+        "--size",
+        "320x240",
+        "--start",
+        0,
+        "--set",
+        "sim.max_particles=200000",
+    ]
+    ombro(*words, "--out", "wet.png")
+    ombro(*words, "--out", "dry.png", "--set", "rain.rate_mm_h=0")
+    wet, dry = pixels(ombro.folder / "wet.png"), pixels(ombro.folder / "dry.png")
+    is_house = wet[..., 0] > wet[..., 2] + 40
+    assert is_house.mean() > 0.12
+    assert is_house[8:-8, 8:-8].sum() == is_house.sum()
+    assert (wet[..., 1] > dry[..., 1] + 10).mean() > 0.1

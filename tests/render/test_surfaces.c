@@ -138,6 +138,46 @@ static void a_white_ball_vanishes_in_even_light(void **state)
     studio_close(studio);
 }
 
+/* Of a ball of 1 m at 3 m, where a pixel's ray meets it well inside the outline; else false. */
+static bool ball_normal(double center_x_m, int x, int y, double normal[3])
+{
+    double ray[3];
+    pixel_ray(x, y, ray);
+    const double square = ray[0] * ray[0] + ray[1] * ray[1] + 1, half = ray[0] * center_x_m + 3;
+    const double inside = half * half - square * (center_x_m * center_x_m + 9 - 0.25);
+    const double depth_m = (half - sqrt(fmax(inside, 0))) / square;
+    normal[0] = 2 * (depth_m * ray[0] - center_x_m);
+    normal[1] = 2 * depth_m * ray[1];
+    normal[2] = 2 * (3 - depth_m);
+    return inside > 0.05;
+}
+
+/* A wrong triangle or instance for any sample would show as a wrong normal. */
+static void instances_of_a_fine_mesh_are_shaded_as_balls(void **state)
+{
+    (void)state;
+    Studio *studio =
+        studio_open("lights: [{name: sun, type: sun, direction: [-2, -3, -6]}]\nobjects:\n"
+                    "- {name: a, shape: sphere, material: plastic, color: [1, 0, 0], position_m: "
+                    "[-0.7, 0, -3]}\n"
+                    "- {name: b, shape: sphere, material: plastic, color: [0.5, 0, 0], position_m: "
+                    "[0.7, 0, -3], rotation_deg: [70, 20, 130]}");
+    studio_shoot(studio);
+    int checked = 0;
+    for (int y = 0; y < HEIGHT; y++) {
+        for (int x = 0; x < WIDTH; x++) {
+            double normal[3];
+            if (!ball_normal(x < MID_X ? -0.7 : 0.7, x, y, normal))
+                continue;
+            const double cosine = fmax((2 * normal[0] + 3 * normal[1] + 6 * normal[2]) / 7, 0);
+            assert_near(illuminance_lx(studio, x, y) / (x < MID_X ? 1000 : 500), cosine, 0.01);
+            checked++;
+        }
+    }
+    assert_between(checked, 5000, 7000);
+    studio_close(studio);
+}
+
 enum { MAX_LAMPS = 300 };
 
 static void lamp_place(int index, double place_m[3])
@@ -318,6 +358,7 @@ int main(void)
         cmocka_unit_test(a_metal_has_the_highlight_of_ggx),
         cmocka_unit_test(the_sky_is_overcast_and_lights_the_ground),
         cmocka_unit_test(a_white_ball_vanishes_in_even_light),
+        cmocka_unit_test(instances_of_a_fine_mesh_are_shaded_as_balls),
         cmocka_unit_test(clusters_change_nothing),
         cmocka_unit_test(full_clusters_lose_no_light),
         cmocka_unit_test(depth_is_as_fine_at_a_centimetre_as_at_a_kilometre),
