@@ -102,7 +102,7 @@ void dispatch_pixels(int width, int height)
 static void mark_time(const ombro_renderer *renderer, int index)
 {
     glQueryCounter(renderer->timestamps[index], GL_TIMESTAMP);
-    /* A software rasteriser reads the clock when it is flushed, not when it gets to the query. */
+    /* In software this costs nothing, and keeps deferred work out of the time of the next pass. */
     if (renderer->context.is_software)
         glFinish();
 }

@@ -9,8 +9,8 @@
 
 enum { WIDTH = 1280, HEIGHT = 720, SOFTWARE_WIDTH = 800, SOFTWARE_HEIGHT = 450 };
 
-/* Steps get as long as drawing took, and at least this, before the clock slows. */
-static const double MIN_STEP_BUDGET_S = 1.0 / 30;
+/* Steps get as long as drawing took, within these limits, before the clock slows. */
+static const double MIN_STEP_BUDGET_S = 1.0 / 30, MAX_STEP_BUDGET_S = 0.15;
 
 /* How long to sleep when there is nothing to draw. */
 static const double IDLE_S = 1.0 / 30;
@@ -202,8 +202,9 @@ static ombro_status loop(Viewer *viewer, ombro_error *error)
         const double now_s = clock_s(), elapsed_s = now_s - previous_s;
         previous_s = now_s;
         controls_fly(viewer, elapsed_s);
-        status = pace_advance(pace, viewer->world, elapsed_s, fmax(drawing_s, MIN_STEP_BUDGET_S),
-                              viewer->options->end_s, error);
+        const double budget_s = fmin(fmax(drawing_s, MIN_STEP_BUDGET_S), MAX_STEP_BUDGET_S);
+        status =
+            pace_advance(pace, viewer->world, elapsed_s, budget_s, viewer->options->end_s, error);
         is_idle = !fit_view(viewer) || (pace->is_paused && !viewer->is_stale);
         const bool needs_title =
             viewer->is_stale || (!pace->is_paused && now_s > titled_s + TITLE_INTERVAL_S);

@@ -67,6 +67,7 @@ void studio_set(Studio *studio, const char *key, const char *format, ...)
     char value[256];
     va_list arguments;
     va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): misses va_start after a first file. */
     vsnprintf(value, sizeof value, format, arguments);
     va_end(arguments);
     assert_ok(ombro_world_set(studio->world, key, value, &error));

@@ -249,7 +249,7 @@ static void check_extinction(const char *scene)
         for (int x = 0; x < WIDTH; x++) {
             double ray[3];
             pixel_ray(x, y, ray);
-            measured -= log1p(-studio->opacity[y][x]);
+            measured -= log1p(-(double)studio->opacity[y][x]);
             expected += extinction_per_m * 3 * hypot(hypot(ray[0], ray[1]), 1);
         }
     }

@@ -161,7 +161,7 @@ static void instances_of_a_fine_mesh_are_shaded_as_balls(void **state)
                     "- {name: a, shape: sphere, material: plastic, color: [1, 0, 0], position_m: "
                     "[-0.7, 0, -3]}\n"
                     "- {name: b, shape: sphere, material: plastic, color: [0.5, 0, 0], position_m: "
-                    "[0.7, 0, -3], rotation_deg: [70, 20, 130]}");
+                    "[0.7, 0, -3], rotation_deg: [0, 130, 0]}");
     studio_shoot(studio);
     int checked = 0;
     for (int y = 0; y < HEIGHT; y++) {
