@@ -21,7 +21,9 @@ OMBRO_FN void count_crossings(const Sim *sim, uint32_t slot, Vec3 from, Vec3 to,
         const Vec3 point =
             v3_add_scaled(offset, v3_sub(to, from), min_f(before / (before - after), share));
         if (fabsf(v3_dot(point, gauge->across)) > gauge->half_across_m ||
-            fabsf(v3_dot(point, gauge->up)) > gauge->half_up_m)
+            fabsf(v3_dot(point, gauge->up)) > gauge->half_up_m ||
+            !box_contains(box_grown(sim->domain_m, sim->grid.margin_m),
+                          v3_add(gauge->center_m, point)))
             continue;
         const Pool *pool = &sim->pool;
         const Kind kind = kind_of(pool->id[slot]);

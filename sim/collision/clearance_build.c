@@ -1,6 +1,8 @@
 /* Builds the clearance map, by clipping each triangle to the columns that it crosses. */
 #include "sim/collision/collision.h"
 
+#include "sim/collision/polygon.h"
+
 #include <stdlib.h>
 
 /* Small enough to stay in a GPU's cache. */
@@ -11,12 +13,6 @@ typedef struct Column {
     float top_m;
     Gap gap;
 } Column;
-
-/* A triangle clipped four times. */
-typedef struct Polygon {
-    double corners[8][3];
-    int count;
-} Polygon;
 
 typedef struct Builder {
     Clearance *map;
@@ -58,24 +54,6 @@ static void block(Builder *builder, uint32_t x, uint32_t z, double low_m, double
     builder->map->top_m = max_f(builder->map->top_m, column.top_m);
 }
 
-/* Keeps the part where side x (coordinate - limit) is not negative. */
-static Polygon clip(const Polygon *polygon, int axis, double limit, double side)
-{
-    Polygon kept = {.count = 0};
-    for (int i = 0; i < polygon->count && kept.count < 7; i++) {
-        const double *from = polygon->corners[i], *to = polygon->corners[(i + 1) % polygon->count];
-        const double before = side * (from[axis] - limit), after = side * (to[axis] - limit);
-        if (before >= 0)
-            memcpy(kept.corners[kept.count++], from, sizeof kept.corners[0]);
-        if ((before < 0) == (after < 0))
-            continue;
-        for (int k = 0; k < 3; k++)
-            kept.corners[kept.count][k] = from[k] + (to[k] - from[k]) * (before / (before - after));
-        kept.count++;
-    }
-    return kept;
-}
-
 /* To one row or column of cells, the outermost of which reach to infinity. */
 static Polygon clip_to_cells(const Builder *builder, Polygon polygon, int axis, uint32_t index)
 {
@@ -83,18 +61,10 @@ static Polygon clip_to_cells(const Builder *builder, Polygon polygon, int axis, 
     const double cell_m = 1.0 / map->cells_per_m,
                  low_m = (axis == 0 ? map->min_x_m : map->min_z_m) + index * cell_m;
     if (index > 0)
-        polygon = clip(&polygon, axis, low_m - builder->margin_m, 1);
+        polygon = polygon_clip(&polygon, axis, low_m - builder->margin_m, 1);
     if (index + 1 < (axis == 0 ? map->count_x : map->count_z))
-        polygon = clip(&polygon, axis, low_m + cell_m + builder->margin_m, -1);
+        polygon = polygon_clip(&polygon, axis, low_m + cell_m + builder->margin_m, -1);
     return polygon;
-}
-
-static Bounds polygon_bounds(const Polygon *polygon)
-{
-    Bounds bounds = bounds_empty();
-    for (int i = 0; i < polygon->count; i++)
-        bounds_include(&bounds, polygon->corners[i]);
-    return bounds;
 }
 
 static void add_triangle(Builder *builder, const Triangle *triangle)

@@ -93,3 +93,30 @@ ombro_status scene_check(const ombro_scene *scene, ombro_error *error)
             TRY(check_item(section, &scene->lists[section].items[i], error));
     return OMBRO_OK;
 }
+
+void scene_note_unread(const ombro_scene *scene, Notes *notes)
+{
+    static const struct {
+        Key key, selector;
+        const char *choice;
+        bool is_read; /* with that choice, and not with the others; or the other way round */
+    } rules[] = {
+        {RAIN_DIAMETER, RAIN_DISTRIBUTION, "fixed", true},
+        {RAIN_MIN_DIAMETER, RAIN_DISTRIBUTION, "fixed", false},
+        {RAIN_MAX_DIAMETER, RAIN_DISTRIBUTION, "fixed", false},
+        {RAIN_GAMMA_SHAPE, RAIN_DISTRIBUTION, "gamma", true},
+        {RAIN_GAMMA_MEAN, RAIN_DISTRIBUTION, "gamma", true},
+        {WIND_HEIGHT, WIND_PROFILE, "logarithmic", true},
+        {WIND_ROUGHNESS, WIND_PROFILE, "logarithmic", true},
+    };
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        double usual[3];
+        const char *chosen = item_text(&scene->own, rules[i].selector);
+        value_default(rules[i].key, usual);
+        if (item_number(&scene->own, rules[i].key) != usual[0] &&
+            (strcmp(chosen, rules[i].choice) == 0) != rules[i].is_read)
+            notes_add(notes, "%s has no effect, since %s is %s%s%s",
+                      parameter_of(rules[i].key)->key, parameter_of(rules[i].selector)->key, chosen,
+                      rules[i].is_read ? " and not " : "", rules[i].is_read ? rules[i].choice : "");
+    }
+}

@@ -30,6 +30,36 @@ static ombro_status refuse_missing(const char *path, ombro_error *error)
                 "%s: no such file; check the path, or name a built-in scene: %s", path, names);
 }
 
+/* Text copied from a web page has no-break spaces for indentation and around its punctuation. */
+static void mend_spaces(Bytes *bytes)
+{
+    char *text = bytes->data;
+    size_t kept = 0;
+    for (size_t i = 0; i < bytes->size; i++) {
+        const bool is_stray =
+            strncmp(text + i, "\xc2\xa0", 2) == 0 &&
+            (kept == 0 || strchr("\n :,-[{", text[kept - 1]) || strchr("\n :,]}", text[i + 2]));
+        text[kept++] = (char)(is_stray ? ' ' : text[i]);
+        i += is_stray;
+    }
+    text[kept] = '\0';
+    bytes->size = kept;
+}
+
+static ombro_status read_text(ombro_scene *scene, const char *path, Bytes *bytes, int depth,
+                              ombro_error *error)
+{
+    if (file_decode_text(path, bytes, NULL) != OMBRO_OK || strlen(bytes->data) != bytes->size)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "%s: is neither a YAML scene nor a model (.gltf, .glb, .obj, .stl, .ply)",
+                    path);
+    mend_spaces(bytes);
+    if (strspn(bytes->data, " \t\n") == bytes->size)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "%s: is empty; a scene needs a line such as 'base: gauge'", path);
+    return scene_read_yaml(scene, bytes->data, bytes->size, path, depth, error);
+}
+
 static ombro_status read_file(ombro_scene *scene, const char *path, int depth, ombro_error *error)
 {
     if (access(path, F_OK) != 0)
@@ -38,13 +68,7 @@ static ombro_status read_file(ombro_scene *scene, const char *path, int depth, o
         return read_bare_model(scene, path, error);
     Bytes bytes;
     TRY(file_read(path, MAX_SCENE_BYTES, &bytes, error));
-    ombro_status status = file_decode_text(path, &bytes, NULL);
-    if (status == OMBRO_OK && strlen(bytes.data) == bytes.size)
-        status = scene_read_yaml(scene, bytes.data, bytes.size, path, depth, error);
-    else
-        status =
-            FAIL(error, OMBRO_BAD_INPUT,
-                 "%s: is neither a YAML scene nor a model (.gltf, .glb, .obj, .stl, .ply)", path);
+    const ombro_status status = read_text(scene, path, &bytes, depth, error);
     free(bytes.data);
     return status;
 }

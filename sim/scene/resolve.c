@@ -14,50 +14,6 @@ Bounds scene_domain(const ombro_scene *scene)
     return domain;
 }
 
-Rectangle gauge_rectangle(const Item *gauge)
-{
-    Rectangle rectangle = {.across = {1, 0, 0}};
-    double size[3], *normal = rectangle.normal, *across = rectangle.across;
-    item_numbers(gauge, GAUGE_CENTER, rectangle.center);
-    item_numbers(gauge, GAUGE_NORMAL, normal);
-    item_numbers(gauge, GAUGE_SIZE, size);
-    const double length =
-        sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
-    for (int axis = 0; axis < 3; axis++)
-        normal[axis] /= length;
-    const double lean = sqrt(normal[0] * normal[0] + normal[2] * normal[2]);
-    if (lean > 1e-9) {
-        across[0] = normal[2] / lean;
-        across[2] = -normal[0] / lean;
-    }
-    for (int axis = 0; axis < 3; axis++) {
-        const int u = (axis + 1) % 3, v = (axis + 2) % 3;
-        rectangle.up[axis] = normal[u] * across[v] - normal[v] * across[u];
-    }
-    rectangle.half_size[0] = size[0] / 2;
-    rectangle.half_size[1] = size[1] / 2;
-    return rectangle;
-}
-
-void rectangle_corner(const Rectangle *rectangle, int corner, double point[3])
-{
-    const double across = corner == 1 || corner == 2 ? 1 : -1, up = corner >= 2 ? 1 : -1;
-    for (int axis = 0; axis < 3; axis++)
-        point[axis] = rectangle->center[axis] +
-                      across * rectangle->half_size[0] * rectangle->across[axis] +
-                      up * rectangle->half_size[1] * rectangle->up[axis];
-}
-
-static void include_gauge(Bounds *bounds, const Item *gauge)
-{
-    const Rectangle rectangle = gauge_rectangle(gauge);
-    for (int corner = 0; corner < 4; corner++) {
-        double point[3];
-        rectangle_corner(&rectangle, corner, point);
-        bounds_include(bounds, point);
-    }
-}
-
 /* A plane without a size is ground that reaches far past the domain. */
 static bool is_ground(const Item *object)
 {
@@ -92,8 +48,11 @@ static double ground_height(const ombro_scene *scene, const Item *ground, const 
 static Bounds default_domain(const ombro_scene *scene, const Bounds *subject, Notes *notes)
 {
     Bounds held = *subject;
-    for (size_t i = 0; i < scene->lists[IN_GAUGES].count; i++)
-        include_gauge(&held, &scene->lists[IN_GAUGES].items[i]);
+    for (size_t i = 0; i < scene->lists[IN_GAUGES].count; i++) {
+        const Rectangle rectangle = gauge_rectangle(&scene->lists[IN_GAUGES].items[i]);
+        for (int corner = 0; corner < 4; corner++)
+            bounds_include(&held, rectangle.outline.corners[corner]);
+    }
     Bounds domain = bounds_is_empty(&held) ? (Bounds){{-5, 0, -5}, {5, 8, 5}} : frame_domain(&held);
     bool has_ground = false;
     for (size_t i = 0; i < scene->lists[IN_OBJECTS].count; i++) {
@@ -153,26 +112,11 @@ static ombro_status lay_ground(const ombro_scene *scene, Item *ground, const Bou
     return item_set_numbers(ground, OBJECT_SIZE, (double[]){size, 0, size}, error);
 }
 
-/* The part of a gauge outside the domain would count nothing, and lower its reading. */
-static ombro_status check_gauge(const Item *gauge, const Bounds *domain, ombro_error *error)
-{
-    Bounds bounds = bounds_empty();
-    include_gauge(&bounds, gauge);
-    for (int axis = 0; axis < 3; axis++)
-        if (bounds.min[axis] < domain->min[axis] - 1e-6 ||
-            bounds.max[axis] > domain->max[axis] + 1e-6)
-            return REFUSE(error, gauge, GAUGE_CENTER,
-                          "and size_m put the gauge at %c = %g to %g, outside the domain's %g to "
-                          "%g; move it, or enlarge the domain",
-                          "xyz"[axis], bounds.min[axis], bounds.max[axis], domain->min[axis],
-                          domain->max[axis]);
-    return OMBRO_OK;
-}
-
 ombro_status scene_resolve(ombro_scene *scene, Scenery *scenery, Notes *notes, ombro_error *error)
 {
     *scenery = (Scenery){0};
     TRY(scene_check(scene, error));
+    scene_note_unread(scene, notes);
     TRY(scenery_load(scene, scenery, notes, error));
     const Bounds subject = subject_bounds(scene, scenery);
     TRY(resolve_domain(scene, &subject, notes, error));
@@ -186,6 +130,6 @@ ombro_status scene_resolve(ombro_scene *scene, Scenery *scenery, Notes *notes, o
         }
     }
     for (size_t i = 0; i < scene->lists[IN_GAUGES].count; i++)
-        TRY(check_gauge(&scene->lists[IN_GAUGES].items[i], &domain, error));
+        TRY(gauge_check(&scene->lists[IN_GAUGES].items[i], &domain, notes, error));
     return frame_picture(scene, bounds_is_empty(&subject) ? &domain : &subject, error);
 }

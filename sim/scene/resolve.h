@@ -1,23 +1,14 @@
 /* From a scene as given to one with nothing left to derive. */
 #pragma once
 
-#include "sim/scene/scene.h"
+#include "sim/scene/gauges.h"
 #include "sim/scene/scenery.h"
-
-/* A gauge's rectangle in the world. */
-typedef struct Rectangle {
-    double center[3], normal[3], across[3], up[3], half_size[2];
-} Rectangle;
 
 /* Checks the scene, loads its objects, and fills in the domain, the ground, a camera and light.
  * The scenery must be freed after a failure too. */
 ombro_status scene_resolve(ombro_scene *scene, Scenery *scenery, Notes *notes, ombro_error *error);
 
 Bounds scene_domain(const ombro_scene *scene);
-Rectangle gauge_rectangle(const Item *gauge);
-
-/* Corners 0 to 3 go round it. */
-void rectangle_corner(const Rectangle *rectangle, int corner, double point[3]);
 
 /* framing.c. `subject` bounds the objects apart from the ground, or the domain without any. */
 Bounds frame_domain(const Bounds *subject);

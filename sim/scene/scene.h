@@ -81,3 +81,6 @@ ombro_status scene_write_yaml(const ombro_scene *scene, const char *file, char *
 
 /* check.c: what no single value shows. */
 ombro_status scene_check(const ombro_scene *scene, ombro_error *error);
+
+/* Warns of values that were changed from their defaults but that nothing will read. */
+void scene_note_unread(const ombro_scene *scene, Notes *notes);

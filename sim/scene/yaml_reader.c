@@ -280,10 +280,15 @@ static ombro_status refuse_syntax(const yaml_parser_t *parser, const char *text,
     if (parser->context && parser->context_mark.line + 1 != line)
         text_print(context, sizeof context, " (%s from line %zu)", parser->context,
                    parser->context_mark.line + 1);
-    return FAIL(
-        error, OMBRO_BAD_INPUT,
-        "%s:%zu: not valid YAML: %s%s; check brackets and quotes, and indent with spaces, not tabs",
-        file, line, parser->problem ? parser->problem : "unreadable", context);
+    const char *start = text;
+    for (size_t i = 1; i < line && strchr(start, '\n'); i++)
+        start = strchr(start, '\n') + 1;
+    start += strspn(start, " ");
+    const char *remedy = *start == '\t'  ? "indent with spaces, not tabs"
+                         : *start == '`' ? "remove the Markdown fence"
+                                         : "check the brackets, quotes and indentation";
+    return FAIL(error, OMBRO_BAD_INPUT, "%s:%zu: not valid YAML: %s%s; %s", file, line,
+                parser->problem ? parser->problem : "unreadable", context, remedy);
 }
 
 /* Reads events only, since libyaml takes quadratic time to load deep nesting. */

@@ -12,7 +12,7 @@ static ombro_status find_region(const ombro_world *world, Box *region, ombro_err
 {
     const Item *own = &world->scene->own;
     double corner[3];
-    *region = box_grown(world->sim.domain_m, 2 * world->sim.grid.margin_m);
+    *region = box_grown(world->sim.domain_m, 1e-4f + 4 * world->sim.grid.margin_m);
     if (item_numbers(own, TRACE_MIN, corner))
         region->min = v3_max(region->min, world_local_point(world, corner));
     if (item_numbers(own, TRACE_MAX, corner))

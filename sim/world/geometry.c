@@ -42,11 +42,8 @@ static void upload_gauges(ombro_world *world, Triangle triangles[2 * MAX_GAUGES]
                             (float)rectangle.half_size[0],
                             (float)rectangle.half_size[1]};
         Vec3 corners[4];
-        for (int corner = 0; corner < 4; corner++) {
-            double point[3];
-            rectangle_corner(&rectangle, corner, point);
-            corners[corner] = world_local_point(world, point);
-        }
+        for (int corner = 0; corner < 4; corner++)
+            corners[corner] = world_local_point(world, rectangle.outline.corners[corner]);
         triangles[2 * i] = (Triangle){corners[0], corners[1], corners[2], 0};
         triangles[2 * i + 1] = (Triangle){corners[0], corners[2], corners[3], 0};
     }

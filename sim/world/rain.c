@@ -87,8 +87,9 @@ static double probe_open_share(ombro_world *world, Sim sim)
         world_copy(world, &head, sim.rain.births.head, sizeof head);
     }
     release_tiles(&world->memory, &sim.rain);
-    return fmin(1, (head.total + 5 * sqrt(head.total) + 10) / PROBE_CANDIDATES) /
-           sim.rain.min_fall_share;
+    /* A share much smaller would have the filling try out drops without end. */
+    const double share = fmax(0.25, (head.total + 5 * sqrt(head.total)) / PROBE_CANDIDATES);
+    return fmin(1, share) / sim.rain.min_fall_share;
 }
 
 /* The drops in the air, and twice a step's births, each with eight standard deviations. */

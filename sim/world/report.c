@@ -75,11 +75,12 @@ static json_t *report_gauges(const ombro_world *world)
 {
     const List *list = &world->scene->lists[IN_GAUGES];
     const double hours = ombro_world_time_s(world) / 3600;
+    const Bounds domain = scene_domain(world->scene);
     json_t *gauges = json_object();
     for (uint32_t i = 0; i < list->count; i++) {
-        const Rectangle rectangle = gauge_rectangle(&list->items[i]);
+
         const uint32_t counters = GAUGES + i * GAUGE_COUNTERS;
-        const double area_m2 = 4 * rectangle.half_size[0] * rectangle.half_size[1];
+        const double area_m2 = gauge_area_m2(&list->items[i], &domain);
         const double rain_mm =
             1e3 * cubic_metres(total_of(world, counters + GAUGE_WATER + RAIN)) / area_m2;
         const double splash_mm =

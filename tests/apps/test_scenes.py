@@ -41,6 +41,7 @@ SAVED_FORMS = {
     "bom and crlf": ("\ufeff" + YARD.replace("\n", "\r\n")).encode(),
     "utf-16": YARD.encode("utf-16"),
     "windows-1252": YARD.encode("cp1252"),
+    "no-break spaces": YARD.replace(": ", ":\xa0").replace("\n  ", "\n\xa0\xa0"),
     "no last line end": YARD.rstrip(),
     "document markers": "---\n" + YARD + "...\n",
     "backslash": YARD.replace("3D/", "3D\\"),
@@ -107,6 +108,28 @@ def test_a_bare_model_gets_ground_and_a_word_on_its_unit(ombro, tmp_path, size):
     assert "centimetres" not in ombro("run", "m.obj", *small, "--set=objects.model.unit=mm").stderr
 
 
+def test_a_value_that_nothing_reads_gets_a_warning(ombro):
+    small = [
+        "run",
+        "gauge",
+        "--duration=0",
+        "--set=sim.max_particles=1000",
+        "--set=rain.diameter_mm=1",
+    ]
+    assert "rain.diameter_mm has no effect" in ombro(*small).stderr
+    assert "no effect" not in ombro(*small, "--set=rain.distribution=fixed").stderr
+
+
+def test_a_gauge_counts_only_its_part_in_the_domain(ombro):
+    settings = ["domain.min_m=-1,0,-9", "domain.max_m=1,1,9", "wind.velocity_m_s=15,0,0"]
+    settings += ["rain.distribution=fixed", "rain.diameter_mm=1", "splash.model=none"]
+    words = ["run", "gauge", "--duration=0.5", *(f"--set={setting}" for setting in settings)]
+    gauge = ombro.json(*words)["gauges"]["open"]
+    assert gauge["area_m2"] == pytest.approx(2 * 8)
+    assert gauge["rate_mm_h"] == pytest.approx(25, rel=0.015)
+    assert "only the 16 m2 inside" in ombro(*words, "--duration=0").stderr
+
+
 BOMB = "objects:\n- &a0 {shape: box}\n" + "".join(
     f"- &a{n} {{<<: [{', '.join([f'*a{n - 1}'] * 9)}]}}\n" for n in range(1, 12)
 )
@@ -154,6 +177,7 @@ MISTAKES = [
     ("base: stret", 2, ["no such file", "street"]),
     ("base: bad.yaml", 2, ["nested more than 8"]),
     ("rain:\n\trate_mm_h: 5", 3, ["not tabs"]),
+    ("```yaml\nrain: {}\n```", 2, ["Markdown fence"]),
     ("rain: {}\n---\nwind: {}", 4, ["second YAML document"]),
     ("rain: " + "[" * 200_000, 2, ["limit of 16"]),
     ("objects:\n- &a {<<: *a}", 3, ["nested more than"]),
@@ -206,6 +230,7 @@ def test_more_particles_than_fit_in_memory_are_refused(ombro, tmp_path):
         (["run", "."], "directory"),
         (["run", "gone.glb"], "no such file"),
         (["run", "/bin/sh"], "neither a YAML scene nor a model"),
+        (["run", "/dev/null"], "is empty"),
         (["inspect"], "needs a file"),
         (["params", "snow"], "no parameter"),
         (["bench", "snow"], "no case"),

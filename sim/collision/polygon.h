@@ -1,0 +1,57 @@
+/* Convex polygons, clipped by planes square to the axes. */
+#pragma once
+
+#include "sim/model/model.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Room for a rectangle clipped by every face of a box. */
+enum { POLYGON_CORNERS = 12 };
+
+typedef struct Polygon {
+    double corners[POLYGON_CORNERS][3];
+    int count;
+} Polygon;
+
+/* Keeps the part where side x (coordinate - limit) is not negative. */
+static inline Polygon polygon_clip(const Polygon *polygon, int axis, double limit, double side)
+{
+    Polygon kept;
+    kept.count = 0;
+    for (int i = 0; i < polygon->count && kept.count + 2 <= POLYGON_CORNERS; i++) {
+        const double *from = polygon->corners[i], *to = polygon->corners[(i + 1) % polygon->count];
+        const double before = side * (from[axis] - limit), after = side * (to[axis] - limit);
+        if (before >= 0)
+            memcpy(kept.corners[kept.count++], from, sizeof kept.corners[0]);
+        if ((before < 0) == (after < 0))
+            continue;
+        for (int k = 0; k < 3; k++)
+            kept.corners[kept.count][k] = from[k] + (to[k] - from[k]) * (before / (before - after));
+        kept.count++;
+    }
+    return kept;
+}
+
+static inline Bounds polygon_bounds(const Polygon *polygon)
+{
+    Bounds bounds = bounds_empty();
+    for (int i = 0; i < polygon->count; i++)
+        bounds_include(&bounds, polygon->corners[i]);
+    return bounds;
+}
+
+static inline double polygon_area(const Polygon *polygon)
+{
+    const double *first = polygon->corners[0];
+    double sum[3] = {0, 0, 0};
+    for (int i = 1; i + 1 < polygon->count; i++) {
+        const double *a = polygon->corners[i], *b = polygon->corners[i + 1];
+        for (int axis = 0; axis < 3; axis++) {
+            const int u = (axis + 1) % 3, v = (axis + 2) % 3;
+            sum[axis] +=
+                (a[u] - first[u]) * (b[v] - first[v]) - (a[v] - first[v]) * (b[u] - first[u]);
+        }
+    }
+    return sqrt(sum[0] * sum[0] + sum[1] * sum[1] + sum[2] * sum[2]) / 2;
+}
