@@ -198,6 +198,27 @@ uint32_t write_flags(const Arguments *arguments)
     return option_text(arguments, "--force") ? OMBRO_REPLACE : 0;
 }
 
+static size_t count_items(const ombro_scene *scene, const char *list)
+{
+    size_t count = 0;
+    while (ombro_scene_item_name(scene, list, count))
+        count++;
+    return count;
+}
+
+/* A slip in an item's name would otherwise pass unseen. */
+static ombro_status set_and_announce(ombro_scene *scene, const char *key, const char *value,
+                                     ombro_error *error)
+{
+    char list[16];
+    snprintf(list, sizeof list, "%.*s", (int)strcspn(key, "."), key);
+    const size_t count = count_items(scene, list);
+    const ombro_status status = ombro_scene_set(scene, key, value, error);
+    if (ombro_scene_item_name(scene, list, count))
+        say("--set adds '%s' to the %s", ombro_scene_item_name(scene, list, count), list);
+    return status;
+}
+
 static int apply_setting(ombro_scene *scene, const Option *option, const char *text)
 {
     ombro_error error;
@@ -207,8 +228,10 @@ static int apply_setting(ombro_scene *scene, const Option *option, const char *t
         return EXIT_BAD_INPUT;
     }
     char *key = option->key ? strdup(option->key) : strndup(text, (size_t)(equals - text));
+    if (!key)
+        return EXIT_FAILED;
     const ombro_status status =
-        ombro_scene_set(scene, key, option->key ? text : equals + 1, &error);
+        set_and_announce(scene, key, option->key ? text : equals + 1, &error);
     free(key);
     if (status != OMBRO_OK)
         say("%s: %s", option->name, error.message);

@@ -56,8 +56,7 @@ static int make_scene(const Bench *bench, const BenchCase *chosen, ombro_scene *
 
 static ombro_status warm_up(ombro_world *world, const char *name, ombro_error *error)
 {
-    const double steps =
-        round(world_number(world, "sim.duration_s") / world_number(world, "sim.dt_s"));
+    const double steps = steps_in_duration(world);
     Progress progress = progress_begin(name);
     ombro_status status = OMBRO_OK;
     while (status == OMBRO_OK && (double)ombro_world_steps(world) < steps) {
@@ -190,6 +189,19 @@ static ombro_status describe_world(ombro_world *world, json_t *result, ombro_err
     return status;
 }
 
+/* A target says nothing about a case that was changed, shrunk to fit, or weighted. */
+static bool is_as_stated(const Bench *bench, const BenchCase *chosen, const json_t *result)
+{
+    const json_t *particles = json_object_get(result, "particles");
+    const bool is_changed = option_text(bench->arguments, "--set") ||
+                            option_text(bench->arguments, "--duration") ||
+                            option_text(bench->arguments, "--size");
+    return !is_changed &&
+           number_in(particles, "capacity") ==
+               (bench->is_gpu ? chosen->gpu_particles : chosen->cpu_particles) &&
+           (chosen->is_drawn || json_is_true(json_object_get(particles, "every_drop")));
+}
+
 static int run_case(const Bench *bench, const BenchCase *chosen, json_t *result)
 {
     ombro_error error;
@@ -217,6 +229,8 @@ static int run_case(const Bench *bench, const BenchCase *chosen, json_t *result)
                      : EXIT_FAILED;
     if (status == EXIT_DONE)
         status = (chosen->is_drawn ? measure_frames : measure_steps)(bench, chosen, world, result);
+    if (!is_as_stated(bench, chosen, result))
+        json_array_clear(json_object_get(result, "targets"));
     ombro_world_destroy(world);
     ombro_scene_destroy(scene);
     return status;

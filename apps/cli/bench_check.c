@@ -57,7 +57,9 @@ ombro_status check_world(ombro_world *world, json_t *checks, ombro_error *error)
     const double particles =
         wanted_m3 / measured(world, "water_m3.airborne") * measured(world, "particles.rain");
     const double tolerance = 0.02 + 4 * 8 / sqrt(fmax(particles, 1));
-    if (ombro_world_measure(world, "gauges.open.rate_mm_h", &rate_mm_h, NULL) == OMBRO_OK) {
+    if (tolerance > 0.5) {
+        say("this run is too small or too short for its gauge to be checked");
+    } else if (ombro_world_measure(world, "gauges.open.rate_mm_h", &rate_mm_h, NULL) == OMBRO_OK) {
         snprintf(finding, sizeof finding, "gauge %.2f of %g mm/h", rate_mm_h, wanted_mm_h);
         add_check(checks, "gauge", fabs(rate_mm_h - wanted_mm_h) <= tolerance * wanted_mm_h,
                   finding);

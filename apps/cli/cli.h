@@ -70,6 +70,12 @@ int open_world(const Arguments *arguments, ombro_world **world);
 /* --backend, --device and --threads. */
 int read_world_options(const Arguments *arguments, ombro_world_options *options);
 
+/* For checking outputs before the work starts. Complains, and returns false, if it may not. */
+bool may_write(const char *path, bool may_replace);
+
+/* sim.duration_s in whole steps, and at least one unless it is zero. */
+double steps_in_duration(const ombro_world *world);
+
 /* A number of the world's scene whose key is known to exist. */
 double world_number(const ombro_world *world, const char *key);
 

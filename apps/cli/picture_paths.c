@@ -98,27 +98,10 @@ PicturePath picture_path(const PicturePaths *paths, int frame)
     return path;
 }
 
-static bool is_free(const char *path, bool may_replace)
-{
-    struct stat facts;
-    if (stat(path, &facts) != 0) {
-        if (errno == ENOENT)
-            return true;
-        say("%s: cannot write it: %s; choose another name", path, strerror(errno));
-    } else if (!S_ISREG(facts.st_mode)) {
-        say("%s: is not an ordinary file; choose another name", path);
-    } else if (!may_replace) {
-        say("%s: already exists; choose another name, or replace it with --force", path);
-    } else {
-        return true;
-    }
-    return false;
-}
-
 bool picture_paths_are_free(const PicturePaths *paths, int frame_count, bool may_replace)
 {
     for (int frame = 0; frame < frame_count; frame++)
-        if (!is_free(picture_path(paths, frame).text, may_replace))
+        if (!may_write(picture_path(paths, frame).text, may_replace))
             return false;
     return true;
 }

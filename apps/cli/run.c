@@ -1,7 +1,8 @@
 #include "apps/cli/cli.h"
 
-#include <math.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
 
 static void print_gauges(json_t *gauges)
 {
@@ -74,8 +75,7 @@ static int report(const Arguments *arguments, ombro_world *world, double wall_s)
 /* A GPU's queue is kept short, so that the bar is true and Ctrl-C is prompt. */
 static ombro_status simulate(ombro_world *world, ombro_trace *trace, ombro_error *error)
 {
-    const double steps =
-        round(world_number(world, "sim.duration_s") / world_number(world, "sim.dt_s"));
+    const double steps = steps_in_duration(world);
     Progress progress = progress_begin("simulating");
     ombro_status status = trace ? ombro_trace_record(trace, error) : OMBRO_OK;
     while (status == OMBRO_OK && (double)ombro_world_steps(world) < steps && !was_interrupted()) {
@@ -133,10 +133,32 @@ static int run_world(const Arguments *arguments, ombro_world *world)
     return EXIT_FAILED;
 }
 
+static bool is_same_file(const char *first, const char *second)
+{
+    struct stat a, b;
+    return second &&
+           (strcmp(first, second) == 0 || (stat(first, &a) == 0 && stat(second, &b) == 0 &&
+                                           a.st_dev == b.st_dev && a.st_ino == b.st_ino));
+}
+
+/* Before any work, and before --save-scene writes anything. */
+static bool may_write_trace(const Arguments *arguments, const char *path)
+{
+    if (is_same_file(path, operand(arguments, 0)) ||
+        is_same_file(path, option_text(arguments, "--save-scene"))) {
+        say("%s: is also the scene; give the trace a name of its own", path);
+        return false;
+    }
+    return may_write(path, write_flags(arguments) & OMBRO_REPLACE);
+}
+
 static int run(const Arguments *arguments)
 {
-    if (!option_text(arguments, "--trace") && (option_text(arguments, "--trace-interval") ||
-                                               option_text(arguments, "--trace-fraction"))) {
+    const char *trace_path = option_text(arguments, "--trace");
+    if (trace_path && !may_write_trace(arguments, trace_path))
+        return EXIT_BAD_INPUT;
+    if (!trace_path && (option_text(arguments, "--trace-interval") ||
+                        option_text(arguments, "--trace-fraction"))) {
         say("there is no trace to apply that to; add --trace FILE.vtkhdf");
         return EXIT_BAD_INPUT;
     }

@@ -1,7 +1,10 @@
 /* From the common options to a world. */
 #include "apps/cli/cli.h"
 
+#include <errno.h>
+#include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 
 int open_scene(const Arguments *arguments, ombro_scene **scene)
 {
@@ -73,4 +76,27 @@ double world_number(const ombro_world *world, const char *key)
     double value = 0;
     ombro_scene_get_numbers(ombro_world_scene(world), key, &value, 1, NULL);
     return value;
+}
+
+double steps_in_duration(const ombro_world *world)
+{
+    const double steps = world_number(world, "sim.duration_s") / world_number(world, "sim.dt_s");
+    return steps > 0 ? fmax(1, round(steps)) : 0;
+}
+
+bool may_write(const char *path, bool may_replace)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0) {
+        if (errno == ENOENT)
+            return true;
+        say("%s: cannot write it: %s; choose another name", path, strerror(errno));
+    } else if (!S_ISREG(facts.st_mode)) {
+        say("%s: is not an ordinary file; choose another name", path);
+    } else if (!may_replace) {
+        say("%s: already exists; choose another name, or replace it with --force", path);
+    } else {
+        return true;
+    }
+    return false;
 }

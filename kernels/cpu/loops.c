@@ -3,7 +3,7 @@
 
 #include "kernels/cpu/advance.h"
 #include "kernels/stages/emit.h"
-#include "kernels/stages/spawn.h"
+#include "kernels/stages/forecast.h"
 #include "kernels/stages/streaks.h"
 
 #include <omp.h>

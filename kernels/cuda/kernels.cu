@@ -4,7 +4,7 @@
 #include "kernels/cuda/kernels.cuh"
 
 #include "kernels/stages/emit.h"
-#include "kernels/stages/spawn.h"
+#include "kernels/stages/forecast.h"
 #include "kernels/stages/streaks.h"
 
 #include <algorithm>

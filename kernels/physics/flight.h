@@ -48,6 +48,11 @@ OMBRO_FN FlightClass flight_class(Drag drag, float dt_s)
     return coefficients;
 }
 
+OMBRO_FN bool has_drag(FlightClass drop)
+{
+    return drop.decay < 1 || drop.brake_s_m > 0;
+}
+
 OMBRO_HOT_FN Motion fly(Motion motion, FlightClass drop, Vec3 wind_m_s, float dt_s)
 {
     const Vec3 u = v3_sub(motion.velocity_m_s, wind_m_s);

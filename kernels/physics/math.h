@@ -180,6 +180,17 @@ OMBRO_FN Vec3 v3_normalize(Vec3 a)
     return v3_scale(a, 1 / v3_length(a));
 }
 
+OMBRO_FN Vec3 v3_abs(Vec3 a)
+{
+    return v3(fabsf(a.x), fabsf(a.y), fabsf(a.z));
+}
+
+/* A bound on how far rounding can move a point between `a` and `b` along a direction. */
+OMBRO_FN float rounding_along(Vec3 direction, Vec3 a, Vec3 b)
+{
+    return 0x1p-22f * v3_dot(v3_abs(direction), v3_add(v3_abs(a), v3_abs(b)));
+}
+
 OMBRO_HOT_FN bool box_contains(Box box, Vec3 point)
 {
     return (point.x >= box.min.x) & (point.x <= box.max.x) & (point.y >= box.min.y) &

@@ -15,7 +15,7 @@ typedef struct Wind {
     Vec3 mean_m_s;
     GustMode gusts[2 * GUST_MODES]; /* along the wind, then across */
     bool is_logarithmic;
-    float floor_m, per_roughness_m, per_reference_log;
+    float ground_m, per_roughness_m, per_reference_log;
 } Wind;
 
 /* The wind at the reference height during one step. */
@@ -34,7 +34,8 @@ OMBRO_FN Vec3 reference_wind(const Wind *wind, uint64_t step)
 /* ln(z/z0) / ln(reference/z0), and zero below the roughness length. */
 OMBRO_HOT_FN float logarithmic_share(const Wind *wind, float y_m)
 {
-    return log_f(max_f((y_m - wind->floor_m) * wind->per_roughness_m, 1)) * wind->per_reference_log;
+    return log_f(max_f((y_m - wind->ground_m) * wind->per_roughness_m, 1)) *
+           wind->per_reference_log;
 }
 
 OMBRO_HOT_FN float wind_share(const Wind *wind, float y_m)

@@ -46,7 +46,7 @@ OMBRO_HOT_FN uint32_t clearance_z(const Clearance *map, float z_m)
 /* The entry of a level whose window starts at the cell (x, z) of level 0. */
 OMBRO_HOT_FN uint32_t clearance_entry(const Clearance *map, uint32_t level, uint32_t x, uint32_t z)
 {
-    const uint32_t shift = level > 0 ? level - 1 : 0;
+    const uint32_t shift = min_u(level > 0 ? level - 1 : 0, CLEARANCE_LEVELS - 2);
     return map->first_of_level[level] + (z >> shift) * (((map->count_x - 1) >> shift) + 1) +
            (x >> shift);
 }

@@ -89,6 +89,17 @@ OMBRO_FN Motion part_way(Motion from, Motion to, float share)
     return motion;
 }
 
+/* Of a drop that hits on its way to `next`. */
+OMBRO_FN Thrower impact_on(const Sim *sim, Particle drop, Motion next, Hit hit)
+{
+    const Triangle *triangle = &sim->grid.triangles[hit.triangle];
+    const Vec3 from = drop.motion.position_m;
+    drop.motion = part_way(drop.motion, next, hit.share);
+    const Thrower impact = {
+        drop, 0, from, triangle_normal(triangle, from), 1 - hit.share, triangle->object, 0};
+    return impact;
+}
+
 OMBRO_FN uint32_t suspect_count(const Sim *sim)
 {
     return sim->suspects.scan.head->total;
@@ -129,20 +140,13 @@ OMBRO_FN bool collide(const Sim *sim, uint32_t rank, Tally tally)
     }
     const Particle drop = {motion, start.volume_pl, sim->pool.weight[slot], sim->pool.id[slot]};
     remove_particle(sim, slot, kind_of(drop.id), tally);
-    const Motion end = part_way(drop.motion, next, hit.share);
-    /* The margin lets ground that lies in the domain's floor take the rain. */
     if (hit.triangle == NO_TRIANGLE ||
-        !box_contains(box_grown(sim->domain_m, sim->grid.margin_m), end.position_m)) {
+        !box_contains(sim->closed_domain_m, part_way(motion, next, hit.share).position_m)) {
         tally_add(tally, WATER_LEFT, water_of(drop));
         return false;
     }
-    const Triangle *triangle = &sim->grid.triangles[hit.triangle];
-    const Thrower impact = {{end, drop.volume_pl, drop.weight, drop.id},
-                            sim->pool.parent_id ? sim->pool.parent_id[slot] : 0,
-                            from,
-                            triangle_normal(triangle, from),
-                            1 - hit.share,
-                            triangle->object,
-                            rank};
+    Thrower impact = impact_on(sim, drop, next, hit);
+    impact.parent_id = sim->pool.parent_id ? sim->pool.parent_id[slot] : 0;
+    impact.rank = rank;
     return land(sim, impact, tally);
 }

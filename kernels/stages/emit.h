@@ -26,7 +26,7 @@ OMBRO_FN uint32_t lag_sizes(const Sim *sim)
 OMBRO_FN Vec3 drift_after(const Sim *sim, uint32_t size, Vec3 drift_m_s, Vec3 wind_m_s)
 {
     const FlightClass drop = sim->flight[lag_flight_class(size)];
-    if (drop.decay == 1 && drop.brake_s_m == 0)
+    if (!has_drag(drop))
         return wind_m_s; /* without drag there is no steady state to lag behind */
     const Vec3 fall = v3(0, sim->rain.fall_m_s[lag_flight_class(size)], 0);
     const Motion motion = {v3(0, 0, 0), v3_sub(drift_m_s, fall)};
@@ -54,12 +54,29 @@ OMBRO_FN Lag mix_lags(Lag a, Lag b, float share)
 /* Rows of the table crowd towards the floor, where the profile is steep. */
 OMBRO_FN Lag lag_at(const Sim *sim, uint32_t size, float y_m)
 {
-    const Box domain = sim->domain_m;
-    const float height = clamp_f((y_m - domain.min.y) / (domain.max.y - domain.min.y), 0, 1);
+    const float height = clamp_f((y_m - sim->domain_m.min.y) / sim->rain.lag_height_m, 0, 1);
     const float place = sqrtf(height) * (LAG_HEIGHTS - 1);
     const uint32_t row = min_u((uint32_t)place, LAG_HEIGHTS - 2);
     const Lag *lags = sim->rain.lags + (size_t)size * LAG_HEIGHTS + row;
     return mix_lags(lags[0], lags[1], place - (float)row);
+}
+
+typedef struct Drift {
+    Vec3 velocity_m_s;
+    float fall_share;
+} Drift;
+
+OMBRO_FN Drift undisturbed_drift(const Sim *sim, uint32_t volume_pl, float y_m)
+{
+    const uint32_t flight = flight_class_of(volume_pl), size = flight / 64;
+    const float between = (float)(flight % 64) / 64;
+    const Lag lag = mix_lags(lag_at(sim, size, y_m), lag_at(sim, size + 1, y_m), between);
+    const Vec3 *drifts = &sim->state->drift_m_s[size];
+    Drift drift = {scale_horizontal(v3_add_scaled(drifts[0], v3_sub(drifts[1], drifts[0]), between),
+                                    lag.wind_share),
+                   lag.fall_share};
+    drift.velocity_m_s.y -= sim->rain.fall_m_s[flight] * lag.fall_share;
+    return drift;
 }
 
 /* ---- Candidates ---- */
@@ -122,44 +139,53 @@ OMBRO_FN Candidate candidate_in(const Sim *sim, const Tile *tile, uint32_t index
                              mix_f(box.min.z, box.max.z, uniform(place.c)));
     const uint32_t volume_pl = draw_volume(rain, random.a, random.b);
 
-    const uint32_t flight = flight_class_of(volume_pl), size = flight / 64;
-    const float between = (float)(flight % 64) / 64;
-    const Lag lag =
-        mix_lags(lag_at(sim, size, position.y), lag_at(sim, size + 1, position.y), between);
-    const Vec3 *drifts = &sim->state->drift_m_s[size];
-    Vec3 velocity = scale_horizontal(
-        v3_add_scaled(drifts[0], v3_sub(drifts[1], drifts[0]), between), lag.wind_share);
-    velocity.y -= rain->fall_m_s[flight] * lag.fall_share;
-
-    const Candidate candidate = {{{position, velocity},
+    const Drift drift = undisturbed_drift(sim, volume_pl, position.y);
+    const Candidate candidate = {{{position, drift.velocity_m_s},
                                   volume_pl,
                                   rain->weight,
                                   make_id(RAIN, join_bits(random.c, random.d))},
-                                 uniform(place.d) * lag.fall_share < rain->min_fall_share};
+                                 uniform(place.d) * drift.fall_share < rain->min_fall_share};
     return candidate;
 }
 
 OMBRO_FN bool reaches_domain(const Sim *sim, Particle drop)
 {
     const Vec3 from = drop.motion.position_m;
-    const Vec3 to = fly_in_wind(sim, drop.motion, drop.volume_pl, sim->state->wind_m_s).position_m;
+    /* Without drag the step itself is longer, which would let in more than the rate. */
+    const Vec3 to =
+        has_drag(sim->flight[flight_class_of(drop.volume_pl)])
+            ? fly_in_wind(sim, drop.motion, drop.volume_pl, sim->state->wind_m_s).position_m
+            : v3_add_scaled(from, drop.motion.velocity_m_s, sim->dt_s);
     const Segment step = segment_between(from, to);
     const Span span = clip_to_box(&step, sim->domain_m);
     return span.enter <= span.leave;
 }
 
-/* Looks back along the drop's velocity, in a straight line. */
-OMBRO_FN bool came_from_sky(const Sim *sim, Motion motion)
+/* Follows the drop's path back until it is above or beyond everything. In a wind profile the path
+ * curves, most of all near the ground, so it is taken in pieces that grow with height. */
+OMBRO_FN bool came_from_sky(const Sim *sim, Particle drop)
 {
     const Box bounds = sim->grid.bounds_m;
-    const Vec3 from = motion.position_m, velocity = motion.velocity_m_s;
-    const float speed = v3_length(velocity);
-    if (sim->grid.triangle_count == 0 || speed == 0 || (from.y > bounds.max.y && velocity.y <= 0))
+    const int pieces = sim->wind.is_logarithmic ? 12 : 1;
+    Vec3 from = drop.motion.position_m;
+    const float start_m = from.y, rise_m = bounds.max.y - start_m;
+    if (sim->grid.triangle_count == 0 || (rise_m < 0 && drop.motion.velocity_m_s.y <= 0))
         return true;
-    const float reach_m = v3_length(v3_sub(v3_max(bounds.max, from), v3_min(bounds.min, from)));
-    const float rise_s = velocity.y < 0 ? (bounds.max.y - from.y) / -velocity.y : INFINITY;
-    const Vec3 to = v3_add_scaled(from, velocity, -min_f(reach_m / speed, rise_s));
-    return meets_nothing(sim, from, to);
+    for (int piece = 1; piece <= pieces; piece++) {
+        const float end_m = start_m + rise_m * (float)(piece * piece) / (float)(pieces * pieces);
+        const Vec3 velocity =
+            undisturbed_drift(sim, drop.volume_pl, (from.y + end_m) / 2).velocity_m_s;
+        const float reach_m = v3_length(v3_sub(v3_max(bounds.max, from), v3_min(bounds.min, from)));
+        const float reach_s = reach_m / max_f(v3_length(velocity), 1e-6f);
+        const float rise_s = velocity.y < 0 ? (end_m - from.y) / -velocity.y : INFINITY;
+        const Vec3 to = v3_add_scaled(from, velocity, -min_f(reach_s, rise_s));
+        if (!meets_nothing(sim, from, to))
+            return false;
+        if (reach_s <= rise_s)
+            break;
+        from = to;
+    }
+    return true;
 }
 
 /* ---- Stages ---- */
@@ -176,8 +202,8 @@ OMBRO_FN uint32_t count_in_tile(const Sim *sim, uint32_t index, bool is_filling)
     uint64_t accepted = 0;
     for (uint32_t i = 0; i < tile.candidates; i++) {
         const Candidate candidate = candidate_in(sim, &tile, i);
-        if (candidate.exists && (is_filling ? came_from_sky(sim, candidate.drop.motion)
-                                            : reaches_domain(sim, candidate.drop)))
+        if (candidate.exists &&
+            (is_filling ? came_from_sky(sim, candidate.drop) : reaches_domain(sim, candidate.drop)))
             accepted |= (uint64_t)1 << i;
     }
     sim->rain.accepted[index] = accepted;
@@ -235,7 +261,7 @@ OMBRO_FN void place_rain(const Sim *sim, uint32_t index, Tally tally)
     Particle drop =
         candidate_in(sim, &tile, select_bit(sim->rain.accepted[found.item], found.rank)).drop;
     /* For entering drops the look back waits until here, where each has a thread of its own. */
-    if (!sim->rain.is_filling && !came_from_sky(sim, drop.motion))
+    if (!sim->rain.is_filling && !came_from_sky(sim, drop))
         return;
     drop.weight *= quota.stride;
     give_birth(sim, index, drop, 0, tally);

@@ -116,12 +116,10 @@ OMBRO_FN uint32_t query_rows(const Sim *sim)
     return sim->query.row_count;
 }
 
-/* Drops that the caller brings. Their `id` is a serial number until now. */
+/* Drops that the caller brings. */
 OMBRO_FN void place_added(const Sim *sim, uint32_t index, Tally tally)
 {
-    Particle drop = sim->query.added[index];
-    const Random random = random_draw(sim->seed, FOR_ADDED_DROP, drop.id, 0);
-    drop.id = make_id(RAIN, join_bits(random.a, random.b));
+    const Particle drop = sim->query.added[index];
     give_birth(sim, index, drop, 0, tally);
     tally_add(tally, WATER_ENTERED, water_of(drop));
 }

@@ -90,6 +90,7 @@ typedef struct Rain {
     float min_diameter_m, bin_width_m;
     const float *fall_m_s; /* by flight class */
     const Lag *lags;       /* [LAG_SIZES][LAG_HEIGHTS] */
+    float lag_height_m;    /* from the domain's floor to the table's last row */
     float min_fall_share;
     float candidates_per_m3;
     uint32_t weight;
@@ -177,8 +178,9 @@ typedef struct State {
     Vec3 wind_m_s;             /* at the reference height, during this step */
     Vec3 drift_m_s[LAG_SIZES]; /* by size: a drop's velocity in that wind, less its fall */
     uint32_t chunks_in_use, chunks_alive;
-    uint32_t holes_taken; /* since the holes were last indexed */
-    uint32_t thrower_count, admitted_throwers, thinning_level;
+    uint32_t holes_taken;   /* since the holes were last indexed */
+    uint32_t thrower_count; /* while they arrive */
+    uint32_t listed_throwers, admitted_throwers, thinning_level;
     uint32_t impact_row_count; /* may exceed the capacity, which loses rows */
     float streak_threshold;
 } State;
@@ -189,6 +191,7 @@ typedef struct Sim {
     double step_s;
     float dt_s;
     Box domain_m;
+    Box closed_domain_m; /* a hair larger, to hold ground and gauges that lie in its faces */
     Pool pool;
     uint32_t likely_slots; /* in use; a guess, for sizing launches */
     const FlightClass *flight;

@@ -28,7 +28,7 @@ OMBRO_FN uint64_t live_count(const Sim *sim, Kind kind)
 }
 
 /* Picks this step's level from the totals just folded. If not even one parcel for each thrower
- * fits, their water stays where it landed. */
+ * fits, the water of some stays where it landed. */
 OMBRO_FN void choose_thinning(const Sim *sim)
 {
     State *state = sim->state;
@@ -44,24 +44,25 @@ OMBRO_FN void choose_thinning(const Sim *sim)
     while (sim->totals[EXTRA_PARCELS + level].recent > 0 &&
            throwers + sim->totals[EXTRA_PARCELS + level].recent > ample)
         level++;
-    const bool fits = throwers <= min_u(room, sim->thrower_capacity);
+
     state->thinning_level = level;
-    state->admitted_throwers = fits ? throwers : 0;
+    state->listed_throwers = throwers <= sim->thrower_capacity ? throwers : 0;
+    state->admitted_throwers = min_u(state->listed_throwers, room);
     tally_add(tally_row(sim, 0), SPLASHES_REFUSED, throwers - state->admitted_throwers);
     tally_add(tally_row(sim, 0), SEGMENTS_SWEPT, suspect_count(sim));
     state->thrower_count = state->holes_taken = state->chunks_alive = 0;
 }
 
-OMBRO_FN uint32_t admitted_throwers(const Sim *sim)
+OMBRO_FN uint32_t listed_throwers(const Sim *sim)
 {
-    return sim->state->admitted_throwers;
+    return sim->state->listed_throwers;
 }
 
 /* Where droplets start: just off the surface, at a point that the drop could have flown to. In a
  * corner that is further back on its path, and at worst where it was. */
 OMBRO_FN Vec3 launch_point(const Sim *sim, Vec3 from, Vec3 hit, Vec3 normal)
 {
-    const float lift_m = max_f(1e-4f, 2 * sim->grid.margin_m);
+    const float lift_m = max_f(1e-4f, rounding_along(normal, from, hit));
     const Vec3 back = v3_sub(from, hit);
     const float back_share = min_f(1, 8 * lift_m / max_f(v3_length(back), lift_m));
     Vec3 point = v3_add_scaled(hit, normal, lift_m);
@@ -85,6 +86,10 @@ OMBRO_FN void prepare_thrower(const Sim *sim, uint32_t index, Tally unused)
 
 OMBRO_FN uint32_t count_parcels(const Sim *sim, uint32_t index)
 {
+    /* The admitted are spread evenly over the list. */
+    const uint32_t listed = listed_throwers(sim), admitted = sim->state->admitted_throwers;
+    if (admitted < listed && (uint64_t)index * admitted % listed >= admitted)
+        return 0;
     return parcels_at_level(splash_of(sim, &sim->throwers[sim->thrower_order[index]]).droplets,
                             sim->state->thinning_level);
 }
@@ -172,7 +177,8 @@ OMBRO_FN Vec3 droplet_direction(Splash splash, Vec3 normal, Random random)
 }
 
 /* The index-th particle that a thrower gives. Its volume may be zero. */
-OMBRO_FN Particle thrown_particle(const Sim *sim, const Thrower *thrower, uint32_t index)
+OMBRO_FN Particle thrown_particle(const Sim *sim, const Thrower *thrower, uint32_t index,
+                                  uint32_t level)
 {
     const Particle parent = thrower->drop;
     const Splash splash = splash_of(sim, thrower);
@@ -180,7 +186,6 @@ OMBRO_FN Particle thrown_particle(const Sim *sim, const Thrower *thrower, uint32
     Vec3 leaving = v3_scale(thrower->normal, splash.speed_m_s);
     child.id = make_id(DROPLET, parent.id);
     if (splash.outcome == SPLASH) {
-        const uint32_t level = sim->state->thinning_level;
         const Cuts cuts = {
             min_u((uint32_t)(splash.mass_share * (float)parent.volume_pl), parent.volume_pl),
             splash.droplets, 0.8f * uniform(impact_random(sim, parent.id).c) - 0.4f};
@@ -213,7 +218,7 @@ OMBRO_FN void spawn(const Sim *sim, uint32_t index, Tally tally)
 {
     const Found found = scan_find(&sim->parcels, index);
     const Thrower thrower = sim->throwers[sim->thrower_order[found.item]];
-    Particle child = thrown_particle(sim, &thrower, found.rank);
+    Particle child = thrown_particle(sim, &thrower, found.rank, sim->state->thinning_level);
     if (child.volume_pl == 0)
         return;
     /* It flies for the rest of the step, unless that would end it: that waits for the next one. */

@@ -24,12 +24,13 @@
     SCAN(INDEX_THROWERS, count_marks, suspect_chunks, marks.scan)      \
     EACH(FOLD_COUNTERS, fold_counter, counter_count)                   \
     ONCE(CHOOSE_THINNING, choose_thinning)                             \
-    EACH(PREPARE_THROWERS, prepare_thrower, admitted_throwers)         \
-    SCAN(COUNT_PARCELS, count_parcels, admitted_throwers, parcels)     \
+    EACH(PREPARE_THROWERS, prepare_thrower, listed_throwers)           \
+    SCAN(COUNT_PARCELS, count_parcels, listed_throwers, parcels)       \
     SCAN(INDEX_HOLES, count_holes, chunks_in_use, holes.scan)          \
     EACH(SPAWN, spawn, parcel_count)                                   \
     ONCE(FINISH_STEP, finish_step)                                     \
     EACH(AUDIT, audit, slots_in_use)                                   \
+    EACH(FORECAST, forecast_drop, slots_in_use)                        \
     MARK(MARK_SAMPLE, is_sampled, slots_in_use, marks)                 \
     SCAN(INDEX_MARKS, count_marks, chunks_in_use, marks.scan)          \
     EACH(GATHER_ROWS, gather_row, query_rows)                          \

@@ -124,7 +124,7 @@ ombro_status draft_begin(Draft *draft, const char *path, uint32_t flags, ombro_e
     /* Replacing a link would leave the file that it names as it was. */
     draft->path = exists ? realpath(path, NULL) : strdup(path);
     int cause = draft->path ? EEXIST : errno;
-    for (int attempt = 0; cause == EEXIST; attempt++) {
+    for (int attempt = 0; draft->path && cause == EEXIST; attempt++) {
         char name[64];
         text_print(name, sizeof name, ".ombro-%d-%d.part", (int)getpid(), attempt);
         char *candidate = file_beside(draft->path, name);

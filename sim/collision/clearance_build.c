@@ -48,7 +48,7 @@ static void merge(Builder *builder, uint32_t entry, Column other)
 
 static void block(Builder *builder, uint32_t x, uint32_t z, double low_m, double high_m)
 {
-    const float margin_m = builder->margin_m + 0x1p-22f * (float)fmax(fabs(low_m), fabs(high_m));
+    const float margin_m = 2e-5f + 0x1p-20f * (float)fmax(fabs(low_m), fabs(high_m));
     const Column column = {(float)high_m + margin_m, {-INFINITY, (float)low_m - margin_m}};
     merge(builder, clearance_entry(builder->map, 0, x, z), column);
     builder->map->top_m = max_f(builder->map->top_m, column.top_m);
@@ -74,7 +74,8 @@ static void add_triangle(Builder *builder, const Triangle *triangle)
     const uint32_t first_x = clearance_x(map, box.min.x), last_x = clearance_x(map, box.max.x);
     const uint32_t first_z = clearance_z(map, box.min.z), last_z = clearance_z(map, box.max.z);
     if (first_x == last_x && first_z == last_z) {
-        block(builder, first_x, first_z, box.min.y, box.max.y);
+        block(builder, first_x, first_z, triangle_box(triangle).min.y,
+              triangle_box(triangle).max.y);
         return;
     }
     const Vec3 a = triangle->a, b = triangle->b, c = triangle->c;

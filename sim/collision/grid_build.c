@@ -244,15 +244,15 @@ static bool fill_node(Builder *builder, GridNode *node, Members members, int dep
     bool is_done = sorted;
     if (sorted)
         bin_triangles(&host->grid, node, members, cells, sorted);
-    for (uint32_t i = 0; is_done && i < count; i++) {
-        const GridCell cell = builder->cells[first + i];
-        const uint32_t row = i / node->count[0];
-        if (cell.count > 0)
-            is_done = finish_cell(
-                builder, first + i,
-                node_cell_box(node, i % node->count[0], row / node->count[2], row % node->count[2]),
-                (Members){sorted + cell.first, cell.count}, depth);
-    }
+    for (uint32_t y = 0; y < node->count[1]; y++)
+        for (uint32_t z = 0; z < node->count[2]; z++)
+            for (uint32_t x = 0; is_done && x < node->count[0]; x++) {
+                const uint32_t index = node_cell_index(node, x, y, z);
+                const GridCell cell = builder->cells[index];
+                if (cell.count > 0)
+                    is_done = finish_cell(builder, index, node_cell_box(node, x, y, z),
+                                          (Members){sorted + cell.first, cell.count}, depth);
+            }
     free(sorted);
     return is_done;
 }

@@ -2,11 +2,12 @@
 
 #include <stdlib.h>
 
-/* A triangle outside the domain shelters it from up to ten times its height away: rain seldom
- * slants more than that, and a ground plane of kilometres would only thin the grid. */
+/* A triangle outside the domain shelters it from up to 100 times its height away, which is further
+ * than rain slants in any wind. Ground of kilometres, which would only thin the grid, is cut off.
+ */
 static Box reach_of_rain(Box domain_m, Box triangle_m)
 {
-    return box_grown(domain_m, max_f(4, 10 * (triangle_m.max.y - domain_m.min.y)));
+    return box_grown(domain_m, max_f(4, 100 * (triangle_m.max.y - domain_m.min.y)));
 }
 
 static Vec3 place_vertex(const Transform *map, const Mesh *mesh, size_t corner)

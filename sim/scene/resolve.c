@@ -112,6 +112,21 @@ static ombro_status lay_ground(const ombro_scene *scene, Item *ground, const Bou
     return item_set_numbers(ground, OBJECT_SIZE, (double[]){size, 0, size}, error);
 }
 
+static ombro_status resolve_wind_ground(ombro_scene *scene, const Bounds *subject,
+                                        ombro_error *error)
+{
+    double lowest_ground = INFINITY;
+    for (size_t i = 0; i < scene->lists[IN_OBJECTS].count; i++)
+        if (is_ground(&scene->lists[IN_OBJECTS].items[i]))
+            lowest_ground = fmin(lowest_ground,
+                                 ground_height(scene, &scene->lists[IN_OBJECTS].items[i], subject));
+    const double height =
+        isfinite(lowest_ground) ? lowest_ground : fmin(scene_domain(scene).min[1], subject->min[1]);
+    return item_given(&scene->own, WIND_GROUND)
+               ? OMBRO_OK
+               : item_set_numbers(&scene->own, WIND_GROUND, &height, error);
+}
+
 ombro_status scene_resolve(ombro_scene *scene, Scenery *scenery, Notes *notes, ombro_error *error)
 {
     *scenery = (Scenery){0};
@@ -121,6 +136,7 @@ ombro_status scene_resolve(ombro_scene *scene, Scenery *scenery, Notes *notes, o
     const Bounds subject = subject_bounds(scene, scenery);
     TRY(resolve_domain(scene, &subject, notes, error));
     TRY(scene_check(scene, error));
+    TRY(resolve_wind_ground(scene, &subject, error));
     const Bounds domain = scene_domain(scene);
     for (uint32_t i = 0; i < scenery->object_count; i++) {
         Item *object = &scene->lists[IN_OBJECTS].items[i];

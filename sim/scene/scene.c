@@ -32,7 +32,7 @@ ombro_status item_copy(const Item *item, Item *copy, ombro_error *error)
 
 const Value *item_given(const Item *item, Key key)
 {
-    for (size_t i = 0; i < item->value_count; i++)
+    for (size_t i = 0; item->values && i < item->value_count; i++)
         if (item->values[i].key == key)
             return &item->values[i];
     return NULL;

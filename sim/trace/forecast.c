@@ -1,68 +1,90 @@
 #include "sim/trace/forecast.h"
 
+#include "kernels/stages/forecast.h"
 #include "sim/trace/vtkhdf.h"
 
 static const double default_bytes = 1e9, empty_file_bytes = 2e5;
 
-/* Of droplets on level, wet ground in ordinary rain: their mean time in the air, and how often one
- * lands, counting its rebound. */
-static const double droplet_life_s = 0.7, landings_per_droplet = 1.4;
+/* A droplet that lands rebounds about this often, and lands again. */
+static const double landings_per_droplet = 1.4;
+
+/* Particles in the region, once splash has built up. */
+typedef struct Traffic {
+    double droplets, droplet_life_s;
+    double rain_landings_per_s, droplet_landings_per_s;
+} Traffic;
 
 static ombro_status find_region(const ombro_world *world, Box *region, ombro_error *error)
 {
     const Item *own = &world->scene->own;
     double corner[3];
-    *region = box_grown(world->sim.domain_m, 1e-4f + 4 * world->sim.grid.margin_m);
+    *region = box_grown(world->sim.domain_m, INFINITY);
+    /* Ground that lies in a face of the region is in it. */
+    const float slack_m = world->sim.domain_m.min.y - world->sim.closed_domain_m.min.y;
+    const Vec3 slack = v3(slack_m, slack_m, slack_m);
     if (item_numbers(own, TRACE_MIN, corner))
-        region->min = v3_max(region->min, world_local_point(world, corner));
+        region->min = v3_sub(world_local_point(world, corner), slack);
     if (item_numbers(own, TRACE_MAX, corner))
-        region->max = v3_min(region->max, world_local_point(world, corner));
-    if (box_contains(*region, region->min))
+        region->max = v3_add(world_local_point(world, corner), slack);
+    if (boxes_touch(*region, world->sim.domain_m))
         return OMBRO_OK;
     return REFUSE(error, own, item_given(own, TRACE_MIN) ? TRACE_MIN : TRACE_MAX,
                   "puts the traced region outside the domain; move it, or remove it");
 }
 
+static Traffic foresee_traffic(ombro_world *world, Box region, double steps)
+{
+    Sim *sim = &world->sim;
+    Total totals[FORECAST_DROPLET_LANDINGS + 1] = {{0}};
+    sim->query = (Query){.sample.region_m = region, .row_count = (uint32_t)fmin(steps, 1000)};
+    world_run(world, STAGE_FORECAST);
+    world_run(world, STAGE_FOLD_COUNTERS);
+    world_copy(world, totals, sim->totals, sizeof totals);
+    const double thrown = fmax((double)totals[FORECAST_DROPLETS].recent, 1);
+    const double life_s = (double)totals[FORECAST_DROPLET_STEPS].recent * sim->step_s / thrown;
+    /* A short pool thins the births, as choose_thinning does. */
+    const double room = sim->pool.capacity - sim->rain.reserved_slots;
+    const double births_per_s =
+        fmin(thrown / FORECAST_TIME_S, 0.9 * room / (life_s + THINNING_TIME_S));
+    return (Traffic){births_per_s * (double)totals[FORECAST_DROPLET_STEPS_IN_REGION].recent *
+                         sim->step_s / thrown,
+                     life_s, (double)totals[FORECAST_RAIN_LANDINGS].recent / FORECAST_TIME_S,
+                     births_per_s * (double)totals[FORECAST_DROPLET_LANDINGS].recent *
+                         landings_per_droplet / thrown};
+}
+
 ombro_status forecast_trace(ombro_world *world, Forecast *forecast, ombro_error *error)
 {
     const Item *own = &world->scene->own;
-    const Sim *sim = &world->sim;
+    const double step_s = world->sim.step_s, duration_s = item_number(own, SIM_DURATION),
+                 steps = round(duration_s / step_s);
     Box region;
     uint32_t present;
     TRY(find_region(world, &region, error));
+    const Traffic traffic = foresee_traffic(world, region, steps);
     TRY(world_mark_sample(world, (Sample){region, 1 << FAMILY_BITS, 1}, &present, error));
 
-    const Vec3 whole = v3_sub(sim->domain_m.max, sim->domain_m.min),
-               part = v3_sub(region.max, region.min);
-    const bool has_ground = sim->grid.triangle_count > 0 && boxes_touch(region, sim->grid.bounds_m);
-    const double level_m2 = (double)whole.x * whole.z / sim->rain.weight;
-    const double ground_share =
-        has_ground ? fmin(1, (double)part.x * part.z / ((double)whole.x * whole.z)) : 0;
-    const double room = 0.85 * (sim->pool.capacity - sim->rain.reserved_slots);
-    const double droplets =
-        fmin(world->rain.droplets_per_m2_s * level_m2 * droplet_life_s, room) * ground_share;
-    const double duration_s = item_number(own, SIM_DURATION), time_s = ombro_world_time_s(world);
-    /* Droplets build up over the first second. */
+    /* Droplets are among those present only if the world has run for as long as they live. */
+    const double missing =
+        fmax(0, 1 - ombro_world_time_s(world) / fmax(traffic.droplet_life_s, step_s));
     const double built_up =
-        time_s > droplet_life_s ? 1 : duration_s / (duration_s + droplet_life_s);
-    const double points = present + (time_s > droplet_life_s ? 0 : droplets * built_up);
+        1 - missing * traffic.droplet_life_s / (duration_s + traffic.droplet_life_s + step_s);
+    const double points = present + traffic.droplets * missing * built_up;
     const double impacts_per_s =
-        item_number(own, TRACE_IMPACTS) * (world->rain.drops_per_m2_s * level_m2 * ground_share +
-                                           droplets / droplet_life_s * landings_per_droplet);
+        item_number(own, TRACE_IMPACTS) *
+        (traffic.rain_landings_per_s + traffic.droplet_landings_per_s * built_up);
 
-    forecast->steps_per_frame =
-        (uint64_t)fmax(1, round(item_number(own, TRACE_INTERVAL) / sim->step_s));
-    const double frames =
-        1 + ceil(round(duration_s / sim->step_s) / (double)forecast->steps_per_frame);
-    const double bytes = points * (frames * BYTES_PER_POINT + 8) +
-                         impacts_per_s * built_up * duration_s * BYTES_PER_IMPACT;
+    forecast->steps_per_frame = (uint64_t)fmax(1, round(item_number(own, TRACE_INTERVAL) / step_s));
+    const double frames = 1 + ceil(steps / (double)forecast->steps_per_frame);
+    const double bytes =
+        points * (frames * BYTES_PER_POINT + 8) + impacts_per_s * duration_s * BYTES_PER_IMPACT;
     const double wanted = item_given(own, TRACE_FRACTION) ? item_number(own, TRACE_FRACTION)
                                                           : fmin(1, default_bytes / fmax(bytes, 1));
     const double families = fmax(1, round(wanted * (1 << FAMILY_BITS)));
     forecast->fraction = families / (1 << FAMILY_BITS);
     forecast->sample = (Sample){region, (uint32_t)families, (float)(1 / forecast->fraction)};
     forecast->points_per_frame = points * forecast->fraction;
-    forecast->impacts_per_step = impacts_per_s * sim->step_s * forecast->fraction;
+    forecast->impacts_per_step = impacts_per_s * step_s * forecast->fraction;
     forecast->bytes = empty_file_bytes + frames * 400 + bytes * forecast->fraction;
     return OMBRO_OK;
 }

@@ -1,4 +1,4 @@
-/* What a trace will hold, judged before the run from the drops in the air and the rain's facts. */
+/* What a trace will hold, judged before the run from the drops in the air. */
 #pragma once
 
 #include "sim/world/world.h"

@@ -14,7 +14,7 @@ typedef struct Buffer {
 } Buffer;
 
 struct ombro_trace {
-    ombro_world *world;
+    ombro_world *world; /* NULL once the file is finished */
     Forecast forecast;
     TraceWriter *writer;
     Buffer buffers[2]; /* one fills while the other is written */
@@ -129,17 +129,25 @@ static ombro_status collect(ombro_trace *trace, bool is_last, ombro_error *error
     return OMBRO_OK;
 }
 
+static ombro_status outcome(const ombro_trace *trace, ombro_error *error)
+{
+    return trace->status == OMBRO_OK ? OMBRO_OK
+                                     : FAIL(error, trace->status, "%s", trace->error.message);
+}
+
 static ombro_status record(ombro_trace *trace, bool is_last, ombro_error *error)
 {
     if (trace->status == OMBRO_OK)
         trace->status = collect(trace, is_last, &trace->error);
-    return trace->status == OMBRO_OK ? OMBRO_OK
-                                     : FAIL(error, trace->status, "%s", trace->error.message);
+    return outcome(trace, error);
 }
 
 ombro_status ombro_trace_record(ombro_trace *trace, ombro_error *error)
 {
     REQUIRE(trace, error);
+    if (!trace->world)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "this trace's world has been destroyed; close the trace");
     return record(trace, false, error);
 }
 
@@ -175,21 +183,27 @@ static ombro_status start(ombro_trace *trace, const char *path, uint32_t flags, 
     return trace_writer_start(file, &trace->writer, error);
 }
 
-static void destroy(ombro_trace *trace)
+void trace_detach(ombro_trace *trace)
 {
     ombro_world *world = trace->world;
+    if (trace->writer) {
+        const bool is_sound = record(trace, true, NULL) == OMBRO_OK;
+        const ombro_status finished =
+            trace_writer_finish(trace->writer, is_sound ? &trace->error : NULL);
+        trace->status = is_sound ? finished : trace->status;
+    }
     world_copy(world, &world->sim.state->impact_row_count, &(uint32_t){0}, sizeof(uint32_t));
     memory_release(&world->memory, world->sim.impact_rows);
     memory_release(&world->memory, world->sim.pool.parent_id);
     world->sim.impact_rows = NULL;
     world->sim.pool.parent_id = NULL;
     world->sim_changed = true;
-    world->is_traced = false;
+    world->trace = NULL;
+    trace->world = NULL;
     for (int i = 0; i < 2; i++) {
         free(trace->buffers[i].points);
         free(trace->buffers[i].batch.impacts);
     }
-    free(trace);
 }
 
 ombro_status ombro_trace_open(ombro_world *world, const char *path, uint32_t flags,
@@ -197,19 +211,19 @@ ombro_status ombro_trace_open(ombro_world *world, const char *path, uint32_t fla
 {
     REQUIRE(world && path && trace, error);
     *trace = NULL;
-    if (world->is_traced)
+    if (world->trace)
         return FAIL(error, OMBRO_BAD_INPUT, "this world already has a trace; close that first");
     ombro_trace *made = calloc(1, sizeof *made);
     if (!made)
         return FAIL_MEMORY(error);
     made->world = world;
     made->first_step = made->framed_step = world->steps;
-    world->is_traced = true;
+    world->trace = made;
     const ombro_status status = start(made, path, flags, error);
     if (status == OMBRO_OK)
         *trace = made;
     else
-        destroy(made);
+        ombro_trace_close(made, NULL);
     return status;
 }
 
@@ -226,9 +240,9 @@ ombro_status ombro_trace_close(ombro_trace *trace, ombro_error *error)
 {
     if (!trace)
         return OMBRO_OK;
-    const ombro_status recorded = record(trace, true, error);
-    const ombro_status finished =
-        trace_writer_finish(trace->writer, recorded == OMBRO_OK ? error : NULL);
-    destroy(trace);
-    return recorded != OMBRO_OK ? recorded : finished;
+    if (trace->world)
+        trace_detach(trace);
+    const ombro_status status = outcome(trace, error);
+    free(trace);
+    return status;
 }

@@ -111,10 +111,12 @@ static ombro_status make_drop(const ombro_world *world, size_t index, const doub
                     diameter_m);
     const Vec3 velocity =
         v3((float)velocity_m_s[0], (float)velocity_m_s[1], (float)velocity_m_s[2]);
+    const Random random =
+        random_draw(world->sim.seed, FOR_ADDED_DROP, world->added_drops + index, 0);
     *drop = (Particle){{world_local_point(world, position_m), velocity},
                        volume_of((float)diameter_m),
                        1,
-                       world->added_drops + index};
+                       make_id(RAIN, join_bits(random.a, random.b))};
     return OMBRO_OK;
 }
 
@@ -133,11 +135,11 @@ static ombro_status add_particles(ombro_world *world, const Particle *drops, uin
 
 ombro_status ombro_world_add_drops(ombro_world *world, size_t count, const double *position_m,
                                    const double *velocity_m_s, const double *diameter_m,
-                                   ombro_error *error)
+                                   int64_t *ids, ombro_error *error)
 {
     REQUIRE(world && (count == 0 || (position_m && velocity_m_s && diameter_m)), error);
-    State state;
-    ScanHead holes;
+    State state = {0};
+    ScanHead holes = {0};
     world_copy(world, &state, world->sim.state, sizeof state);
     world_copy(world, &holes, world->sim.holes.scan.head, sizeof holes);
     TRY(world_status(world, error));
@@ -154,6 +156,8 @@ ombro_status ombro_world_add_drops(ombro_world *world, size_t count, const doubl
                            &drops[i], error);
     if (status == OMBRO_OK)
         status = add_particles(world, drops, (uint32_t)count, error);
+    for (size_t i = 0; status == OMBRO_OK && ids && i < count; i++)
+        ids[i] = (int64_t)drops[i].id;
     free(drops);
     return status;
 }

@@ -150,7 +150,7 @@ static void allocate_throwers(ombro_world *world, Plan *plan)
     const double droplet_slots = sim->pool.capacity - sim->rain.reserved_slots;
     const double expected =
         1.25 * plan->births_per_step / sim->rain.weight + 3 * droplet_slots * sim->step_s;
-    const uint32_t wanted = (uint32_t)fmin(droplet_slots, fmax(expected, 1 << 18));
+    const uint32_t wanted = (uint32_t)fmin(sim->pool.capacity, fmax(expected, 1 << 18));
     if (sim->throwers && wanted <= sim->thrower_capacity)
         return;
     sim->thrower_capacity = wanted;
@@ -190,11 +190,17 @@ static ombro_status make_plan(ombro_world *world, Plan *plan, ombro_error *error
     const Item *own = &world->scene->own;
     Sim *sim = &plan->sim;
     sim->splash_law = (uint32_t)item_number(own, SPLASH_MODEL);
-    sim->wind = plan_wind(own, sim);
+    sim->wind = plan_wind(world);
     const Box winds = wind_range(&sim->wind);
     plan->winds_m_s =
         (Box){v3_min(world->winds_m_s.min, winds.min), v3_max(world->winds_m_s.max, winds.max)};
-    plan->facts = tabulate_sizes(own, world->drags, plan->bins, &sim->rain);
+    float gust_shares[LAG_SIZES];
+    tabulate_gust_shares(own, sim, world->drags, gust_shares);
+    /* High enough for the look back past objects that stand above the domain. */
+    sim->rain.lag_height_m =
+        clamp_f(sim->grid.bounds_m.max.y, sim->domain_m.max.y, sim->domain_m.max.y + 100) -
+        sim->domain_m.min.y;
+    plan->facts = tabulate_sizes(own, world->drags, gust_shares, plan->bins, &sim->rain);
     tabulate_lags(sim, world->drags, plan->lags);
     bound_motion(plan);
     const double water_pl =
@@ -254,7 +260,7 @@ static ombro_status start_flight(ombro_world *world, ombro_error *error)
     const Sim host = {.dt_s = world->sim.dt_s,
                       .flight = tables.flight,
                       .rain.fall_m_s = tables.fall_m_s,
-                      .wind = plan_wind(own, &world->sim)};
+                      .wind = plan_wind(world)};
     const uint64_t steps =
         item_number(own, WIND_GUST) > 0 ? (uint64_t)fmin(10 / world->sim.step_s, 1e5) : 0;
     State state = {.wind_m_s = reference_wind(&host.wind, 0)};
@@ -306,5 +312,10 @@ ombro_status world_start_weather(ombro_world *world, ombro_error *error)
                   world->sim.rain.weight,
                   world->rain.drops_per_m3 * domain_volume_m3(&world->sim) * world->rain.open_share,
                   world->sim.pool.capacity);
-    return fill_domain(world, error);
+    TRY(fill_domain(world, error));
+    State state = {0};
+    world_copy(world, &state, world->sim.state, sizeof state);
+    if (state.chunks_in_use == 0 && world->sim.rain.reserved_slots > 200)
+        notes_add(&world->notes, "no rain reaches the domain, as objects shelter all of it");
+    return OMBRO_OK;
 }

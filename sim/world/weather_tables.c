@@ -60,19 +60,13 @@ static void pair_bins(const double shares[SIZE_BINS], SizeBin bins[SIZE_BINS])
     }
 }
 
-static double droplets_of(uint32_t splash_law, float diameter_m, float speed_m_s, float chance)
-{
-    const Splash splash =
-        propose_splash(splash_law, (Impact){diameter_m, speed_m_s, 0, {0, true}, {chance, 0.5f}});
-    return splash.outcome == SPLASH ? min_u(splash.droplets, MAX_DROPLETS) : 0;
-}
-
-RainFacts tabulate_sizes(const Item *own, const Drag *drags, SizeBin bins[SIZE_BINS], Rain *rain)
+RainFacts tabulate_sizes(const Item *own, const Drag *drags, const float gust_shares[LAG_SIZES],
+                         SizeBin bins[SIZE_BINS], Rain *rain)
 {
     enum { SAMPLES = 4 };
     const bool is_fixed = strcmp(item_text(own, RAIN_DISTRIBUTION), "fixed") == 0;
     const double smallest_m = 1e-3 * item_number(own, is_fixed ? RAIN_DIAMETER : RAIN_MIN_DIAMETER);
-    const uint32_t splash_law = (uint32_t)item_number(own, SPLASH_MODEL);
+
     rain->min_diameter_m = (float)smallest_m;
     rain->bin_width_m =
         is_fixed ? 0
@@ -86,35 +80,37 @@ RainFacts tabulate_sizes(const Item *own, const Drag *drags, SizeBin bins[SIZE_B
         const float diameter_m =
             rain->min_diameter_m + ((float)i + 0.5f) / SAMPLES * rain->bin_width_m;
         const uint32_t volume_pl = volume_of(diameter_m);
-        const float fall_m_s = drags[flight_class_of(volume_pl)].fall_m_s;
+        const uint32_t flight = flight_class_of(volume_pl), size = flight / 64;
+        const float fall_m_s = drags[flight].fall_m_s;
+        const float slowing =
+            mix_f(gust_shares[size], gust_shares[size + 1], (float)(flight % 64) / 64);
         const int bin = i / SAMPLES;
         const double share = shares[bin] / SAMPLES;
-        flux_pl_m_s += share * volume_pl * fall_m_s;
+        flux_pl_m_s += share * volume_pl * fall_m_s * slowing;
         facts.water_pl_per_m3 += share * volume_pl;
         facts.drops_per_m2_s += share * fall_m_s;
-        facts.droplets_per_m2_s +=
-            share * fall_m_s *
-            droplets_of(splash_law, diameter_m, fall_m_s, ((float)(i % SAMPLES) + 0.5f) / SAMPLES);
         facts.fastest_fall_m_s = fmax(facts.fastest_fall_m_s, fall_m_s);
     }
     facts.drops_per_m3 = item_number(own, RAIN_RATE) / 3.6e6 / (flux_pl_m_s * PICOLITRE_M3);
     facts.water_pl_per_m3 *= facts.drops_per_m3;
     facts.drops_per_m2_s *= facts.drops_per_m3;
-    facts.droplets_per_m2_s *= facts.drops_per_m3;
+
     return facts;
 }
 
 /* ---- Wind ---- */
 
 /* Gusts are sinusoids of equal strength, spread over two octaves to either side of their period. */
-Wind plan_wind(const Item *own, const Sim *sim)
+Wind plan_wind(const ombro_world *world)
 {
+    const Item *own = &world->scene->own;
+    const Sim *sim = &world->sim;
     double mean[3];
     item_numbers(own, WIND_VELOCITY, mean);
     const float roughness_m = (float)item_number(own, WIND_ROUGHNESS);
     Wind wind = {.mean_m_s = v3((float)mean[0], (float)mean[1], (float)mean[2]),
                  .is_logarithmic = strcmp(item_text(own, WIND_PROFILE), "logarithmic") == 0,
-                 .floor_m = sim->domain_m.min.y,
+                 .ground_m = (float)(item_number(own, WIND_GROUND) - world->origin_m[1]),
                  .per_roughness_m = 1 / roughness_m,
                  .per_reference_log =
                      1 / log_f(max_f((float)item_number(own, WIND_HEIGHT) / roughness_m, 2))};
@@ -140,6 +136,38 @@ Box wind_range(const Wind *wind)
         reach = v3_add(reach, v3_max(wind->gusts[i].amplitude_m_s,
                                      v3_scale(wind->gusts[i].amplitude_m_s, -1)));
     return (Box){v3_sub(wind->mean_m_s, reach), v3_add(wind->mean_m_s, reach)};
+}
+
+/* Flies each size through forty periods, in steps that are short for the gusts. */
+void tabulate_gust_shares(const Item *own, const Sim *sim, const Drag *drags,
+                          float shares[LAG_SIZES])
+{
+    const double period_steps = item_number(own, WIND_GUST_PERIOD) / sim->step_s;
+    const uint64_t stride = (uint64_t)fmax(1, period_steps / 200);
+    const uint64_t steps =
+        item_number(own, WIND_GUST) > 0 ? (uint64_t)(40 * period_steps) / stride : 0;
+    const float dt_s = (float)stride * sim->dt_s;
+    FlightClass classes[LAG_SIZES];
+    Motion drops[LAG_SIZES];
+    double sums_m_s[LAG_SIZES] = {0};
+    for (uint32_t size = 0; size < LAG_SIZES; size++) {
+        const Drag drag = drags[lag_flight_class(size)];
+        classes[size] = flight_class(drag, dt_s);
+        drops[size] =
+            (Motion){v3(0, 0, 0), v3_sub(reference_wind(&sim->wind, 0), v3(0, drag.fall_m_s, 0))};
+    }
+    for (uint64_t step = 0; step < steps; step++) {
+        const Vec3 wind_m_s = reference_wind(&sim->wind, step * stride);
+        for (uint32_t size = 0; size < LAG_SIZES; size++) {
+            drops[size] = fly(drops[size], classes[size], wind_m_s, dt_s);
+            sums_m_s[size] += wind_m_s.y - drops[size].velocity_m_s.y;
+        }
+    }
+    for (uint32_t size = 0; size < LAG_SIZES; size++)
+        shares[size] =
+            steps > 0 && has_drag(classes[size])
+                ? (float)(sums_m_s[size] / (double)steps) / drags[lag_flight_class(size)].fall_m_s
+                : 1;
 }
 
 /* A drop on its way down through the profile. */
@@ -170,16 +198,16 @@ static Descent descend(const Sim *sim, Drag drag, Descent drop, double to_height
 
 void tabulate_lags(const Sim *sim, const Drag *drags, Lag lags[LAG_SIZES * LAG_HEIGHTS])
 {
-    const double floor_m = sim->domain_m.min.y, height_m = sim->domain_m.max.y - floor_m;
+    const double floor_m = sim->domain_m.min.y, height_m = sim->rain.lag_height_m;
     for (uint32_t size = 0; size < LAG_SIZES; size++) {
         const Drag drag = drags[lag_flight_class(size)];
-        const bool has_drag = drag.linear_per_s > 0 || drag.quadratic_per_m > 0;
-        const double start_m = floor_m + height_m + (has_drag ? 60 : 0);
+        const bool is_dragged = drag.linear_per_s > 0 || drag.quadratic_per_m > 0;
+        const double start_m = is_dragged ? floor_m + height_m + 60 : sim->domain_m.max.y;
         Descent drop = {start_m, wind_share(&sim->wind, (float)start_m), drag.fall_m_s};
         for (int row = LAG_HEIGHTS - 1; row >= 0; row--) {
             const double root = (double)row / (LAG_HEIGHTS - 1);
-            if (sim->wind.is_logarithmic || !has_drag)
-                drop = descend(sim, drag, drop, floor_m + height_m * root * root,
+            if (sim->wind.is_logarithmic || !is_dragged)
+                drop = descend(sim, drag, drop, fmin(floor_m + height_m * root * root, start_m),
                                row == LAG_HEIGHTS - 1 ? 600 : 24);
             lags[size * LAG_HEIGHTS + (uint32_t)row] =
                 (Lag){(float)drop.wind_share, (float)(drop.fall_m_s / drag.fall_m_s)};

@@ -83,16 +83,22 @@ static ombro_status place_domain(ombro_world *world, ombro_error *error)
         (Box){world_local_point(world, domain.min), world_local_point(world, domain.max)};
     const double resolution_m = ldexp(1, ilogb(farthest_m) - 23),
                  slow_step_m = 1 * world->sim.step_s;
+    world->sim.closed_domain_m = box_grown(world->sim.domain_m, (float)(1e-5 + 4 * resolution_m));
     if (slow_step_m < 4 * resolution_m)
         return REFUSE(error, own, item_given(own, SIM_DT) ? SIM_DT : DOMAIN_MAX,
                       "leaves a drop at 1 m/s moving %.2g m a step, where positions are rounded to "
                       "%.2g m; make sim.dt_s at least %.1g s, or the domain smaller",
                       slow_step_m, resolution_m, 50 * resolution_m);
-    if (slow_step_m < 50 * resolution_m)
+    const bool is_fixed = strcmp(item_text(own, RAIN_DISTRIBUTION), "fixed") == 0;
+    const float smallest_m =
+        1e-3f * (float)item_number(own, is_fixed ? RAIN_DIAMETER : RAIN_MIN_DIAMETER);
+    const double slowest_step_m =
+        slow_step_m * min_f(1, beard_speed(smallest_m, air_at(101325, 293.15f)));
+    if (slowest_step_m < 50 * resolution_m)
         notes_add(&world->notes,
-                  "positions are rounded to %.2g m in this domain, which can change a slow drop's "
-                  "speed by %.0f%%; a longer sim.dt_s or a smaller domain avoids that",
-                  resolution_m, 50 * resolution_m / slow_step_m);
+                  "positions are rounded to %.2g m in this domain, which can change the slowest "
+                  "drops' speed by %.0f%%; a longer sim.dt_s or a smaller domain avoids that",
+                  resolution_m, fmin(100, 50 * resolution_m / slowest_step_m));
     return OMBRO_OK;
 }
 
@@ -137,6 +143,8 @@ void ombro_world_destroy(ombro_world *world)
 {
     if (!world)
         return;
+    if (world->trace)
+        trace_detach(world->trace);
     memory_release_all(&world->memory);
     if (world->backend)
         world->backend->call->destroy(world->backend);

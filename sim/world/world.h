@@ -11,7 +11,7 @@
 typedef struct RainFacts {
     double drops_per_m3, drops_per_m2_s;
     double water_pl_per_m3;
-    double droplets_per_m2_s; /* thrown by level, wet ground */
+
     double fastest_fall_m_s;
     double open_share; /* of the domain, which the rain reaches */
 } RainFacts;
@@ -43,7 +43,7 @@ struct ombro_world {
     Audit audit;
     void *staging; /* back-end memory for rows and streaks on their way to the host */
     size_t staging_bytes;
-    bool is_traced;
+    ombro_trace *trace;
 };
 
 static inline void world_run(ombro_world *world, Stage stage)
@@ -74,6 +74,9 @@ void release_scan(Memory *memory, Scan scan);
  * nothing. */
 ombro_status world_start_weather(ombro_world *world, ombro_error *error);
 ombro_status world_set_weather(ombro_world *world, ombro_error *error);
+
+/* trace/trace.c: finishes the file, and parts the trace from its world. */
+void trace_detach(ombro_trace *trace);
 
 /* report.c */
 ombro_status world_audit(ombro_world *world, ombro_error *error);

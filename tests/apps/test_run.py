@@ -127,11 +127,13 @@ def test_bench_checks_and_then_times_without_display_or_gl(ombro):
     run = ombro("bench", *tiny, env=bare)
     assert "draw is skipped" in run.stderr
     assert "x the floor" in run.stdout
+    assert "too small or too short for its gauge" in run.stderr
     result = ombro.json("bench", "gauge", "street", *tiny, env=bare)
     assert result["device"]
     assert [case["name"] for case in result["cases"]] == ["gauge", "street"]
     for case in result["cases"]:
-        assert [check["passed"] for check in case["checks"]] == [True] * 3
+        assert {"hash", "water"} <= {check["name"] for check in case["checks"] if check["passed"]}
+        assert case["targets"] == []
         assert {"emit", "advance", "collide", "splash"} < set(case["stages"])
         for times in [case["step"], *case["stages"].values()]:
             assert 0 <= times["p10_s"] <= times["median_s"] <= times["p90_s"]

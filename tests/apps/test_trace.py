@@ -181,6 +181,21 @@ def test_a_region_and_an_interval_choose_the_rows(ombro, tmp_path):
     assert impacts["position"][:, 0].min() >= 0
 
 
+@pytest.mark.parametrize("pool", [20_000, 1_000_000])
+def test_the_expected_size_holds_for_rain_driven_onto_a_wall(ombro, tmp_path, pool):
+    wall = [
+        "objects.wall.shape=box",
+        "objects.wall.size_m=0.1,2,2",
+        "objects.wall.position_m=0.9,1,0",
+    ]
+    others = ["wind.velocity_m_s=15,0,0", "trace.min_m=0.5,0,-1", f"sim.max_particles={pool}"]
+    run = ombro(
+        *RUN, "--trace=t.vtkhdf", "--duration=0.2", *(f"--set={word}" for word in wall + others)
+    )
+    promised_mb = float(re.search(r"about ([\d.]+) MB", run.stderr)[1])
+    assert 0.5 < (tmp_path / "t.vtkhdf").stat().st_size / (promised_mb * 1e6) < 2
+
+
 def test_the_same_run_gives_the_same_bytes(ombro, tmp_path):
     for threads in [1, 2]:
         ombro(*RUN, "--trace", f"{threads}.vtkhdf", "--threads", threads)
@@ -280,7 +295,8 @@ def test_a_full_disk_ends_with_a_whole_file(ombro, tmp_path):
 
 def test_a_file_is_replaced_only_with_force(ombro, tmp_path):
     (tmp_path / "t.vtkhdf").write_text("precious")
-    assert "--force" in ombro(*RUN, "--trace=t.vtkhdf", status=2).stderr
+    assert "--force" in ombro(*RUN, "--trace=t.vtkhdf", "--save-scene=s.yaml", status=2).stderr
+    assert "also the scene" in ombro(*RUN, "--trace=./scene.yaml", "--force", status=2).stderr
     ombro(*RUN, "--trace=t.vtkhdf", "--force", "--set=trace.min_m=9,9,9", status=2)
     assert (tmp_path / "t.vtkhdf").read_text() == "precious"
     ombro(*RUN, "--trace=t.vtkhdf", "--force", "--duration=0")

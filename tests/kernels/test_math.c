@@ -1,7 +1,5 @@
-/* Our elementary functions against the C library's, and the random numbers against theory. */
-#include "kernels/physics/fluids.h"
-#include "kernels/physics/random.h"
-#include "kernels/stages/scan.h"
+/* Our elementary functions against the C library's, and the kernels' small parts against theory. */
+#include "kernels/stages/spawn.h"
 #include "tests/support/check.h"
 
 static void elementary_functions_match_libm(void **state)
@@ -74,6 +72,30 @@ static void select_bit_finds_each_set_bit(void **state)
     }
 }
 
+/* The budget would balance even if they did not, by taking the excess from the surface. */
+static void parcels_never_hold_more_than_was_thrown(void **state)
+{
+    (void)state;
+    for (uint32_t i = 0; i < 1500; i++) {
+        const Random random = random_draw(1, FOR_PARCEL, i, 0);
+        const Cuts cuts = {1 + (random.a >> (2 + i % 27)), 1 + (random.b % MAX_DROPLETS >> i % 11),
+                           0.8f * uniform(random.c) - 0.4f};
+        const uint32_t weight = 1 + (random.d >> (1 + i % 31));
+        for (uint32_t level = 0; level < THINNING_LEVELS; level++) {
+            uint64_t held_pl = 0, rounded_pl = 0;
+            for (uint32_t first = 0; first < cuts.droplets; first += 1u << level) {
+                const Parcel parcel =
+                    cut_parcel(cuts, first, min_u(first + (1u << level), cuts.droplets), weight,
+                               random_draw(2, FOR_PARCEL, i, first));
+                held_pl += (uint64_t)parcel.volume_pl * parcel.weight;
+                rounded_pl += parcel.weight > weight || level > 0 ? parcel.weight : 0;
+            }
+            assert_true(held_pl <= (uint64_t)cuts.water_pl * weight);
+            assert_true(held_pl + rounded_pl >= (uint64_t)cuts.water_pl * weight);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -82,6 +104,7 @@ int main(void)
         cmocka_unit_test(philox_gives_the_published_answers),
         cmocka_unit_test(poisson_has_its_mean_and_variance),
         cmocka_unit_test(select_bit_finds_each_set_bit),
+        cmocka_unit_test(parcels_never_hold_more_than_was_thrown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

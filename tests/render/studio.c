@@ -76,8 +76,8 @@ void studio_set(Studio *studio, const char *key, const char *format, ...)
 void studio_add_drop(Studio *studio, const double position_m[3], const double velocity_m_s[3],
                      double diameter_m)
 {
-    assert_ok(
-        ombro_world_add_drops(studio->world, 1, position_m, velocity_m_s, &diameter_m, &error));
+    assert_ok(ombro_world_add_drops(studio->world, 1, position_m, velocity_m_s, &diameter_m, NULL,
+                                    &error));
 }
 
 void studio_shoot(Studio *studio)

@@ -117,7 +117,7 @@ static void faint_drops_add_up_without_bias(void **state)
     }
     Studio *studio = studio_open("");
     assert_ok(ombro_world_add_drops(studio->world, COUNT, positions_m[0], velocities_m_s[0],
-                                    diameters_m, &error));
+                                    diameters_m, NULL, &error));
     studio->view.exposure_s = 0.1;
     studio_shoot(studio);
     assert_near(studio_covered_area(studio), area, 0.025 * area);

@@ -81,7 +81,7 @@ static void shoot(ombro_world *world, const Solid *solid, double dt_s, bool from
         values[6 * count + i] = 1e-3;
     }
     assert_ok(ombro_world_add_drops(world, count, values, values + 3 * count, values + 6 * count,
-                                    &error));
+                                    NULL, &error));
     free(values);
     free(triangles);
 }
@@ -155,10 +155,26 @@ static void a_storm_leaves_the_inside_dry(void **state)
     }
 }
 
+/* The smallest drops fly nearly level, and the tunnel's end is 100 m upwind of the domain. */
+static void no_rain_starts_inside_a_long_tunnel(void **state)
+{
+    (void)state;
+    ombro_world *world =
+        make_world("rain: {min_diameter_mm: 0.1}\nwind: {velocity_m_s: [30, 0, 0]}\nsim: "
+                   "{max_particles: 1e5}\n"
+                   "domain: {min_m: [-1, 0, -1], max_m: [1, 2, 1]}\nobjects: [{shape: box, size_m: "
+                   "[200, 3.2, 4], position_m: [0, 1.5, 0]}]");
+    run_steps(world, 5);
+    assert_true(measure(world, "water_m3.entered") == 0);
+    assert_contains(ombro_world_note(world, 0), "no rain reaches");
+    ombro_world_destroy(world);
+}
+
 int main(int count, char **words)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(no_drop_gets_in),
                                        cmocka_unit_test(no_drop_or_droplet_gets_out),
+                                       cmocka_unit_test(no_rain_starts_inside_a_long_tunnel),
                                        cmocka_unit_test(a_storm_leaves_the_inside_dry)};
     return choose_backend(count, words) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
 }

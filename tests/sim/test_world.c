@@ -166,6 +166,40 @@ static void a_trace_leaves_the_world_as_it_was(void **state)
     ombro_world_destroy(traced);
 }
 
+static void a_trace_may_outlive_its_world(void **state)
+{
+    (void)state;
+    char path[] = "/tmp/ombro-trace-XXXXXX", *facts;
+    close(mkstemp(path));
+    ombro_world *world = make_world(YARD);
+    ombro_trace *trace;
+    assert_ok(ombro_trace_open(world, path, OMBRO_REPLACE, &trace, &error));
+    ombro_world_destroy(world);
+    assert_ok(ombro_inspect(path, &facts, &error));
+    assert_contains(facts, "\"frames\": 1,");
+    assert_fails(ombro_trace_record(trace, &error), OMBRO_BAD_INPUT, "destroyed");
+    assert_ok(ombro_trace_close(trace, &error));
+    ombro_free(facts);
+    unlink(path);
+}
+
+static void an_added_drop_can_be_followed_by_its_id(void **state)
+{
+    (void)state;
+    ombro_world *world = make_world(YARD);
+    int64_t id = 0;
+    assert_ok(ombro_world_add_drops(world, 1, (double[]){-2, 2.9, -2}, (double[]){0, 0, 0},
+                                    (double[]){9e-3}, &id, &error));
+    run_steps(world, 5);
+    Drops drops = read_drops(world);
+    double found_m = 0;
+    for (size_t i = 0; i < drops.count; i++)
+        found_m += drops.id[i] == id ? drops.diameter[i] : 0;
+    assert_near(found_m, 9e-3, 1e-8);
+    free_drops(&drops);
+    ombro_world_destroy(world);
+}
+
 static void misuse_is_refused_and_changes_nothing(void **state)
 {
     (void)state;
@@ -175,13 +209,13 @@ static void misuse_is_refused_and_changes_nothing(void **state)
                  size = 1e-3;
     double value;
     size_t count;
-    assert_fails(ombro_world_add_drops(world, 1, outside, inside, &size, &error), OMBRO_BAD_INPUT,
-                 "put it in the domain");
-    assert_fails(ombro_world_add_drops(world, 1, inside, not_a_number, &size, &error),
+    assert_fails(ombro_world_add_drops(world, 1, outside, inside, &size, NULL, &error),
+                 OMBRO_BAD_INPUT, "put it in the domain");
+    assert_fails(ombro_world_add_drops(world, 1, inside, not_a_number, &size, NULL, &error),
                  OMBRO_BAD_INPUT, "m/s");
-    assert_fails(ombro_world_add_drops(world, 1, inside, inside, inside + 1, &error),
+    assert_fails(ombro_world_add_drops(world, 1, inside, inside, inside + 1, NULL, &error),
                  OMBRO_BAD_INPUT, "give a diameter");
-    assert_fails(ombro_world_add_drops(world, 40000, inside, inside, &size, &error),
+    assert_fails(ombro_world_add_drops(world, 40000, inside, inside, &size, NULL, &error),
                  OMBRO_BAD_INPUT, "raise sim.max_particles");
     assert_fails(ombro_world_set(world, "sim.dt_s", "0.02", &error), OMBRO_BAD_INPUT,
                  "cannot change while");
@@ -219,6 +253,8 @@ int main(int count, char **words)
         cmocka_unit_test(live_edits_change_the_weather),
         cmocka_unit_test(a_surveyed_domain_works_as_one_at_the_origin),
         cmocka_unit_test(a_trace_leaves_the_world_as_it_was),
+        cmocka_unit_test(a_trace_may_outlive_its_world),
+        cmocka_unit_test(an_added_drop_can_be_followed_by_its_id),
         cmocka_unit_test(misuse_is_refused_and_changes_nothing),
     };
     return choose_backend(count, words) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;

@@ -114,6 +114,6 @@ void add_drops(ombro_world *world, size_t count, const double position_m[3],
         values[6 * count + i] = diameter_m;
     }
     assert_ok(ombro_world_add_drops(world, count, values, values + 3 * count, values + 6 * count,
-                                    &error));
+                                    NULL, &error));
     free(values);
 }

@@ -138,10 +138,11 @@ OMBRO_API ombro_status ombro_world_set(ombro_world *world, const char *key, cons
                                        ombro_error *error);
 
 /* Adds `count` real drops, with three components each in `position_m` and `velocity_m_s`. They
- * count as rain that entered. */
+ * count as rain that entered. `ids`, unless NULL, gets their ids. */
 OMBRO_API ombro_status ombro_world_add_drops(ombro_world *world, size_t count,
                                              const double *position_m, const double *velocity_m_s,
-                                             const double *diameter_m, ombro_error *error);
+                                             const double *diameter_m, int64_t *ids,
+                                             ombro_error *error);
 
 /* All measurements as one JSON object, which is what `ombro run --json` prints. */
 OMBRO_API ombro_status ombro_world_report(ombro_world *world, char **json, ombro_error *error);
@@ -179,8 +180,8 @@ OMBRO_API ombro_status ombro_world_copy_rate(ombro_world *world, double *bytes_p
 
 typedef struct ombro_trace ombro_trace;
 
-/* Creates a VTKHDF file as the scene's trace.* parameters say. A world has one trace at a time,
- * which must be closed before the world is destroyed. */
+/* Creates a VTKHDF file as the scene's trace.* parameters say. A world has one trace at a time.
+ * Destroying the world finishes the file; the trace must still be closed. */
 OMBRO_API ombro_status ombro_trace_open(ombro_world *world, const char *path, uint32_t flags,
                                         ombro_trace **trace, ombro_error *error);
 
