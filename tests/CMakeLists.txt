@@ -14,6 +14,8 @@ endfunction()
 add_library(test_worlds STATIC support/worlds.c)
 target_link_libraries(test_worlds PUBLIC PkgConfig::CMOCKA)
 
+add_library(write_journal MODULE support/write_journal.c)
+
 ombro_test(math SOURCES kernels/test_math.c)
 ombro_test(grid SOURCES sim/test_grid.c LIBRARIES ombro_sim)
 

@@ -151,11 +151,7 @@ OMBRO_FN Candidate candidate_in(const Sim *sim, const Tile *tile, uint32_t index
 OMBRO_FN bool reaches_domain(const Sim *sim, Particle drop)
 {
     const Vec3 from = drop.motion.position_m;
-    /* Without drag the step itself is longer, which would let in more than the rate. */
-    const Vec3 to =
-        has_drag(sim->flight[flight_class_of(drop.volume_pl)])
-            ? fly_in_wind(sim, drop.motion, drop.volume_pl, sim->state->wind_m_s).position_m
-            : v3_add_scaled(from, drop.motion.velocity_m_s, sim->dt_s);
+    const Vec3 to = fly_in_wind(sim, drop.motion, drop.volume_pl, sim->state->wind_m_s).position_m;
     const Segment step = segment_between(from, to);
     const Span span = clip_to_box(&step, sim->domain_m);
     return span.enter <= span.leave;

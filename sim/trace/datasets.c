@@ -30,7 +30,8 @@ static hid_t create(Hdf5 *hdf5, const char *path, hid_t type, hid_t space, hid_t
     /* Rows go straight to the file, not through a copy of their whole chunk. */
     H5Pset_chunk_cache(access, 1, 0, 1);
     const hid_t dataset =
-        checked(hdf5, H5Dcreate2(hdf5->file, path, type, space, linking, layout, access));
+        checked(hdf5, path ? H5Dcreate2(hdf5->file, path, type, space, linking, layout, access)
+                           : H5Dcreate_anon(hdf5->file, type, space, layout, access));
     H5Pclose(access);
     H5Pclose(linking);
     H5Pclose(layout);
@@ -48,8 +49,20 @@ Dataset dataset_create(Hdf5 *hdf5, const char *path, hid_t type, hsize_t width, 
     const hid_t space =
         H5Screate_simple(rank, (hsize_t[]){0, width}, (hsize_t[]){H5S_UNLIMITED, width});
     const Dataset dataset = {create(hdf5, path, type, space, layout), type, 0, width};
-    write_text_attribute(hdf5, path, "units", units ? units : "1");
+    if (path)
+        write_text_attribute(hdf5, path, "units", units ? units : "1");
     return dataset;
+}
+
+void dataset_name(Hdf5 *hdf5, const Dataset *dataset, const char *path, const char *units)
+{
+    checked(hdf5, H5Olink(dataset->id, hdf5->file, path, H5P_DEFAULT, H5P_DEFAULT));
+    write_text_attribute(hdf5, path, "units", units);
+}
+
+void group_create(Hdf5 *hdf5, const char *path)
+{
+    H5Gclose(checked(hdf5, H5Gcreate2(hdf5->file, path, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
 }
 
 void dataset_append(Hdf5 *hdf5, Dataset *dataset, const void *rows, hsize_t count)

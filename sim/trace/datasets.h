@@ -24,9 +24,12 @@ typedef struct Hush {
 Hush hdf5_hush(void);
 void hdf5_unhush(Hush hush);
 
-/* Makes missing groups on the way. `units` may be NULL. */
+void group_create(Hdf5 *hdf5, const char *path);
+
+/* Makes missing groups on the way. `units` may be NULL. Without a path it awaits `dataset_name`. */
 Dataset dataset_create(Hdf5 *hdf5, const char *path, hid_t type, hsize_t width, hsize_t chunk_rows,
                        const char *units);
+void dataset_name(Hdf5 *hdf5, const Dataset *dataset, const char *path, const char *units);
 void dataset_append(Hdf5 *hdf5, Dataset *dataset, const void *rows, hsize_t count);
 
 /* A dataset of strings; one alone, not in a list, if `count` is SIZE_MAX. */

@@ -1,5 +1,5 @@
-/* A frame is committed by appending, flushing, rewriting NSteps and flushing again. Nothing is
- * compressed, since a kill can then damage frames that were already committed.
+/* A frame is committed by appending it and flushing, and then adding its time, rewriting NSteps and
+ * flushing again. Nothing is compressed, since a kill can then damage frames already committed.
  *
  * HDF5 cannot recover from a failed write, so room on the disk is reserved before each batch. */
 #include "sim/trace/vtkhdf.h"
@@ -94,9 +94,31 @@ static Dataset create_column(TraceFile *file, const char *group, const ColumnLay
                           column->units);
 }
 
+/* VTK 9.3 overruns a buffer if there are more times than NSteps, so a kill must not come between
+ * the two. Made in this order, the length of the one lies next to the other at the start of the
+ * file, and HDF5 stores both with one write. */
+static void create_clock(TraceFile *file)
+{
+    Hdf5 *hdf5 = &file->hdf5;
+    group_create(hdf5, "/VTKHDF");
+    group_create(hdf5, "/VTKHDF/Steps");
+    file->times = dataset_create(hdf5, NULL, H5T_NATIVE_DOUBLE, 0, FRAME_CHUNK_ROWS, NULL);
+    write_attribute(hdf5, "/VTKHDF/Steps", "NSteps", H5T_NATIVE_INT64, &file->frames, 0);
+    dataset_name(hdf5, &file->times, "/VTKHDF/Steps/Values", "s");
+    /* HDF5 gives a dataset its index of chunks only once it has had a row. */
+    dataset_append(hdf5, &file->times, &(double){0}, 1);
+    file->times.rows = 0;
+    H5Dset_extent(file->times.id, &file->times.rows);
+}
+
 static void create_vtk_group(TraceFile *file)
 {
     Hdf5 *hdf5 = &file->hdf5;
+    create_clock(file);
+    /* Datasets from here on index their chunks in arrays that only grow. The older B-trees move
+     * committed entries when they split, which a kill can catch halfway. Asking for this when the
+     * file is made would also mark it as open, and readers would refuse it after a kill. */
+    H5Fset_libver_bounds(hdf5->file, H5F_LIBVER_V110, H5F_LIBVER_V110);
     file->point_counts = create_index(file, "", "NumberOfPoints", 0, FRAME_CHUNK_ROWS);
     for (size_t i = 0; i < POINT_COLUMNS; i++) {
         const bool is_position = i == POSITION_COLUMN;
@@ -114,8 +136,7 @@ static void create_vtk_group(TraceFile *file)
                        create_index(file, name, "Offsets", 0, FRAME_CHUNK_ROWS),
                        create_index(file, name, "Connectivity", 0, file->point_chunk_rows)};
     }
-    file->times =
-        dataset_create(hdf5, "/VTKHDF/Steps/Values", H5T_NATIVE_DOUBLE, 0, FRAME_CHUNK_ROWS, "s");
+
     file->part_offsets = create_index(file, "Steps", "PartOffsets", 0, FRAME_CHUNK_ROWS);
     file->part_counts = create_index(file, "Steps", "NumberOfParts", 0, FRAME_CHUNK_ROWS);
     file->cell_offsets = create_index(file, "Steps", "CellOffsets", 4, FRAME_CHUNK_ROWS);
@@ -123,7 +144,6 @@ static void create_vtk_group(TraceFile *file)
     write_attribute(hdf5, "/VTKHDF", "Version", H5T_NATIVE_INT64, (int64_t[]){2, 0}, 2);
     write_text_attribute(hdf5, "/VTKHDF", "Type", "PolyData");
     write_text_attribute(hdf5, "/VTKHDF/PointData/kind", "meanings", "rain splash drip");
-    write_attribute(hdf5, "/VTKHDF/Steps", "NSteps", H5T_NATIVE_INT64, &file->frames, 0);
 }
 
 static void create_own_group(TraceFile *file, const TraceHeader *header)
@@ -246,7 +266,11 @@ static void append_frame(TraceFile *file, const TraceBatch *batch)
     append_number(file, &file->point_counts, count);
     for (size_t i = 0; i < COUNT_OF(topology_names); i++)
         append_cells(file, &file->topologies[i], i == 0, i == 0 ? count : 0);
-    dataset_append(hdf5, &file->times, &batch->time_s, 1);
+    /* The times' next chunk is allotted now, while their length still hides it. */
+    if (file->frames % FRAME_CHUNK_ROWS == 0) {
+        const double times_s[FRAME_CHUNK_ROWS] = {batch->time_s};
+        H5Dwrite_chunk(file->times.id, H5P_DEFAULT, 0, &file->times.rows, sizeof times_s, times_s);
+    }
     append_number(file, &file->part_offsets, file->frames);
     append_number(file, &file->part_counts, 1);
     dataset_append(hdf5, &file->cell_offsets, (int64_t[]){file->frames, 0, 0, 0}, 1);
@@ -279,6 +303,7 @@ static ombro_status write_batch(TraceFile *file, const TraceBatch *batch, ombro_
     TRY(flush(file, error));
     if (!batch->is_frame)
         return OMBRO_OK;
+    dataset_append(&file->hdf5, &file->times, &batch->time_s, 1);
     write_attribute(&file->hdf5, "/VTKHDF/Steps", "NSteps", H5T_NATIVE_INT64,
                     (int64_t[]){file->frames + 1}, 0);
     TRY(flush(file, error));
@@ -308,6 +333,7 @@ static ombro_status start_file(TraceFile *file, Draft *draft, const TraceHeader 
         return refuse_full(file, cause, error);
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_fclose_degree(access, H5F_CLOSE_STRONG);
+    H5Pset_meta_block_size(access, 1 << 14);
     file->hdf5.file = H5Fcreate(draft->draft_path, H5F_ACC_TRUNC, H5P_DEFAULT, access);
     H5Pclose(access);
     file->hdf5.failed = file->hdf5.file < 0;

@@ -196,10 +196,10 @@ static ombro_status make_plan(ombro_world *world, Plan *plan, ombro_error *error
         (Box){v3_min(world->winds_m_s.min, winds.min), v3_max(world->winds_m_s.max, winds.max)};
     float gust_shares[LAG_SIZES];
     tabulate_gust_shares(own, sim, world->drags, gust_shares);
-    /* High enough for the look back past objects that stand above the domain. */
-    sim->rain.lag_height_m =
-        clamp_f(sim->grid.bounds_m.max.y, sim->domain_m.max.y, sim->domain_m.max.y + 100) -
-        sim->domain_m.min.y;
+    /* High enough for a step of the fastest drop, and for the look back past taller objects. */
+    sim->rain.lag_height_m = clamp_f(sim->grid.bounds_m.max.y, sim->domain_m.max.y + 11 * sim->dt_s,
+                                     sim->domain_m.max.y + 100) -
+                             sim->domain_m.min.y;
     plan->facts = tabulate_sizes(own, world->drags, gust_shares, plan->bins, &sim->rain);
     tabulate_lags(sim, world->drags, plan->lags);
     bound_motion(plan);

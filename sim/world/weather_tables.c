@@ -202,7 +202,11 @@ void tabulate_lags(const Sim *sim, const Drag *drags, Lag lags[LAG_SIZES * LAG_H
     for (uint32_t size = 0; size < LAG_SIZES; size++) {
         const Drag drag = drags[lag_flight_class(size)];
         const bool is_dragged = drag.linear_per_s > 0 || drag.quadratic_per_m > 0;
-        const double start_m = is_dragged ? floor_m + height_m + 60 : sim->domain_m.max.y;
+        /* Free fall starts a step above the domain, so that all who enter are already in it. */
+        const double start_m =
+            is_dragged
+                ? floor_m + height_m + 60
+                : sim->domain_m.max.y + (drag.fall_m_s + GRAVITY_M_S2 * sim->step_s) * sim->step_s;
         Descent drop = {start_m, wind_share(&sim->wind, (float)start_m), drag.fall_m_s};
         for (int row = LAG_HEIGHTS - 1; row >= 0; row--) {
             const double root = (double)row / (LAG_HEIGHTS - 1);

@@ -1,10 +1,12 @@
 """Traces, read back with h5py and with VTK."""
 
 import json
+import os
 import re
 import resource
 import shutil
 import signal
+import struct
 import subprocess
 import time
 
@@ -239,6 +241,50 @@ def test_a_kill_keeps_every_committed_frame(ombro, tmp_path):
         count = assert_is_start_of_the_run(ombro, tmp_path, path, *words)
         with h5py.File(path) as file:
             assert count >= len(file["VTKHDF/NumberOfPoints"]) - 1
+
+
+def replay(journal, path):
+    """Makes the file again, and pauses after each write once it is no longer a draft."""
+    data, place, is_named = journal.read_bytes(), 0, False
+    with path.open("wb", buffering=0) as file:
+        while place < len(data):
+            offset, length = struct.unpack_from("qq", data, place)
+            place += 16 + max(length, 0)
+            if length == -2:
+                is_named = True
+            elif length == -1:
+                file.truncate(offset)
+            else:
+                os.pwrite(file.fileno(), data[place - length : place], offset)
+            if is_named:
+                yield
+
+
+def test_the_file_is_sound_between_any_two_writes(ombro, tmp_path):
+    """Long enough for a dataset's index of chunks, and the first chunk of times, to fill."""
+    library = ombro.path.parent.parent / "lib/libwrite_journal.so"
+    if not library.exists():
+        pytest.skip("this needs the build folder's libwrite_journal.so")
+    env = {"LD_PRELOAD": str(library), "OMBRO_WRITE_JOURNAL": str(tmp_path / "journal")}
+    env["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
+    small = ["--set=sim.max_particles=1100", "--set=splash.model=none", "--set=trace.impacts=no"]
+    ombro(*RUN, "--trace=t.vtkhdf", "--trace-interval=0", "--duration=1.3", *small, env=env)
+    with h5py.File(tmp_path / "t.vtkhdf") as file:
+        names = ["Steps/Values", "NumberOfPoints", "PointData/id"]
+        times, counts, ids = (file["VTKHDF"][name][:] for name in names)
+        assert file["VTKHDF/PointData/id"].id.get_num_chunks() > 64
+    seen = []
+    for _ in replay(tmp_path / "journal", tmp_path / "torn.h5"):
+        with h5py.File(tmp_path / "torn.h5") as file:
+            vtk = file["VTKHDF"]
+            frames = vtk["Steps"].attrs["NSteps"]
+            rows = counts[:frames].sum()
+            assert np.array_equal(vtk["Steps/Values"][:], times[:frames])
+            assert np.array_equal(vtk["NumberOfPoints"][:frames], counts[:frames])
+            assert np.array_equal(vtk["PointData/id"][:rows], ids[:rows])
+            seen.append(frames)
+    assert seen == sorted(seen)
+    assert set(seen) == set(range(132))
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

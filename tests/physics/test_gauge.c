@@ -194,23 +194,19 @@ static void a_roof_shelters_what_lies_downwind_of_it(void **state)
     ombro_world_destroy(world);
 }
 
-/* From the start; and, once it is steady, at the longest step too. */
 static void every_law_of_drag_delivers_the_rate(void **state)
 {
     (void)state;
     const char *laws[] = {"stokes", "sphere", "none"};
     for (int i = 0; i < 6; i++) {
-        const bool is_long = i % 2;
         ombro_world *world =
             make_world("rain: {rate_mm_h: 20, distribution: fixed, diameter_mm: 0.6}\ndrag: "
                        "{model: %s}\nwind: {velocity_m_s: [2, 0, 0]}\n"
                        "sim: {dt_s: %g, max_particles: 5e5}\ndomain: {min_m: [-1, 0, -1], max_m: "
                        "[1, 3, 1]}\ngauges: [{name: g, size_m: [2, 2]}]",
-                       laws[i / 2], is_long ? 0.1 : 0.01);
-        run_steps(world, is_long ? 10 : 0);
-        const double before_mm = measure(world, "gauges.g.depth_mm");
-        run_steps(world, is_long ? 6 : 60);
-        assert_near((measure(world, "gauges.g.depth_mm") - before_mm) * 3600 / 0.6, 20, 0.4);
+                       laws[i / 2], i % 2 ? 0.1 : 0.01);
+        run_steps(world, i % 2 ? 15 : 60);
+        assert_near(measure(world, "gauges.g.rate_mm_h"), 20, 0.4);
         ombro_world_destroy(world);
     }
 }
