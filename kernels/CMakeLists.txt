@@ -3,6 +3,11 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 add_library(ombro_kernels STATIC cpu/advance.c cpu/backend.c cpu/loops.c)
 target_link_libraries(ombro_kernels PUBLIC OpenMP::OpenMP_C m)
 
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # The bit sets count bits all the time, and every x86-64 since 2008 has the instruction.
+  target_compile_options(ombro_kernels PRIVATE "$<$<COMPILE_LANGUAGE:C>:-mpopcnt>")
+endif()
+
 if(OMBRO_HAS_CUDA)
   # The static runtime looks for the driver only when called, so the build starts without one.
   target_sources(ombro_kernels PRIVATE cuda/backend.cu cuda/kernels.cu)

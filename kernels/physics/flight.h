@@ -53,9 +53,16 @@ OMBRO_FN bool has_drag(FlightClass drop)
     return drop.decay < 1 || drop.brake_s_m > 0;
 }
 
+/* Rounds to 1e-13, so that a speed that dies away never gets subnormal, which CPUs are slow at. */
+OMBRO_HOT_FN float without_dust(float speed_m_s)
+{
+    return (speed_m_s + 0x1p-20f) - 0x1p-20f;
+}
+
 OMBRO_HOT_FN Motion fly(Motion motion, FlightClass drop, Vec3 wind_m_s, float dt_s)
 {
-    const Vec3 u = v3_sub(motion.velocity_m_s, wind_m_s);
+    const Vec3 slip = v3_sub(motion.velocity_m_s, wind_m_s);
+    const Vec3 u = v3(without_dust(slip.x), slip.y, without_dust(slip.z));
     const float slowing = 1 / (1 + drop.brake_s_m * v3_length(u));
     const Vec3 pulled = v3(drop.decay * u.x, drop.decay * u.y + drop.pull_m_s, drop.decay * u.z);
     const Vec3 velocity = v3_add_scaled(wind_m_s, pulled, slowing);
