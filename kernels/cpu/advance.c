@@ -1,5 +1,5 @@
 /* The advance stage in loops that the compiler turns into vector instructions. All the drops of a
- * chunk fly; those that may have met something are then looked at one by one, and put back. */
+ * chunk fly; those that may have met something are then looked at one by one. */
 #include "kernels/cpu/advance.h"
 
 #include "kernels/stages/advance.h"
@@ -9,6 +9,8 @@
 #else
 #define FOR_EACH_VECTOR_WIDTH
 #endif
+
+enum { SLOTS_PER_CACHE_LINE = 16 };
 
 typedef struct Scratch {
     float decay[CHUNK_BITS], pull[CHUNK_BITS], brake[CHUNK_BITS], old_share[CHUNK_BITS];
@@ -31,13 +33,20 @@ OMBRO_HOT_FN uint64_t pack_flags(const uint8_t *flags)
 
 OMBRO_HOT_FN void look_up(const Sim *sim, const Pool *drops, Scratch *scratch)
 {
-    for (uint32_t i = 0; i < CHUNK_BITS; i++) {
-        const FlightClass drop = sim->flight[flight_class_of(drops->volume_pl[i])];
-        scratch->decay[i] = drop.decay;
-        scratch->pull[i] = drop.pull_m_s;
-        scratch->brake[i] = drop.brake_s_m;
-        scratch->old_share[i] = drop.old_share;
-        scratch->wind_share[i] = 1;
+    for (uint32_t line = 0; line < CHUNK_BITS; line += SLOTS_PER_CACHE_LINE) {
+        /* This loop leaves the memory idle, so it fetches what the next ones will read. */
+        const float *const columns[] = {drops->x,  drops->y,  drops->z,
+                                        drops->vx, drops->vy, drops->vz};
+        for (int i = 0; i < 6; i++)
+            __builtin_prefetch(columns[i] + line, 1);
+        for (uint32_t i = line; i < line + SLOTS_PER_CACHE_LINE; i++) {
+            const FlightClass drop = sim->flight[flight_class_of(drops->volume_pl[i])];
+            scratch->decay[i] = drop.decay;
+            scratch->pull[i] = drop.pull_m_s;
+            scratch->brake[i] = drop.brake_s_m;
+            scratch->old_share[i] = drop.old_share;
+            scratch->wind_share[i] = 1;
+        }
     }
     if (sim->wind.is_logarithmic) {
 #pragma omp simd
@@ -88,7 +97,8 @@ FOR_EACH_VECTOR_WIDTH static void advance_chunk(const Sim *sim, uint32_t chunk)
     for (uint32_t i = 0; i < CHUNK_BITS; i++)
         fly_one(&drops, &before, &scratch, i, wind_m_s, dt_s, domain_m, top_m);
 
-    for (uint32_t base = 0; base < CHUNK_BITS; base += 64) {
+    for (uint32_t base = 0, stashed = 0; base < CHUNK_BITS; base += 64) {
+        stashed = base % STASH_GROUP ? stashed : 0;
         const uint64_t holes = pack_flags(scratch.is_hole + base);
         uint64_t suspects = 0;
         for (uint64_t left = pack_flags(scratch.is_doubtful + base) | holes; left;
@@ -98,8 +108,12 @@ FOR_EACH_VECTOR_WIDTH static void advance_chunk(const Sim *sim, uint32_t chunk)
             if (!scratch.is_hole[i] &&
                 flies_freely(sim, motion.position_m, load_motion(&drops, i).position_m))
                 continue;
-            store_motion(&drops, i, motion);
             suspects |= (uint64_t)1 << bit;
+            if (!scratch.is_hole[i] && stashed < STASH_DEPTH)
+                sim->stash[(first + base) / STASH_GROUP * STASH_DEPTH + stashed++] =
+                    (Stashed){motion, drops.volume_pl[i], 0};
+            else
+                store_motion(&drops, i, motion);
         }
         sim->holes.words[(first + base) / 64] = holes;
         sim->suspects.words[(first + base) / 64] = suspects & ~holes;

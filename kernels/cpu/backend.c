@@ -4,6 +4,7 @@
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 typedef struct CpuBackend {
@@ -45,6 +46,9 @@ static void *allocate(Backend *backend, size_t bytes)
         return NULL;
     char *memory = block + 64 - (uintptr_t)block % 64;
     memcpy(memory - sizeof block, &block, sizeof block);
+    /* Scattered births and deaths miss the TLB far less with huge pages. This is only advice. */
+    if (bytes >> 22)
+        madvise(memory + (4096 - (uintptr_t)memory % 4096), bytes - 4096, MADV_HUGEPAGE);
     return memory;
 }
 

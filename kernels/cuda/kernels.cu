@@ -90,7 +90,7 @@ static __global__ void __launch_bounds__(SCAN_GROUP, 4)
         for (uint32_t i = 0; i < 4; i++) {
             bool flies = volumes_pl[i] != 0;
             if (suspects >> i & 1) {
-                flies = sim.stash && place < STASH_DEPTH;
+                flies = place < STASH_DEPTH;
                 if (flies)
                     sim.stash[quad / 32 * STASH_DEPTH + place++] =
                         Stashed{load_motion(&drops, i), volumes_pl[i], 0};

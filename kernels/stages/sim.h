@@ -111,7 +111,8 @@ typedef struct Gauge {
 } Gauge;
 
 /* Where a suspect began the step. Fetching that from the pool's columns takes seven scattered
- * reads, so a GPU stashes it for the first few suspects of each group of slots, and flies them. */
+ * reads, so the advance stage stashes it for the first few suspects of each group of slots, and
+ * flies them. */
 enum { STASH_GROUP = 128, STASH_DEPTH = 16 };
 
 typedef struct __attribute__((aligned(16))) Stashed {
@@ -206,7 +207,7 @@ typedef struct Sim {
 
     BitSet holes;      /* by slot */
     BitSet suspects;   /* by slot: drops that may meet something in this step */
-    Stashed *stash;    /* NULL on the CPU */
+    Stashed *stash;    /* NULL after the plain form of the advance stage */
     BitSet marks;      /* scratch: throwers among the suspects, or slots that a query chose */
     Thrower *throwers; /* in order of arrival */
     uint32_t *thrower_order;

@@ -67,15 +67,14 @@ ombro_status world_allocate_pool(ombro_world *world, ombro_error *error)
     sim->holes = allocate_bits(memory, chunks);
     sim->suspects = allocate_bits(memory, chunks);
     sim->marks = allocate_bits(memory, chunks);
-    const bool is_gpu = world->backend->cuda_device >= 0;
-    if (is_gpu)
-        sim->stash = memory_allocate(memory, slots / STASH_GROUP, STASH_DEPTH * sizeof(Stashed));
+    sim->stash = memory_allocate(memory, slots / STASH_GROUP, STASH_DEPTH * sizeof(Stashed));
 
     sim->state = memory_allocate(memory, 1, sizeof *sim->state);
     sim->counter_count = GAUGES + GAUGE_COUNTERS * sim->gauge_count;
     sim->tally_rows = world->backend->tally_rows;
     /* A warp's rows lie side by side, so that its atomics travel together; a CPU thread's row
      * shares no cache line. */
+    const bool is_gpu = world->backend->cuda_device >= 0;
     const uint32_t padded_counters = divide_up(sim->counter_count, 16) * 16;
     sim->row_stride = is_gpu ? 1 : padded_counters;
     sim->counter_stride = is_gpu ? sim->tally_rows : 1;

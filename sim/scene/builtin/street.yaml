@@ -86,8 +86,10 @@ objects:
   - {name: bollard-7, shape: bollard, position_m: [-1.2, 0.14, 4.9], material: metal}
   - {name: bollard-8, shape: bollard, position_m: [3.2, 0.14, 4.9], material: metal}
 lights:
-  # The last of the dusk, from the far end, which lights the rain from behind
-  - {name: dusk, type: sun, direction: [-1, -0.62, 0.03], color: [0.5, 0.7, 1], illuminance_lx: 8}
+  # The last of the dusk, from the far end, which lights the rain from behind. The low part runs
+  # along the street, and so leaves the road and the fronts dark.
+  - {name: dusk, type: sun, direction: [-1, -0.62, 0.03], color: [0.5, 0.7, 1], illuminance_lx: 6}
+  - {name: dusk-low, type: sun, direction: [-1, 0.06, 0], color: [0.55, 0.72, 1], illuminance_lx: 12}
   # Street lamps: a lantern's cap sends most of its light down
   - {name: lamp-1, type: spot, position_m: [-24, 4.4, 5], color: [1, 0.64, 0.32], intensity_cd: 330, range_m: 34, cone_deg: [68, 90]}
   - {name: lamp-1-glow, position_m: [-24, 4.4, 5], color: [1, 0.64, 0.32], intensity_cd: 130, range_m: 13}
