@@ -75,6 +75,19 @@ static void run_advance(const Sim *sim, uint32_t first, uint32_t end, Tally unus
         cpu_advance_chunk(sim, chunk);
 }
 
+static void fold_counters(const Sim *sim)
+{
+    for (uint32_t counter = 0; counter < sim->counter_count; counter++) {
+        uint64_t sum = 0;
+        for (uint32_t row = 0; row < sim->tally_rows; row++) {
+            uint64_t *part = tally_counter(tally_row(sim, row), counter);
+            sum += *part;
+            *part = 0;
+        }
+        add_to_total(&sim->totals[counter], sum);
+    }
+}
+
 #define ONCE_CASE(id, function) \
     case STAGE_##id:            \
         function(sim);          \
@@ -98,6 +111,9 @@ void cpu_run_stage(Backend *backend, const Sim *sim, Stage stage)
     switch (stage) {
     case STAGE_ADVANCE:
         share_out(backend, sim, run_advance, chunks_in_use(sim), 32);
+        break;
+    case STAGE_FOLD_COUNTERS:
+        fold_counters(sim);
         break;
         STAGES(ONCE_CASE, EACH_CASE, MARK_CASE, SCAN_CASE)
     }

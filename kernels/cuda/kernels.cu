@@ -109,6 +109,25 @@ static __global__ void __launch_bounds__(SCAN_GROUP, 4)
     }
 }
 
+/* ---- Fold: a warp to a counter, whose rows lie side by side ---- */
+
+KERNEL(fold_kernel)
+{
+    const uint32_t counter = first_element() / 32, lane = threadIdx.x % 32;
+    uint64_t sum = 0;
+    if (counter >= sim.counter_count)
+        return;
+    for (uint32_t row = lane; row < CUDA_TALLY_ROWS; row += 32) {
+        uint64_t *part = tally_counter(tally_row(&sim, row), counter);
+        sum += *part;
+        *part = 0;
+    }
+    for (int distance = 1; distance < 32; distance *= 2)
+        sum += __shfl_xor_sync(ALL_LANES, sum, distance);
+    if (lane == 0)
+        add_to_total(&sim.totals[counter], sum);
+}
+
 /* ---- Scans: a block to a group, and the block that finishes last sums the groups ---- */
 
 using BlockScan = cub::BlockScan<uint32_t, SCAN_GROUP>;
@@ -219,6 +238,9 @@ cudaError_t launch_stage(const Sim *sim, Stage stage, int multiprocessors, uint3
     case STAGE_ADVANCE:
         advance_kernel<<<std::max(blocks, sim->likely_slots / (8 * block_size)), block_size, 0,
                          stream>>>(*sim);
+        break;
+    case STAGE_FOLD_COUNTERS:
+        fold_kernel<<<sim->counter_count * 32 / SCAN_GROUP + 1, SCAN_GROUP, 0, stream>>>(*sim);
         break;
         STAGES(ONCE_CASE, EACH_CASE, EACH_CASE, SCAN_CASE)
     }

@@ -70,7 +70,9 @@ OMBRO_FN Drift undisturbed_drift(const Sim *sim, uint32_t volume_pl, float y_m)
 {
     const uint32_t flight = flight_class_of(volume_pl), size = flight / 64;
     const float between = (float)(flight % 64) / 64;
-    const Lag lag = mix_lags(lag_at(sim, size, y_m), lag_at(sim, size + 1, y_m), between);
+    Lag lag = {1, 1};
+    if (sim->rain.has_lags)
+        lag = mix_lags(lag_at(sim, size, y_m), lag_at(sim, size + 1, y_m), between);
     const Vec3 *drifts = &sim->state->drift_m_s[size];
     Drift drift = {scale_horizontal(v3_add_scaled(drifts[0], v3_sub(drifts[1], drifts[0]), between),
                                     lag.wind_share),
@@ -244,14 +246,24 @@ OMBRO_FN RainQuota rain_quota(const Sim *sim)
     return quota;
 }
 
-OMBRO_FN uint32_t rain_births(const Sim *sim)
+/* The last births come in through the sides, and have a long look back. Threads that run in step
+ * would each wait for all the others' paths, so these births take only every eighth element. */
+enum { SPACED_BIRTHS = 1 << 13, BIRTH_SPACING = 8 };
+
+OMBRO_FN uint32_t rain_elements(const Sim *sim)
 {
-    return rain_quota(sim).count;
+    const uint32_t count = rain_quota(sim).count;
+    return count + min_u(count, SPACED_BIRTHS) * (BIRTH_SPACING - 1);
 }
 
-OMBRO_FN void place_rain(const Sim *sim, uint32_t index, Tally tally)
+OMBRO_FN void place_rain(const Sim *sim, uint32_t element, Tally tally)
 {
     const RainQuota quota = rain_quota(sim);
+    const uint32_t spaced = min_u(quota.count, SPACED_BIRTHS), sparse = spaced * BIRTH_SPACING;
+    if (element < sparse && element % BIRTH_SPACING != 0)
+        return;
+    const uint32_t index =
+        element < sparse ? quota.count - spaced + element / BIRTH_SPACING : element - sparse;
     const Found found = scan_find(&sim->rain.births, quota.first + index * quota.stride);
     const Tile tile = tile_at(sim, found.item);
     Particle drop =

@@ -135,21 +135,8 @@ OMBRO_FN Tally tally_row(const Sim *sim, uint32_t row)
     return tally;
 }
 
-OMBRO_FN uint32_t counter_count(const Sim *sim)
+OMBRO_FN void add_to_total(Total *total, uint64_t sum)
 {
-    return sim->counter_count;
-}
-
-/* Moves one counter from the tallies into its total. */
-OMBRO_FN void fold_counter(const Sim *sim, uint32_t counter, Tally unused)
-{
-    (void)unused;
-    uint64_t sum = 0;
-    for (uint32_t row = 0; row < sim->tally_rows; row++)
-        sum += *tally_counter(tally_row(sim, row), counter);
-    for (uint32_t row = 0; sum != 0 && row < sim->tally_rows; row++)
-        *tally_counter(tally_row(sim, row), counter) = 0;
-    Total *total = &sim->totals[counter];
     total->recent = sum;
     total->low += sum;
     total->high += total->low < sum;

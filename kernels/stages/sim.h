@@ -91,6 +91,7 @@ typedef struct Rain {
     const float *fall_m_s; /* by flight class */
     const Lag *lags;       /* [LAG_SIZES][LAG_HEIGHTS] */
     float lag_height_m;    /* from the domain's floor to the table's last row */
+    bool has_lags;         /* otherwise every one is 1 */
     float min_fall_share;
     float candidates_per_m3;
     uint32_t weight;
@@ -204,6 +205,7 @@ typedef struct Sim {
     const Surface *surfaces; /* by object */
     const Gauge *gauges;
     uint32_t gauge_count, splash_law;
+    bool has_splash;
 
     BitSet holes;      /* by slot */
     BitSet suspects;   /* by slot: drops that may meet something in this step */

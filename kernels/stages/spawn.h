@@ -241,6 +241,6 @@ OMBRO_FN void spawn(const Sim *sim, uint32_t index, Tally tally)
 OMBRO_FN void finish_step(const Sim *sim)
 {
     sim->state->chunks_in_use = sim->state->chunks_alive;
-    take_slots(sim, parcel_count(sim));
+    take_slots(sim, sim->has_splash ? parcel_count(sim) : 0);
     sim->state->step += 1;
 }

@@ -5,15 +5,16 @@
  *   MARK(ID, function, count, set)      likewise; the results are the bits of sim->set
  *   SCAN(ID, function, count, scan)     the results of function(sim, i) are summed in sim->scan
  *
- * ADVANCE is each back end's own, and equals ADVANCE_PLAINLY followed by FIND_HOLES,
- * apart from the suspects that it stashes. */
+ * Two more are each back end's own. ADVANCE equals ADVANCE_PLAINLY followed by FIND_HOLES, apart
+ * from the suspects that it stashes. FOLD_COUNTERS moves the sums of the tallies into the totals.
+ */
 #pragma once
 
 #define STAGES(ONCE, EACH, MARK, SCAN)                                 \
     EACH(UPDATE_WIND, update_wind, lag_sizes)                          \
     SCAN(COUNT_FILLING, count_filling, rain_tiles, rain.births)        \
     SCAN(COUNT_ENTERING, count_entering, rain_tiles, rain.births)      \
-    EACH(PLACE_RAIN, place_rain, rain_births)                          \
+    EACH(PLACE_RAIN, place_rain, rain_elements)                        \
     ONCE(COMMIT_RAIN, commit_rain)                                     \
     EACH(PLACE_ADDED, place_added, query_rows)                         \
     ONCE(COMMIT_ADDED, commit_added)                                   \
@@ -22,7 +23,6 @@
     SCAN(INDEX_SUSPECTS, count_suspects, chunks_in_use, suspects.scan) \
     MARK(COLLIDE, collide, suspect_count, marks)                       \
     SCAN(INDEX_THROWERS, count_marks, suspect_chunks, marks.scan)      \
-    EACH(FOLD_COUNTERS, fold_counter, counter_count)                   \
     ONCE(CHOOSE_THINNING, choose_thinning)                             \
     EACH(PREPARE_THROWERS, prepare_thrower, listed_throwers)           \
     SCAN(COUNT_PARCELS, count_parcels, listed_throwers, parcels)       \
@@ -41,5 +41,9 @@
     ONCE(FINISH_STREAKS, finish_streaks)
 
 #define STAGE_ID(id, ...) STAGE_##id,
-typedef enum Stage { STAGE_ADVANCE, STAGES(STAGE_ID, STAGE_ID, STAGE_ID, STAGE_ID) } Stage;
+typedef enum Stage {
+    STAGE_ADVANCE,
+    STAGE_FOLD_COUNTERS,
+    STAGES(STAGE_ID, STAGE_ID, STAGE_ID, STAGE_ID)
+} Stage;
 #undef STAGE_ID

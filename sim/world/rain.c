@@ -48,6 +48,7 @@ static void bound_motion(Plan *plan)
         most_fall = max_f(most_fall, plan->lags[i].fall_share);
         rain->min_fall_share = min_f(rain->min_fall_share, plan->lags[i].fall_share);
     }
+    rain->has_lags = plan->sim.wind.is_logarithmic || most_fall > 1;
     Box *range = &plan->velocities_m_s;
     *range = (Box){scale_horizontal(plan->winds_m_s.min, most_wind),
                    scale_horizontal(plan->winds_m_s.max, most_wind)};
@@ -105,7 +106,7 @@ static double slots_for_rain(const Plan *plan, double weight)
 static ombro_status choose_weight(const Item *own, Plan *plan, ombro_error *error)
 {
     Rain *rain = &plan->sim.rain;
-    const bool has_splash = strcmp(item_text(own, SPLASH_MODEL), "none") != 0;
+    const bool has_splash = plan->sim.has_splash;
     const double room = floor(plan->sim.pool.capacity * (has_splash ? rain_share : 1));
     double too_light = 0, enough = 0x1p31;
     if (slots_for_rain(plan, enough) > room)
@@ -190,6 +191,7 @@ static ombro_status make_plan(ombro_world *world, Plan *plan, ombro_error *error
     const Item *own = &world->scene->own;
     Sim *sim = &plan->sim;
     sim->splash_law = (uint32_t)item_number(own, SPLASH_MODEL);
+    sim->has_splash = strcmp(item_text(own, SPLASH_MODEL), "none") != 0;
     sim->wind = plan_wind(world);
     const Box winds = wind_range(&sim->wind);
     plan->winds_m_s =

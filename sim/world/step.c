@@ -32,8 +32,9 @@ static void keep_books(Backend *backend, const Sim *sim)
 
 static void throw_droplets(Backend *backend, const Sim *sim)
 {
-    RUN(STAGE_INDEX_THROWERS, STAGE_PREPARE_THROWERS, STAGE_COUNT_PARCELS, STAGE_SPAWN,
-        STAGE_FINISH_STEP);
+    if (sim->has_splash)
+        RUN(STAGE_INDEX_THROWERS, STAGE_PREPARE_THROWERS, STAGE_COUNT_PARCELS, STAGE_SPAWN);
+    RUN(STAGE_FINISH_STEP);
 }
 
 static const struct {
