@@ -70,6 +70,21 @@ OMBRO_HOT_FN void fly_one(const Pool *drops, const Pool *before, Scratch *scratc
     scratch->is_hole[i] = drops->volume_pl[i] == 0;
 }
 
+/* Those for whom the stash has no place are put back as they were. */
+OMBRO_HOT_FN void stash_suspects(const Sim *sim, const Pool *drops, const Pool *before,
+                                 uint32_t first)
+{
+    for (uint32_t base = 0; base < CHUNK_BITS; base += 64)
+        for (uint64_t left = sim->suspects.words[(first + base) / 64]; left; left &= left - 1) {
+            const uint32_t i = base + (uint32_t)__builtin_ctzll(left);
+            Stashed *entry = stash_entry(sim, first + i);
+            if (entry)
+                *entry = (Stashed){load_motion(before, i), drops->volume_pl[i], 0};
+            else
+                store_motion(drops, i, load_motion(before, i));
+        }
+}
+
 FOR_EACH_VECTOR_WIDTH static void advance_chunk(const Sim *sim, uint32_t chunk)
 {
     Scratch scratch;
@@ -97,27 +112,23 @@ FOR_EACH_VECTOR_WIDTH static void advance_chunk(const Sim *sim, uint32_t chunk)
     for (uint32_t i = 0; i < CHUNK_BITS; i++)
         fly_one(&drops, &before, &scratch, i, wind_m_s, dt_s, domain_m, top_m);
 
-    for (uint32_t base = 0, stashed = 0; base < CHUNK_BITS; base += 64) {
-        stashed = base % STASH_GROUP ? stashed : 0;
-        const uint64_t holes = pack_flags(scratch.is_hole + base);
-        uint64_t suspects = 0;
-        for (uint64_t left = pack_flags(scratch.is_doubtful + base) | holes; left;
-             left &= left - 1) {
-            const uint32_t bit = (uint32_t)__builtin_ctzll(left), i = base + bit;
+    uint64_t *suspects = sim->suspects.words + first / 64;
+    for (uint32_t word = 0; word < CHUNK_WORDS; word++) {
+        const uint32_t base = 64 * word;
+        sim->holes.words[first / 64 + word] = pack_flags(scratch.is_hole + base);
+        suspects[word] = 0;
+        for (uint64_t left =
+                 pack_flags(scratch.is_doubtful + base) | pack_flags(scratch.is_hole + base);
+             left; left &= left - 1) {
+            const uint32_t i = base + (uint32_t)__builtin_ctzll(left);
             const Motion motion = load_motion(&before, i);
-            if (!scratch.is_hole[i] &&
-                flies_freely(sim, motion.position_m, load_motion(&drops, i).position_m))
-                continue;
-            suspects |= (uint64_t)1 << bit;
-            if (!scratch.is_hole[i] && stashed < STASH_DEPTH)
-                sim->stash[(first + base) / STASH_GROUP * STASH_DEPTH + stashed++] =
-                    (Stashed){motion, drops.volume_pl[i], 0};
-            else
+            if (scratch.is_hole[i])
                 store_motion(&drops, i, motion);
+            else if (!flies_freely(sim, motion.position_m, load_motion(&drops, i).position_m))
+                suspects[word] |= (uint64_t)1 << i % 64;
         }
-        sim->holes.words[(first + base) / 64] = holes;
-        sim->suspects.words[(first + base) / 64] = suspects & ~holes;
     }
+    stash_suspects(sim, &drops, &before, (uint32_t)first);
 }
 
 void cpu_advance_chunk(const Sim *sim, uint32_t chunk)

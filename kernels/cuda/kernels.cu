@@ -74,29 +74,23 @@ static __global__ void __launch_bounds__(SCAN_GROUP, 4)
         Quad vx = load_quad(pool.vx, quad), vy = load_quad(pool.vy, quad),
              vz = load_quad(pool.vz, quad);
         const Pool drops = {x.lane, y.lane, z.lane, vx.lane, vy.lane, vz.lane};
-        Motion next[4];
-        uint32_t holes = 0, suspects = 0, place = 0;
+        uint32_t holes = 0, suspects = 0, stashed = 0;
 #pragma unroll
         for (uint32_t i = 0; i < 4; i++) {
             const Motion motion = load_motion(&drops, i);
-            next[i] = fly_in_wind(&sim, motion, volumes_pl[i], wind_m_s);
+            const Motion next = fly_in_wind(&sim, motion, volumes_pl[i], wind_m_s);
+            const bool is_hole = volumes_pl[i] == 0;
             const bool is_suspect =
-                volumes_pl[i] != 0 && !flies_freely(&sim, motion.position_m, next[i].position_m);
-            holes |= (volumes_pl[i] == 0) << i;
+                !is_hole && !flies_freely(&sim, motion.position_m, next.position_m);
+            const uint32_t lanes = __ballot_sync(ALL_LANES, is_suspect);
+            const uint32_t place = stashed + __popc(lanes & lanes_below);
+            if (is_suspect && place < STASH_DEPTH)
+                sim.stash[quad / 32 * STASH_DEPTH + place] = Stashed{motion, volumes_pl[i], 0};
+            if (is_suspect ? place < STASH_DEPTH : !is_hole)
+                store_motion(&drops, i, next);
+            stashed += __popc(lanes);
+            holes |= is_hole << i;
             suspects |= is_suspect << i;
-            place += __popc(__ballot_sync(ALL_LANES, is_suspect) & lanes_below);
-        }
-#pragma unroll
-        for (uint32_t i = 0; i < 4; i++) {
-            bool flies = volumes_pl[i] != 0;
-            if (suspects >> i & 1) {
-                flies = place < STASH_DEPTH;
-                if (flies)
-                    sim.stash[quad / 32 * STASH_DEPTH + place++] =
-                        Stashed{load_motion(&drops, i), volumes_pl[i], 0};
-            }
-            if (flies)
-                store_motion(&drops, i, next[i]);
         }
         store_quad(pool.x, quad, x);
         store_quad(pool.y, quad, y);

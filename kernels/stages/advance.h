@@ -26,6 +26,20 @@ OMBRO_FN bool meets_nothing(const Sim *sim, Vec3 from, Vec3 to)
            grid_sweep(&sim->grid, from, to).triangle == NO_TRIANGLE;
 }
 
+/* A suspect's place in the stash, or NULL if there is none for it. Its group's suspects must be
+ * marked. They are ordered by slot % 4 and then by slot, which is how a warp meets them. */
+OMBRO_FN Stashed *stash_entry(const Sim *sim, uint32_t slot)
+{
+    const uint64_t every_fourth = 0x1111111111111111u, same = every_fourth << slot % 4,
+                   earlier = same - every_fourth;
+    const uint64_t *words = sim->suspects.words + (size_t)(slot / STASH_GROUP) * 2,
+                   below = ((uint64_t)1 << slot % 64) - 1;
+    const bool is_upper = slot % STASH_GROUP >= 64;
+    const uint32_t place = count_bits(words[0] & (earlier | (is_upper ? same : same & below))) +
+                           count_bits(words[1] & (earlier | (is_upper ? same & below : 0)));
+    return place < STASH_DEPTH ? &sim->stash[slot / STASH_GROUP * STASH_DEPTH + place] : NULL;
+}
+
 OMBRO_FN bool is_hole(const Sim *sim, uint32_t slot, Tally unused)
 {
     (void)unused;

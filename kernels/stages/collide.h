@@ -105,22 +105,11 @@ OMBRO_FN uint32_t suspect_count(const Sim *sim)
     return sim->suspects.scan.head->total;
 }
 
-/* NULL unless the suspect was stashed. */
-OMBRO_FN const Stashed *find_stashed(const Sim *sim, uint32_t slot)
-{
-    if (!sim->stash)
-        return NULL;
-    const uint64_t *words = sim->suspects.words;
-    const uint32_t place = count_bits(words[slot / 64] & (((uint64_t)1 << slot % 64) - 1)) +
-                           (slot % STASH_GROUP >= 64 ? count_bits(words[slot / 64 - 1]) : 0);
-    return place < STASH_DEPTH ? &sim->stash[slot / STASH_GROUP * STASH_DEPTH + place] : NULL;
-}
-
 /* Marks the throwers. */
 OMBRO_FN bool collide(const Sim *sim, uint32_t rank, Tally tally)
 {
     const uint32_t slot = bitset_select(&sim->suspects, rank);
-    const Stashed *stashed = find_stashed(sim, slot);
+    const Stashed *stashed = sim->stash ? stash_entry(sim, slot) : NULL;
     Stashed start;
     if (stashed) {
         start = *stashed;

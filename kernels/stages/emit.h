@@ -246,24 +246,14 @@ OMBRO_FN RainQuota rain_quota(const Sim *sim)
     return quota;
 }
 
-/* The last births come in through the sides, and have a long look back. Threads that run in step
- * would each wait for all the others' paths, so these births take only every eighth element. */
-enum { SPACED_BIRTHS = 1 << 13, BIRTH_SPACING = 8 };
-
-OMBRO_FN uint32_t rain_elements(const Sim *sim)
+OMBRO_FN uint32_t rain_births(const Sim *sim)
 {
-    const uint32_t count = rain_quota(sim).count;
-    return count + min_u(count, SPACED_BIRTHS) * (BIRTH_SPACING - 1);
+    return rain_quota(sim).count;
 }
 
-OMBRO_FN void place_rain(const Sim *sim, uint32_t element, Tally tally)
+OMBRO_FN void place_rain(const Sim *sim, uint32_t index, Tally tally)
 {
     const RainQuota quota = rain_quota(sim);
-    const uint32_t spaced = min_u(quota.count, SPACED_BIRTHS), sparse = spaced * BIRTH_SPACING;
-    if (element < sparse && element % BIRTH_SPACING != 0)
-        return;
-    const uint32_t index =
-        element < sparse ? quota.count - spaced + element / BIRTH_SPACING : element - sparse;
     const Found found = scan_find(&sim->rain.births, quota.first + index * quota.stride);
     const Tile tile = tile_at(sim, found.item);
     Particle drop =

@@ -14,7 +14,7 @@
     EACH(UPDATE_WIND, update_wind, lag_sizes)                          \
     SCAN(COUNT_FILLING, count_filling, rain_tiles, rain.births)        \
     SCAN(COUNT_ENTERING, count_entering, rain_tiles, rain.births)      \
-    EACH(PLACE_RAIN, place_rain, rain_elements)                        \
+    EACH(PLACE_RAIN, place_rain, rain_births)                          \
     ONCE(COMMIT_RAIN, commit_rain)                                     \
     EACH(PLACE_ADDED, place_added, query_rows)                         \
     ONCE(COMMIT_ADDED, commit_added)                                   \
