@@ -18,6 +18,7 @@ add_library(write_journal MODULE support/write_journal.c)
 
 ombro_test(math SOURCES kernels/test_math.c)
 ombro_test(grid SOURCES sim/test_grid.c LIBRARIES ombro_sim)
+ombro_test(locale SOURCES sim/test_locale.c LIBRARIES test_worlds ombro)
 
 # These suites run on both back ends. Without a GPU, NAME_cuda reports itself skipped.
 foreach(suite physics/fall physics/gauge physics/sizes physics/splash

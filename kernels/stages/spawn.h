@@ -143,7 +143,7 @@ OMBRO_FN Parcel cut_parcel(Cuts cuts, uint32_t first, uint32_t end, uint32_t par
         }
     }
     Parcel parcel = {first, high_pl - low_pl, parent_weight};
-    if (parcel.volume_pl == water_pl)
+    if (parcel.volume_pl == water_pl || parcel.volume_pl == 0)
         return parcel;
     /* The weight is rounded at random, and the volume then gives way to keep the water. */
     const uint64_t total_pl = (uint64_t)water_pl * parent_weight;

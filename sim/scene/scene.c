@@ -32,7 +32,7 @@ ombro_status item_copy(const Item *item, Item *copy, ombro_error *error)
 
 const Value *item_given(const Item *item, Key key)
 {
-    for (size_t i = 0; item->values && i < item->value_count; i++)
+    for (size_t i = 0; i < item->value_count; i++)
         if (item->values[i].key == key)
             return &item->values[i];
     return NULL;
@@ -267,11 +267,12 @@ ombro_status ombro_scene_set(ombro_scene *scene, const char *key, const char *va
     Address address;
     TRY(scene_address(key, &address, error));
     /* A trial first, so that a bad value does not leave a new item behind. */
-    Item trial = {.name = address.section == IN_SCENE ? NULL : address.name}, *item;
-    const ombro_status status = item_set(&trial, address.key, value, NULL, NULL, error);
-    trial.name = NULL;
-    item_free(&trial);
-    TRY(status);
+    Item *item;
+    if (!value_is_reset(address.key, value)) {
+        Value trial;
+        TRY(value_parse(address.key, value, key, NULL, &trial, error));
+        value_free(&trial);
+    }
     TRY(scene_find_or_add(scene, address.section, address.name, NULL, &item, error));
     return item_set(item, address.key, value, NULL, NULL, error);
 }

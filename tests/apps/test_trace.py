@@ -9,6 +9,7 @@ import signal
 import struct
 import subprocess
 import time
+from pathlib import Path
 
 import h5py
 import numpy as np
@@ -366,3 +367,11 @@ def test_inspect_names_what_is_wrong_with_a_trace(ombro, tmp_path):
         message = ombro("inspect", name, status=2).stderr
         assert part in message
         assert message.count("\n") == 1
+
+
+def test_the_manuals_example_reads_a_trace(ombro, tmp_path, monkeypatch, capsys):
+    page = (Path(__file__).resolve().parents[2] / "docs/traces.md").read_text(encoding="utf-8")
+    report = ombro.json(*RUN, "--trace=shelter.vtkhdf")
+    monkeypatch.chdir(tmp_path)
+    exec(page.split("```python\n")[1].split("```")[0], {})
+    assert f"impacts: {report['impacts']['all']}" in capsys.readouterr().out
