@@ -1,5 +1,7 @@
 #include "sim/trace/datasets.h"
 
+#include "sim/base/text.h"
+
 #include <string.h>
 
 Hush hdf5_hush(void)
@@ -21,19 +23,39 @@ static hid_t checked(Hdf5 *hdf5, hid_t result)
     return result;
 }
 
+/* Here and for datasets, times are left out, so that one run always gives the same bytes. */
+void group_create(Hdf5 *hdf5, const char *path)
+{
+    if (H5Lexists(hdf5->file, path, H5P_DEFAULT) > 0)
+        return;
+    const hid_t layout = H5Pcreate(H5P_GROUP_CREATE);
+    H5Pset_obj_track_times(layout, false);
+    H5Gclose(checked(hdf5, H5Gcreate2(hdf5->file, path, H5P_DEFAULT, layout, H5P_DEFAULT)));
+    H5Pclose(layout);
+}
+
+static void create_parents(Hdf5 *hdf5, const char *path)
+{
+    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        char parent[96];
+        text_print(parent, sizeof parent, "%.*s", (int)(slash - path), path);
+        group_create(hdf5, parent);
+    }
+}
+
 static hid_t create(Hdf5 *hdf5, const char *path, hid_t type, hid_t space, hid_t layout)
 {
-    const hid_t linking = H5Pcreate(H5P_LINK_CREATE), access = H5Pcreate(H5P_DATASET_ACCESS);
-    H5Pset_create_intermediate_group(linking, 1);
-    /* Without times, one run always gives the same bytes. */
+    const hid_t access = H5Pcreate(H5P_DATASET_ACCESS);
+    if (path)
+        create_parents(hdf5, path);
     H5Pset_obj_track_times(layout, false);
     /* Rows go straight to the file, not through a copy of their whole chunk. */
     H5Pset_chunk_cache(access, 1, 0, 1);
     const hid_t dataset =
-        checked(hdf5, path ? H5Dcreate2(hdf5->file, path, type, space, linking, layout, access)
+        checked(hdf5, path ? H5Dcreate2(hdf5->file, path, type, space, H5P_DEFAULT, layout, access)
                            : H5Dcreate_anon(hdf5->file, type, space, layout, access));
     H5Pclose(access);
-    H5Pclose(linking);
+
     H5Pclose(layout);
     H5Sclose(space);
     return dataset;
@@ -58,11 +80,6 @@ void dataset_name(Hdf5 *hdf5, const Dataset *dataset, const char *path, const ch
 {
     checked(hdf5, H5Olink(dataset->id, hdf5->file, path, H5P_DEFAULT, H5P_DEFAULT));
     write_text_attribute(hdf5, path, "units", units);
-}
-
-void group_create(Hdf5 *hdf5, const char *path)
-{
-    H5Gclose(checked(hdf5, H5Gcreate2(hdf5->file, path, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
 }
 
 void dataset_append(Hdf5 *hdf5, Dataset *dataset, const void *rows, hsize_t count)

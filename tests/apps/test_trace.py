@@ -1,5 +1,6 @@
 """Traces, read back with h5py and with VTK."""
 
+import filecmp
 import json
 import os
 import re
@@ -202,7 +203,8 @@ def test_the_expected_size_holds_for_rain_driven_onto_a_wall(ombro, tmp_path, po
 def test_the_same_run_gives_the_same_bytes(ombro, tmp_path):
     for threads in [1, 2]:
         ombro(*RUN, "--trace", f"{threads}.vtkhdf", "--threads", threads)
-    assert (tmp_path / "1.vtkhdf").read_bytes() == (tmp_path / "2.vtkhdf").read_bytes()
+        time.sleep(1)  # so that a timestamp in the file would differ
+    assert filecmp.cmp(tmp_path / "1.vtkhdf", tmp_path / "2.vtkhdf", shallow=False)
 
 
 def start_long_run(ombro, tmp_path, *words, size=3e6):
