@@ -20,7 +20,7 @@ install(TARGETS ombro_cli)
 install(TARGETS ${ombro_libraries} EXPORT ombro-targets
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ${ombro_header_folders} TYPE INCLUDE)
-install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY apps/examples TYPE DOC FILES_MATCHING PATTERN *.c)
 

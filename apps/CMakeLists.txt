@@ -6,7 +6,7 @@ target_link_libraries(ombro_cli PRIVATE ombro PkgConfig::JSON m)
 set_target_properties(ombro_cli PROPERTIES OUTPUT_NAME ombro)
 
 if(OMBRO_GRAPHICS)
-  include(viewer/graphics.cmake OPTIONAL)
+  include(viewer/graphics.cmake)
 endif()
 
 add_executable(example_gauge examples/gauge.c)

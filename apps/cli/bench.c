@@ -146,7 +146,7 @@ static int measure_steps(const Bench *bench, const BenchCase *chosen, ombro_worl
 static int measure_frames(const Bench *bench, const BenchCase *chosen, ombro_world *world,
                           json_t *result)
 {
-#ifdef OMBRO_CLI_GRAPHICS
+#if OMBRO_HAS_GRAPHICS
     json_t *drawn = NULL, *passes = json_object(), *times;
     const char *name;
     const int status =
@@ -275,7 +275,7 @@ static int find_device(Bench *bench)
 
 static bool can_draw(const Arguments *arguments)
 {
-#ifdef OMBRO_CLI_GRAPHICS
+#if OMBRO_HAS_GRAPHICS
     json_t *graphics = describe_graphics(arguments);
     const bool is_available = json_is_true(json_object_get(graphics, "available"));
     json_decref(graphics);

@@ -121,7 +121,7 @@ Progress progress_begin(const char *label);
 void progress_update(Progress *progress, double share_done);
 void progress_end(Progress *progress);
 
-/* ---- graphics.c, where OMBRO_CLI_GRAPHICS ---- */
+/* ---- graphics.c, where OMBRO_HAS_GRAPHICS ---- */
 
 /* Which OpenGL and which path from CUDA this machine gets, for `doctor`: "available", "renderer",
  * "version", "software", "interop", "display", and "advice", a list of sentences. */

@@ -41,7 +41,7 @@ static void print_graphics(const json_t *graphics)
 
 static json_t *find_graphics(const Arguments *arguments)
 {
-#ifdef OMBRO_CLI_GRAPHICS
+#if OMBRO_HAS_GRAPHICS
     return describe_graphics(arguments);
 #else
     (void)arguments;

@@ -6,7 +6,7 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-#ifdef OMBRO_CLI_GRAPHICS
+#if OMBRO_HAS_GRAPHICS
     &view_command, &render_command,
 #endif
     &run_command,  &bench_command,  &inspect_command, &params_command, &doctor_command, NULL};

@@ -8,6 +8,6 @@ find_path(STB_FONT_INCLUDE_DIR stb_easy_font.h PATH_SUFFIXES stb REQUIRED)
 target_sources(ombro_cli PRIVATE
   cli/graphics.c cli/picture_paths.c cli/render.c cli/view.c
   viewer/controls.c viewer/help_card.c viewer/pace.c viewer/rig.c viewer/viewer.c)
-target_compile_definitions(ombro_cli PRIVATE OMBRO_CLI_GRAPHICS=1 GLEW_NO_GLU GLFW_INCLUDE_NONE)
+target_compile_definitions(ombro_cli PRIVATE GLEW_NO_GLU GLFW_INCLUDE_NONE)
 target_include_directories(ombro_cli SYSTEM PRIVATE ${STB_FONT_INCLUDE_DIR})
 target_link_libraries(ombro_cli PRIVATE ombro_render glfw GLEW::GLEW OpenGL::OpenGL m)

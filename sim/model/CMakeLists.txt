@@ -1,4 +1,3 @@
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 # Some releases of Assimp's CMake and pkg-config files name paths that the packages do not have.
 find_library(ASSIMP_LIBRARY assimp REQUIRED)
@@ -10,4 +9,4 @@ add_library(
   load.c model.c mtl.c obj.c origin.c ply.c ply_file.c polygon.c reader.c stl.c words.c)
 target_include_directories(ombro_model SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIR})
 target_link_libraries(ombro_model PUBLIC ombro_base
-                                  PRIVATE ${ASSIMP_LIBRARY} PkgConfig::JANSSON PkgConfig::STB)
+                                  PRIVATE ${ASSIMP_LIBRARY} PkgConfig::JSON PkgConfig::STB)

@@ -1,8 +1,7 @@
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 
 add_library(model_fixture STATIC box.c fixture.c)
-target_link_libraries(model_fixture PUBLIC ombro_model PkgConfig::CMOCKA PkgConfig::JANSSON
+target_link_libraries(model_fixture PUBLIC ombro_model PkgConfig::CMOCKA PkgConfig::JSON
                                            PkgConfig::STB)
 
 foreach(subject damage formats gltf locale looks manifest)
