@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/model/model.h"
+#include "sim/panes/panes.h"
 
 typedef struct PlacedObject {
     const Model *model; /* objects of one file, or of equal shapes, share it */
@@ -20,6 +21,7 @@ typedef struct Scenery {
     char **model_keys; /* what each was made from */
     uint32_t object_count, model_count;
     uint64_t triangle_count;
+    Panes panes;
 } Scenery;
 
 ombro_status scenery_load(const ombro_scene *scene, Scenery *scenery, Notes *notes,

@@ -4,12 +4,22 @@
 
 #include "sim/scene/scenery.h"
 
+/* A byte for each square of a pane's chart, row by row from (0, 0): 0 where water has just wiped
+ * the mist off, 255 where it is whole. A pane without mist has a width of zero. */
+typedef struct MistMap {
+    uint32_t first_byte, width, height;
+    float texel_m;
+} MistMap;
+
 typedef struct PictureSource {
     const Scenery *scenery;
     double origin_m[3]; /* subtract it from world coordinates before rounding them to floats */
     uint32_t particle_capacity;
-    int cuda_device;   /* -1 on the CPU back end */
-    void *cuda_stream; /* the cudaStream_t on which the world works */
+    uint32_t blob_capacity;   /* the most caps and SPH particles that the panes can hold */
+    const MistMap *mist_maps; /* by pane that holds water */
+    uint32_t mist_bytes;      /* of all the maps; a multiple of four */
+    int cuda_device;          /* -1 on the CPU back end */
+    void *cuda_stream;        /* the cudaStream_t on which the world works */
 } PictureSource;
 
 typedef struct StreakRequest {
@@ -32,3 +42,8 @@ OMBRO_API PictureSource ombro_private_picture_source(const ombro_world *world);
  * Otherwise it is host memory and is complete on return. */
 OMBRO_API ombro_status ombro_private_pack_streaks(ombro_world *world, const StreakRequest *request,
                                                   void *buffer, bool on_device, ombro_error *error);
+
+/* Fills `blobs` (kernels/glass_layout.h), which has room for blob_capacity, with the water on the
+ * panes as it was `lag_s` ago, and `mist` with the mist maps. `on_device` is as above. */
+OMBRO_API ombro_status ombro_private_pack_glass(ombro_world *world, float lag_s, void *blobs,
+                                                uint8_t *mist, bool on_device, ombro_error *error);

@@ -98,6 +98,9 @@ PictureSource ombro_private_picture_source(const ombro_world *world)
     return (PictureSource){&world->scenery,
                            {world->origin_m[0], world->origin_m[1], world->origin_m[2]},
                            world->sim.pool.capacity,
+                           0,
+                           NULL,
+                           0,
                            world->backend->cuda_device,
                            world->backend->cuda_stream};
 }

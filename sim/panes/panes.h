@@ -1,0 +1,46 @@
+/* A scene's panes: sheets of glass, each a mesh with a chart that keeps lengths nearly true. */
+#pragma once
+
+#include "kernels/stages/chart.h"
+#include "sim/base/error.h"
+
+enum { MAX_PANES = 4096, NOT_ATTACHED = -1 };
+
+#define MAX_PANE_SIDE_M 100.0
+
+typedef struct PaneVertex {
+    Vec3 position_m, normal; /* the front's */
+    float chart_m[2];
+} PaneVertex;
+
+typedef struct Pane {
+    char *name;
+    double origin_m[3]; /* in the world; positions of vertices and nodes are relative to it */
+
+    PaneVertex *vertices;
+    uint32_t *indices; /* three a triangle, anticlockwise from the front */
+    uint32_t vertex_count, triangle_count;
+    double area_m2;
+
+    /* Without water it is glass too small or too curved for a chart. It stops rain and is drawn
+     * clear, and has no size, nodes or chart coordinates. */
+    bool holds_water;
+    float size_m[2];  /* of the chart, whose second axis points uphill where there is a slope */
+    ChartNode *nodes; /* row by row */
+    uint32_t node_count[2];
+
+    float advancing_deg, receding_deg;
+    float unevenness;  /* 0 to 1 */
+    float mist;        /* 0 to 1: the share of the light that untouched mist scatters */
+    float mist_time_s; /* in which wiped mist comes back */
+
+    int32_t object;                                   /* in which it was found, or NOT_ATTACHED */
+    int32_t camera;                                   /* whose cover glass it is, or NOT_ATTACHED */
+    double camera_position_m[3], camera_look_at_m[3]; /* that camera's, when the pane was placed */
+} Pane;
+
+/* Those that hold water come first. */
+typedef struct Panes {
+    Pane *items;
+    uint32_t count, wet_count;
+} Panes;
