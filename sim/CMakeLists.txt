@@ -8,12 +8,14 @@ target_link_libraries(ombro_base PUBLIC m)
 
 add_subdirectory(model)
 add_subdirectory(shapes)
+add_subdirectory(panes)
 
 add_library(
   ombro_sim OBJECT
   inspect.c
   collision/clearance_build.c collision/grid_build.c collision/triangles.c
   scene/check.c scene/framing.c scene/gauges.c scene/open.c scene/parameters.c scene/resolve.c
+  scene/pane_items.c scene/pane_placing.c
   scene/scene.c scene/scenery.c scene/value.c scene/yaml_reader.c scene/yaml_writer.c
   trace/datasets.c trace/forecast.c trace/reader.c trace/trace.c trace/vtkhdf.c trace/writer.c
   world/geometry.c world/machine.c world/memory.c world/pool.c world/rain.c world/read.c
@@ -22,7 +24,7 @@ ombro_embed(ombro_sim builtin_scenes
             scene/builtin/gauge.yaml scene/builtin/shelter.yaml scene/builtin/street.yaml)
 target_compile_definitions(ombro_sim PRIVATE OMBRO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(
-  ombro_sim PUBLIC ombro_shapes ombro_model ombro_base ombro_kernels
+  ombro_sim PUBLIC ombro_panes ombro_shapes ombro_model ombro_base ombro_kernels
                    PkgConfig::YAML PkgConfig::JSON PkgConfig::HDF5 Threads::Threads)
 
 add_library(ombro SHARED)

@@ -2,11 +2,14 @@
 #pragma once
 
 #include "kernels/stages/chart.h"
-#include "sim/base/error.h"
+#include "sim/model/model.h"
 
 enum { MAX_PANES = 4096, NOT_ATTACHED = -1 };
 
 #define MAX_PANE_SIDE_M 100.0
+
+/* A node's inside_m where the pane fills its chart. */
+#define FAR_INSIDE_M 1000.0f
 
 typedef struct PaneVertex {
     Vec3 position_m, normal; /* the front's */
@@ -44,3 +47,11 @@ typedef struct Panes {
     Pane *items;
     uint32_t count, wet_count;
 } Panes;
+
+/* Takes over the pane's memory in any case. A NULL name is taken for lack of memory. */
+ombro_status panes_add(Panes *panes, Pane *pane, ombro_error *error);
+
+void pane_extend_bounds(const Pane *pane, Bounds *bounds);
+
+void pane_free(Pane *pane);
+void panes_free(Panes *panes);

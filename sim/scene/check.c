@@ -1,5 +1,5 @@
 /* Rules that span several values. */
-#include "sim/scene/scene.h"
+#include "sim/scene/pane_items.h"
 
 #include <math.h>
 #include <string.h>
@@ -69,13 +69,17 @@ static ombro_status check_camera(const Item *camera, ombro_error *error)
     return OMBRO_OK;
 }
 
-static ombro_status check_item(Section section, const Item *item, ombro_error *error)
+static ombro_status check_item(const ombro_scene *scene, Section section, const Item *item,
+                               ombro_error *error)
 {
     switch (section) {
     case IN_OBJECTS:
         return check_object(item, error);
     case IN_GAUGES:
         return check_direction(item, GAUGE_NORMAL, error);
+    case IN_PANES:
+        TRY(check_direction(item, PANE_NORMAL, error));
+        return pane_item_check(scene, item, error);
     case IN_CAMERAS:
         return check_camera(item, error);
     default:
@@ -90,7 +94,7 @@ ombro_status scene_check(const ombro_scene *scene, ombro_error *error)
     TRY(check_box(&scene->own, TRACE_MIN, TRACE_MAX, error));
     for (Section section = IN_OBJECTS; section < SECTION_COUNT; section++)
         for (size_t i = 0; i < scene->lists[section].count; i++)
-            TRY(check_item(section, &scene->lists[section].items[i], error));
+            TRY(check_item(scene, section, &scene->lists[section].items[i], error));
     return OMBRO_OK;
 }
 

@@ -50,14 +50,14 @@ static double dot(const double a[3], const double b[3])
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-/* The tangent of half the vertical field of view. */
-static double half_height(const Item *camera)
+double camera_half_height(const Item *camera)
 {
     double sensor_mm[3];
     item_numbers(camera, CAMERA_SENSOR, sensor_mm);
     if (item_given(camera, CAMERA_FOCAL))
         return sensor_mm[1] / 2 / item_number(camera, CAMERA_FOCAL);
-    return tan(item_number(camera, CAMERA_FOV_Y) * M_PI / 360);
+    const SinCos half = sincos_turns((float)(item_number(camera, CAMERA_FOV_Y) / 720));
+    return (double)half.sin / half.cos;
 }
 
 /* As near as it can stand with every corner in the picture. It looks down only a little, so that
@@ -68,7 +68,7 @@ static void place_camera(const Item *camera, const Bounds *subject, const double
 {
     const double side = fmax(largest_side(subject), 0.01);
     const double rise = subject->max[1] - subject->min[1] < 0.1 * side ? 0.4 : 0.14;
-    const double level = sqrt(1 - rise * rise), slope = FILLED_SHARE * half_height(camera);
+    const double level = sqrt(1 - rise * rise), slope = FILLED_SHARE * camera_half_height(camera);
     const double right[3] = {0.8, 0, -0.6}, back[3] = {0.6 * level, rise, 0.8 * level};
     const double up[3] = {-0.6 * rise, level, -0.8 * rise};
     double distance = side / 2;
@@ -127,7 +127,7 @@ static ombro_status light_for(ombro_scene *scene, const Item *camera, double big
 static ombro_status add_camera(ombro_scene *scene, double bigness, ombro_error *error)
 {
     Item *camera = NULL;
-    TRY(scene_find_or_add(scene, IN_CAMERAS, "main", NULL, &camera, error));
+    TRY(scene_find_or_add(scene, IN_CAMERAS, DEFAULT_CAMERA, NULL, &camera, error));
     const double exposure_s =
         fmin(item_number(camera, CAMERA_EXPOSURE) * bigness, LONGEST_EXPOSURE_S);
     return item_set_numbers(camera, CAMERA_EXPOSURE, &exposure_s, error);

@@ -2,35 +2,11 @@
 
 Rectangle gauge_rectangle(const Item *gauge)
 {
-    Rectangle rectangle = {.across = {1, 0, 0}};
-    double size[3], *normal = rectangle.normal, *across = rectangle.across;
-    item_numbers(gauge, GAUGE_CENTER, rectangle.center);
+    double center[3], normal[3], size[3];
+    item_numbers(gauge, GAUGE_CENTER, center);
     item_numbers(gauge, GAUGE_NORMAL, normal);
     item_numbers(gauge, GAUGE_SIZE, size);
-    const double length =
-        sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
-    for (int axis = 0; axis < 3; axis++)
-        normal[axis] /= length;
-    const double lean = sqrt(normal[0] * normal[0] + normal[2] * normal[2]);
-    if (lean > 1e-9) {
-        across[0] = normal[2] / lean;
-        across[2] = -normal[0] / lean;
-    }
-    for (int axis = 0; axis < 3; axis++) {
-        const int u = (axis + 1) % 3, v = (axis + 2) % 3;
-        rectangle.up[axis] = normal[u] * across[v] - normal[v] * across[u];
-    }
-    rectangle.half_size[0] = size[0] / 2;
-    rectangle.half_size[1] = size[1] / 2;
-    rectangle.outline.count = 4;
-    for (int corner = 0; corner < 4; corner++) {
-        const double right = corner == 1 || corner == 2 ? size[0] : -size[0],
-                     above = corner >= 2 ? size[1] : -size[1];
-        for (int axis = 0; axis < 3; axis++)
-            rectangle.outline.corners[corner][axis] =
-                rectangle.center[axis] + (right * across[axis] + above * rectangle.up[axis]) / 2;
-    }
-    return rectangle;
+    return rectangle_facing(center, normal, size);
 }
 
 double gauge_area_m2(const Item *gauge, const Bounds *domain)

@@ -1,13 +1,8 @@
 /* Where a scene's gauges lie. */
 #pragma once
 
-#include "sim/collision/polygon.h"
 #include "sim/scene/scene.h"
-
-typedef struct Rectangle {
-    double center[3], normal[3], across[3], up[3], half_size[2];
-    Polygon outline;
-} Rectangle;
+#include "sim/shapes/rectangle.h"
 
 Rectangle gauge_rectangle(const Item *gauge);
 

@@ -12,3 +12,8 @@
     MATERIAL("wood", 6)       \
     MATERIAL("metal", 0.8)    \
     MATERIAL("plastic", 0.14) MATERIAL("fabric", 50) MATERIAL("glass", 0.01) MATERIAL("water", 0)
+
+/* FINISH(name, advancing and receding contact angle in degrees). Suggested, not measured. */
+#define PANE_FINISHES(FINISH) \
+    FINISH("clean", 30, 10)   \
+    FINISH("window", 60, 40) FINISH("coated", 110, 95) FINISH("acrylic", 75, 55)

@@ -15,6 +15,7 @@
 #define SIZE_LAW_NAMES (&(SIZE_LAWS(SPACE_AND_NAME) " fixed")[1])
 #define DRAG_LAW_NAMES (&(DRAG_LAWS(SPACE_AND_NAME))[1])
 #define SPLASH_LAW_NAMES (&(SPLASH_LAWS(SPACE_AND_NAME))[1])
+#define PANE_FINISH_NAMES (&(PANE_FINISHES(SPACE_AND_NAME))[1])
 #define MATERIAL_NAMES (&(MATERIALS(SPACE_AND_NAME))[1])
 
 #define ROW(id, key, type, type_name, unit, usual, choices, minimum, maximum, live, help) \
@@ -35,7 +36,7 @@ const ombro_parameter *ombro_parameter_at(size_t index)
 
 const char *list_name(Section section)
 {
-    static const char *const names[] = {"", "objects", "gauges", "cameras", "lights"};
+    static const char *const names[] = {"", "objects", "gauges", "panes", "cameras", "lights"};
     return names[section];
 }
 

@@ -10,6 +10,7 @@ typedef enum Section {
     IN_SCENE,
     IN_OBJECTS,
     IN_GAUGES,
+    IN_PANES,
     IN_CAMERAS,
     IN_LIGHTS,
     SECTION_COUNT
@@ -22,6 +23,7 @@ typedef enum Type {
     TYPE_VECTOR2,
     TYPE_VECTOR3,
     TYPE_CHOICE,
+    TYPE_TEXT,
     TYPE_PATH
 } Type;
 
@@ -39,6 +41,7 @@ typedef enum Type {
     ROW(id, key, TYPE_BOOLEAN, "boolean", "", usual, "", 0, 1, __VA_ARGS__)
 #define CHOICE(id, key, usual, choices, ...) \
     ROW(id, key, TYPE_CHOICE, "choice", "", usual, choices, 0, 0, __VA_ARGS__)
+#define TEXT(id, key, usual, ...) ROW(id, key, TYPE_TEXT, "text", "", usual, "", 0, 0, __VA_ARGS__)
 #define PATH(id, key, usual, ...) ROW(id, key, TYPE_PATH, "path", "", usual, "", 0, 0, __VA_ARGS__)
 
 #define ROW(id, ...) id,

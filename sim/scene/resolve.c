@@ -1,5 +1,7 @@
 #include "sim/scene/resolve.h"
 
+#include "sim/scene/pane_placing.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -30,6 +32,8 @@ static Bounds subject_bounds(const ombro_scene *scene, const Scenery *scenery)
             bounds_include(&bounds, scenery->objects[i].bounds.max);
         }
     }
+    for (uint32_t i = 0; i < scenery->panes.count; i++)
+        pane_extend_bounds(&scenery->panes.items[i], &bounds);
     return bounds;
 }
 
@@ -94,6 +98,43 @@ static ombro_status resolve_domain(ombro_scene *scene, const Bounds *subject, No
     return OMBRO_OK;
 }
 
+/* A camera may stand outside the default domain, and its cover glass must be in the rain. */
+static ombro_status reach_cover_glass(ombro_scene *scene, const Panes *panes,
+                                      const bool is_given[2], ombro_error *error)
+{
+    Bounds domain = scene_domain(scene);
+    for (uint32_t i = 0; i < panes->count; i++) {
+        if (panes->items[i].camera == NOT_ATTACHED)
+            continue;
+        Bounds grown = bounds_empty();
+        pane_extend_bounds(&panes->items[i], &grown);
+        grown = frame_domain(&grown);
+        bounds_include(&grown, domain.min);
+        bounds_include(&grown, domain.max);
+        bool fits = true;
+        for (int axis = 0; axis < 3; axis++)
+            fits &= grown.max[axis] - grown.min[axis] <= largest_default_domain_m[axis];
+        domain = fits ? grown : domain;
+    }
+    if (!is_given[0])
+        TRY(item_set_numbers(&scene->own, DOMAIN_MIN, domain.min, error));
+    return is_given[1] ? OMBRO_OK : item_set_numbers(&scene->own, DOMAIN_MAX, domain.max, error);
+}
+
+/* The domain follows the subject, the cameras follow either, and cover glass follows a camera. */
+static ombro_status resolve_view(ombro_scene *scene, Panes *panes, const Bounds *subject,
+                                 Notes *notes, ombro_error *error)
+{
+    const bool is_given[2] = {item_given(&scene->own, DOMAIN_MIN),
+                              item_given(&scene->own, DOMAIN_MAX)};
+    TRY(resolve_domain(scene, subject, notes, error));
+    TRY(scene_check(scene, error));
+    const Bounds domain = scene_domain(scene);
+    TRY(frame_picture(scene, bounds_is_empty(subject) ? &domain : subject, error));
+    TRY(place_cover_glass(scene, panes, error));
+    return reach_cover_glass(scene, panes, is_given, error);
+}
+
 static ombro_status lay_ground(const ombro_scene *scene, Item *ground, const Bounds *subject,
                                ombro_error *error)
 {
@@ -133,9 +174,9 @@ ombro_status scene_resolve(ombro_scene *scene, Scenery *scenery, Notes *notes, o
     TRY(scene_check(scene, error));
     scene_note_unread(scene, notes);
     TRY(scenery_load(scene, scenery, notes, error));
+    TRY(place_free_panes(scene, &scenery->panes, error));
     const Bounds subject = subject_bounds(scene, scenery);
-    TRY(resolve_domain(scene, &subject, notes, error));
-    TRY(scene_check(scene, error));
+    TRY(resolve_view(scene, &scenery->panes, &subject, notes, error));
     TRY(resolve_wind_ground(scene, &subject, error));
     const Bounds domain = scene_domain(scene);
     for (uint32_t i = 0; i < scenery->object_count; i++) {
@@ -147,5 +188,6 @@ ombro_status scene_resolve(ombro_scene *scene, Scenery *scenery, Notes *notes, o
     }
     for (size_t i = 0; i < scene->lists[IN_GAUGES].count; i++)
         TRY(gauge_check(&scene->lists[IN_GAUGES].items[i], &domain, notes, error));
-    return frame_picture(scene, bounds_is_empty(&subject) ? &domain : &subject, error);
+    note_panes_outside(&scenery->panes, &domain, notes);
+    return OMBRO_OK;
 }

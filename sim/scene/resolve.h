@@ -4,13 +4,17 @@
 #include "sim/scene/gauges.h"
 #include "sim/scene/scenery.h"
 
-/* Checks the scene, loads its objects, and fills in the domain, the ground, a camera and light.
- * The scenery must be freed after a failure too. */
+/* Checks the scene, loads its objects and panes, and fills in the domain, the ground, a camera and
+ * light. The scenery must be freed after a failure too. */
 ombro_status scene_resolve(ombro_scene *scene, Scenery *scenery, Notes *notes, ombro_error *error);
 
 Bounds scene_domain(const ombro_scene *scene);
 
-/* framing.c. `subject` bounds the objects apart from the ground, or the domain without any. */
+/* framing.c. `subject` bounds the objects and panes but not the ground; or else the domain. */
 Bounds frame_domain(const Bounds *subject);
 ombro_status frame_picture(ombro_scene *scene, const Bounds *subject, ombro_error *error);
+
+/* The tangent of half the vertical field of view, with the same bits on every machine. */
+double camera_half_height(const Item *camera);
+
 ombro_status frame_for_backend(ombro_scene *scene, bool is_gpu, ombro_error *error);

@@ -5,7 +5,10 @@
 
 enum { SCENE_VERSION = 1, MAX_ITEMS = 20000, MAX_GAUGES = 256, MAX_NAME_BYTES = 200 };
 
-/* One object, gauge, camera or light; or the scene's own parameters. */
+/* The name of the camera that a scene without one gets. */
+#define DEFAULT_CAMERA "main"
+
+/* One object, gauge, pane, camera or light; or the scene's own parameters. */
 typedef struct Item {
     char *name, *where;
     Value *values;

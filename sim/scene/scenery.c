@@ -152,6 +152,9 @@ void scenery_free(Scenery *scenery)
         model_free(&scenery->models[i]);
         free(scenery->model_keys[i]);
     }
+    for (uint32_t i = 0; scenery->objects && i < scenery->object_count; i++)
+        free(scenery->objects[i].glass_looks);
+    panes_free(&scenery->panes);
     free(scenery->objects);
     free(scenery->models);
     free(scenery->model_keys);

@@ -12,7 +12,16 @@ typedef struct PlacedObject {
      * replaces base_color of the model's first look for a shape, and of all looks for a file. */
     float color[3], roughness, metallic;
     uint32_t overridden_look_count;
+    bool *glass_looks; /* which of the model's looks became panes; NULL if none did */
 } PlacedObject;
+
+/* Whether the instance's triangles are in the panes, so that others must leave them out. */
+static inline bool placed_is_glass(const PlacedObject *placed, uint32_t instance)
+{
+    const Model *model = placed->model;
+    return placed->glass_looks &&
+           placed->glass_looks[model->meshes[model->instances[instance].mesh].look];
+}
 
 /* Objects are in the order of the scene's list. */
 typedef struct Scenery {
@@ -20,7 +29,7 @@ typedef struct Scenery {
     Model *models;
     char **model_keys; /* what each was made from */
     uint32_t object_count, model_count;
-    uint64_t triangle_count;
+    uint64_t triangle_count; /* of the objects, with their glass */
     Panes panes;
 } Scenery;
 

@@ -13,7 +13,7 @@
 bool value_is_reset(Key key, const char *text)
 {
     return strcmp(text, "null") == 0 || strcmp(text, "~") == 0 ||
-           (strcmp(text, "auto") == 0 && parameter_of(key)->type != TYPE_PATH &&
+           (strcmp(text, "auto") == 0 && parameter_of(key)->type < TYPE_TEXT &&
             (!parameter_of(key)->described.default_value[0] ||
              strcmp(parameter_of(key)->described.default_value, "auto") == 0));
 }
@@ -152,6 +152,12 @@ ombro_status value_parse(Key key, const char *text, const char *label, const cha
             return FAIL(error, OMBRO_BAD_INPUT, "%s is '%.80s'; choose one of: %s", label, text,
                         parameter->described.choices);
         value->text = strdup(word);
+        break;
+    case TYPE_TEXT:
+        if (!text_is_utf8(text, strlen(text)))
+            return FAIL(error, OMBRO_BAD_INPUT, "%s is not UTF-8; give a name in that encoding",
+                        label);
+        value->text = strdup(text);
         break;
     case TYPE_PATH:
         value->text = absolute_path(file, text);

@@ -6,7 +6,7 @@
 typedef struct Value {
     Key key;
     double numbers[3]; /* a choice's place among the choices is the first */
-    char *text;        /* of a choice or path */
+    char *text;        /* of a choice, text or path */
     char *where;       /* "yard.yaml:4", or NULL */
 } Value;
 

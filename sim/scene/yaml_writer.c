@@ -77,6 +77,8 @@ static int add_value(Writer *writer, const Item *item, Key key, const double num
         free(relative);
         return node;
     }
+    if (type == TYPE_TEXT)
+        return add_text(writer, item_text(item, key), YAML_DOUBLE_QUOTED_SCALAR_STYLE);
     if (type == TYPE_CHOICE)
         return add_text(writer, item_text(item, key), YAML_PLAIN_SCALAR_STYLE);
     if (type == TYPE_BOOLEAN)

@@ -84,7 +84,7 @@ OMBRO_API ombro_status ombro_scene_get_numbers(const ombro_scene *scene, const c
 OMBRO_API ombro_status ombro_scene_get_text(const ombro_scene *scene, const char *key,
                                             const char **text, ombro_error *error);
 
-/* The name of an item of "objects", "gauges", "cameras" or "lights"; NULL past the last one. */
+/* Names an item of "objects", "gauges", "panes", "cameras" or "lights"; NULL past the last one. */
 OMBRO_API const char *ombro_scene_item_name(const ombro_scene *scene, const char *list,
                                             size_t index);
 

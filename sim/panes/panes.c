@@ -1,0 +1,47 @@
+#include "sim/panes/panes.h"
+
+#include <stdlib.h>
+
+ombro_status panes_add(Panes *panes, Pane *pane, ombro_error *error)
+{
+    /* The array doubles whenever its count reaches a power of two. */
+    const bool is_full = (panes->count & (panes->count - 1)) == 0;
+    Pane *items = is_full ? realloc(panes->items, (2 * (size_t)panes->count + 1) * sizeof *items)
+                          : panes->items;
+    panes->items = items ? items : panes->items;
+    if (!items || !pane->name) {
+        pane_free(pane);
+        return FAIL_MEMORY(error);
+    }
+    const uint32_t place = pane->holds_water ? panes->wet_count++ : panes->count;
+    memmove(items + place + 1, items + place, (panes->count++ - place) * sizeof *items);
+    items[place] = *pane;
+    *pane = (Pane){0};
+    return OMBRO_OK;
+}
+
+void pane_extend_bounds(const Pane *pane, Bounds *bounds)
+{
+    const double *origin = pane->origin_m;
+    for (uint32_t i = 0; i < pane->vertex_count; i++) {
+        const Vec3 at = pane->vertices[i].position_m;
+        bounds_include(bounds, (double[]){origin[0] + at.x, origin[1] + at.y, origin[2] + at.z});
+    }
+}
+
+void pane_free(Pane *pane)
+{
+    free(pane->name);
+    free(pane->vertices);
+    free(pane->indices);
+    free(pane->nodes);
+    *pane = (Pane){0};
+}
+
+void panes_free(Panes *panes)
+{
+    for (uint32_t i = 0; i < panes->count; i++)
+        pane_free(&panes->items[i]);
+    free(panes->items);
+    *panes = (Panes){0};
+}
