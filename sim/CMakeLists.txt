@@ -15,7 +15,7 @@ add_library(
   inspect.c
   collision/clearance_build.c collision/grid_build.c collision/triangles.c
   scene/check.c scene/framing.c scene/gauges.c scene/open.c scene/parameters.c scene/resolve.c
-  scene/pane_items.c scene/pane_placing.c
+  scene/pane_finding.c scene/pane_items.c scene/pane_placing.c
   scene/scene.c scene/scenery.c scene/value.c scene/yaml_reader.c scene/yaml_writer.c
   trace/datasets.c trace/forecast.c trace/reader.c trace/trace.c trace/vtkhdf.c trace/writer.c
   world/geometry.c world/machine.c world/memory.c world/pool.c world/rain.c world/read.c

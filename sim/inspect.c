@@ -1,6 +1,7 @@
 /* What a scene, model or trace holds, without making a world of it. */
 #include "sim/base/json.h"
 #include "sim/model/load.h"
+#include "sim/panes/vector.h"
 #include "sim/scene/resolve.h"
 #include "sim/trace/vtkhdf.h"
 
@@ -12,6 +13,39 @@ static json_t *describe_geometry(const char *type, uint64_t triangles, const Bou
         json_object_set_new(facts, "max_m", json_vector(bounds->max));
     }
     return facts;
+}
+
+/* Of the mean of its front, from level: 0 for a skylight, 90 for a window. */
+static double tilt_deg(const Pane *pane)
+{
+    Vec3d sum = {0};
+    for (size_t i = 0; i < pane->triangle_count; i++) {
+        Vec3d corners[3];
+        for (size_t k = 0; k < 3; k++)
+            corners[k] = d3_from_v3(pane->vertices[pane->indices[3 * i + k]].position_m);
+        sum = d3_add_scaled(
+            sum, d3_cross(d3_sub(corners[1], corners[0]), d3_sub(corners[2], corners[0])), 1);
+    }
+    return atan2(hypot(sum.x, sum.z), sum.y) * 180 / M_PI;
+}
+
+static json_t *describe_panes(const Panes *panes)
+{
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < panes->count; i++) {
+        const Pane *pane = &panes->items[i];
+        json_t *facts =
+            json_pack("{ss sb sf sI}", "name", pane->name, "holds_water", pane->holds_water,
+                      "area_m2", pane->area_m2, "triangles", (json_int_t)pane->triangle_count);
+        if (pane->holds_water)
+            json_object_update_new(
+                facts, json_pack("{so s[ff] sf sf sf}", "center_m", json_vector(pane->origin_m),
+                                 "size_m", pane->size_m[0], pane->size_m[1], "tilt_deg",
+                                 tilt_deg(pane), "advancing_deg", pane->advancing_deg,
+                                 "receding_deg", pane->receding_deg));
+        json_array_append_new(list, facts);
+    }
+    return list;
 }
 
 static json_t *describe_model(const Scenery *scenery)
@@ -58,6 +92,8 @@ static ombro_status inspect_scene(const char *source, json_t **facts, ombro_erro
         for (size_t i = 0; i < notes.count; i++)
             json_array_append_new(lines, json_string(notes.lines[i]));
         *facts = is_model_path(source) ? describe_model(&scenery) : describe_scene(scene, &scenery);
+        json_object_del(*facts, "panes"); /* the items' names */
+        json_object_set_new(*facts, "panes", describe_panes(&scenery.panes));
         json_object_set_new(*facts, "notes", lines);
     }
     notes_free(&notes);

@@ -31,6 +31,7 @@ foreach(suite physics/fall physics/gauge physics/sizes physics/splash
 endforeach()
 
 add_subdirectory(sim/model)
+add_subdirectory(sim/panes)
 add_subdirectory(sim/shapes)
 if(OMBRO_GRAPHICS)
   add_subdirectory(render)

@@ -22,6 +22,30 @@ static void print_value(const json_t *value)
         printf(" and %zu more", json_array_size(value) - MOST_SHOWN);
 }
 
+static double number_at(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+static void print_panes(const json_t *panes)
+{
+    enum { MOST_SHOWN = 24 };
+    const size_t count = json_array_size(panes);
+    printf("%zu", count);
+    for (size_t i = 0; i < count && i < MOST_SHOWN; i++) {
+        const json_t *pane = json_array_get(panes, i);
+        printf("\n  %-13s %.4g m2, ", json_string_value(json_object_get(pane, "name")),
+               number_at(pane, "area_m2"));
+        if (json_is_true(json_object_get(pane, "holds_water")))
+            printf("tilt %.0f deg, contact angles %g/%g deg", number_at(pane, "tilt_deg"),
+                   number_at(pane, "advancing_deg"), number_at(pane, "receding_deg"));
+        else
+            fputs("holds no water", stdout);
+    }
+    if (count > MOST_SHOWN)
+        printf("\n  and %zu more, which --json lists", count - MOST_SHOWN);
+}
+
 static int inspect(const Arguments *arguments)
 {
     ombro_error error;
@@ -45,7 +69,10 @@ static int inspect(const Arguments *arguments)
     json_object_foreach(facts, key, value)
     {
         printf("%-15s ", key);
-        print_value(value);
+        if (strcmp(key, "panes") == 0 && json_array_size(value) > 0)
+            print_panes(value);
+        else
+            print_value(value);
         putchar('\n');
     }
     json_decref(facts);

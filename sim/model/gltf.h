@@ -70,14 +70,16 @@ ombro_status gltf_accessor(Gltf *gltf, const json_t *index, size_t least_width, 
 ombro_status gltf_accessor_count(const Gltf *gltf, const json_t *index, size_t *count);
 double accessor_at(const Accessor *accessor, size_t element, size_t component);
 
-/* gltf_look.c; `material` is an index, or NULL. */
+/* gltf_look.c; `material` is an index, or NULL. The two maps use one set of coordinates if the look
+ * has a transmission image. */
 
-ombro_status gltf_look(Gltf *gltf, const json_t *material, uint32_t *look, UvMap *map);
+ombro_status gltf_look(Gltf *gltf, const json_t *material, uint32_t *look, UvMap *map,
+                       UvMap *transmission_map);
 
 /* gltf_mesh.c */
 
 /* From the JSON alone, so that too large a model is refused before it is read. */
 ombro_status gltf_count_triangles(const Gltf *gltf, const json_t *mesh, double *count);
 
-/* Adds one of our meshes for each primitive that has triangles. */
+/* Adds one of our meshes for each primitive that has triangles, or two if a part of it is glass. */
 ombro_status gltf_add_mesh(Gltf *gltf, const json_t *mesh);

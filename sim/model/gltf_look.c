@@ -1,8 +1,10 @@
 /* glTF's materials and textures. */
 #include "sim/model/gltf.h"
 
+#include "kernels/physics/math.h"
 #include "sim/base/text.h"
 #include "sim/model/companions.h"
+#include "sim/model/glass.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,6 +17,16 @@ enum { BASE_COLOR, EMISSIVE, METALLIC_ROUGHNESS, NORMAL, SLOT_COUNT };
 static const json_t *specular_glossiness(const json_t *material)
 {
     return gltf_extension(material, "KHR_materials_pbrSpecularGlossiness");
+}
+
+static const json_t *transmission_of(const json_t *material)
+{
+    return gltf_extension(material, "KHR_materials_transmission");
+}
+
+static const json_t *transmission_texture(const json_t *material)
+{
+    return json_object_get(transmission_of(material), "transmissionTexture");
 }
 
 static const json_t *texture_in(const json_t *material, int slot)
@@ -35,7 +47,10 @@ static UvMap uv_map_of(const json_t *texture)
     double offset[2] = {0, 0}, scale[2] = {1, 1};
     gltf_numbers(transform, "offset", 2, offset);
     gltf_numbers(transform, "scale", 2, scale);
-    const double angle = gltf_number(transform, "rotation", 0), c = cos(angle), s = sin(angle);
+    /* Our own sine, since the map can decide which triangles are glass. */
+    const SinCos turn =
+        sincos_turns((float)remainder(gltf_number(transform, "rotation", 0) / (2 * M_PI), 1));
+    const double c = turn.cos, s = turn.sin;
     const size_t set = gltf_size(json_object_get(texture, "texCoord"), 0);
     return (UvMap){
         gltf_size(json_object_get(transform, "texCoord"), set),
@@ -147,20 +162,44 @@ static Look factors_of(const json_t *material)
     return look;
 }
 
-ombro_status gltf_look(Gltf *gltf, const json_t *material, uint32_t *look, UvMap *map)
+/* A texture on a blended material is a cut-out, such as a leaf; and with weak transmission, a
+ * lampshade. */
+static ombro_status find_glass(Gltf *gltf, const json_t *material, const UvMap *map, Look *look)
+{
+    const char *name = json_string_value(json_object_get(material, "name")),
+               *mode = json_string_value(json_object_get(material, "alphaMode"));
+    look_set_name(look, name ? name : "");
+    const json_t *mask = transmission_texture(material);
+    const bool is_textured = texture_in(material, BASE_COLOR);
+    const bool transmits =
+        gltf_number(transmission_of(material), "transmissionFactor", 0) > (is_textured ? 0.5 : 0);
+    if (transmits && mask && uv_map_of(mask).set == map->set)
+        TRY(load_texture(gltf, mask, &look->transmission_image));
+    const bool is_faint = mode && strcmp(mode, "BLEND") == 0 && !is_textured &&
+                          look->base_color[3] > 0 &&
+                          look->base_color[3] <= (float)MAX_GLASS_OPACITY;
+    look->is_glass = judge_glass(
+        look, is_faint || (transmits && (!mask || look->transmission_image != NO_IMAGE)));
+    return OMBRO_OK;
+}
+
+ombro_status gltf_look(Gltf *gltf, const json_t *material, uint32_t *look, UvMap *map,
+                       UvMap *transmission_map)
 {
     const json_t *object = NULL, *first_texture = NULL;
     if (material)
         TRY(gltf_item(gltf, "materials", material, &object));
     for (int slot = 0; slot < SLOT_COUNT && !first_texture; slot++)
         first_texture = texture_in(object, slot);
-    *map = uv_map_of(first_texture);
+    *transmission_map = uv_map_of(transmission_texture(object));
+    *map = first_texture ? uv_map_of(first_texture) : *transmission_map;
 
     const size_t material_count = json_array_size(json_object_get(gltf->root, "materials"));
     uint32_t *made = &gltf->looks[gltf_size(material, material_count)];
     if (*made == 0) {
         Look new_look = object ? factors_of(object) : look_default();
         TRY(load_textures(gltf, object, map, &new_look));
+        TRY(find_glass(gltf, object, map, &new_look));
         TRY(reader_add_look(gltf->reader, &new_look, look));
         *made = *look + 1;
     }

@@ -3,7 +3,9 @@
 
 #include "sim/base/text.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MODE_TRIANGLES = 4, MODE_STRIP, MODE_FAN };
 enum { POSITION, NORMAL, UV, COLOR, INDEX, ACCESSOR_COUNT };
@@ -11,9 +13,9 @@ enum { POSITION, NORMAL, UV, COLOR, INDEX, ACCESSOR_COUNT };
 typedef struct Primitive {
     const json_t *object;
     size_t mode, triangle_count;
-    UvMap map;
+    UvMap map, transmission_map;
     Accessor accessors[ACCESSOR_COUNT];
-    List corners;
+    List corners, opaque_corners; /* the second, where a texture says that only a part is glass */
 } Primitive;
 
 static const json_t *attribute_of(const Primitive *primitive, const char *name)
@@ -123,13 +125,62 @@ static ombro_status read_corners(Gltf *gltf, Primitive *primitive)
     return OMBRO_OK;
 }
 
-static void transform_uvs(Primitive *primitive)
+/* Whether the image's red is over a quarter, on average at three points of the triangle. */
+static bool transmits(const Image *image, const UvMap *map, const Vertex corners[3])
 {
+    int sum = 0;
+    for (int k = 0; k < 3; k++) {
+        double uv[2];
+        size_t pixel[2];
+        for (int i = 0; i < 2; i++)
+            uv[i] =
+                (3.0 * corners[k].uv[i] + corners[0].uv[i] + corners[1].uv[i] + corners[2].uv[i]) /
+                6;
+        for (int i = 0; i < 2; i++) {
+            const double side = i ? image->height : image->width,
+                         place = map->row[i][0] * uv[0] + map->row[i][1] * uv[1] + map->row[i][2];
+            pixel[i] = (size_t)fmin((place - floor(place)) * side, side - 1);
+        }
+        sum += image->rgba[4 * (pixel[1] * (size_t)image->width + pixel[0])];
+    }
+    return sum > 3 * 255 / 4;
+}
+
+static ombro_status part_glass(const Reader *reader, Primitive *primitive, uint32_t index)
+{
+    const Look *look = (const Look *)reader->looks.items + index;
+    if (!look->is_glass || look->transmission_image == NO_IMAGE)
+        return OMBRO_OK;
+    const Image *image = (const Image *)reader->images.items + look->transmission_image;
     Vertex *corners = primitive->corners.items;
-    for (size_t corner = 0; corner < primitive->corners.count; corner++) {
+    primitive->corners.count = 0;
+    for (size_t i = 0; i < 3 * primitive->triangle_count; i += 3) {
+        if (transmits(image, &primitive->transmission_map, corners + i)) {
+            memmove(corners + primitive->corners.count, corners + i, 3 * sizeof *corners);
+            primitive->corners.count += 3;
+        } else {
+            TRY(list_append(&primitive->opaque_corners, corners + i, 3, sizeof *corners,
+                            reader->error));
+        }
+    }
+    return OMBRO_OK;
+}
+
+static ombro_status add_opaque_part(Reader *reader, const List *corners, uint32_t index)
+{
+    Look look = ((const Look *)reader->looks.items)[index];
+    look.is_glass = false;
+    TRY(reader_add_look(reader, &look, &index));
+    return reader_add_mesh(reader, corners, index);
+}
+
+static void transform_uvs(const UvMap *map, const List *list)
+{
+    Vertex *corners = list->items;
+    for (size_t corner = 0; corner < list->count; corner++) {
         const double u = corners[corner].uv[0], v = corners[corner].uv[1];
         for (int i = 0; i < 2; i++) {
-            const double *row = primitive->map.row[i];
+            const double *row = map->row[i];
             corners[corner].uv[i] = float_or_zero(row[0] * u + row[1] * v + row[2]);
         }
     }
@@ -151,11 +202,16 @@ static ombro_status tint_look(Reader *reader, const Accessor *colors, uint32_t *
 static ombro_status add_primitive(Gltf *gltf, Primitive *primitive)
 {
     uint32_t look;
-    TRY(gltf_look(gltf, json_object_get(primitive->object, "material"), &look, &primitive->map));
+    TRY(gltf_look(gltf, json_object_get(primitive->object, "material"), &look, &primitive->map,
+                  &primitive->transmission_map));
     TRY(read_corners(gltf, primitive));
-    transform_uvs(primitive);
+    TRY(part_glass(gltf->reader, primitive, look));
+    transform_uvs(&primitive->map, &primitive->corners);
+    transform_uvs(&primitive->map, &primitive->opaque_corners);
     if (primitive->accessors[COLOR].data)
         TRY(tint_look(gltf->reader, &primitive->accessors[COLOR], &look));
+    if (primitive->opaque_corners.count > 0)
+        TRY(add_opaque_part(gltf->reader, &primitive->opaque_corners, look));
     return reader_add_mesh(gltf->reader, &primitive->corners, look);
 }
 
@@ -170,6 +226,7 @@ ombro_status gltf_add_mesh(Gltf *gltf, const json_t *mesh)
         for (int kind = 0; kind < ACCESSOR_COUNT; kind++)
             free(primitive.accessors[kind].owned);
         free(primitive.corners.items);
+        free(primitive.opaque_corners.items);
         TRY(status);
     }
     return OMBRO_OK;

@@ -1,6 +1,7 @@
 #include "sim/model/model.h"
 
 #include "kernels/physics/math.h"
+#include "sim/base/text.h"
 
 #include <stdlib.h>
 
@@ -50,7 +51,17 @@ Look look_default(void)
                   .base_color_image = NO_IMAGE,
                   .emissive_image = NO_IMAGE,
                   .metallic_roughness_image = NO_IMAGE,
-                  .normal_image = NO_IMAGE};
+                  .normal_image = NO_IMAGE,
+                  .transmission_image = NO_IMAGE};
+}
+
+void look_set_name(Look *look, const char *name)
+{
+    text_print(look->name, sizeof look->name, "%s", name);
+    const bool is_text = text_is_utf8(look->name, strlen(look->name));
+    for (char *letter = look->name; *letter; letter++)
+        if ((unsigned char)*letter < ' ' || (!is_text && (unsigned char)*letter > '~'))
+            *letter = '?';
 }
 
 Transform transform_identity(void)

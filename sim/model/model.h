@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-enum { NO_IMAGE = -1 };
+enum { NO_IMAGE = -1, LOOK_NAME_BYTES = 128 };
 
 /* The most triangles in one scene, counting every instance. */
 #define MAX_TRIANGLES 50000000
@@ -35,6 +35,10 @@ typedef struct Look {
     int base_color_image, emissive_image; /* sRGB */
     int metallic_roughness_image;         /* linear: roughness in green, metallic in blue */
     int normal_image;                     /* linear, tangent space, as in glTF */
+    int transmission_image; /* linear, in red; the reader has parted the glass from the rest by it
+                             */
+    bool is_glass;          /* by its file's word */
+    char name[LOOK_NAME_BYTES]; /* the material's; may be empty */
 } Look;
 
 typedef struct Vertex {
@@ -72,6 +76,9 @@ Bounds model_bounds(const Model *model, const Transform *space_from_model);
 
 /* Mid grey, rough, without images. */
 Look look_default(void);
+
+/* Keeps as much as fits, as one line of UTF-8. */
+void look_set_name(Look *look, const char *name);
 
 Transform transform_identity(void);
 Transform transform_multiply(const Transform *a_from_b, const Transform *b_from_c);

@@ -2,6 +2,7 @@
 
 #include "sim/base/text.h"
 #include "sim/model/companions.h"
+#include "sim/model/glass.h"
 #include "sim/model/number.h"
 #include "sim/model/words.h"
 
@@ -11,7 +12,9 @@
 
 typedef struct Material {
     Look *look; /* NULL for a material that no face uses */
-    bool has_roughness, has_emission, has_alpha_map;
+    bool has_roughness, has_emission, has_alpha_map, has_dissolve;
+    double dissolve, transparency, illumination; /* d, Tr and illum */
+    float filter[3];                             /* Tf */
 } Material;
 
 /* One number stands for all three. Leaves `color` alone for the spectral forms. */
@@ -54,6 +57,13 @@ static void read_number(const char *key, double value, Material *material)
     } else if (text_equal_any_case(key, "Pr")) {
         look->roughness = clamp_fraction(value);
         material->has_roughness = true;
+    } else if (text_equal_any_case(key, "d")) {
+        material->dissolve = value;
+        material->has_dissolve = true;
+    } else if (text_equal_any_case(key, "Tr")) {
+        material->transparency = value;
+    } else if (text_equal_any_case(key, "illum")) {
+        material->illumination = value;
     } else if (text_equal_any_case(key, "Ns") && !material->has_roughness && value >= 0) {
         /* A Phong exponent is 2 / alpha^2 - 2 (Walter et al. 2007), and alpha is roughness^2. */
         look->roughness = clamp_fraction(sqrt(sqrt(2 / (value + 2))));
@@ -78,10 +88,29 @@ static ombro_status read_statement(Reader *reader, const char *path, const char 
     } else if (text_equal_any_case(key, "Ke")) {
         read_color(words, EMISSIVE_UNIT_CD_M2, 1e6, look->emissive_cd_m2);
         material->has_emission = true;
-    } else if (word_to_number(words_next(words), &value)) {
-        read_number(key, value, material);
+    } else if (text_equal_any_case(key, "Tf")) {
+        read_color(words, 1, 1, material->filter);
+    } else {
+        const char *word = words_next(words);
+        if (word_to_number(word && strcmp(word, "-halo") == 0 ? words_next(words) : word, &value))
+            read_number(key, value, material);
     }
     return OMBRO_OK;
+}
+
+/* Some exporters write opaque materials with Tr 1 or d 0, and some with illum 4, which stands for
+ * glass only beside a Tf that is not white. */
+static bool is_clear(const Material *material)
+{
+    if (material->look->base_color_image != NO_IMAGE || material->has_alpha_map)
+        return false;
+    const double opacity = material->has_dissolve ? material->dissolve : 1 - material->transparency;
+    if (opacity > 0 && opacity < 1)
+        return opacity <= MAX_GLASS_OPACITY + 1e-6;
+    const double model = material->illumination,
+                 filter = (material->filter[0] + material->filter[1] + material->filter[2]) / 3;
+    return model == 6 || model == 7 || model == 9 ||
+           (model == 4 && filter > 0 && filter <= MAX_GLASS_OPACITY + 1e-6);
 }
 
 /* Exporters write the colour beside a texture as a stand-in for it, often black, not as a tint. */
@@ -96,6 +125,8 @@ static void finish_material(const Material *material)
     }
     if (look && material->has_alpha_map)
         look->alpha_cutoff = 0.5f;
+    if (look)
+        look->is_glass = judge_glass(look, is_clear(material));
 }
 
 static ombro_status read_materials(Reader *reader, const char *path, Words *words,

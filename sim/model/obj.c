@@ -1,6 +1,7 @@
 /* Wavefront OBJ. Each line is checked and written again for Assimp in one plain form: vertices
  * less their origin, every corner as v/vt/vn, and each material named by its look's index. */
 #include "sim/base/text.h"
+#include "sim/model/glass.h"
 #include "sim/model/import.h"
 #include "sim/model/mtl.h"
 #include "sim/model/number.h"
@@ -126,7 +127,9 @@ static ombro_status use_material(Obj *obj, const char *name)
     const json_t *known = json_object_get(obj->look_by_name, name);
     uint32_t index = (uint32_t)json_integer_value(known);
     if (!known) {
-        const Look look = look_default();
+        Look look = look_default();
+        look_set_name(&look, name);
+        look.is_glass = judge_glass(&look, false); /* stands if no library has the material */
         TRY(reader_add_look(obj->reader, &look, &index));
         if (json_object_set_new_nocheck(obj->look_by_name, name, json_integer(index)) != 0)
             return FAIL_MEMORY(obj->reader->error);

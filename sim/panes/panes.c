@@ -29,6 +29,17 @@ void pane_extend_bounds(const Pane *pane, Bounds *bounds)
     }
 }
 
+bool pane_touches(const Pane *pane, const Bounds *box)
+{
+    const double slack_m = 1e-5; /* keeps a pane that lies in a face of the box */
+    Bounds own = bounds_empty();
+    pane_extend_bounds(pane, &own);
+    for (int axis = 0; axis < 3; axis++)
+        if (own.min[axis] > box->max[axis] + slack_m || own.max[axis] < box->min[axis] - slack_m)
+            return false;
+    return true;
+}
+
 void pane_free(Pane *pane)
 {
     free(pane->name);

@@ -53,5 +53,8 @@ ombro_status panes_add(Panes *panes, Pane *pane, ombro_error *error);
 
 void pane_extend_bounds(const Pane *pane, Bounds *bounds);
 
+/* Whether the pane's bounds meet the box. */
+bool pane_touches(const Pane *pane, const Bounds *box);
+
 void pane_free(Pane *pane);
 void panes_free(Panes *panes);

@@ -63,14 +63,17 @@ double camera_half_height(const Item *camera)
 /* As near as it can stand with every corner in the picture. It looks down only a little, so that
  * rain shows against the dark horizon, and more at a flat subject, which it would otherwise miss.
  */
-static void place_camera(const Item *camera, const Bounds *subject, const double target[3],
+static void place_camera(const Item *camera, const Subject *whole, const double target[3],
                          double position[3])
 {
+    const Bounds *subject = &whole->bounds;
     const double side = fmax(largest_side(subject), 0.01);
     const double rise = subject->max[1] - subject->min[1] < 0.1 * side ? 0.4 : 0.14;
     const double level = sqrt(1 - rise * rise), slope = FILLED_SHARE * camera_half_height(camera);
-    const double right[3] = {0.8, 0, -0.6}, back[3] = {0.6 * level, rise, 0.8 * level};
-    const double up[3] = {-0.6 * rise, level, -0.8 * rise};
+    const double x = 0.6 * whole->front_z + 0.8 * whole->front_x,
+                 z = 0.8 * whole->front_z - 0.6 * whole->front_x;
+    const double right[3] = {z, 0, -x}, back[3] = {x * level, rise, z * level};
+    const double up[3] = {-x * rise, level, -z * rise};
     double distance = side / 2;
     for (int corner = 0; corner < 8; corner++) {
         double offset[3];
@@ -83,11 +86,11 @@ static void place_camera(const Item *camera, const Bounds *subject, const double
         position[axis] = target[axis] + back[axis] * distance;
 }
 
-static ombro_status frame_camera(Item *camera, const Bounds *subject, ombro_error *error)
+static ombro_status frame_camera(Item *camera, const Subject *subject, ombro_error *error)
 {
     double target[3], position[3];
     for (int axis = 0; axis < 3; axis++)
-        target[axis] = (subject->min[axis] + subject->max[axis]) / 2;
+        target[axis] = (subject->bounds.min[axis] + subject->bounds.max[axis]) / 2;
     if (!item_given(camera, CAMERA_LOOK_AT))
         TRY(item_set_numbers(camera, CAMERA_LOOK_AT, target, error));
     if (item_given(camera, CAMERA_POSITION))
@@ -133,10 +136,10 @@ static ombro_status add_camera(ombro_scene *scene, double bigness, ombro_error *
     return item_set_numbers(camera, CAMERA_EXPOSURE, &exposure_s, error);
 }
 
-ombro_status frame_picture(ombro_scene *scene, const Bounds *subject, ombro_error *error)
+ombro_status frame_picture(ombro_scene *scene, const Subject *subject, ombro_error *error)
 {
     const List *cameras = &scene->lists[IN_CAMERAS];
-    const double bigness = fmax(largest_side(subject) / SMALL_SUBJECT_M, 1);
+    const double bigness = fmax(largest_side(&subject->bounds) / SMALL_SUBJECT_M, 1);
     if (cameras->count == 0)
         TRY(add_camera(scene, bigness, error));
     for (size_t i = 0; i < cameras->count; i++)

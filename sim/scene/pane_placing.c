@@ -112,12 +112,7 @@ void note_panes_outside(const Panes *panes, const Bounds *domain, Notes *notes)
     const char *first = NULL;
     uint32_t count = 0;
     for (uint32_t i = 0; i < panes->wet_count; i++) {
-        Bounds bounds = bounds_empty();
-        pane_extend_bounds(&panes->items[i], &bounds);
-        bool is_outside = false;
-        for (int axis = 0; axis < 3; axis++)
-            is_outside |=
-                bounds.min[axis] > domain->max[axis] || bounds.max[axis] < domain->min[axis];
+        const bool is_outside = !pane_touches(&panes->items[i], domain);
         first = is_outside && !first ? panes->items[i].name : first;
         count += is_outside;
     }

@@ -1,5 +1,6 @@
 #include "sim/scene/resolve.h"
 
+#include "sim/scene/pane_finding.h"
 #include "sim/scene/pane_placing.h"
 
 #include <math.h>
@@ -121,6 +122,24 @@ static ombro_status reach_cover_glass(ombro_scene *scene, const Panes *panes,
     return is_given[1] ? OMBRO_OK : item_set_numbers(&scene->own, DOMAIN_MAX, domain.max, error);
 }
 
+/* Glass seen edge on would be no picture, so without objects the first pane says where the front
+ * is. */
+static void face_lone_panes(const ombro_scene *scene, const Panes *panes, Subject *subject)
+{
+    for (size_t i = 0; i < scene->lists[IN_OBJECTS].count; i++)
+        if (!is_ground(&scene->lists[IN_OBJECTS].items[i]))
+            return;
+    if (panes->count == 0)
+        return;
+    double normal[3];
+    item_numbers(scene_find(scene, IN_PANES, panes->items[0].name), PANE_NORMAL, normal);
+    const double level = sqrt(normal[0] * normal[0] + normal[2] * normal[2]);
+    if (level > 1e-9 * fabs(normal[1])) {
+        subject->front_x = normal[0] / level;
+        subject->front_z = normal[2] / level;
+    }
+}
+
 /* The domain follows the subject, the cameras follow either, and cover glass follows a camera. */
 static ombro_status resolve_view(ombro_scene *scene, Panes *panes, const Bounds *subject,
                                  Notes *notes, ombro_error *error)
@@ -129,8 +148,9 @@ static ombro_status resolve_view(ombro_scene *scene, Panes *panes, const Bounds 
                               item_given(&scene->own, DOMAIN_MAX)};
     TRY(resolve_domain(scene, subject, notes, error));
     TRY(scene_check(scene, error));
-    const Bounds domain = scene_domain(scene);
-    TRY(frame_picture(scene, bounds_is_empty(subject) ? &domain : subject, error));
+    Subject seen = {bounds_is_empty(subject) ? scene_domain(scene) : *subject, 0, 1};
+    face_lone_panes(scene, panes, &seen);
+    TRY(frame_picture(scene, &seen, error));
     TRY(place_cover_glass(scene, panes, error));
     return reach_cover_glass(scene, panes, is_given, error);
 }
@@ -188,6 +208,7 @@ ombro_status scene_resolve(ombro_scene *scene, Scenery *scenery, Notes *notes, o
     }
     for (size_t i = 0; i < scene->lists[IN_GAUGES].count; i++)
         TRY(gauge_check(&scene->lists[IN_GAUGES].items[i], &domain, notes, error));
+    TRY(find_panes(scene, scenery, &domain, notes, error));
     note_panes_outside(&scenery->panes, &domain, notes);
     return OMBRO_OK;
 }

@@ -10,9 +10,15 @@ ombro_status scene_resolve(ombro_scene *scene, Scenery *scenery, Notes *notes, o
 
 Bounds scene_domain(const ombro_scene *scene);
 
-/* framing.c. `subject` bounds the objects and panes but not the ground; or else the domain. */
+/* What a default camera looks at: the objects and panes but not the ground, or else the domain. */
+typedef struct Subject {
+    Bounds bounds;
+    double front_x, front_z; /* a level direction of length one */
+} Subject;
+
+/* framing.c */
 Bounds frame_domain(const Bounds *subject);
-ombro_status frame_picture(ombro_scene *scene, const Bounds *subject, ombro_error *error);
+ombro_status frame_picture(ombro_scene *scene, const Subject *subject, ombro_error *error);
 
 /* The tangent of half the vertical field of view, with the same bits on every machine. */
 double camera_half_height(const Item *camera);

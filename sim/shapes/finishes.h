@@ -47,6 +47,7 @@ typedef struct FinishRecipe {
     Pattern pattern;
     float metallic;
     float luminance_cd_m2; /* if not zero, it shines in the palette's hues */
+    const char *name;      /* by which a scene can make panes of it, or NULL */
 } FinishRecipe;
 
 const FinishRecipe *finish_recipe(Finish finish);

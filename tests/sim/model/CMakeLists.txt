@@ -4,6 +4,6 @@ add_library(model_fixture STATIC box.c fixture.c)
 target_link_libraries(model_fixture PUBLIC ombro_model PkgConfig::CMOCKA PkgConfig::JSON
                                            PkgConfig::STB)
 
-foreach(subject damage formats gltf locale looks manifest)
+foreach(subject damage formats glass gltf locale looks manifest)
   ombro_test(model_${subject} SOURCES test_${subject}.c LIBRARIES model_fixture)
 endforeach()
