@@ -4,6 +4,8 @@
 #include "kernels/cpu/advance.h"
 #include "kernels/stages/emit.h"
 #include "kernels/stages/forecast.h"
+#include "kernels/stages/glass_query.h"
+#include "kernels/stages/reshape.h"
 #include "kernels/stages/streaks.h"
 
 #include <omp.h>

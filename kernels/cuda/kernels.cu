@@ -5,6 +5,8 @@
 
 #include "kernels/stages/emit.h"
 #include "kernels/stages/forecast.h"
+#include "kernels/stages/glass_query.h"
+#include "kernels/stages/reshape.h"
 #include "kernels/stages/streaks.h"
 
 #include <algorithm>
@@ -204,9 +206,10 @@ template <typename Count> OMBRO_FN void scan_counts(const Scan &scan, uint32_t i
 STAGES(ONCE_KERNEL, EACH_KERNEL, MARK_KERNEL, SCAN_KERNEL)
 
 /* Several times what fits at once, so that a slow block does not hold up the end of a kernel. */
-static uint32_t block_count(const Sim *sim, int multiprocessors)
+static uint32_t block_count(const Sim *sim, Stage stage, int multiprocessors)
 {
-    return std::min(16u * multiprocessors, sim->likely_slots / SCAN_GROUP + 4);
+    const uint32_t likely = stage >= FIRST_GLASS_STAGE ? sim->glass.likely_nodes : sim->likely_slots;
+    return std::min(16u * multiprocessors, likely / SCAN_GROUP + 4);
 }
 
 #define ONCE_CASE(id, function)                       \
@@ -227,7 +230,7 @@ static uint32_t block_count(const Sim *sim, int multiprocessors)
 cudaError_t launch_stage(const Sim *sim, Stage stage, int multiprocessors, uint32_t block_size,
                          cudaStream_t stream)
 {
-    const uint32_t blocks = block_count(sim, multiprocessors);
+    const uint32_t blocks = block_count(sim, stage, multiprocessors);
     switch (stage) {
     case STAGE_ADVANCE:
         advance_kernel<<<std::max(blocks, sim->likely_slots / (8 * block_size)), block_size, 0,

@@ -15,7 +15,12 @@ typedef enum Purpose {
     FOR_ADDED_DROP,
     FOR_IMPACT,
     FOR_PARCEL,
-    FOR_DROPLET
+    FOR_DROPLET,
+ FOR_LANDING,
+ FOR_UNEVENNESS,
+ FOR_DRYING,
+ FOR_PARTING,
+ FOR_DRIPPING
 } Purpose;
 
 typedef struct Random {

@@ -1,5 +1,5 @@
-/* The integer operations that elements of one stage may share. They commute, so the result does
- * not depend on the order in which threads arrive. */
+/* The integer operations that elements of one stage may share. They commute, or are used so that
+ * the result does not depend on the order in which threads arrive. */
 #pragma once
 
 #include "kernels/physics/math.h"
@@ -36,6 +36,31 @@ OMBRO_FN void set_bit(uint64_t *words, uint32_t bit)
     atomicOr((unsigned long long *)&words[bit / 64], 1ull << bit % 64);
 }
 
+OMBRO_FN void add_to_sum(uint64_t *sum, uint64_t amount)
+{
+    atomicAdd((unsigned long long *)sum, (unsigned long long)amount);
+}
+
+OMBRO_FN void raise_wide_to(uint64_t *value, uint64_t least)
+{
+    atomicMax((unsigned long long *)value, (unsigned long long)least);
+}
+
+OMBRO_FN bool replace_if(uint32_t *value, uint32_t expected, uint32_t replacement)
+{
+    return atomicCAS(value, expected, replacement) == expected;
+}
+
+OMBRO_FN uint32_t load_shared(const uint32_t *value)
+{
+    return *(const volatile uint32_t *)value;
+}
+
+OMBRO_FN void store_shared(uint32_t *value, uint32_t replacement)
+{
+    *(volatile uint32_t *)value = replacement;
+}
+
 #else
 
 /* A CPU thread has a row to itself. */
@@ -60,6 +85,34 @@ OMBRO_FN void raise_to(uint32_t *value, uint32_t least)
 OMBRO_FN void set_bit(uint64_t *words, uint32_t bit)
 {
     __atomic_fetch_or(&words[bit / 64], (uint64_t)1 << bit % 64, __ATOMIC_RELAXED);
+}
+
+OMBRO_FN void add_to_sum(uint64_t *sum, uint64_t amount)
+{
+    __atomic_fetch_add(sum, amount, __ATOMIC_RELAXED);
+}
+
+OMBRO_FN void raise_wide_to(uint64_t *value, uint64_t least)
+{
+    for (uint64_t seen = __atomic_load_n(value, __ATOMIC_RELAXED); seen < least;)
+        if (__atomic_compare_exchange_n(value, &seen, least, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+            return;
+}
+
+OMBRO_FN bool replace_if(uint32_t *value, uint32_t expected, uint32_t replacement)
+{
+    return __atomic_compare_exchange_n(value, &expected, replacement, false, __ATOMIC_RELAXED,
+                                       __ATOMIC_RELAXED);
+}
+
+OMBRO_FN uint32_t load_shared(const uint32_t *value)
+{
+    return __atomic_load_n(value, __ATOMIC_RELAXED);
+}
+
+OMBRO_FN void store_shared(uint32_t *value, uint32_t replacement)
+{
+    __atomic_store_n(value, replacement, __ATOMIC_RELAXED);
 }
 
 #endif

@@ -96,7 +96,7 @@ OMBRO_FN Thrower impact_on(const Sim *sim, Particle drop, Motion next, Hit hit)
     const Vec3 from = drop.motion.position_m;
     drop.motion = part_way(drop.motion, next, hit.share);
     const Thrower impact = {
-        drop, 0, from, triangle_normal(triangle, from), 1 - hit.share, triangle->object, 0};
+        drop, 0, from, triangle_normal(triangle, from), 1 - hit.share, triangle->object, 0, NO_ARRIVAL};
     return impact;
 }
 
@@ -105,8 +105,24 @@ OMBRO_FN uint32_t suspect_count(const Sim *sim)
     return sim->suspects.scan.head->total;
 }
 
+/* Books the drop for the glass stages. The pane's triangles wind about its front. */
+OMBRO_FN uint32_t arrive(const Sim *sim, const Thrower *impact, uint32_t triangle)
+{
+    const Glass *glass = &sim->glass;
+    const Triangle *corners = &sim->grid.triangles[triangle];
+    const Vec3 front = v3_cross(v3_sub(corners->b, corners->a), v3_sub(corners->c, corners->a));
+    const Particle drop = impact->drop;
+    const Arrival arrival = {drop.id, water_of(drop), drop.motion.position_m, drop.weight, triangle,
+                             2 * (impact->object - glass->first_object) + (v3_dot(front, impact->normal) < 0)};
+    const uint32_t index = take_ticket(&glass->state->arrival_count);
+    if (index >= glass->arrival_capacity)
+        return NO_ARRIVAL;
+    glass->arrivals[index] = arrival;
+    return index;
+}
+
 /* Marks the throwers. */
-OMBRO_FN bool collide(const Sim *sim, uint32_t rank, Tally tally)
+OMBRO_FN bool collide_with(const Sim *sim, uint32_t rank, bool has_panes, Tally tally)
 {
     const uint32_t slot = bitset_select(&sim->suspects, rank);
     const Stashed *stashed = sim->stash ? stash_entry(sim, slot) : NULL;
@@ -137,5 +153,18 @@ OMBRO_FN bool collide(const Sim *sim, uint32_t rank, Tally tally)
     Thrower impact = impact_on(sim, drop, next, hit);
     impact.parent_id = sim->pool.parent_id ? sim->pool.parent_id[slot] : 0;
     impact.rank = rank;
+    if (has_panes && hit.triangle < sim->glass.triangle_count)
+        impact.arrival = arrive(sim, &impact, hit.triangle);
     return land(sim, impact, tally);
+}
+
+/* Two kernels, so that a world without panes spends no registers on them. */
+OMBRO_FN bool collide(const Sim *sim, uint32_t rank, Tally tally)
+{
+    return collide_with(sim, rank, false, tally);
+}
+
+OMBRO_FN bool collide_among_panes(const Sim *sim, uint32_t rank, Tally tally)
+{
+    return collide_with(sim, rank, true, tally);
 }

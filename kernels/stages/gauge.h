@@ -27,7 +27,7 @@ OMBRO_FN void count_crossings(const Sim *sim, uint32_t slot, Vec3 from, Vec3 to,
         const Pool *pool = &sim->pool;
         const Kind kind = kind_of(pool->id[slot]);
         const uint32_t counters = GAUGES + i * GAUGE_COUNTERS;
-        tally_add(tally, counters + GAUGE_WATER + kind,
+        tally_add(tally, counters + GAUGE_WATER + (kind != RAIN),
                   (uint64_t)pool->volume_pl[slot] * pool->weight[slot]);
         if (kind == RAIN)
             tally_add(tally, counters + GAUGE_DROPS, pool->weight[slot]);

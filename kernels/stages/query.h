@@ -7,7 +7,8 @@ enum {
     AUDIT_HASH = QUERY,
     AUDIT_WATER,
     AUDIT_PARTICLES /* by Kind */,
-    AUDIT_DROPS = AUDIT_PARTICLES + 2 /* by Kind */
+    AUDIT_DROPS = AUDIT_PARTICLES + AIRBORNE_KINDS /* by Kind */,
+    AUDIT_END = AUDIT_DROPS + AIRBORNE_KINDS
 };
 
 OMBRO_FN uint64_t hash_with_pair(uint64_t hash, float first, float second)

@@ -13,7 +13,7 @@ typedef struct ScanHead {
     uint32_t finished_blocks; /* the CUDA back end's; zero between stages */
 } ScanHead;
 
-/* The sum of the counts before item i is before_group[i / SCAN_GROUP] + within_group[i]. */
+
 typedef struct Scan {
     ScanHead *head;
     uint32_t *before_group, *within_group;
@@ -64,6 +64,18 @@ OMBRO_FN uint32_t last_at_most(const uint32_t *sums, uint32_t count, uint32_t va
     return found;
 }
 
+/* The sum of the counts before an item. */
+OMBRO_HOT_FN uint32_t scan_before(const Scan *scan, uint32_t item)
+{
+    return scan->before_group[item / SCAN_GROUP] + scan->within_group[item];
+}
+
+/* The same with the item's own. */
+OMBRO_FN uint32_t scan_after(const Scan *scan, uint32_t item)
+{
+    return item + 1 < scan->head->items ? scan_before(scan, item + 1) : scan->head->total;
+}
+
 /* For an index below the total. */
 OMBRO_FN Found scan_find(const Scan *scan, uint32_t index)
 {
@@ -103,7 +115,7 @@ OMBRO_FN uint32_t bitset_select(const BitSet *set, uint32_t index)
 OMBRO_FN uint32_t bitset_rank(const BitSet *set, uint32_t bit)
 {
     const uint32_t chunk = bit / CHUNK_BITS;
-    uint32_t rank = set->scan.before_group[chunk / SCAN_GROUP] + set->scan.within_group[chunk];
+    uint32_t rank = scan_before(&set->scan, chunk);
     for (uint32_t word = chunk * CHUNK_WORDS; word < bit / 64; word++)
         rank += count_bits(set->words[word]);
     return rank + count_bits(set->words[bit / 64] & (((uint64_t)1 << bit % 64) - 1));

@@ -7,11 +7,11 @@
 #include "kernels/physics/wind.h"
 #include "kernels/stages/atomics.h"
 #include "kernels/stages/clearance.h"
-#include "kernels/stages/scan.h"
+#include "kernels/stages/glass.h"
 
 /* ---- Particles ---- */
 
-typedef enum Kind { RAIN, DROPLET } Kind;
+typedef enum Kind { RAIN, DROPLET, DRIP, GLASS_DROP, AIRBORNE_KINDS = GLASS_DROP } Kind;
 
 /* An id is a kind and a 61-bit hash of the birth. Droplets inherit its low bits, by which a trace
  * samples, so that a raindrop is kept or left out together with all of its splash. */
@@ -43,19 +43,29 @@ typedef enum Counter {
     WATER_LANDED,
     WATER_THROWN, /* the part of what landed that flew off again */
     WATER_LEFT,
+    WATER_TO_GLASS, /* the part of what landed that became drops on a pane */
+    WATER_EVAPORATED,
+    WATER_DRIPPED,
     BORN,               /* by Kind */
-    DIED = BORN + 2,    /* by Kind */
-    IMPACTS = DIED + 2, /* by Outcome */
+    DIED = BORN + AIRBORNE_KINDS,    /* by Kind */
+    IMPACTS = DIED + AIRBORNE_KINDS, /* by Outcome */
     RAIN_REFUSED = IMPACTS + OUTCOME_COUNT,
     SPLASHES_REFUSED,
     WEIGHTED_BIRTHS, /* by Kind: made heavier for lack of room */
     SEGMENTS_SWEPT = WEIGHTED_BIRTHS + 2,
+    GLASS_EVENTS, /* by GlassEventKind */
+    ARRIVALS_REFUSED = GLASS_EVENTS + GLASS_EVENT_KINDS,
+    FLOWS_DENIED,
+    SPECK_STEPS,
+    SPECKS_BRAKED,
+    SPECKS_SURVEYED, /* once a tick, for their neighbours */
+    SPECK_NEIGHBOURS,
     EXTRA_PARCELS, /* by level: what this step's splashes want beyond one parcel each */
     QUERY = EXTRA_PARCELS + THINNING_LEVELS, /* scratch for stages outside the step */
     GAUGES = QUERY + QUERY_COUNTERS          /* GAUGE_COUNTERS for each gauge */
 } Counter;
 
-enum { GAUGE_WATER /* by Kind */, GAUGE_DROPS = 2, GAUGE_COUNTERS };
+enum { GAUGE_WATER /* of RAIN, then of the rest */, GAUGE_DROPS = 2, GAUGE_COUNTERS };
 
 typedef struct Total {
     uint64_t low, high; /* 128 bits, since time zero */
@@ -129,6 +139,7 @@ typedef struct Thrower {
     Vec3 normal;
     float rest_of_step;
     uint32_t object, rank; /* its place among the step's suspects */
+    uint32_t arrival; /* on a pane, or NO_ARRIVAL */
 } Thrower;
 
 typedef struct ImpactRow {
@@ -171,6 +182,7 @@ typedef struct Query {
     uint32_t first_row, row_count;
     View view;
     const Particle *added;
+    uint8_t *mist;
 } Query;
 
 /* ---- The whole ---- */
@@ -224,4 +236,6 @@ typedef struct Sim {
     ImpactRow *impact_rows; /* NULL unless impacts are traced */
     uint32_t impact_row_capacity;
     Query query;
+
+    Glass glass;
 } Sim;

@@ -34,7 +34,7 @@ OMBRO_FN void choose_thinning(const Sim *sim)
     State *state = sim->state;
     const uint32_t throwers = state->thrower_count, capacity = sim->pool.capacity;
     const uint32_t taken = max_u((uint32_t)live_count(sim, RAIN), sim->rain.reserved_slots) +
-                           (uint32_t)live_count(sim, DROPLET);
+                           (uint32_t)(live_count(sim, DROPLET) + live_count(sim, DRIP));
     const uint32_t room = taken < capacity ? capacity - taken : 0;
     const uint32_t allowed =
         min_u(room, (uint32_t)((float)room * min_f(sim->dt_s / THINNING_TIME_S, 1)));
@@ -234,6 +234,8 @@ OMBRO_FN void spawn(const Sim *sim, uint32_t index, Tally tally)
                    child.id == thrower.drop.id ? thrower.parent_id : thrower.drop.id, tally);
     count_crossings(sim, slot, from, child.motion.position_m, 1, tally);
     tally_add(tally, WATER_THROWN, water_of(child));
+    if (thrower.arrival != NO_ARRIVAL)
+        add_to_sum(&sim->glass.arrivals[thrower.arrival].water_pl, 0 - water_of(child));
     if (child.weight > thrower.drop.weight)
         tally_add(tally, WEIGHTED_BIRTHS + DROPLET, 1);
 }

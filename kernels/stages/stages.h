@@ -10,7 +10,7 @@
  */
 #pragma once
 
-#define STAGES(ONCE, EACH, MARK, SCAN)                                 \
+#define AIR_STAGES(ONCE, EACH, MARK, SCAN)                                 \
     EACH(UPDATE_WIND, update_wind, lag_sizes)                          \
     SCAN(COUNT_FILLING, count_filling, rain_tiles, rain.births)        \
     SCAN(COUNT_ENTERING, count_entering, rain_tiles, rain.births)      \
@@ -22,6 +22,7 @@
     MARK(FIND_HOLES, is_hole, slots_in_use, holes)                     \
     SCAN(INDEX_SUSPECTS, count_suspects, chunks_in_use, suspects.scan) \
     MARK(COLLIDE, collide, suspect_count, marks)                       \
+    MARK(COLLIDE_AMONG_PANES, collide_among_panes, suspect_count, marks) \
     SCAN(INDEX_THROWERS, count_marks, suspect_chunks, marks.scan)      \
     ONCE(CHOOSE_THINNING, choose_thinning)                             \
     EACH(PREPARE_THROWERS, prepare_thrower, listed_throwers)           \
@@ -40,6 +41,39 @@
     EACH(PACK_STREAKS, pack_streak, slots_in_use)                      \
     ONCE(FINISH_STREAKS, finish_streaks)
 
+#define GLASS_STAGES(ONCE, EACH, MARK, SCAN) \
+EACH(FIND_DEPTHS, find_depth, speck_count) \
+EACH(MOVE_SPECKS, move_speck, speck_count) \
+EACH(ENROL_SPECKS, enrol_speck, loose_speck_count) \
+SCAN(COUNT_SPECKS, count_specks, speck_buckets, glass.speck_grid.starts) \
+EACH(SEAT_SPECKS, seat_speck, loose_speck_count) \
+EACH(SORT_SPECKS, sort_speck, loose_speck_count) \
+SCAN(COUNT_DRIPS, count_drips, node_count, glass.drips) \
+EACH(DRIP_OFF, drip_off, nodes_if_dripping) \
+EACH(LINK_NODES, link_node, node_count) \
+EACH(WEIGH_PIECES, weigh_piece, speck_count) \
+EACH(FIND_GROUPS, find_group, node_count) \
+EACH(SUM_GROUPS, sum_group, node_count) \
+SCAN(COUNT_WISHES, count_wishes, node_count, glass.wishes) \
+SCAN(COUNT_BIRTHS, count_births, node_count, glass.births) \
+EACH(RESHAPE, reshape_node, node_count) \
+ONCE(COMMIT_REGROUPING, commit_regrouping) \
+SCAN(COUNT_ARRIVING, count_arriving, listed_arrivals, glass.births) \
+EACH(PLACE_ARRIVALS, place_arrival, arriving_drops) \
+EACH(COUNT_REFUSED, count_refused, listed_arrivals) \
+ONCE(COMMIT_ARRIVALS, commit_arrivals) \
+EACH(SETTLE_CAPS, settle_cap, loose_cap_count) \
+SCAN(COUNT_CAPS, count_caps, cap_buckets, glass.cap_grid.starts) \
+EACH(SEAT_CAPS, seat_cap, loose_cap_count) \
+EACH(SORT_CAPS, sort_cap, loose_cap_count) \
+EACH(CLEAR_PANE_AUDITS, clear_pane_audit, pane_count) \
+EACH(AUDIT_GLASS, audit_glass, node_count) \
+EACH(PACK_BLOBS, pack_blob, node_count) \
+ONCE(FINISH_BLOBS, finish_blobs) \
+EACH(PACK_MIST, pack_mist, mist_bytes)
+
+#define STAGES(...) AIR_STAGES(__VA_ARGS__) GLASS_STAGES(__VA_ARGS__)
+
 #define STAGE_ID(id, ...) STAGE_##id,
 typedef enum Stage {
     STAGE_ADVANCE,
@@ -47,3 +81,5 @@ typedef enum Stage {
     STAGES(STAGE_ID, STAGE_ID, STAGE_ID, STAGE_ID)
 } Stage;
 #undef STAGE_ID
+
+#define FIRST_GLASS_STAGE STAGE_FIND_DEPTHS

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/stages/clearance.h"
+#include "kernels/stages/glass.h"
 #include "sim/scene/scenery.h"
 
 /* The most cells in the grid's top level. */
@@ -11,6 +12,8 @@
 typedef struct HostGrid {
     Grid grid;
     size_t node_count, cell_count, member_count;
+    ChartTriangle *charts; /* of the first triangles, whose panes hold water */
+    uint32_t chart_count;
 } HostGrid;
 
 typedef struct HostClearance {
@@ -19,7 +22,8 @@ typedef struct HostClearance {
 } HostClearance;
 
 /* triangles.c: starts a grid with the triangles that rain in the domain can meet or come past,
- * relative to the origin, in the order of objects, instances and triangles. */
+ * relative to the origin, in the order of panes, objects, instances and triangles. A pane counts
+ * as an object, after the scene's own. */
 ombro_status collect_triangles(const Scenery *scenery, const double origin_m[3], Box domain_m,
                                HostGrid *host, ombro_error *error);
 

@@ -286,6 +286,7 @@ ombro_status grid_build(HostGrid *host, Box domain_m, float cell_m, ombro_error 
 
 void grid_free(HostGrid *host)
 {
+    free(host->charts);
     free((void *)host->grid.triangles);
     free((void *)host->grid.nodes);
     free((void *)host->grid.cells);

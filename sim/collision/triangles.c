@@ -23,39 +23,83 @@ static float largest_coordinate(Box box)
     return max_f(largest.x, max_f(largest.y, largest.z));
 }
 
+typedef struct Collection {
+    Triangle *triangles;
+    uint32_t count;
+    Box domain_m, bounds_m;
+} Collection;
+
+/* Returns whether rain can reach it. */
+static bool collect(Collection *collection, Triangle triangle)
+{
+    const Box box = triangle_box(&triangle), reach = reach_of_rain(collection->domain_m, box);
+    if (!boxes_touch(box, reach))
+        return false;
+    collection->triangles[collection->count++] = triangle;
+    collection->bounds_m = (Box){v3_min(collection->bounds_m.min, v3_max(box.min, reach.min)),
+                                 v3_max(collection->bounds_m.max, v3_min(box.max, reach.max))};
+    return true;
+}
+
+static void collect_pane(Collection *collection, const Pane *pane, uint32_t object,
+                         const double origin_m[3], HostGrid *host)
+{
+    for (size_t first = 0; first < 3 * (size_t)pane->triangle_count; first += 3) {
+        Vec3 corners[3];
+        Vec2 chart_m[3];
+        for (size_t i = 0; i < 3; i++) {
+            const PaneVertex *vertex = &pane->vertices[pane->indices[first + i]];
+            corners[i] = v3((float)(pane->origin_m[0] - origin_m[0] + vertex->position_m.x),
+                            (float)(pane->origin_m[1] - origin_m[1] + vertex->position_m.y),
+                            (float)(pane->origin_m[2] - origin_m[2] + vertex->position_m.z));
+            chart_m[i] = v2(vertex->chart_m[0], vertex->chart_m[1]);
+        }
+        if (collect(collection, (Triangle){corners[0], corners[1], corners[2], object}) &&
+            pane->holds_water)
+            host->charts[host->chart_count++] = (ChartTriangle){chart_m[0], chart_m[1], chart_m[2]};
+    }
+}
+
+static void collect_object(Collection *collection, const PlacedObject *placed, uint32_t object,
+                           const double origin_m[3])
+{
+    for (uint32_t i = 0; i < placed->model->instance_count; i++) {
+        if (placed_is_glass(placed, i))
+            continue;
+        const Instance *instance = &placed->model->instances[i];
+        const Mesh *mesh = &placed->model->meshes[instance->mesh];
+        Transform map = transform_multiply(&placed->world_from_model, &instance->model_from_mesh);
+        for (int axis = 0; axis < 3; axis++)
+            map.row[axis][3] -= origin_m[axis];
+        for (size_t corner = 0; corner < 3 * (size_t)mesh->triangle_count; corner += 3)
+            collect(collection, (Triangle){place_vertex(&map, mesh, corner),
+                                           place_vertex(&map, mesh, corner + 1),
+                                           place_vertex(&map, mesh, corner + 2), object});
+    }
+}
+
 ombro_status collect_triangles(const Scenery *scenery, const double origin_m[3], Box domain_m,
                                HostGrid *host, ombro_error *error)
 {
-    Triangle *triangles = malloc((scenery->triangle_count + 1) * sizeof *triangles);
-    *host = (HostGrid){.grid.triangles = triangles};
-    if (!triangles)
+    const Panes *panes = &scenery->panes;
+    size_t of_panes = 0;
+    for (uint32_t i = 0; i < panes->count; i++)
+        of_panes += panes->items[i].triangle_count;
+    Collection collection = {
+        malloc((scenery->triangle_count + of_panes + 1) * sizeof(Triangle)),
+        0,
+        domain_m,
+        {v3(INFINITY, INFINITY, INFINITY), v3(-INFINITY, -INFINITY, -INFINITY)}};
+    *host = (HostGrid){.grid.triangles = collection.triangles,
+                       .charts = malloc((of_panes + 1) * sizeof(ChartTriangle))};
+    if (!collection.triangles || !host->charts)
         return FAIL_MEMORY(error);
-    Box bounds = {v3(INFINITY, INFINITY, INFINITY), v3(-INFINITY, -INFINITY, -INFINITY)};
-    uint32_t count = 0;
-    for (uint32_t object = 0; object < scenery->object_count; object++) {
-        const PlacedObject *placed = &scenery->objects[object];
-        for (uint32_t i = 0; i < placed->model->instance_count; i++) {
-            const Instance *instance = &placed->model->instances[i];
-            const Mesh *mesh = &placed->model->meshes[instance->mesh];
-            Transform map =
-                transform_multiply(&placed->world_from_model, &instance->model_from_mesh);
-            for (int axis = 0; axis < 3; axis++)
-                map.row[axis][3] -= origin_m[axis];
-            for (size_t corner = 0; corner < 3 * (size_t)mesh->triangle_count; corner += 3) {
-                const Triangle triangle = {place_vertex(&map, mesh, corner),
-                                           place_vertex(&map, mesh, corner + 1),
-                                           place_vertex(&map, mesh, corner + 2), object};
-                const Box box = triangle_box(&triangle), reach = reach_of_rain(domain_m, box);
-                if (!boxes_touch(box, reach))
-                    continue;
-                triangles[count++] = triangle;
-                bounds = (Box){v3_min(bounds.min, v3_max(box.min, reach.min)),
-                               v3_max(bounds.max, v3_min(box.max, reach.max))};
-            }
-        }
-    }
-    bounds = count ? bounds : domain_m;
-    host->grid.triangle_count = count;
+    for (uint32_t i = 0; i < panes->count; i++)
+        collect_pane(&collection, &panes->items[i], scenery->object_count + i, origin_m, host);
+    for (uint32_t i = 0; i < scenery->object_count; i++)
+        collect_object(&collection, &scenery->objects[i], i, origin_m);
+    const Box bounds = collection.count ? collection.bounds_m : domain_m;
+    host->grid.triangle_count = collection.count;
     /* 32 units in the last place of the largest coordinate, or of the longest step. */
     host->grid.margin_m =
         0x1p-18f * max_f(4, max_f(largest_coordinate(bounds), largest_coordinate(domain_m)));

@@ -2,6 +2,8 @@
  * of a dry surface stops changing below 0.05 um and above 12 um. */
 #pragma once
 
+#define GLASS_ROUGHNESS_UM 0.01
+
 /* MATERIAL(name, mean roughness in micrometres) */
 #define MATERIALS(MATERIAL)   \
     MATERIAL("asphalt", 500)  \
@@ -11,7 +13,8 @@
     MATERIAL("grass", 12)     \
     MATERIAL("wood", 6)       \
     MATERIAL("metal", 0.8)    \
-    MATERIAL("plastic", 0.14) MATERIAL("fabric", 50) MATERIAL("glass", 0.01) MATERIAL("water", 0)
+    MATERIAL("plastic", 0.14) \
+    MATERIAL("fabric", 50) MATERIAL("glass", GLASS_ROUGHNESS_UM) MATERIAL("water", 0)
 
 /* FINISH(name, advancing and receding contact angle in degrees). Suggested, not measured. */
 #define PANE_FINISHES(FINISH) \

@@ -15,7 +15,8 @@ static ombro_status upload_surfaces(ombro_world *world, ombro_error *error)
 #define ROUGHNESS(name, micrometres) (float)((micrometres)*1e-6),
     static const float roughness_m[] = {MATERIALS(ROUGHNESS)};
     const List *objects = &world->scene->lists[IN_OBJECTS];
-    Surface *surfaces = calloc(objects->count + 1, sizeof *surfaces);
+    const size_t count = objects->count + world->scenery.panes.count;
+    Surface *surfaces = calloc(count + 1, sizeof *surfaces);
     if (!surfaces)
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < objects->count; i++) {
@@ -23,7 +24,9 @@ static ombro_status upload_surfaces(ombro_world *world, ombro_error *error)
             roughness_m[(int)item_number(&objects->items[i], OBJECT_MATERIAL)];
         surfaces[i].is_wet = item_number(&objects->items[i], OBJECT_WET) != 0;
     }
-    world->sim.surfaces = memory_upload(&world->memory, surfaces, objects->count, sizeof *surfaces);
+    for (size_t i = objects->count; i < count; i++)
+        surfaces[i] = (Surface){(float)(GLASS_ROUGHNESS_UM * 1e-6), false};
+    world->sim.surfaces = memory_upload(&world->memory, surfaces, count, sizeof *surfaces);
     free(surfaces);
     return OMBRO_OK;
 }
@@ -77,6 +80,11 @@ static ombro_status build_and_upload(ombro_world *world, HostGrid *host, HostCle
     sim->grid.cells = memory_upload(memory, host->grid.cells, host->cell_count, sizeof(GridCell));
     sim->grid.members =
         memory_upload(memory, host->grid.members, host->member_count, sizeof(GridMember));
+    sim->glass.first_object = world->scenery.object_count;
+    sim->glass.triangle_count = host->chart_count;
+    if (host->chart_count > 0)
+        sim->glass.chart_triangles =
+            memory_upload(memory, host->charts, host->chart_count, sizeof(ChartTriangle));
     sim->clearance = clearance->map;
     sim->clearance.tops_m =
         memory_upload(memory, clearance->map.tops_m, clearance->entry_count, sizeof(float));

@@ -8,7 +8,7 @@ typedef struct Block {
     size_t bytes;
 } Block;
 
-enum { MAX_BLOCKS = 128 };
+enum { MAX_BLOCKS = 256 };
 
 typedef struct Memory {
     Backend *backend;

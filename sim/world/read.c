@@ -1,7 +1,6 @@
 /* Copies particles out of the pool: as columns for callers and traces, as streaks for pictures. */
 #include "kernels/streak_layout.h"
-#include "sim/world/picture_source.h"
-#include "sim/world/world.h"
+#include "sim/glass/rows.h"
 
 enum { ROWS_AT_ONCE = 1 << 20 };
 
@@ -58,10 +57,21 @@ ombro_status world_gather(ombro_world *world, uint32_t count, Columns host, ombr
     return world_status(world, error);
 }
 
+ombro_status check_column_room(const char *column, size_t bytes, size_t capacity_bytes,
+                               ombro_error *error)
+{
+    return bytes <= capacity_bytes
+               ? OMBRO_OK
+               : FAIL(error, OMBRO_BAD_INPUT, "the column '%s' needs %zu bytes, not %zu", column,
+                      bytes, capacity_bytes);
+}
+
 ombro_status ombro_world_read(ombro_world *world, const char *column, void *values,
                               size_t capacity_bytes, size_t *count, ombro_error *error)
 {
     REQUIRE(world && column && count, error);
+    if (strncmp(column, "glass_", 6) == 0)
+        return glass_read_column(world, column, values, capacity_bytes, count, error);
     const struct {
         const char *name;
         size_t width;
@@ -87,22 +97,21 @@ ombro_status ombro_world_read(ombro_world *world, const char *column, void *valu
     *count = rows;
     if (!values)
         return OMBRO_OK;
-    if (rows * known[i].width > capacity_bytes)
-        return FAIL(error, OMBRO_BAD_INPUT, "the column '%s' needs %zu bytes, not %zu", column,
-                    rows * known[i].width, capacity_bytes);
+    TRY(check_column_room(column, rows * known[i].width, capacity_bytes, error));
     return world_gather(world, rows, known[i].columns, error);
 }
 
 PictureSource ombro_private_picture_source(const ombro_world *world)
 {
-    return (PictureSource){&world->scenery,
-                           {world->origin_m[0], world->origin_m[1], world->origin_m[2]},
-                           world->sim.pool.capacity,
-                           0,
-                           NULL,
-                           0,
-                           world->backend->cuda_device,
-                           world->backend->cuda_stream};
+    return (PictureSource){
+        &world->scenery,
+        {world->origin_m[0], world->origin_m[1], world->origin_m[2]},
+        world->sim.pool.capacity,
+        has_glass(&world->sim) ? world->sim.glass.max_caps + world->sim.glass.max_specks : 0,
+        world->glass.mist_maps,
+        world->sim.glass.mist_bytes,
+        world->backend->cuda_device,
+        world->backend->cuda_stream};
 }
 
 ombro_status ombro_private_pack_streaks(ombro_world *world, const StreakRequest *request,

@@ -1,5 +1,5 @@
 /* Measurements: the audit of the pool, the state hash, and the report that names them all. */
-#include "kernels/stages/query.h"
+#include "kernels/stages/glass_query.h"
 #include "sim/base/json.h"
 #include "sim/base/text.h"
 #include "sim/world/world.h"
@@ -31,13 +31,20 @@ ombro_status world_audit(ombro_world *world, ombro_error *error)
     if (result->is_current)
         return OMBRO_OK;
     world_run(world, STAGE_AUDIT);
+    if (has_glass(&world->sim))
+        glass_run_audit(world);
     world_run(world, STAGE_FOLD_COUNTERS);
     world_copy(world, result->totals, world->sim.totals, world->sim.counter_count * sizeof(Total));
     world_copy(world, &result->state, world->sim.state, sizeof(State));
+    if (has_glass(&world->sim))
+        glass_read_audit(world);
     TRY(world_status(world, error));
     result->hash = hash_totals(world, hash_with(found(world, AUDIT_HASH), world->steps),
                                WATER_ENTERED, WATER_LEFT + 1);
     result->hash = hash_totals(world, result->hash, GAUGES, world->sim.counter_count);
+    if (has_glass(&world->sim))
+        result->hash = hash_totals(world, hash_with(result->hash, found(world, AUDIT_GLASS_HASH)),
+                                   WATER_TO_GLASS, WATER_DRIPPED + 1);
     result->is_current = true;
     return OMBRO_OK;
 }
@@ -59,16 +66,19 @@ static json_int_t count_of(const ombro_world *world, uint32_t counter)
     return (json_int_t)total_of(world, counter);
 }
 
-/* Nothing soaks in or evaporates yet, so all that lands and is not thrown back is on surfaces. */
+/* The air and the panes are counted drop by drop. Nothing soaks in, and other surfaces keep what
+ * lands on them. */
 static json_t *report_water(const ombro_world *world)
 {
     const Water entered = total_of(world, WATER_ENTERED), airborne = found(world, AUDIT_WATER),
-                left = total_of(world, WATER_LEFT);
-    const Water on_surfaces = total_of(world, WATER_LANDED) - total_of(world, WATER_THROWN);
+                evaporated = total_of(world, WATER_EVAPORATED), left = total_of(world, WATER_LEFT);
+    const Water on_surfaces = total_of(world, WATER_LANDED) - total_of(world, WATER_THROWN) -
+                              total_of(world, WATER_TO_GLASS) + found(world, AUDIT_GLASS_WATER);
     return json_pack("{sf sf sf sf sf sf sf}", "entered", cubic_metres(entered), "airborne",
                      cubic_metres(airborne), "on_surfaces", cubic_metres(on_surfaces), "absorbed",
-                     0.0, "evaporated", 0.0, "left", cubic_metres(left), "imbalance",
-                     cubic_metres(entered - airborne - on_surfaces - left));
+                     0.0, "evaporated", cubic_metres(evaporated), "left", cubic_metres(left),
+                     "imbalance",
+                     cubic_metres(entered - airborne - on_surfaces - evaporated - left));
 }
 
 static json_t *report_gauges(const ombro_world *world)
@@ -97,14 +107,15 @@ static json_t *report_gauges(const ombro_world *world)
 static json_t *report_particles(const ombro_world *world)
 {
     const json_int_t rain = (json_int_t)found(world, AUDIT_PARTICLES + RAIN),
-                     splash = (json_int_t)found(world, AUDIT_PARTICLES + DROPLET);
+                     splash = (json_int_t)found(world, AUDIT_PARTICLES + DROPLET),
+                     drips = (json_int_t)found(world, AUDIT_PARTICLES + DRIP);
     const json_int_t real_rain = (json_int_t)found(world, AUDIT_DROPS + RAIN),
                      real_splash = (json_int_t)found(world, AUDIT_DROPS + DROPLET);
     return json_pack(
-        "{sI sI sI sI sI sI sI sb sI sI sI sI}", "capacity", (json_int_t)world->sim.pool.capacity,
-        "airborne", rain + splash, "rain", rain, "splash", splash, "real_raindrops", real_rain,
-        "real_droplets", real_splash, "rain_weight", (json_int_t)world->sim.rain.weight,
-        "every_drop",
+        "{sI sI sI sI sI sI sI sI sb sI sI sI sI}", "capacity",
+        (json_int_t)world->sim.pool.capacity, "airborne", rain + splash + drips, "rain", rain,
+        "splash", splash, "drips", drips, "real_raindrops", real_rain, "real_droplets", real_splash,
+        "rain_weight", (json_int_t)world->sim.rain.weight, "every_drop",
         world->sim.rain.weight == 1 && real_rain == rain &&
             count_of(world, WEIGHTED_BIRTHS + RAIN) + count_of(world, WEIGHTED_BIRTHS + DROPLET) +
                     count_of(world, RAIN_REFUSED) + count_of(world, SPLASHES_REFUSED) ==
@@ -132,12 +143,13 @@ static json_t *make_report(const ombro_world *world)
     char hash[17];
     text_print(hash, sizeof hash, "%016llx", (unsigned long long)world->audit.hash);
     return json_pack(
-        "{ss ss ss ss si sI sI sf sf ss so so so so so so sI sI sO}", "version", ombro_version(),
-        "backend", backend->name, "device", backend->device_name, "driver", backend->driver,
-        "threads", backend->threads, "seed", (json_int_t)world->sim.seed, "steps",
+        "{ss ss ss ss si sI sI sf sf ss so so so so so so so so sI sI sO}", "version",
+        ombro_version(), "backend", backend->name, "device", backend->device_name, "driver",
+        backend->driver, "threads", backend->threads, "seed", (json_int_t)world->sim.seed, "steps",
         (json_int_t)world->steps, "dt_s", world->sim.step_s, "time_s", ombro_world_time_s(world),
         "state_hash", hash, "gauges", report_gauges(world), "water_m3", report_water(world),
-        "particles", report_particles(world), "impacts", report_impacts(world), "wind_m_s",
+        "particles", report_particles(world), "impacts", report_impacts(world), "glass",
+        report_glass(world), "panes", report_panes(world), "wind_m_s",
         json_vector((double[]){wind.x, wind.y, wind.z}), "origin_m", json_vector(world->origin_m),
         "triangles", (json_int_t)world->scenery.triangle_count, "memory_bytes",
         (json_int_t)world->memory.bytes, "edits", world->edits);
@@ -150,7 +162,7 @@ ombro_status ombro_world_report(ombro_world *world, char **json, ombro_error *er
     return json_finish(make_report(world), json, error);
 }
 
-/* A gauge's name may hold dots, so every key is tried as the start of the name. */
+/* A gauge's or pane's name may hold dots, so every key is tried as the start of the name. */
 static json_t *follow(json_t *value, const char *name)
 {
     const char *key;

@@ -1,15 +1,6 @@
 /* The order of a step's stages. Nothing here allocates, or waits for the back end. */
 #include "sim/world/world.h"
 
-static void run_all(Backend *backend, const Sim *sim, const Stage *stages, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        backend->call->run(backend, sim, stages[i]);
-}
-
-#define RUN(...) \
-    run_all(backend, sim, (const Stage[]){__VA_ARGS__}, COUNT_OF(((const Stage[]){__VA_ARGS__})))
-
 static void emit_rain(Backend *backend, const Sim *sim)
 {
     RUN(STAGE_UPDATE_WIND, STAGE_COUNT_ENTERING, STAGE_PLACE_RAIN, STAGE_COMMIT_RAIN);
@@ -22,7 +13,7 @@ static void advance_drops(Backend *backend, const Sim *sim)
 
 static void resolve_impacts(Backend *backend, const Sim *sim)
 {
-    RUN(STAGE_INDEX_SUSPECTS, STAGE_COLLIDE);
+    RUN(STAGE_INDEX_SUSPECTS, has_glass(sim) ? STAGE_COLLIDE_AMONG_PANES : STAGE_COLLIDE);
 }
 
 static void keep_books(Backend *backend, const Sim *sim)
@@ -40,11 +31,8 @@ static void throw_droplets(Backend *backend, const Sim *sim)
 static const struct {
     const char *name;
     void (*run)(Backend *, const Sim *);
-} phases[] = {{"emit", emit_rain},
-              {"advance", advance_drops},
-              {"collide", resolve_impacts},
-              {"books", keep_books},
-              {"splash", throw_droplets}};
+} phases[] = {{"emit", emit_rain},   {"advance", advance_drops}, {"collide", resolve_impacts},
+              {"books", keep_books}, {"splash", throw_droplets}, {"glass", flow_on_glass}};
 
 _Static_assert(COUNT_OF(phases) < BACKEND_CLOCKS, "each phase needs a clock");
 

@@ -115,6 +115,8 @@ static ombro_status build(ombro_world *world, const ombro_scene *scene, ombro_wo
     world->sim.dt_s = (float)world->sim.step_s;
     TRY(place_domain(world, error));
     TRY(world_build_geometry(world, error));
+    TRY(glass_lay_faces(world, error));
+    TRY(glass_start(world, error));
     TRY(world_allocate_pool(world, error));
     TRY(world_start_weather(world, error));
     return ombro_world_wait(world, error);
@@ -150,6 +152,7 @@ void ombro_world_destroy(ombro_world *world)
         world->backend->call->destroy(world->backend);
     ombro_scene_destroy(world->scene);
     scenery_free(&world->scenery);
+    glass_free(&world->glass);
     notes_free(&world->notes);
     json_decref(world->edits);
     free(world->audit.totals);
@@ -172,6 +175,11 @@ static bool is_weather(const char *key)
            strncmp(key, "splash.", 7) == 0;
 }
 
+static bool is_air(const char *key)
+{
+    return strncmp(key, "air.", 4) == 0;
+}
+
 static ombro_status apply_edit(ombro_world *world, Item *item, Key key, const char *value,
                                ombro_error *error)
 {
@@ -181,6 +189,8 @@ static ombro_status apply_edit(ombro_world *world, Item *item, Key key, const ch
     if (!item_numbers(item, key, numbers) && parameter_of(key)->described.default_value[0])
         return REFUSE(error, item, key, "is derived only when a world is made; give it a value");
     TRY(scene_check(world->scene, error));
+    if (is_air(name))
+        glass_set_air(world);
     return is_weather(name) ? world_set_weather(world, error) : OMBRO_OK;
 }
 
@@ -203,7 +213,7 @@ ombro_status ombro_world_set(ombro_world *world, const char *key, const char *va
         return status;
     }
     item_free(&before);
-    if (is_weather(key))
+    if (is_weather(key) || is_air(key))
         json_array_append_new(
             world->edits,
             json_pack("{sI ss ss}", "step", (json_int_t)world->steps, "key", key, "value", value));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/backend.h"
+#include "sim/glass/glass.h"
 #include "sim/scene/resolve.h"
 #include "sim/world/memory.h"
 
@@ -36,6 +37,7 @@ struct ombro_world {
     bool sim_changed; /* since the step was last recorded */
     uint64_t steps, added_drops;
 
+    HostGlass glass;
     Drag drags[FLIGHT_CLASSES];
     RainFacts rain;
     Box winds_m_s; /* holds every wind so far, which drops may still be following */
@@ -49,6 +51,21 @@ struct ombro_world {
 static inline void world_run(ombro_world *world, Stage stage)
 {
     world->backend->call->run(world->backend, &world->sim, stage);
+}
+
+static inline void run_all(Backend *backend, const Sim *sim, const Stage *stages, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        backend->call->run(backend, sim, stages[i]);
+}
+
+/* For a function that has a `backend` and a `sim`. */
+#define RUN(...) \
+    run_all(backend, sim, (const Stage[]){__VA_ARGS__}, COUNT_OF(((const Stage[]){__VA_ARGS__})))
+
+static inline double total_m3(Total total)
+{
+    return ((double)total.high * 0x1p64 + (double)total.low) * PICOLITRE_M3;
 }
 
 static inline void world_copy(ombro_world *world, void *to, const void *from, size_t bytes)
@@ -86,3 +103,5 @@ ombro_status world_mark_sample(ombro_world *world, Sample sample, uint32_t *coun
                                ombro_error *error);
 ombro_status world_gather(ombro_world *world, uint32_t count, Columns host, ombro_error *error);
 ombro_status world_stage(ombro_world *world, size_t bytes, ombro_error *error);
+ombro_status check_column_room(const char *column, size_t bytes, size_t capacity_bytes,
+                               ombro_error *error);

@@ -144,6 +144,17 @@ OMBRO_API ombro_status ombro_world_add_drops(ombro_world *world, size_t count,
                                              const double *diameter_m, int64_t *ids,
                                              ombro_error *error);
 
+enum { OMBRO_GLASS_BACK = 1 /* the face of a pane that its normal points away from */ };
+
+/* Puts `count` drops at rest on a pane, with two components each in `chart_m`: across and up from
+ * the corner of its chart. They count as water that entered. `radius_m` gives their footprints;
+ * where it is NULL or 0, the pane's contact angles do. `ids`, unless NULL, gets their ids. */
+OMBRO_API ombro_status ombro_world_add_glass_drops(ombro_world *world, const char *pane,
+                                                   uint32_t flags, size_t count,
+                                                   const double *chart_m, const double *volume_m3,
+                                                   const double *radius_m, int64_t *ids,
+                                                   ombro_error *error);
+
 /* All measurements as one JSON object, which is what `ombro run --json` prints. */
 OMBRO_API ombro_status ombro_world_report(ombro_world *world, char **json, ombro_error *error);
 
@@ -156,6 +167,10 @@ OMBRO_API ombro_status ombro_world_hash(ombro_world *world, uint64_t *hash, ombr
 
 /* Copies one column of the airborne particles into `values`, and gives their number:
  *   "id" int64; "position", "velocity" 3 floats; "diameter", "weight" float; "kind" uint8.
+ * Or one of the water on glass, such as "glass_drops.volume":
+ *   "glass_drops." and "glass_particles." have "id" int64; "volume" double; "position", "velocity"
+ *   3 floats; "chart" 2 floats; "pane" int32; "side" uint8. Drops also have "area" float and
+ *   "particles" int32, and particles "drop_id" int64 and "depth" float.
  * Positions are relative to the report's origin_m, which is zero unless the domain is far away.
  * With `values` NULL it only counts. Rows keep their order until the world changes. */
 OMBRO_API ombro_status ombro_world_read(ombro_world *world, const char *column, void *values,

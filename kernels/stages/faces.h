@@ -1,0 +1,280 @@
+/* What water finds at a spot of a face: the slope, the wind, the edge, the state of the glass. */
+#pragma once
+
+#include "kernels/stages/pool.h"
+
+/* How long a track stays easier to wet, and by what share of the hysteresis. Suggested values. */
+#define TRACK_LIFE_S 30.0f
+#define TRACK_EASE 0.6f
+
+OMBRO_HOT_FN Vec2 spots_between(Spot from, Spot to)
+{
+    return v2((float)(int32_t)(to.x - from.x), (float)(int32_t)(to.y - from.y));
+}
+
+OMBRO_HOT_FN Vec2 offset_m(Spot from, Spot to)
+{
+    return v2_scale(spots_between(from, to), 1 / SPOTS_PER_M);
+}
+
+/* Rounds up from `1 - rounding` of a spot on. */
+OMBRO_FN Spot spot_dithered(Spot spot, Vec2 by_m, float rounding)
+{
+    const Spot moved = {spot.x + (uint32_t)(int32_t)floorf(by_m.x * SPOTS_PER_M + rounding),
+                        spot.y + (uint32_t)(int32_t)floorf(by_m.y * SPOTS_PER_M + rounding)};
+    return moved;
+}
+
+OMBRO_FN Spot spot_moved(Spot spot, Vec2 by_m)
+{
+    return spot_dithered(spot, by_m, 0.5f);
+}
+
+OMBRO_HOT_FN Cell cell_at(const NeighbourGrid *grid, Spot spot)
+{
+    const Cell cell = {cell_of(grid, spot.x), cell_of(grid, spot.y), 0};
+    return cell;
+}
+
+/* From the outermost particles of a flow to its contact line. */
+OMBRO_FN float speck_reach_m(const Glass *glass)
+{
+    return 0.22f * glass->support_m;
+}
+
+/* Chances that are drawn for every drop in every tick, where Philox would cost too much. */
+OMBRO_FN uint64_t tick_hash(const Sim *sim, Purpose purpose, uint64_t subject)
+{
+    return hash_with(hash_with(hash_with(sim->seed, purpose), sim->glass.state->tick), subject);
+}
+
+/* ---- The chart ---- */
+
+/* A square of the lattice, and how far into it a point lies. */
+typedef struct Patch {
+    const ChartNode *low, *high; /* the first of two nodes in each of two rows */
+    Vec2 share;
+} Patch;
+
+OMBRO_FN Patch patch_at(const Glass *glass, const Face *face, Spot spot)
+{
+    const Vec2 at_m = offset_m(face->corner, spot);
+    const uint32_t column = cell_along(at_m.x, face->nodes_per_m.x, face->node_columns - 1),
+                   row = cell_along(at_m.y, face->nodes_per_m.y, face->node_rows - 1);
+    const ChartNode *low = glass->chart_nodes + (face->first_node + row * face->node_columns + column);
+    const Patch patch = {low, low + face->node_columns,
+                         v2(at_m.x * face->nodes_per_m.x - (float)column,
+                            at_m.y * face->nodes_per_m.y - (float)row)};
+    return patch;
+}
+
+OMBRO_FN const ChartNode *nearest_node(Patch patch)
+{
+    return (patch.share.y < 0.5f ? patch.low : patch.high) + (patch.share.x >= 0.5f);
+}
+
+OMBRO_FN Vec3 v3_mix(Vec3 a, Vec3 b, float share_of_b)
+{
+    return v3_add_scaled(a, v3_sub(b, a), share_of_b);
+}
+
+OMBRO_FN Vec3 position_in(Patch patch)
+{
+    return v3_mix(v3_mix(patch.low[0].position_m, patch.low[1].position_m, patch.share.x),
+                  v3_mix(patch.high[0].position_m, patch.high[1].position_m, patch.share.x),
+                  patch.share.y);
+}
+
+OMBRO_FN Vec3 vector_in_space(const ChartNode *node, Vec2 vector)
+{
+    return v3_add_scaled(v3_scale(node->across, vector.x), node->up, vector.y);
+}
+
+OMBRO_FN Vec2 vector_in_chart(const ChartNode *node, Vec3 vector)
+{
+    return v2(v3_dot(vector, node->across), v3_dot(vector, node->up));
+}
+
+OMBRO_FN Vec3 face_normal(const Face *face, const ChartNode *node)
+{
+    return v3_scale(v3_cross(node->across, node->up), face->side);
+}
+
+/* ---- Forces from outside ---- */
+
+typedef struct Setting {
+    Vec2 gravity_m_s2;
+    float pressing_m_s2; /* gravity into the glass; negative underneath */
+    Vec2 wind_m2_s2;     /* along the glass, times its speed */
+} Setting;
+
+OMBRO_FN Setting setting_at(const Sim *sim, const Face *face, Spot spot)
+{
+    const Patch patch = patch_at(&sim->glass, face, spot);
+    const ChartNode *node = nearest_node(patch);
+    const float share =
+        sim->wind.is_logarithmic ? logarithmic_share(&sim->wind, position_in(patch).y) : 1;
+    const Vec2 wind_m_s = vector_in_chart(node, scale_horizontal(sim->state->wind_m_s, share));
+    const Setting setting = {v2_scale(v2(node->across.y, node->up.y), -GRAVITY_M_S2),
+                             GRAVITY_M_S2 * face_normal(face, node).y,
+                             v2_scale(wind_m_s, v2_length(wind_m_s))};
+    return setting;
+}
+
+/* Weight and wind on a cap. */
+OMBRO_FN Vec2 load_n(const Sim *sim, const Face *face, Spot spot, float volume_pl, float radius_m)
+{
+    const Setting setting = setting_at(sim, face, spot);
+    return v2_add_scaled(
+        v2_scale(setting.gravity_m_s2, WATER_DENSITY_KG_M3 * cubic_metres_of(volume_pl)),
+        setting.wind_m2_s2, wind_drag_kg_m(&face->wetting, radius_m, sim->glass.air_density_kg_m3));
+}
+
+/* ---- The edge ---- */
+
+typedef struct Edge {
+    float distance_m; /* negative outside */
+    Vec2 inward;
+} Edge;
+
+OMBRO_FN Edge outline_near(const Glass *glass, const Face *face, Spot spot)
+{
+    const Patch patch = patch_at(glass, face, spot);
+    const float a = patch.low[0].inside_m, b = patch.low[1].inside_m, c = patch.high[0].inside_m,
+                d = patch.high[1].inside_m;
+    const float low = mix_f(a, b, patch.share.x), high = mix_f(c, d, patch.share.x);
+    const Edge edge = {mix_f(low, high, patch.share.y),
+                       v2_direction(v2(mix_f(b - a, d - c, patch.share.y) * face->nodes_per_m.x,
+                                       (high - low) * face->nodes_per_m.y))};
+    return edge;
+}
+
+OMBRO_FN Edge nearer_edge(Edge edge, float distance_m, Vec2 inward)
+{
+    const Edge other = {distance_m, inward};
+    return distance_m < edge.distance_m ? other : edge;
+}
+
+OMBRO_FN Edge edge_near(const Glass *glass, const Face *face, Spot spot)
+{
+    const Vec2 at_m = offset_m(face->corner, spot);
+    Edge edge = {at_m.y, v2(0, 1)};
+    edge = nearer_edge(edge, face->size_m.y - at_m.y, v2(0, -1));
+    edge = nearer_edge(edge, at_m.x, v2(1, 0));
+    edge = nearer_edge(edge, face->size_m.x - at_m.x, v2(-1, 0));
+    if (!face->has_outline)
+        return edge;
+    const Edge outline = outline_near(glass, face, spot);
+    return nearer_edge(edge, outline.distance_m, outline.inward);
+}
+
+OMBRO_FN float push_between(float at_m, float size_m, float margin_m)
+{
+    const float margin = min_f(margin_m, size_m / 2);
+    return clamp_f(at_m, margin, size_m - margin) - at_m;
+}
+
+/* What brings a spot `margin_m` inside the edge, as far as the face is wide enough. */
+OMBRO_FN Vec2 push_inside_m(const Glass *glass, const Face *face, Spot spot, float margin_m)
+{
+    Vec2 push_m = v2(0, 0);
+    if (face->has_outline) {
+        const Edge outline = outline_near(glass, face, spot);
+        push_m = v2_scale(outline.inward, max_f(margin_m - outline.distance_m, 0));
+    }
+    const Vec2 at_m = v2_add_scaled(offset_m(face->corner, spot), push_m, 1);
+    return v2(push_m.x + push_between(at_m.x, face->size_m.x, margin_m),
+              push_m.y + push_between(at_m.y, face->size_m.y, margin_m));
+}
+
+OMBRO_FN Spot spot_inside(const Glass *glass, const Face *face, Spot spot, float margin_m)
+{
+    return spot_moved(spot, push_inside_m(glass, face, spot, margin_m));
+}
+
+/* ---- Tracks ---- */
+
+OMBRO_FN uint32_t *track_texel(const Glass *glass, const Face *face, uint32_t column, uint32_t row)
+{
+    return glass->tracks + (face->first_texel + row * face->texel_columns + column);
+}
+
+/* Marks the texels whose middles a disc covers, and the one under its own middle. */
+OMBRO_FN void leave_track(const Glass *glass, const Face *face, Spot spot, float radius_m)
+{
+    const Vec2 at = v2_scale(offset_m(face->corner, spot), glass->texels_per_m);
+    const float radius = max_f(radius_m * glass->texels_per_m, 0.71f);
+    const uint32_t stamp = (uint32_t)glass->state->tick + 1;
+    const uint32_t last_column = cell_along(at.x + radius - 0.5f, 1, face->texel_columns),
+                   last_row = cell_along(at.y + radius - 0.5f, 1, face->texel_rows);
+    for (uint32_t row = cell_along(at.y - radius + 0.5f, 1, face->texel_rows); row <= last_row; row++)
+        for (uint32_t column = cell_along(at.x - radius + 0.5f, 1, face->texel_columns);
+             column <= last_column; column++) {
+            const Vec2 away = v2((float)column + 0.5f - at.x, (float)row + 0.5f - at.y);
+            if (v2_dot(away, away) <= radius * radius)
+                store_shared(track_texel(glass, face, column, row), stamp);
+        }
+}
+
+/* From 1 where water has just left to 0. Glass that water still covers is no track. */
+OMBRO_FN float track_at(const Glass *glass, const Face *face, Spot spot)
+{
+    const Vec2 at_m = offset_m(face->corner, spot);
+    const uint32_t stamp =
+        *track_texel(glass, face, cell_along(at_m.x, glass->texels_per_m, face->texel_columns),
+                     cell_along(at_m.y, glass->texels_per_m, face->texel_rows));
+    const float age_s = (float)((uint32_t)glass->state->tick - stamp) * glass->tick_s;
+    return stamp == 0 || age_s < 0.02f ? 0 : max_f(1 - age_s / TRACK_LIFE_S, 0);
+}
+
+/* ---- Unevenness ---- */
+
+/* Two numbers from -1 to 1. */
+OMBRO_FN Vec2 lattice_values(uint32_t key, uint32_t x, uint32_t y)
+{
+    uint32_t mixed = key + x * 0x9e3779b1u + y * 0x85ebca77u;
+    mixed = (mixed ^ mixed >> 16) * 0x7feb352du;
+    mixed = (mixed ^ mixed >> 15) * 0x846ca68bu;
+    mixed ^= mixed >> 16;
+    return v2((float)(mixed & 0xffff) * 0x1p-15f - 1, (float)(mixed >> 16) * 0x1p-15f - 1);
+}
+
+OMBRO_FN Vec2 v2_mix(Vec2 a, Vec2 b, float share_of_b)
+{
+    return v2(mix_f(a.x, b.x, share_of_b), mix_f(a.y, b.y, share_of_b));
+}
+
+/* Value noise on a lattice of 2^shift spots, which is sheared so that no run can follow it. */
+OMBRO_FN Vec2 smooth_noise(uint32_t key, Spot spot, uint32_t shift)
+{
+    const uint32_t x = spot.x + spot.y / 4 + spot.y / 8 + spot.y / 128, y = spot.y - spot.x / 4;
+    const uint32_t mask = (1u << shift) - 1, column = x >> shift, row = y >> shift;
+    const float u = (float)(x & mask) / (float)(mask + 1), v = (float)(y & mask) / (float)(mask + 1);
+    const float along = u * u * (3 - 2 * u);
+    return v2_mix(v2_mix(lattice_values(key, column, row), lattice_values(key, column + 1, row), along),
+                  v2_mix(lattice_values(key, column, row + 1),
+                         lattice_values(key, column + 1, row + 1), along),
+                  v * v * (3 - 2 * v));
+}
+
+/* The inward force on a contact line, a metre. It stands still between the two. */
+typedef struct Grip {
+    float receding_n_m, advancing_n_m;
+} Grip;
+
+/* Uneven glass has patches of 8 mm that wet more or less, and flaws of 2 mm that cling. */
+OMBRO_FN Grip grip_at(const Sim *sim, const Face *face, Spot spot)
+{
+    const Wetting *wetting = &face->wetting;
+    const float half_n_m = wetting->hysteresis_n_m / 2;
+    Grip grip = {wetting->gathering_n_m - half_n_m, wetting->gathering_n_m + half_n_m};
+    if (face->unevenness == 0)
+        return grip;
+    const uint32_t key = (uint32_t)hash_with(sim->seed, FOR_UNEVENNESS);
+    const Vec2 broad = smooth_noise(key, spot, 17), fine = smooth_noise(~key, spot, 15);
+    const float shift_n_m = face->unevenness * 0.5f * wetting->gathering_n_m * broad.x;
+    const float flaw = max_f(fine.x + 0.3f * broad.y - 0.45f, 0) * 4 * face->unevenness;
+    grip.advancing_n_m += shift_n_m + face->unevenness * half_n_m * fine.y;
+    grip.receding_n_m += shift_n_m - flaw * wetting->gathering_n_m;
+    return grip;
+}

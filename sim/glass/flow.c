@@ -1,0 +1,56 @@
+/* The order of the stages on glass. Between steps, caps and particles are sorted and none is gone.
+ */
+#include "sim/world/world.h"
+
+static void sort_specks(Backend *backend, const Sim *sim)
+{
+    RUN(STAGE_COUNT_SPECKS, STAGE_SEAT_SPECKS, STAGE_SORT_SPECKS);
+}
+
+static void move_specks(Backend *backend, const Sim *whole)
+{
+    Sim part = *whole;
+    const Sim *sim = &part;
+    for (uint32_t substep = 0; substep < whole->glass.substeps_per_tick; substep++) {
+        if (substep > 0)
+            sort_specks(backend, sim);
+        part.glass.substep = substep;
+        RUN(STAGE_FIND_DEPTHS, STAGE_MOVE_SPECKS);
+    }
+}
+
+static void regroup(Backend *backend, const Sim *sim)
+{
+    RUN(STAGE_COUNT_DRIPS, STAGE_DRIP_OFF);
+    RUN(STAGE_LINK_NODES, STAGE_WEIGH_PIECES, STAGE_FIND_GROUPS, STAGE_SUM_GROUPS);
+    RUN(STAGE_COUNT_WISHES, STAGE_COUNT_BIRTHS, STAGE_RESHAPE, STAGE_COMMIT_REGROUPING);
+    RUN(STAGE_ENROL_SPECKS);
+    sort_specks(backend, sim);
+}
+
+static void take_arrivals(Backend *backend, const Sim *sim)
+{
+    RUN(STAGE_COUNT_ARRIVING, STAGE_PLACE_ARRIVALS, STAGE_COUNT_REFUSED, STAGE_COMMIT_ARRIVALS);
+}
+
+static void settle_caps(Backend *backend, const Sim *sim)
+{
+    RUN(STAGE_SETTLE_CAPS, STAGE_COUNT_CAPS, STAGE_SEAT_CAPS, STAGE_SORT_CAPS);
+}
+
+void flow_on_glass(Backend *backend, const Sim *sim)
+{
+    for (uint32_t tick = 0; has_glass(sim) && tick < sim->glass.ticks_per_step; tick++) {
+        move_specks(backend, sim);
+        regroup(backend, sim);
+        if (tick + 1 == sim->glass.ticks_per_step)
+            take_arrivals(backend, sim);
+        settle_caps(backend, sim);
+    }
+}
+
+void take_added_drops(Backend *backend, const Sim *sim)
+{
+    take_arrivals(backend, sim);
+    settle_caps(backend, sim);
+}

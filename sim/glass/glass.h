@@ -1,0 +1,41 @@
+/* The host's side of water on glass. The stages are in kernels/stages, from glass.h on. */
+#pragma once
+
+#include "kernels/backend.h"
+#include "sim/world/picture_source.h"
+
+#include <jansson.h>
+
+/* The host's copies of what does not change, in the order of the back end's. */
+typedef struct HostGlass {
+    Face *faces;
+    ChartNode *chart_nodes;
+    MistMap *mist_maps;
+    PaneAudit *pane_audits;
+    GlassState state; /* at the last audit, like the panes' */
+    uint32_t caps, specks;
+    uint64_t added_drops;
+} HostGlass;
+
+static inline bool has_glass(const Sim *sim)
+{
+    return sim->glass.face_count > 0;
+}
+
+/* atlas.c: gives the back end the faces of the panes that hold water. */
+ombro_status glass_lay_faces(ombro_world *world, ombro_error *error);
+void glass_free(HostGlass *glass);
+
+/* plan.c: the resolution, the steps and the memory. The faces must be laid. */
+ombro_status glass_start(ombro_world *world, ombro_error *error);
+void glass_set_air(ombro_world *world);
+
+/* flow.c: all that happens on glass in a step; and taking in the caller's drops between steps. */
+void flow_on_glass(Backend *backend, const Sim *sim);
+void take_added_drops(Backend *backend, const Sim *sim);
+
+/* report.c. The audit's stages run before the counters are folded, and are read after. */
+void glass_run_audit(ombro_world *world);
+void glass_read_audit(ombro_world *world);
+json_t *report_glass(const ombro_world *world);
+json_t *report_panes(const ombro_world *world);

@@ -1,0 +1,227 @@
+#include "sim/glass/rows.h"
+
+#include "kernels/stages/caps.h"
+#include "sim/base/text.h"
+
+#include <stdlib.h>
+
+#define PLACE_COLUMNS(Row)                                                \
+    {"position", "m", FLOAT32, 3, offsetof(Row, place.position_m), NULL}, \
+        {"chart", "m", FLOAT32, 2, offsetof(Row, place.chart_m), NULL},   \
+        {"pane", "1", INT32, 0, offsetof(Row, place.pane), NULL},         \
+    {                                                                     \
+        "side", "1", UINT8, 0, offsetof(Row, place.side), "front back"    \
+    }
+
+static const ColumnLayout drop_columns[] = {
+    {"id", "1", INT64, 0, offsetof(GlassDropRow, id), NULL},
+    {"volume", "m3", FLOAT64, 0, offsetof(GlassDropRow, volume_m3), NULL},
+    PLACE_COLUMNS(GlassDropRow),
+    {"velocity", "m/s", FLOAT32, 3, offsetof(GlassDropRow, velocity_m_s), NULL},
+    {"area", "m2", FLOAT32, 0, offsetof(GlassDropRow, area_m2), NULL},
+    {"particles", "1", INT32, 0, offsetof(GlassDropRow, particles), NULL}};
+
+static const ColumnLayout particle_columns[] = {
+    {"id", "1", INT64, 0, offsetof(GlassParticleRow, id), NULL},
+    {"drop_id", "1", INT64, 0, offsetof(GlassParticleRow, drop_id), NULL},
+    {"volume", "m3", FLOAT64, 0, offsetof(GlassParticleRow, volume_m3), NULL},
+    PLACE_COLUMNS(GlassParticleRow),
+    {"velocity", "m/s", FLOAT32, 3, offsetof(GlassParticleRow, velocity_m_s), NULL},
+    {"depth", "m", FLOAT32, 0, offsetof(GlassParticleRow, depth_m), NULL}};
+
+static const ColumnLayout event_columns[] = {
+    {"time", "s", FLOAT64, 0, offsetof(GlassEventRow, time_s), NULL},
+    {"kind", "1", UINT8, 0, offsetof(GlassEventRow, kind), GLASS_EVENT_NAMES},
+    {"parent_id", "1", INT64, 0, offsetof(GlassEventRow, parent_id), NULL},
+    {"child_id", "1", INT64, 0, offsetof(GlassEventRow, child_id), NULL},
+    {"volume", "m3", FLOAT64, 0, offsetof(GlassEventRow, volume_m3), NULL},
+    PLACE_COLUMNS(GlassEventRow)};
+
+const TableLayout glass_drop_table = {"glass_drops", drop_columns, COUNT_OF(drop_columns),
+                                      sizeof(GlassDropRow)};
+const TableLayout glass_particle_table = {"glass_particles", particle_columns,
+                                          COUNT_OF(particle_columns), sizeof(GlassParticleRow)};
+const TableLayout glass_event_table = {"glass_events", event_columns, COUNT_OF(event_columns),
+                                       sizeof(GlassEventRow)};
+
+ombro_status rows_reserve(Rows *rows, size_t more, size_t row_bytes, ombro_error *error)
+{
+    const size_t bytes = (rows->count + more + 1) * row_bytes;
+    if (bytes <= rows->room_bytes)
+        return OMBRO_OK;
+    void *items = realloc(rows->items, bytes + bytes / 2);
+    if (!items)
+        return FAIL_MEMORY(error);
+    rows->items = items;
+    rows->room_bytes = bytes + bytes / 2;
+    return OMBRO_OK;
+}
+
+Glass host_view(const ombro_world *world)
+{
+    Glass glass = world->sim.glass;
+    glass.faces = world->glass.faces;
+    glass.chart_nodes = world->glass.chart_nodes;
+    return glass;
+}
+
+static GlassPlace place_of(const Glass *host, uint32_t face, Spot spot)
+{
+    return (GlassPlace){position_in(patch_at(host, &host->faces[face], spot)),
+                        offset_m(host->faces[face].corner, spot), (int32_t)(face / 2), face % 2};
+}
+
+static Vec3 velocity_of(const Glass *host, uint32_t face, Spot spot, Vec2 velocity_m_s)
+{
+    return vector_in_space(nearest_node(patch_at(host, &host->faces[face], spot)), velocity_m_s);
+}
+
+/* A copy of the back end's array, for free(); NULL without memory. */
+static void *fetch(ombro_world *world, const void *items, size_t count, size_t item_bytes)
+{
+    void *copy = calloc(count + 1, item_bytes);
+    if (copy)
+        world_copy(world, copy, items, count * item_bytes);
+    return copy;
+}
+
+static int by_id(const void *first, const void *second)
+{
+    const uint64_t a = ((const Flow *)first)->id, b = ((const Flow *)second)->id;
+    return (a > b) - (a < b);
+}
+
+static void list_drops(ombro_world *world, const Cap *caps, Flow *flows, uint64_t least_pl,
+                       Rows *rows)
+{
+    Sim host = world->sim;
+    host.glass = host_view(world);
+    host.state = &world->audit.state;
+    const Glass *glass = &host.glass;
+    GlassDropRow *row = rows->items;
+    for (const Cap *cap = caps; cap < caps + world->glass.caps; cap++)
+        if (cap->volume_pl >= least_pl)
+            *row++ =
+                (GlassDropRow){cap->id,
+                               cap->volume_pl * PICOLITRE_M3,
+                               place_of(glass, cap->face, cap->spot),
+                               velocity_of(glass, cap->face, cap->spot,
+                                           cap->is_stirred ? cap_velocity(&host, cap) : v2(0, 0)),
+                               PI_F * cap->radius_m * cap->radius_m,
+                               0};
+    qsort(flows, world->glass.state.flow_count, sizeof *flows, by_id);
+    for (const Flow *flow = flows; flow < flows + world->glass.state.flow_count; flow++)
+        if (flow->volume_pl >= least_pl)
+            *row++ = (GlassDropRow){flow->id,
+                                    (double)flow->volume_pl * PICOLITRE_M3,
+                                    place_of(glass, flow->face, flow->spot),
+                                    velocity_of(glass, flow->face, flow->spot, flow->velocity_m_s),
+                                    flow->area_m2,
+                                    (int32_t)flow->specks};
+    rows->count = (size_t)(row - (GlassDropRow *)rows->items);
+}
+
+ombro_status glass_read_drops(ombro_world *world, uint64_t least_pl, Rows *rows, ombro_error *error)
+{
+    const HostGlass *host = &world->glass;
+    rows->count = 0;
+    TRY(world_audit(world, error));
+    TRY(rows_reserve(rows, host->caps + host->state.flow_count, sizeof(GlassDropRow), error));
+    Cap *caps = fetch(world, world->sim.glass.caps, host->caps, sizeof *caps);
+    Flow *flows = fetch(world, world->sim.glass.flows, host->state.flow_count, sizeof *flows);
+    const ombro_status status = caps && flows ? world_status(world, error) : FAIL_MEMORY(error);
+    if (status == OMBRO_OK)
+        list_drops(world, caps, flows, least_pl, rows);
+    free(caps);
+    free(flows);
+    return status;
+}
+
+ombro_status glass_read_particles(ombro_world *world, Rows *rows, ombro_error *error)
+{
+    const HostGlass *host = &world->glass;
+    const Glass glass = host_view(world);
+    rows->count = 0;
+    TRY(world_audit(world, error));
+    TRY(rows_reserve(rows, host->specks, sizeof(GlassParticleRow), error));
+    if (host->specks > 0)
+        world_run(world, STAGE_FIND_DEPTHS);
+    Speck *specks = fetch(world, glass.specks, host->specks, sizeof *specks);
+    Site *sites = fetch(world, glass.sites, host->specks, sizeof *sites);
+    Flow *flows = fetch(world, glass.flows, host->state.flow_count, sizeof *flows);
+    const ombro_status status =
+        specks && sites && flows ? world_status(world, error) : FAIL_MEMORY(error);
+    for (; status == OMBRO_OK && rows->count < host->specks; rows->count++) {
+        const Speck *speck = &specks[rows->count];
+        ((GlassParticleRow *)rows->items)[rows->count] =
+            (GlassParticleRow){speck->serial,
+                               flows[speck->flow].id,
+                               speck->volume_pl * PICOLITRE_M3,
+                               place_of(&glass, speck->face, speck->spot),
+                               velocity_of(&glass, speck->face, speck->spot, speck->velocity_m_s),
+                               1 / sites[rows->count].per_depth_m};
+    }
+    free(specks);
+    free(sites);
+    free(flows);
+    return status;
+}
+
+ombro_status glass_read_events(ombro_world *world, uint32_t count, Rows *rows, ombro_error *error)
+{
+    const Glass glass = host_view(world);
+    TRY(rows_reserve(rows, count, sizeof(GlassEventRow), error));
+    GlassEvent *events = fetch(world, glass.events, count, sizeof *events);
+    const ombro_status status = events ? world_status(world, error) : FAIL_MEMORY(error);
+    for (uint32_t i = 0; status == OMBRO_OK && i < count; i++) {
+        const GlassEvent *event = &events[i];
+        /* The tick has been counted when caps land and dry, but not yet when drops regroup. */
+        const uint64_t ticks = event->tick + (event->kind != LANDING && event->kind != DRYING);
+        ((GlassEventRow *)rows->items)[rows->count++] =
+            (GlassEventRow){(double)ticks / glass.ticks_per_step * world->sim.step_s,
+                            event->parent_id,
+                            event->child_id,
+                            (double)event->volume_pl * PICOLITRE_M3,
+                            place_of(&glass, event->face, event->spot),
+                            (uint8_t)event->kind};
+    }
+    free(events);
+    return status;
+}
+
+static const ColumnLayout *find_column(const TableLayout *table, const char *whole_name)
+{
+    for (size_t i = 0; i < table->column_count; i++) {
+        char name[64];
+        text_print(name, sizeof name, "%s.%s", table->name, table->columns[i].name);
+        if (strcmp(name, whole_name) == 0)
+            return &table->columns[i];
+    }
+    return NULL;
+}
+
+ombro_status glass_read_column(ombro_world *world, const char *column, void *values,
+                               size_t capacity_bytes, size_t *count, ombro_error *error)
+{
+    const bool is_of_drops = find_column(&glass_drop_table, column);
+    const TableLayout *table = is_of_drops ? &glass_drop_table : &glass_particle_table;
+    const ColumnLayout *layout = find_column(table, column);
+    if (!layout)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "no column is named '%.100s'; glass_drops and glass_particles have id, volume, "
+                    "position, chart, pane, side and velocity, the first also area and particles, "
+                    "and the second drop_id and depth",
+                    column);
+    TRY(world_audit(world, error));
+    *count = is_of_drops ? world->glass.caps + world->glass.state.flow_count : world->glass.specks;
+    if (!values)
+        return OMBRO_OK;
+    TRY(check_column_room(column, *count * column_bytes(layout), capacity_bytes, error));
+    Rows rows = {0};
+    const ombro_status status = is_of_drops ? glass_read_drops(world, 0, &rows, error)
+                                            : glass_read_particles(world, &rows, error);
+    if (status == OMBRO_OK)
+        gather_column(table, layout, rows.items, rows.count, values);
+    free(rows.items);
+    return status;
+}
