@@ -8,10 +8,12 @@
 
 #include <stdlib.h>
 
-enum { ROUNDS = 3, LEAST_ITERATIONS = 25, FACET_VISITS_PER_ROUND = 20000000 };
+enum { ROUNDS = 3, LEAST_ITERATIONS = 25, FACET_VISITS_PER_ROUND = 10000000 };
 
 /* A chart with less strain than this, as a root mean square, is left as it is. */
 static const double NEGLIGIBLE_STRAIN = 3e-4;
+
+static const double HOPELESS_SHARE = 0.2;
 
 /* A triangle's true shape, in the plane. The weights are the cotangents of the opposite angles. */
 typedef struct Shape {
@@ -174,7 +176,7 @@ static void fit_points(const Layout *layout, Unknown *unknowns)
         for (uint32_t i = 0; i < count; i++)
             misfit += d2_dot(unknowns[i].residual, preconditioned(&unknowns[i]));
         first = iteration ? first : misfit;
-        if (misfit <= 1e-8 * first)
+        if (misfit <= 1e-6 * first)
             return;
         for (uint32_t i = 0; i < count; i++) {
             unknowns[i].direction =
@@ -231,15 +233,22 @@ static Strain measure_strain(const Layout *layout, double limit)
     return (Strain){squares_m2 / area_m2, over_m2 / area_m2};
 }
 
-static ombro_status relax(const Layout *layout, ombro_error *error)
+/* Relaxing is the slow part, so it stops once the chart is well within the limit, or far beyond it.
+ */
+static ombro_status relax(const Layout *layout, double limit, ombro_error *error)
 {
-    if (measure_strain(layout, 0).mean_square < NEGLIGIBLE_STRAIN * NEGLIGIBLE_STRAIN)
+    const Strain unfolded = measure_strain(layout, 3 * limit);
+    if (unfolded.mean_square < NEGLIGIBLE_STRAIN * NEGLIGIBLE_STRAIN ||
+        unfolded.share_over > HOPELESS_SHARE)
         return OMBRO_OK;
     Unknown *unknowns = calloc(layout->patch->point_count + 1, sizeof *unknowns);
     if (!unknowns)
         return FAIL_MEMORY(error);
     for (int round = 0; round < ROUNDS; round++) {
         fit_points(layout, unknowns);
+        if (measure_strain(layout, limit / 2).share_over == 0 ||
+            measure_strain(layout, limit).share_over > HOPELESS_SHARE)
+            break;
         turn_shapes(layout);
     }
     free(unknowns);
@@ -261,7 +270,7 @@ ombro_status flatten(const Surface *patch, Vec3d facing, double strain, Vec2d *c
         for (uint32_t facet = 0; facet < patch->facet_count; facet++)
             layout.shapes[facet] = tip_into_plane(patch, facet, &plane);
         unfold(&layout, queue, is_reached);
-        status = relax(&layout, error);
+        status = relax(&layout, strain, error);
         *strained_share = measure_strain(&layout, strain).share_over;
     }
     free(layout.shapes);

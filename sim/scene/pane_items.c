@@ -44,9 +44,13 @@ ombro_status refuse_name(const Item *item, Key key, const char *kind, const char
         else if (!text_ends_with(known, "..."))
             text_print(known + length, sizeof known - length, ", ...");
     }
+    /* 0xcc starts the combining accents, with which two names can differ and look alike. */
     if (nearest)
-        return REFUSE(error, item, key, "is '%.80s', which names no %s; did you mean '%s'?", typed,
-                      kind, nearest);
+        return REFUSE(error, item, key, "is '%.80s', which names no %s; did you mean '%s'?%s",
+                      typed, kind, nearest,
+                      !strchr(typed, 0xcc) != !strchr(nearest, 0xcc)
+                          ? " Its accents are encoded differently, so copy it from here"
+                          : "");
     return REFUSE(error, item, key, "is '%.80s', which names no %s; %s%s", typed, kind,
                   count ? "choose one of: " : "there is none to choose from", known);
 }

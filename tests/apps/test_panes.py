@@ -133,6 +133,11 @@ def test_a_mistake_names_its_place_and_remedy(ombro, scene, keys):
     assert MISTAKES[keys] in message
 
 
+def test_names_that_only_look_alike_are_told_apart(ombro, scene):
+    path = scene('cameras: [{name: "cam\\u00e9ra"}]\npanes: [{camera: "came\\u0301ra"}]')
+    assert "accents are encoded differently" in ombro("inspect", path, status=2).stderr
+
+
 def test_too_much_bend_is_refused_with_one_that_works(ombro, scene):
     message = ombro("inspect", scene("panes: [{bend_deg: [90, -60]}]"), status=2).stderr
     offered = re.search(r"(\[90, -\d+\]) works", message)[1]
