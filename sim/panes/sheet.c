@@ -63,13 +63,12 @@ static void join_nodes(Pane *pane)
 {
     const uint32_t columns = pane->node_count[0];
     uint32_t *index = pane->indices;
-    for (uint32_t low = 0; low + columns < pane->vertex_count; low++) {
-        if (low % columns == columns - 1)
-            continue;
-        const uint32_t high = low + columns,
-                       corners[6] = {low, low + 1, high + 1, low, high + 1, high};
-        memcpy(index, corners, sizeof corners);
-        index += 6;
+    for (uint32_t row = 0; row + 1 < pane->node_count[1]; row++) {
+        for (uint32_t column = 0; column + 1 < columns; column++, index += 6) {
+            const uint32_t low = row * columns + column, high = low + columns;
+            memcpy(index, (uint32_t[]){low, low + 1, high + 1, low, high + 1, high},
+                   6 * sizeof *index);
+        }
     }
 }
 
