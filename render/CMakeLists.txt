@@ -7,13 +7,15 @@ find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
 
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
 add_library(ombro_shaders STATIC shader_source.c)
-ombro_embed(ombro_shaders shader_files ${shaders} ${PROJECT_SOURCE_DIR}/kernels/streak_layout.h)
+ombro_embed(ombro_shaders shader_files ${shaders} ${PROJECT_SOURCE_DIR}/kernels/glass_layout.h
+            ${PROJECT_SOURCE_DIR}/kernels/streak_layout.h)
 
 add_library(ombro_render SHARED
-  camera.c context.c draw.c geometry.c interop.c lighting.c maps.c output.c programs.c
-  renderer.c settings.c targets.c
-  passes/clusters.c passes/composite.c passes/depth.c passes/glare.c passes/resolve.c
-  passes/streaks.c passes/surfaces.c passes/tone.c)
+  camera.c context.c draw.c geometry.c glass.c interop.c lighting.c maps.c output.c pane_tree.c
+  probe.c programs.c renderer.c settings.c storage.c targets.c
+  passes/clusters.c passes/composite.c passes/defocus.c passes/depth.c passes/glare.c
+  passes/glass.c passes/panes.c passes/resolve.c passes/streaks.c passes/surfaces.c passes/tone.c
+  passes/water.c)
 set_target_properties(ombro_render PROPERTIES VERSION ${PROJECT_VERSION}
                                               SOVERSION ${PROJECT_VERSION_MAJOR})
 target_include_directories(ombro_render PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

@@ -6,7 +6,10 @@
 
 #include <ombro/render.h>
 
-ombro_status camera_check(const ombro_view *view, ombro_error *error);
+ombro_status camera_check(const ombro_scene *scene, const ombro_view *view, ombro_error *error);
+
+/* Right, down and forward. */
+void camera_axes(const double position_m[3], const double look_at_m[3], vec3 axes[3]);
 
 /* Sets the frame's axes, eye, lens, exposure time and size. */
 void camera_aim(struct Frame *frame, const ombro_view *view, const double origin_m[3]);

@@ -11,7 +11,7 @@ enum { USUAL_SAMPLES = 4 };
 static const double LAG_TOLERANCE = 1e-6;
 
 static ombro_status prepare_frame(ombro_renderer *renderer, const ombro_view *view,
-                                  ombro_error *error)
+                                  GlassSight *sight, ombro_error *error)
 {
     const Settings settings = {.scene = ombro_world_scene(renderer->world)};
     const PictureSource source = ombro_private_picture_source(renderer->world);
@@ -25,17 +25,19 @@ static ombro_status prepare_frame(ombro_renderer *renderer, const ombro_view *vi
                             .is_clustered = settings_number(settings, "render.clusters") != 0};
     memcpy(frame->sample_places, renderer->targets.sample_places, sizeof frame->sample_places);
     camera_aim(frame, view, source.origin_m);
-    const StreakRequest sight = camera_streak_request(frame);
-    geometry_sort(&renderer->geometry, &sight);
-    TRY(lighting_read(settings.scene, view, frame, &renderer->lights, error));
-    glNamedBufferSubData(renderer->frame_buffer, 0, sizeof *frame, frame);
-    glNamedBufferData(renderer->light_buffer,
-                      (GLsizeiptr)(renderer->lights.capacity * sizeof(struct Light)),
-                      renderer->lights.items, GL_DYNAMIC_DRAW);
-    return OMBRO_OK;
+    TRY(lighting_read(settings.scene, view->position_m, frame, &renderer->lights, error));
+    lighting_slice_depth(&renderer->lights, frame);
+    *sight = glass_aim(&renderer->glass, view, frame);
+    if (frame->blur_px_m > 0) {
+        frame->plane_count = sight->has_cover      ? PLANE_COUNT
+                             : has_panes(renderer) ? PLANE_COVER
+                                                   : PLANE_FAR_GLASS;
+        TRY(programs_compile(&renderer->programs, FIRST_LENS_PROGRAM, PROGRAM_PYRAMID + 1, error));
+    }
+    return targets_extend(&renderer->targets, has_panes(renderer), frame->plane_count, error);
 }
 
-static ombro_status pack_streaks(ombro_renderer *renderer, double lag_s, ombro_error *error)
+static ombro_status pack_drops(ombro_renderer *renderer, double lag_s, ombro_error *error)
 {
     const Settings settings = {.scene = ombro_world_scene(renderer->world)};
     const double dt_s = settings_number(settings, "sim.dt_s");
@@ -43,8 +45,8 @@ static ombro_status pack_streaks(ombro_renderer *renderer, double lag_s, ombro_e
         return FAIL(error, OMBRO_BAD_INPUT, "the view's lag_s must be from 0 to sim.dt_s");
     StreakRequest request = camera_streak_request(&renderer->frame);
     request.lag_s = (float)fmin(fmax(lag_s, 0), dt_s);
-    request.capacity = renderer->streaks.capacity;
-    return streak_buffer_fill(&renderer->streaks, renderer->world, &request, error);
+    request.capacity = renderer->shared.streak_capacity;
+    return shared_buffers_fill(&renderer->shared, renderer->world, &request, error);
 }
 
 /* A caller's context may come in any state. */
@@ -64,6 +66,7 @@ static void set_drawing_state(const ombro_renderer *renderer)
         glDisable(unwanted[i]);
     glEnable(GL_MULTISAMPLE);
     glEnable(GL_DEPTH_TEST);
+    glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
     glDepthRange(0, 1);
@@ -89,14 +92,44 @@ void bind_shared_buffers(const ombro_renderer *renderer)
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, CLUSTERS_BINDING, renderer->cluster_buffer);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, LOOKS_BINDING, renderer->geometry.looks);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, RAIN_BINDING, renderer->targets.rain);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, FRONT_RAIN_BINDING, renderer->targets.front_rain);
+}
+
+void begin_passes(ombro_renderer *renderer)
+{
+    const StreakRequest sight = camera_streak_request(&renderer->frame);
+    geometry_sort(&renderer->geometry, &sight);
+    glNamedBufferSubData(renderer->frame_buffer, 0, sizeof renderer->frame, &renderer->frame);
+    glNamedBufferData(renderer->light_buffer,
+                      (GLsizeiptr)(renderer->lights.capacity * sizeof(struct Light)),
+                      renderer->lights.items, GL_DYNAMIC_DRAW);
+    set_drawing_state(renderer);
+    bind_shared_buffers(renderer);
 }
 
 void dispatch_pixels(int width, int height)
 {
+    dispatch_layers(width, height, 1);
+}
+
+void dispatch_layers(int width, int height, int layers)
+{
     glDispatchCompute((GLuint)(width + TILE_SIZE - 1) / TILE_SIZE,
-                      (GLuint)(height + TILE_SIZE - 1) / TILE_SIZE, 1);
+                      (GLuint)(height + TILE_SIZE - 1) / TILE_SIZE, (GLuint)layers);
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
                     GL_FRAMEBUFFER_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+}
+
+void fill_backdrop_levels(const ombro_renderer *renderer)
+{
+    const Targets *targets = &renderer->targets;
+    use_program(renderer, PROGRAM_PYRAMID);
+    glBindTextureUnit(SOURCE_UNIT, targets->backdrop);
+    for (int level = 1; targets->width >> level || targets->height >> level; level++) {
+        glUniform1i(ARGUMENT_LOCATION, level - 1);
+        bind_image(TARGET_IMAGE, targets->backdrop, level, GL_RGBA16F);
+        dispatch_pixels(blur_side(targets->width, level), blur_side(targets->height, level));
+    }
 }
 
 static void mark_time(const ombro_renderer *renderer, int index)
@@ -113,18 +146,21 @@ ombro_status ombro_renderer_draw(ombro_renderer *renderer, const ombro_view *vie
 #define PASS_FUNCTION(name) name##_pass,
     static void (*const passes[])(const ombro_renderer *) = {PASSES(PASS_FUNCTION)};
     TRY(renderer_enter(renderer, false, error));
-    TRY(camera_check(view, error));
+    TRY(camera_check(ombro_world_scene(renderer->world), view, error));
     renderer->has_picture = false;
-    TRY(prepare_frame(renderer, view, error));
+    GlassSight sight;
+    TRY(prepare_frame(renderer, view, &sight, error));
     mark_time(renderer, 0);
-    glFlush();
-    TRY(pack_streaks(renderer, view->lag_s, error));
+    if (sight.shows_water)
+        TRY(probe_update(renderer, view, sight.probe_m, error));
     mark_time(renderer, 1);
-    set_drawing_state(renderer);
-    bind_shared_buffers(renderer);
+    glFlush();
+    TRY(pack_drops(renderer, view->lag_s, error));
+    mark_time(renderer, 2);
+    begin_passes(renderer);
     for (int i = 0; i < PASS_COUNT; i++) {
         passes[i](renderer);
-        mark_time(renderer, i + 2);
+        mark_time(renderer, i + 3);
     }
     reset_drawing_state();
     glFlush();

@@ -1,5 +1,7 @@
 #include "render/geometry.h"
 
+#include "render/settings.h"
+
 #include <stdlib.h>
 
 #define MEMORY_REMEDY "use smaller models or textures"
@@ -11,6 +13,7 @@ _Static_assert(sizeof(struct PlacedMesh) == INSTANCE_TEXELS * TEXEL_BYTES, "like
 
 /* The host's side of the geometry, while it is put together. */
 typedef struct Plan {
+    const ombro_scene *scene;
     const PictureSource *source;
     size_t vertex_count, triangle_count, instance_count, look_count;
     size_t *first_batches; /* of each model */
@@ -86,7 +89,8 @@ static void number_instances(Geometry *geometry, Plan *plan)
     for (uint32_t i = 0; i < scenery->object_count; i++) {
         const PlacedObject *object = &scenery->objects[i];
         for (uint32_t j = 0; j < object->model->instance_count; j++)
-            batches_of(geometry, plan, object)[object->model->instances[j].mesh].instance_count++;
+            batches_of(geometry, plan, object)[object->model->instances[j].mesh].instance_count +=
+                !placed_is_glass(object, j);
     }
     struct SetStart next = {.number = 1};
     for (uint32_t set = 0; set < geometry->maps.set_count; set++) {
@@ -108,7 +112,7 @@ static void number_instances(Geometry *geometry, Plan *plan)
     plan->set_starts[geometry->maps.set_count] = next;
 }
 
-static struct SurfaceLook object_look(const PlacedObject *object, uint32_t index)
+static struct SurfaceLook object_look(Settings settings, const PlacedObject *object, uint32_t index)
 {
     const Look *own = &object->model->looks[index];
     struct SurfaceLook look = {
@@ -123,6 +127,10 @@ static struct SurfaceLook object_look(const PlacedObject *object, uint32_t index
         look.roughness = object->roughness;
     if (object->metallic >= 0)
         look.metallic = object->metallic;
+    double luminance_cd_m2[3];
+    if (settings_numbers(settings, "luminance_cd_m2", luminance_cd_m2, 3))
+        for (int i = 0; i < 3; i++)
+            look.emissive_cd_m2[i] = (float)luminance_cd_m2[i];
     return look;
 }
 
@@ -150,6 +158,8 @@ static void place_objects(Geometry *geometry, Plan *plan)
     for (uint32_t i = 0; i < scenery->object_count; i++) {
         const PlacedObject *object = &scenery->objects[i];
         for (uint32_t j = 0; j < object->model->instance_count; j++) {
+            if (placed_is_glass(object, j))
+                continue;
             const Instance *instance = &object->model->instances[j];
             Batch *batch = &batches_of(geometry, plan, object)[instance->mesh];
             struct PlacedMesh *placed =
@@ -159,37 +169,19 @@ static void place_objects(Geometry *geometry, Plan *plan)
                 batch, transform_multiply(&object->world_from_model, &instance->model_from_mesh),
                 plan->source->origin_m, placed);
         }
+        const Settings settings = {plan->scene, "objects",
+                                   ombro_scene_item_name(plan->scene, "objects", i)};
         for (uint32_t j = 0; j < object->model->look_count; j++)
-            plan->looks[look_count++] = object_look(object, j);
+            plan->looks[look_count++] = object_look(settings, object, j);
     }
-}
-
-/* OpenGL has no empty buffers, so `data`, like each of the plan's arrays, has a spare item. */
-static GLuint buffer_of(size_t count, size_t item_bytes, const void *data)
-{
-    GLuint buffer = 0;
-    glCreateBuffers(1, &buffer);
-    glNamedBufferStorage(buffer, (GLsizeiptr)((count + 1) * item_bytes), data,
-                         data ? 0 : GL_DYNAMIC_STORAGE_BIT);
-    return buffer;
-}
-
-static Table table_of(GLenum format, GLuint buffer)
-{
-    Table table = {.buffer = buffer};
-    glCreateTextures(GL_TEXTURE_BUFFER, 1, &table.texture);
-    glTextureBuffer(table.texture, format, buffer);
-    return table;
 }
 
 static ombro_status upload(Geometry *geometry, const Plan *plan, ombro_error *error)
 {
     const size_t triangle_bytes = sizeof(uint32_t[3]);
-    GLint max_texels = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &max_texels);
-    if (plan->vertex_count >= (size_t)max_texels / VERTEX_TEXELS ||
-        plan->triangle_count >= (size_t)max_texels ||
-        plan->instance_count >= (size_t)max_texels / INSTANCE_TEXELS)
+    if (!table_holds((plan->vertex_count + 1) * VERTEX_TEXELS) ||
+        !table_holds(plan->triangle_count + 1) ||
+        !table_holds((plan->instance_count + 1) * INSTANCE_TEXELS))
         return FAIL(
             error, OMBRO_BAD_INPUT,
             "the scene's %zu vertices and %zu instances are more than this OpenGL holds; %s",
@@ -259,10 +251,10 @@ static ombro_status build(Geometry *geometry, const Context *context, Plan *plan
     return context_check("loading the geometry", MEMORY_REMEDY, error);
 }
 
-ombro_status geometry_create(Geometry *geometry, const Context *context,
+ombro_status geometry_create(Geometry *geometry, const Context *context, const ombro_scene *scene,
                              const PictureSource *source, ombro_error *error)
 {
-    Plan plan = {.source = source};
+    Plan plan = {.scene = scene, .source = source};
     const ombro_status status = build(geometry, context, &plan, error);
     free(plan.first_batches);
     free(plan.instances);
@@ -273,13 +265,12 @@ ombro_status geometry_create(Geometry *geometry, const Context *context,
 
 void geometry_destroy(Geometry *geometry)
 {
-    const GLuint buffers[] = {geometry->vertices.buffer, geometry->triangles.buffer,
-                              geometry->instances.buffer, geometry->looks, geometry->set_starts};
-    const GLuint textures[] = {geometry->vertices.texture, geometry->triangles.texture,
-                               geometry->instances.texture};
+    const GLuint buffers[] = {geometry->looks, geometry->set_starts};
     glDeleteVertexArrays(1, &geometry->vertex_array);
-    glDeleteTextures(COUNT_OF(textures), textures);
     glDeleteBuffers(COUNT_OF(buffers), buffers);
+    table_destroy(&geometry->vertices);
+    table_destroy(&geometry->triangles);
+    table_destroy(&geometry->instances);
     maps_destroy(&geometry->maps);
     free(geometry->batches);
 }

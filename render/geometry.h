@@ -5,6 +5,7 @@
 #pragma once
 
 #include "render/maps.h"
+#include "render/storage.h"
 #include "sim/world/picture_source.h"
 
 /* A mesh and its instances. */
@@ -16,11 +17,6 @@ typedef struct Batch {
     float distance_m;           /* from the eye; infinite if it is out of view */
 } Batch;
 
-/* A buffer that shaders also read as a texture, which may be larger than a storage buffer. */
-typedef struct Table {
-    GLuint buffer, texture;
-} Table;
-
 typedef struct Geometry {
     Table vertices, triangles, instances;
     GLuint vertex_array, looks, set_starts;
@@ -29,7 +25,7 @@ typedef struct Geometry {
     size_t batch_count;
 } Geometry;
 
-ombro_status geometry_create(Geometry *geometry, const Context *context,
+ombro_status geometry_create(Geometry *geometry, const Context *context, const ombro_scene *scene,
                              const PictureSource *source, ombro_error *error);
 void geometry_destroy(Geometry *geometry);
 

@@ -6,17 +6,43 @@
 #include <stdlib.h>
 #include <string.h>
 
-static size_t bytes_for(uint32_t streak_count)
+#define MEMORY_REMEDY "lower render.max_streaks, glass.max_drops or glass.max_particles"
+
+static void size_buffers(const PictureSource *source, size_t streak_count, size_t blob_count,
+                         size_t bytes[SHARED_COUNT])
 {
-    return STREAK_HEADER_BYTES + (size_t)streak_count * sizeof(struct Streak);
+    bytes[SHARED_STREAKS] = STREAK_HEADER_BYTES + streak_count * sizeof(struct Streak);
+    bytes[SHARED_BLOBS] = GLASS_HEADER_BYTES + blob_count * sizeof(struct Blob);
+    bytes[SHARED_MIST] = source->mist_bytes;
+}
+
+static ombro_status pack(const SharedBuffers *shared, ombro_world *world,
+                         const StreakRequest *request, void *const places[SHARED_COUNT],
+                         ombro_error *error)
+{
+    TRY(ombro_private_pack_streaks(world, request, places[SHARED_STREAKS], shared->has_interop,
+                                   error));
+    if (shared->count <= SHARED_BLOBS)
+        return OMBRO_OK;
+    return ombro_private_pack_glass(world, request->lag_s, places[SHARED_BLOBS],
+                                    places[SHARED_MIST], shared->has_interop, error);
 }
 
 #if OMBRO_HAS_CUDA
 
 #include <cuda_gl_interop.h>
 
+static void stop_sharing(SharedBuffers *shared)
+{
+    for (int i = 0; i < SHARED_COUNT; i++) {
+        if (shared->cuda_mappings[i])
+            cudaGraphicsUnregisterResource(shared->cuda_mappings[i]);
+        shared->cuda_mappings[i] = NULL;
+    }
+}
+
 /* NULL, or why it did not work. */
-static const char *share_with_cuda(StreakBuffer *streaks, int cuda_device)
+static const char *share_with_cuda(SharedBuffers *shared, int cuda_device)
 {
     unsigned count = 0;
     int gl_device = -1;
@@ -26,12 +52,16 @@ static const char *share_with_cuda(StreakBuffer *streaks, int cuda_device)
     result = cudaGLGetDevices(&count, &gl_device, 1, cudaGLDeviceListAll);
     if (result != cudaSuccess || count == 0 || gl_device != cuda_device)
         return "OpenGL is not on the GPU that runs the simulation";
-    cudaGraphicsResource_t mapping = NULL;
-    result = cudaGraphicsGLRegisterBuffer(&mapping, streaks->buffer,
-                                          cudaGraphicsRegisterFlagsWriteDiscard);
-    if (result != cudaSuccess)
-        return cudaGetErrorString(result);
-    streaks->cuda_mapping = mapping;
+    for (int i = 0; i < shared->count; i++) {
+        cudaGraphicsResource_t mapping = NULL;
+        result = cudaGraphicsGLRegisterBuffer(&mapping, shared->tables[i].buffer,
+                                              cudaGraphicsRegisterFlagsWriteDiscard);
+        if (result != cudaSuccess) {
+            stop_sharing(shared);
+            return cudaGetErrorString(result);
+        }
+        shared->cuda_mappings[i] = mapping;
+    }
     return NULL;
 }
 
@@ -44,80 +74,115 @@ static ombro_status check_cuda(cudaError_t result, ombro_error *error)
                 cudaGetErrorString(result));
 }
 
-static ombro_status fill_in_place(StreakBuffer *streaks, ombro_world *world,
+static ombro_status fill_in_place(SharedBuffers *shared, ombro_world *world,
                                   const StreakRequest *request, ombro_error *error)
 {
     const PictureSource source = ombro_private_picture_source(world);
-    cudaGraphicsResource_t mapping = streaks->cuda_mapping;
+    cudaGraphicsResource_t mappings[SHARED_COUNT];
+    for (int i = 0; i < SHARED_COUNT; i++)
+        mappings[i] = shared->cuda_mappings[i];
     TRY(check_cuda(cudaSetDevice(source.cuda_device), error));
-    TRY(check_cuda(cudaGraphicsMapResources(1, &mapping, source.cuda_stream), error));
-    void *pointer = NULL;
-    size_t size = 0;
-    ombro_status status =
-        check_cuda(cudaGraphicsResourceGetMappedPointer(&pointer, &size, mapping), error);
-    if (status == OMBRO_OK)
-        status = ombro_private_pack_streaks(world, request, pointer, true, error);
-    const cudaError_t unmapped = cudaGraphicsUnmapResources(1, &mapping, source.cuda_stream);
+    TRY(check_cuda(cudaGraphicsMapResources(shared->count, mappings, source.cuda_stream), error));
+    void *places[SHARED_COUNT] = {0};
+    ombro_status status = OMBRO_OK;
+    for (int i = 0; i < shared->count && status == OMBRO_OK; i++) {
+        size_t size = 0;
+        status =
+            check_cuda(cudaGraphicsResourceGetMappedPointer(&places[i], &size, mappings[i]), error);
+    }
+    status = status ? status : pack(shared, world, request, places, error);
+    const cudaError_t unmapped =
+        cudaGraphicsUnmapResources(shared->count, mappings, source.cuda_stream);
     return status == OMBRO_OK ? check_cuda(unmapped, error) : status;
 }
 
 #else
 
-static const char *share_with_cuda(StreakBuffer *streaks, int cuda_device)
+static const char *share_with_cuda(SharedBuffers *shared, int cuda_device)
 {
-    (void)streaks, (void)cuda_device;
+    (void)shared, (void)cuda_device;
     return "this build has no CUDA";
 }
 
 #endif
 
-static ombro_status fill_through_host(StreakBuffer *streaks, ombro_world *world,
+static ombro_status fill_through_host(SharedBuffers *shared, ombro_world *world,
                                       const StreakRequest *request, ombro_error *error)
 {
-    TRY(ombro_private_pack_streaks(world, request, streaks->host_copy, false, error));
-    uint32_t count = 0;
-    memcpy(&count, streaks->host_copy, sizeof count);
-    glNamedBufferSubData(streaks->buffer, 0, (GLsizeiptr)bytes_for(count), streaks->host_copy);
+    TRY(pack(shared, world, request, shared->host_copies, error));
+    uint32_t streak_count = 0, blob_counts[2] = {0};
+    memcpy(&streak_count, shared->host_copies[SHARED_STREAKS], sizeof streak_count);
+    if (shared->count > SHARED_BLOBS)
+        memcpy(blob_counts, shared->host_copies[SHARED_BLOBS], sizeof blob_counts);
+    const PictureSource source = ombro_private_picture_source(world);
+    size_t bytes[SHARED_COUNT];
+    size_buffers(&source, streak_count, (size_t)blob_counts[0] + blob_counts[1], bytes);
+    for (int i = 0; i < shared->count && i < SHARED_COUNT; i++)
+        glNamedBufferSubData(shared->tables[i].buffer, 0, (GLsizeiptr)bytes[i],
+                             shared->host_copies[i]);
     return OMBRO_OK;
 }
 
-ombro_status streak_buffer_create(StreakBuffer *streaks, const PictureSource *source,
-                                  uint32_t capacity, bool wants_interop, Notes *notes,
-                                  ombro_error *error)
+/* With a spare blob, which shaders may read when there is no particle. */
+static Table zeroed_table(GLenum format, size_t bytes)
 {
-    streaks->capacity = capacity;
-    glCreateBuffers(1, &streaks->buffer);
-    glNamedBufferStorage(streaks->buffer, (GLsizeiptr)bytes_for(capacity), NULL,
-                         GL_DYNAMIC_STORAGE_BIT);
-    TRY(context_check("making room for streaks", "lower render.max_streaks", error));
+    const GLuint buffer = buffer_of(bytes / sizeof(struct Blob) + 1, sizeof(struct Blob), NULL);
+    glClearNamedBufferData(buffer, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
+    return table_of(format, buffer);
+}
+
+ombro_status shared_buffers_create(SharedBuffers *shared, const PictureSource *source,
+                                   uint32_t streak_capacity, bool wants_interop, Notes *notes,
+                                   ombro_error *error)
+{
+    const Panes *panes = &source->scenery->panes;
+    size_t bytes[SHARED_COUNT];
+    size_buffers(source, streak_capacity, source->blob_capacity, bytes);
+    if (!table_holds(bytes[SHARED_MIST]))
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "the panes' mist is more than this OpenGL holds; give fewer panes mist");
+    shared->streak_capacity = streak_capacity;
+    shared->count = panes->wet_count > 0 ? SHARED_COUNT : 1;
+    shared->tables[SHARED_STREAKS].buffer = buffer_of(0, bytes[SHARED_STREAKS], NULL);
+    if (panes->count > 0) {
+        shared->tables[SHARED_BLOBS] = zeroed_table(GL_RGBA32UI, bytes[SHARED_BLOBS]);
+        shared->tables[SHARED_MIST] = zeroed_table(GL_R8, bytes[SHARED_MIST]);
+    }
+    TRY(context_check("making room for drops", MEMORY_REMEDY, error));
     const char *obstacle = "the simulation runs on the CPU";
     if (source->cuda_device >= 0)
         obstacle =
-            wants_interop ? share_with_cuda(streaks, source->cuda_device) : "it is turned off";
-    if (!obstacle)
+            wants_interop ? share_with_cuda(shared, source->cuda_device) : "it is turned off";
+    shared->has_interop = !obstacle;
+    if (shared->has_interop)
         return OMBRO_OK;
     notes_add(notes, "drops are copied through the host, without CUDA-OpenGL interop: %s",
               obstacle);
-    streaks->host_copy = malloc(bytes_for(capacity));
-    return streaks->host_copy ? OMBRO_OK : FAIL_MEMORY(error);
+    for (int i = 0; i < shared->count; i++) {
+        shared->host_copies[i] = malloc(bytes[i] + 1);
+        if (!shared->host_copies[i])
+            return FAIL_MEMORY(error);
+    }
+    return OMBRO_OK;
 }
 
-void streak_buffer_destroy(StreakBuffer *streaks)
+void shared_buffers_destroy(SharedBuffers *shared)
 {
 #if OMBRO_HAS_CUDA
-    if (streaks->cuda_mapping)
-        cudaGraphicsUnregisterResource(streaks->cuda_mapping);
+    stop_sharing(shared);
 #endif
-    glDeleteBuffers(1, &streaks->buffer);
-    free(streaks->host_copy);
+    for (int i = 0; i < SHARED_COUNT; i++) {
+        table_destroy(&shared->tables[i]);
+        free(shared->host_copies[i]);
+    }
 }
 
-ombro_status streak_buffer_fill(StreakBuffer *streaks, ombro_world *world,
-                                const StreakRequest *request, ombro_error *error)
+ombro_status shared_buffers_fill(SharedBuffers *shared, ombro_world *world,
+                                 const StreakRequest *request, ombro_error *error)
 {
 #if OMBRO_HAS_CUDA
-    if (streaks->cuda_mapping)
-        return fill_in_place(streaks, world, request, error);
+    if (shared->has_interop)
+        return fill_in_place(shared, world, request, error);
 #endif
-    return fill_through_host(streaks, world, request, error);
+    return fill_through_host(shared, world, request, error);
 }

@@ -1,22 +1,28 @@
-/* The buffer of streaks, and the two ways into it: CUDA writes it in place, or the host copies. */
+/* The buffers that the world fills for each picture, and the two ways into them: CUDA writes them
+ * in place, or the host copies. */
 #pragma once
 
-#include "render/context.h"
+#include "render/storage.h"
 #include "sim/world/picture_source.h"
 
-typedef struct StreakBuffer {
-    GLuint buffer;
-    uint32_t capacity;  /* in streaks */
-    void *cuda_mapping; /* a cudaGraphicsResource_t; NULL without interop */
-    void *host_copy;    /* NULL with it */
-} StreakBuffer;
+enum { SHARED_STREAKS, SHARED_BLOBS, SHARED_MIST, SHARED_COUNT };
+
+typedef struct SharedBuffers {
+    /* Only the streaks have no texture. The world fills the first `count`; the others stay zero. */
+    Table tables[SHARED_COUNT];
+    int count;
+    uint32_t streak_capacity;
+    bool has_interop;
+    void *cuda_mappings[SHARED_COUNT]; /* each a cudaGraphicsResource_t, with interop */
+    void *host_copies[SHARED_COUNT];   /* without it */
+} SharedBuffers;
 
 /* Where interop is wanted but does not work, a note says why. */
-ombro_status streak_buffer_create(StreakBuffer *streaks, const PictureSource *source,
-                                  uint32_t capacity, bool wants_interop, Notes *notes,
-                                  ombro_error *error);
-void streak_buffer_destroy(StreakBuffer *streaks);
+ombro_status shared_buffers_create(SharedBuffers *shared, const PictureSource *source,
+                                   uint32_t streak_capacity, bool wants_interop, Notes *notes,
+                                   ombro_error *error);
+void shared_buffers_destroy(SharedBuffers *shared);
 
-/* OpenGL commands that follow see the streaks. */
-ombro_status streak_buffer_fill(StreakBuffer *streaks, ombro_world *world,
-                                const StreakRequest *request, ombro_error *error);
+/* OpenGL commands that follow see the streaks, the water on glass and the mist. */
+ombro_status shared_buffers_fill(SharedBuffers *shared, ombro_world *world,
+                                 const StreakRequest *request, ombro_error *error);

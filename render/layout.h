@@ -6,5 +6,7 @@
 
 typedef unsigned int uint;
 
+#include "kernels/glass_layout.h"
 #include "kernels/streak_layout.h"
+#include "render/shaders/glass_tables.h"
 #include "render/shaders/shared_layout.h"

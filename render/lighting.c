@@ -22,7 +22,7 @@ static void read_cone(Settings settings, struct Light *light)
     light->cone_offset = (float)(-outer * scale);
 }
 
-static struct Light read_light(Settings settings, const ombro_view *view, float white_cd_m2)
+static struct Light read_light(Settings settings, const double eye_m[3], float white_cd_m2)
 {
     const char *type = settings_text(settings, "type");
     double position_m[3] = {0}, direction[3] = {0}, color[3] = {0};
@@ -33,7 +33,7 @@ static struct Light read_light(Settings settings, const ombro_view *view, float 
         settings_number(settings, strcmp(type, "sun") == 0 ? "illuminance_lx" : "intensity_cd");
     struct Light light = {.range_m = (float)settings_number(settings, "range_m"), .cone_offset = 1};
     for (int i = 0; i < 3; i++) {
-        light.position_m[i] = (float)(position_m[i] - view->position_m[i]);
+        light.position_m[i] = (float)(position_m[i] - eye_m[i]);
         light.strength[i] = (float)(color[i] * strength / white_cd_m2);
     }
     unit_vector(direction, light.direction);
@@ -53,7 +53,7 @@ static ombro_status make_room(Lights *lights, size_t count, ombro_error *error)
     return OMBRO_OK;
 }
 
-static ombro_status append_lights(const ombro_scene *scene, const ombro_view *view, bool wants_suns,
+static ombro_status append_lights(const ombro_scene *scene, const double eye_m[3], bool wants_suns,
                                   struct Frame *frame, Lights *lights, ombro_error *error)
 {
     Settings settings = {scene, "lights", NULL};
@@ -61,7 +61,7 @@ static ombro_status append_lights(const ombro_scene *scene, const ombro_view *vi
         if ((strcmp(settings_text(settings, "type"), "sun") == 0) != wants_suns)
             continue;
         TRY(make_room(lights, (size_t)frame->light_count + 1, error));
-        lights->items[frame->light_count++] = read_light(settings, view, frame->white_cd_m2);
+        lights->items[frame->light_count++] = read_light(settings, eye_m, frame->white_cd_m2);
     }
     return OMBRO_OK;
 }
@@ -84,7 +84,7 @@ static void read_sky(Settings settings, const Lights *lights, struct Frame *fram
     }
 }
 
-static void slice_depth(const Lights *lights, struct Frame *frame)
+void lighting_slice_depth(const Lights *lights, struct Frame *frame)
 {
     float reach_m = frame->near_m;
     for (uint i = frame->sun_count; i < frame->light_count; i++) {
@@ -95,7 +95,7 @@ static void slice_depth(const Lights *lights, struct Frame *frame)
     frame->slices_per_octave = (CLUSTERS_Z - 1) / SLICED_OCTAVES;
 }
 
-ombro_status lighting_read(const ombro_scene *scene, const ombro_view *view, struct Frame *frame,
+ombro_status lighting_read(const ombro_scene *scene, const double eye_m[3], struct Frame *frame,
                            Lights *lights, ombro_error *error)
 {
     const Settings settings = {.scene = scene};
@@ -103,10 +103,9 @@ ombro_status lighting_read(const ombro_scene *scene, const ombro_view *view, str
         (float)(WHITE_AT_EV0_CD_M2 * exp2(settings_number(settings, "render.ev100")));
     frame->light_count = 0;
     TRY(make_room(lights, 1, error));
-    TRY(append_lights(scene, view, true, frame, lights, error));
+    TRY(append_lights(scene, eye_m, true, frame, lights, error));
     frame->sun_count = frame->light_count;
-    TRY(append_lights(scene, view, false, frame, lights, error));
+    TRY(append_lights(scene, eye_m, false, frame, lights, error));
     read_sky(settings, lights, frame);
-    slice_depth(lights, frame);
     return OMBRO_OK;
 }

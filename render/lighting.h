@@ -10,7 +10,9 @@ typedef struct Lights {
     size_t capacity;
 } Lights;
 
-/* Fills `lights`, and the frame's sky, white, counts of lights and depth slices. The frame's camera
- * must be set. */
-ombro_status lighting_read(const ombro_scene *scene, const ombro_view *view, struct Frame *frame,
+/* Fills `lights`, and the frame's sky, white and counts of lights. */
+ombro_status lighting_read(const ombro_scene *scene, const double eye_m[3], struct Frame *frame,
                            Lights *lights, ombro_error *error);
+
+/* Sets the frame's depth slices, once it has its camera and its lights. */
+void lighting_slice_depth(const Lights *lights, struct Frame *frame);

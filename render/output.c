@@ -14,7 +14,8 @@ static const struct Layer {
 } layers[] = {[LAYER_COLOR] = {"color", 4},
               [LAYER_LUMINANCE] = {"luminance", 12},
               [LAYER_DEPTH] = {"depth", 4},
-              [LAYER_RAIN_OPACITY] = {"rain_opacity", 4}};
+              [LAYER_RAIN_OPACITY] = {"rain_opacity", 4},
+              [LAYER_GLASS_WATER] = {"glass_water", 4}};
 
 static ombro_status grow_buffer(GLuint *buffer, size_t *held, size_t size, GLbitfield flags,
                                 ombro_error *error)
@@ -57,7 +58,8 @@ static ombro_status read_layer(ombro_renderer *renderer, int layer, void *values
     glBindTextureUnit(SOURCE_UNIT, renderer->targets.light);
     glBindTextureUnit(DETAIL_UNIT, renderer->targets.picture);
     glBindTextureUnit(DEPTH_UNIT, renderer->targets.depth_ranges);
-    use_program(renderer, PROGRAM_EXPORT);
+    glBindTextureUnit(PANE_DEPTH_UNIT, renderer->targets.pane_depths);
+    use_program(renderer, has_panes(renderer) ? PROGRAM_EXPORT_PANES : PROGRAM_EXPORT);
     glUniform1i(ARGUMENT_LOCATION, layer);
     dispatch_pixels(renderer->frame.width, renderer->frame.height);
     glUseProgram(0);
@@ -77,9 +79,10 @@ ombro_status ombro_renderer_read(ombro_renderer *renderer, const char *layer, vo
                         size);
         return read_layer(renderer, i, values, error);
     }
-    return FAIL(error, OMBRO_BAD_INPUT,
-                "a picture has no layer '%s'; it has color, luminance, depth and rain_opacity",
-                layer ? layer : "");
+    return FAIL(
+        error, OMBRO_BAD_INPUT,
+        "a picture has no layer '%s'; it has color, luminance, depth, rain_opacity and glass_water",
+        layer ? layer : "");
 }
 
 /* Overwrites `pixels`, to drop their alpha. */

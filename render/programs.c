@@ -51,11 +51,18 @@ static ombro_status build_program(GLuint program, const ProgramRecipe *recipe, o
     return is_linked ? OMBRO_OK : refuse_shader(recipe->files[0], log, error);
 }
 
-ombro_status programs_create(Programs *programs, ombro_error *error)
+ombro_status programs_compile(Programs *programs, int first, int end, ombro_error *error)
 {
-    for (int id = 0; id < PROGRAM_COUNT; id++) {
-        programs->names[id] = glCreateProgram();
-        TRY(build_program(programs->names[id], &program_recipes[id], error));
+    for (int id = first; id < end; id++) {
+        if (programs->names[id])
+            continue;
+        const GLuint program = glCreateProgram();
+        const ombro_status status = build_program(program, &program_recipes[id], error);
+        if (status != OMBRO_OK) {
+            glDeleteProgram(program);
+            return status;
+        }
+        programs->names[id] = program;
     }
     return OMBRO_OK;
 }

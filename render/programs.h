@@ -8,5 +8,6 @@ typedef struct Programs {
     GLuint names[PROGRAM_COUNT];
 } Programs;
 
-ombro_status programs_create(Programs *programs, ombro_error *error);
+/* Those from `first` to before `end` that it lacks. */
+ombro_status programs_compile(Programs *programs, int first, int end, ombro_error *error);
 void programs_destroy(Programs *programs);

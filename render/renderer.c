@@ -24,8 +24,8 @@ static uint32_t streak_capacity(ombro_renderer *renderer, const PictureSource *s
 
 static ombro_status create_buffers(ombro_renderer *renderer, ombro_error *error)
 {
-    const size_t queue_bytes =
-        STREAK_DISPATCHES * sizeof(struct Dispatch) + renderer->streaks.capacity * sizeof(uint);
+    const size_t queue_bytes = STREAK_DISPATCHES * sizeof(struct Dispatch) +
+                               renderer->shared.streak_capacity * sizeof(uint);
     glCreateBuffers(1, &renderer->frame_buffer);
     glCreateBuffers(1, &renderer->light_buffer);
     glCreateBuffers(1, &renderer->cluster_buffer);
@@ -53,10 +53,16 @@ static ombro_status start(ombro_renderer *renderer, uint32_t flags, ombro_error 
     if (context->is_software)
         notes_add(&renderer->notes, "OpenGL runs in software here (%s), so drawing is slow",
                   (const char *)glGetString(GL_RENDERER));
-    TRY(programs_create(&renderer->programs, error));
-    TRY(geometry_create(&renderer->geometry, context, &source, error));
-    TRY(streak_buffer_create(&renderer->streaks, &source, streak_capacity(renderer, &source),
-                             !(flags & OMBRO_RENDER_NO_INTEROP), &renderer->notes, error));
+    TRY(programs_compile(&renderer->programs, 0, FIRST_LENS_PROGRAM, error));
+    TRY(geometry_create(&renderer->geometry, context, ombro_world_scene(renderer->world), &source,
+                        error));
+    TRY(glass_create(&renderer->glass, context, &source, error));
+    if (has_panes(renderer)) {
+        TRY(programs_compile(&renderer->programs, FIRST_PANE_PROGRAM, PROGRAM_COUNT, error));
+        probe_create(&renderer->probe);
+    }
+    TRY(shared_buffers_create(&renderer->shared, &source, streak_capacity(renderer, &source),
+                              !(flags & OMBRO_RENDER_NO_INTEROP), &renderer->notes, error));
     return create_buffers(renderer, error);
 }
 
@@ -99,7 +105,9 @@ void ombro_renderer_destroy(ombro_renderer *renderer)
         glDeleteBuffers(COUNT_OF(buffers), buffers);
         glDeleteQueries(TIMESTAMP_COUNT, renderer->timestamps);
         targets_destroy(&renderer->targets);
-        streak_buffer_destroy(&renderer->streaks);
+        shared_buffers_destroy(&renderer->shared);
+        probe_destroy(&renderer->probe);
+        glass_destroy(&renderer->glass);
         geometry_destroy(&renderer->geometry);
         programs_destroy(&renderer->programs);
     }
@@ -129,7 +137,7 @@ const char *ombro_renderer_note(const ombro_renderer *renderer, size_t index)
 static json_t *pass_times(const ombro_renderer *renderer)
 {
 #define PASS_NAME(name) #name,
-    static const char *const names[] = {"pack", PASSES(PASS_NAME)};
+    static const char *const names[] = {"probe", "pack", PASSES(PASS_NAME)};
     GLuint64 times_ns[TIMESTAMP_COUNT] = {0};
     for (int i = 0; i < TIMESTAMP_COUNT; i++)
         glGetQueryObjectui64v(renderer->timestamps[i], GL_QUERY_RESULT, &times_ns[i]);
@@ -147,11 +155,11 @@ ombro_status ombro_renderer_report(ombro_renderer *renderer, char **json, ombro_
         return FAIL(error, OMBRO_BAD_INPUT, "ombro_renderer_report needs a place for the text");
     uint32_t streak_count = 0;
     if (renderer->has_picture)
-        TRY(read_buffer(renderer, renderer->streaks.buffer, sizeof streak_count, &streak_count,
-                        error));
+        TRY(read_buffer(renderer, renderer->shared.tables[SHARED_STREAKS].buffer,
+                        sizeof streak_count, &streak_count, error));
     json_t *report = json_pack("{ss ss sb sb}", "renderer", glGetString(GL_RENDERER), "version",
                                glGetString(GL_VERSION), "software", renderer->context.is_software,
-                               "interop", renderer->streaks.cuda_mapping != NULL);
+                               "interop", renderer->shared.has_interop);
     if (renderer->has_picture) {
         json_object_set_new(report, "streaks", json_integer(streak_count));
         json_object_set_new(report, "passes_s", pass_times(renderer));

@@ -5,23 +5,29 @@
 #pragma once
 
 #include "render/geometry.h"
+#include "render/glass.h"
 #include "render/interop.h"
 #include "render/lighting.h"
+#include "render/probe.h"
 #include "render/programs.h"
 #include "render/targets.h"
 
 #include <ombro/render.h>
 
 /* In order. NAME is drawn by NAME_pass. */
-#define PASSES(PASS) \
-    PASS(clusters)   \
-    PASS(depth) PASS(surfaces) PASS(resolve) PASS(streaks) PASS(composite) PASS(glare) PASS(tone)
+#define PASSES(PASS)                                                                            \
+    PASS(clusters)                                                                              \
+    PASS(depth)                                                                                 \
+    PASS(surfaces)                                                                              \
+    PASS(resolve)                                                                               \
+    PASS(panes) PASS(streaks) PASS(composite) PASS(water) PASS(glass) PASS(defocus) PASS(glare) \
+        PASS(tone)
 
 #define PASS_INDEX(name) PASS_##name,
 enum { PASSES(PASS_INDEX) PASS_COUNT };
 
-/* Before and after packing the streaks, then after each pass. */
-enum { TIMESTAMP_COUNT = PASS_COUNT + 2 };
+/* At the start, after the probe, after packing the drops, then after each pass. */
+enum { TIMESTAMP_COUNT = PASS_COUNT + 3 };
 
 struct ombro_renderer {
     ombro_world *world;
@@ -29,7 +35,9 @@ struct ombro_renderer {
     Context context;
     Programs programs;
     Geometry geometry;
-    StreakBuffer streaks;
+    Glass glass;
+    Probe probe;
+    SharedBuffers shared;
     Targets targets;
     Lights lights;
     struct Frame frame;
@@ -46,7 +54,15 @@ PASSES(PASS_DECLARATION)
 /* Starts a public function: makes the context current, and checks that there is what it needs. */
 ombro_status renderer_enter(ombro_renderer *renderer, bool needs_picture, ombro_error *error);
 
+/* Uploads the frame and the lights, sorts the geometry and sets the state that passes expect. */
+void begin_passes(ombro_renderer *renderer);
+
 void bind_shared_buffers(const ombro_renderer *renderer);
+
+static inline bool has_panes(const ombro_renderer *renderer)
+{
+    return renderer->glass.group_count > 0;
+}
 
 static inline void use_program(const ombro_renderer *renderer, ProgramId program)
 {
@@ -61,6 +77,10 @@ static inline void use_sampled_program(const ombro_renderer *renderer, ProgramId
 
 /* Runs the current program with a thread for each pixel, and lets what follows see the result. */
 void dispatch_pixels(int width, int height);
+void dispatch_layers(int width, int height, int layers);
+
+/* From its first level. */
+void fill_backdrop_levels(const ombro_renderer *renderer);
 
 /* Copies the start of a buffer to the host, after all that is queued. */
 ombro_status read_buffer(ombro_renderer *renderer, GLuint buffer, size_t size, void *values,

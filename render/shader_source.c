@@ -10,6 +10,7 @@ extern const EmbeddedFile shader_files[];
 
 #define MAPPED "#define MAPPED\n"
 #define MULTISAMPLED "#define MULTISAMPLED\n"
+#define PANES "#define PANES\n"
 
 const ProgramRecipe program_recipes[PROGRAM_COUNT] = {
     [PROGRAM_CLUSTERS] = {{"clusters.comp"}, ""},
@@ -31,6 +32,21 @@ const ProgramRecipe program_recipes[PROGRAM_COUNT] = {
     [PROGRAM_GLARE_WIDEN] = {{"glare.comp"}, "#define WIDEN\n"},
     [PROGRAM_TONE] = {{"tone.comp"}, ""},
     [PROGRAM_EXPORT] = {{"export.comp"}, ""},
+    [PROGRAM_BLUR_SOURCES_FIRST] = {{"blur_sources.comp"}, "#define FIRST\n"},
+    [PROGRAM_BLUR_SOURCES] = {{"blur_sources.comp"}, ""},
+    [PROGRAM_BLUR] = {{"blur.comp"}, ""},
+    [PROGRAM_BLUR_LAST] = {{"blur.comp"}, "#define LAST\n"},
+    [PROGRAM_PYRAMID] = {{"pyramid.comp"}, ""},
+    [PROGRAM_PANES] = {{"panes.comp"}, ""},
+    [PROGRAM_STREAKS_PANES] = {{"streaks.comp"}, PANES},
+    [PROGRAM_STREAKS_QUEUED_PANES] = {{"streaks.comp"}, PANES "#define QUEUED\n"},
+    [PROGRAM_WATER] = {{"water.comp"}, ""},
+    [PROGRAM_BACKDROP] = {{"backdrop.comp"}, ""},
+    [PROGRAM_GLASS] = {{"glass.comp"}, PANES},
+    [PROGRAM_PROBE_FACE] = {{"probe.comp"}, "#define FACE\n"},
+    [PROGRAM_PROBE_SHARES] = {{"probe.comp"}, "#define SHARES\n"},
+    [PROGRAM_PROBE_BLUR] = {{"probe.comp"}, ""},
+    [PROGRAM_EXPORT_PANES] = {{"export.comp"}, PANES},
 };
 
 enum { MAX_FILES = 32 };

@@ -2,7 +2,8 @@
  */
 #pragma once
 
-/* A program that reads the samples is followed by its twin for more than one. */
+/* A program that reads the samples is followed by its twin for more than one. Those for a lens and
+ * for panes are compiled only if there are any. */
 typedef enum ProgramId {
     PROGRAM_CLUSTERS,
     PROGRAM_DEPTH,
@@ -23,6 +24,25 @@ typedef enum ProgramId {
     PROGRAM_GLARE_WIDEN,
     PROGRAM_TONE,
     PROGRAM_EXPORT,
+
+    FIRST_LENS_PROGRAM,
+    PROGRAM_BLUR_SOURCES_FIRST = FIRST_LENS_PROGRAM,
+    PROGRAM_BLUR_SOURCES,
+    PROGRAM_BLUR,
+    PROGRAM_BLUR_LAST,
+
+    FIRST_PANE_PROGRAM,
+    PROGRAM_PYRAMID = FIRST_PANE_PROGRAM, /* the lens needs it too */
+    PROGRAM_PANES,
+    PROGRAM_STREAKS_PANES,
+    PROGRAM_STREAKS_QUEUED_PANES,
+    PROGRAM_WATER,
+    PROGRAM_BACKDROP,
+    PROGRAM_GLASS,
+    PROGRAM_PROBE_FACE,
+    PROGRAM_PROBE_SHARES,
+    PROGRAM_PROBE_BLUR,
+    PROGRAM_EXPORT_PANES,
     PROGRAM_COUNT
 } ProgramId;
 

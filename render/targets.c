@@ -7,9 +7,14 @@ int shading_tiles(int picture_side)
     return (picture_side - 1) / SHADING_TILE_SIZE + 1;
 }
 
+int blur_side(int picture_side, int level)
+{
+    return ((picture_side - 1) >> level) + 1;
+}
+
 int glare_side(int picture_side, int level)
 {
-    return ((picture_side - 1) >> (level + 1)) + 1;
+    return blur_side(picture_side, level + 1);
 }
 
 /* The most that the driver has, up to `wanted`. */
@@ -27,20 +32,25 @@ static int usable_samples(int wanted)
 
 static GLuint new_texture(GLenum format, int width, int height, int samples)
 {
+    if (samples == 1)
+        return texture_of(GL_TEXTURE_2D, format, width, height, 1, 1);
     GLuint texture = 0;
-    if (samples > 1) {
-        glCreateTextures(GL_TEXTURE_2D_MULTISAMPLE, 1, &texture);
-        glTextureStorage2DMultisample(texture, samples, format, width, height, GL_TRUE);
-        return texture;
-    }
-    const GLint filter = format == GL_RGBA16F ? GL_LINEAR : GL_NEAREST;
-    glCreateTextures(GL_TEXTURE_2D, 1, &texture);
-    glTextureStorage2D(texture, 1, format, width, height);
-    glTextureParameteri(texture, GL_TEXTURE_MIN_FILTER, filter);
-    glTextureParameteri(texture, GL_TEXTURE_MAG_FILTER, filter);
-    glTextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glCreateTextures(GL_TEXTURE_2D_MULTISAMPLE, 1, &texture);
+    glTextureStorage2DMultisample(texture, samples, format, width, height, GL_TRUE);
     return texture;
+}
+
+static GLuint new_layers(GLenum format, int width, int height, int layers)
+{
+    return texture_of(GL_TEXTURE_2D_ARRAY, format, width, height, layers, 1);
+}
+
+static GLuint new_rain_layer(int width, int height)
+{
+    GLuint buffer = 0;
+    glCreateBuffers(1, &buffer);
+    glNamedBufferStorage(buffer, (GLsizeiptr)width * height * RAIN_BYTES_PER_PIXEL, NULL, 0);
+    return buffer;
 }
 
 static GLuint new_framebuffer(GLuint color, GLuint depth)
@@ -84,6 +94,15 @@ static void make_surface_targets(Targets *targets)
     glNamedBufferStorage(targets->tiles, (GLsizeiptr)(TILE_LISTS * list_bytes), NULL, 0);
 }
 
+static ombro_status check_made(Targets *targets, ombro_error *error)
+{
+    const ombro_status status = context_check(
+        "making room for the picture", "choose a smaller size or lower render.samples", error);
+    if (status != OMBRO_OK)
+        targets_destroy(targets);
+    return status;
+}
+
 ombro_status targets_fit(Targets *targets, const Context *context, int width, int height,
                          int samples, ombro_error *error)
 {
@@ -100,25 +119,78 @@ ombro_status targets_fit(Targets *targets, const Context *context, int width, in
         targets->glare[i] = new_texture(GL_RGBA16F, glare_side(width, i), glare_side(height, i), 1);
     targets->picture = new_texture(GL_RGBA8, width, height, 1);
     targets->picture_framebuffer = new_framebuffer(targets->picture, 0);
-    glCreateBuffers(1, &targets->rain);
-    glNamedBufferStorage(targets->rain, (GLsizeiptr)width * height * RAIN_BYTES_PER_PIXEL, NULL, 0);
-    const ombro_status status = context_check(
-        "making room for the picture", "choose a smaller size or lower render.samples", error);
-    if (status != OMBRO_OK)
-        targets_destroy(targets);
-    return status;
+    targets->rain = new_rain_layer(width, height);
+    return check_made(targets, error);
+}
+
+static void make_pane_targets(Targets *targets)
+{
+    const int width = targets->width, height = targets->height;
+    targets->pane_hits = new_layers(GL_RG32UI, width, height, PANE_LAYERS);
+    targets->specks = new_layers(GL_R32UI, width, height, 2 * PANE_LAYERS);
+    targets->pane_depths = new_texture(GL_RG32F, width, height, 1);
+    targets->front_rain = new_rain_layer(width, height);
+}
+
+static void destroy_lens_targets(Targets *targets)
+{
+    glDeleteTextures(1, &targets->sheets);
+    glDeleteTextures(1, &targets->sheet_blurs);
+    glDeleteTextures(BLUR_LEVELS, targets->blur_sources);
+    glDeleteTextures(BLUR_LEVELS, targets->blur_sums);
+    glDeleteBuffers(1, &targets->blur_reaches);
+}
+
+/* Shaders need sheets bound even where there are none, so those are then one texel. */
+static void make_lens_targets(Targets *targets, int plane_count)
+{
+    const int width = targets->width, height = targets->height;
+    const bool has_sheets = plane_count > PLANE_FAR_GLASS;
+    targets->plane_count = plane_count;
+    targets->sheets =
+        new_layers(GL_RGBA16F, has_sheets ? width : 1, has_sheets ? height : 1, SHEET_COUNT);
+    targets->sheet_blurs =
+        new_texture(GL_RGBA16F, has_sheets ? width : 1, has_sheets ? height : 1, 1);
+    if (plane_count == 0)
+        return;
+    for (int i = 0; i < BLUR_LEVELS; i++) {
+        const int across = blur_side(width, i), down = blur_side(height, i);
+        targets->blur_sources[i] = new_layers(GL_RGBA32UI, across, down, plane_count);
+        targets->blur_sums[i] = i > 0 ? new_layers(GL_RGBA16F, across, down, plane_count) : 0;
+    }
+    const size_t tiles = (size_t)((width - 1) / TILE_SIZE + 1) * ((height - 1) / TILE_SIZE + 1);
+    targets->blur_reaches = buffer_of(tiles, sizeof(uint[BLUR_LEVELS][PLANE_COUNT]), NULL);
+}
+
+ombro_status targets_extend(Targets *targets, bool has_panes, int plane_count, ombro_error *error)
+{
+    if (!has_panes && plane_count == 0)
+        return OMBRO_OK;
+    const int width = targets->width, height = targets->height;
+    if (!targets->backdrop)
+        targets->backdrop = texture_of(GL_TEXTURE_2D, GL_RGBA16F, width, height, 1,
+                                       pyramid_levels(width > height ? width : height));
+    if (has_panes && !targets->pane_hits)
+        make_pane_targets(targets);
+    if (!targets->sheets || plane_count > targets->plane_count) {
+        destroy_lens_targets(targets);
+        make_lens_targets(targets, plane_count);
+    }
+    return check_made(targets, error);
 }
 
 void targets_destroy(Targets *targets)
 {
     const GLuint framebuffers[] = {targets->prepass_framebuffer, targets->picture_framebuffer};
-    const GLuint textures[] = {targets->sample_numbers, targets->shaded,
-                               targets->sample_depths,  targets->light,
-                               targets->depth_ranges,   targets->picture};
+    const GLuint textures[] = {
+        targets->sample_numbers, targets->shaded,     targets->sample_depths, targets->light,
+        targets->depth_ranges,   targets->picture,    targets->backdrop,      targets->pane_hits,
+        targets->specks,         targets->pane_depths};
+    const GLuint buffers[] = {targets->tiles, targets->rain, targets->front_rain};
     glDeleteFramebuffers(COUNT_OF(framebuffers), framebuffers);
     glDeleteTextures(COUNT_OF(textures), textures);
     glDeleteTextures(GLARE_LEVELS, targets->glare);
-    glDeleteBuffers(1, &targets->tiles);
-    glDeleteBuffers(1, &targets->rain);
+    glDeleteBuffers(COUNT_OF(buffers), buffers);
+    destroy_lens_targets(targets);
     *targets = (Targets){0};
 }

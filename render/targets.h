@@ -1,8 +1,8 @@
 /* Everything whose size follows the picture's. */
 #pragma once
 
-#include "render/context.h"
 #include "render/layout.h"
+#include "render/storage.h"
 
 enum { GLARE_LEVELS = 7 };
 
@@ -17,11 +17,24 @@ typedef struct Targets {
     GLuint rain;                /* a buffer: see rain.glsl */
     GLuint glare[GLARE_LEVELS]; /* from half the picture's size down */
     GLuint picture, picture_framebuffer;
+
+    GLuint backdrop; /* a pyramid of the picture, for panes and then for the lens */
+
+    GLuint pane_hits, specks; /* layers: see panes.glsl */
+    GLuint pane_depths; /* the nearest pane's inverse depth, and the share that water covers */
+    GLuint front_rain;  /* as `rain` */
+
+    int plane_count;            /* of the lens's targets: see blur_levels.glsl */
+    GLuint sheets, sheet_blurs; /* what lies on glass, and its radii of blur */
+    GLuint blur_sources[BLUR_LEVELS], blur_sums[BLUR_LEVELS], blur_reaches;
 } Targets;
 
 /* Makes them anew unless they fit already. `samples` may be lowered to what the driver has. */
 ombro_status targets_fit(Targets *targets, const Context *context, int width, int height,
                          int samples, ombro_error *error);
+
+/* Adds those for panes and for a lens, unless they are there already. */
+ombro_status targets_extend(Targets *targets, bool has_panes, int plane_count, ombro_error *error);
 void targets_destroy(Targets *targets);
 
 /* Along one side of the picture. */
@@ -29,3 +42,6 @@ int shading_tiles(int picture_side);
 
 /* Of glare[level], given the picture's. */
 int glare_side(int picture_side, int level);
+
+/* Of a level of the lens's targets. */
+int blur_side(int picture_side, int level);

@@ -22,7 +22,8 @@ add_library(
   world/geometry.c world/machine.c world/memory.c world/pool.c world/rain.c world/read.c
   world/report.c world/sources.c world/step.c world/weather_tables.c world/world.c)
 ombro_embed(ombro_sim builtin_scenes
-            scene/builtin/gauge.yaml scene/builtin/shelter.yaml scene/builtin/street.yaml)
+            scene/builtin/gauge.yaml scene/builtin/shelter.yaml scene/builtin/street.yaml
+            scene/builtin/window.yaml scene/builtin/windscreen.yaml)
 target_compile_definitions(ombro_sim PRIVATE OMBRO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(
   ombro_sim PUBLIC ombro_panes ombro_shapes ombro_model ombro_base ombro_kernels

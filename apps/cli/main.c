@@ -19,7 +19,8 @@ static void print_usage(FILE *stream)
     for (const Command *const *command = commands; *command; command++)
         fprintf(stream, "  %-8s %-10s %s\n", (*command)->name, (*command)->operands,
                 (*command)->summary);
-    fputs("\nSCENE is gauge, shelter, street (the default), a YAML file or a model file.\n"
+    fputs("\nSCENE is gauge, shelter, street (the default), window, windscreen, a YAML file or a\n"
+          "model file.\n"
           "`ombro COMMAND --help` gives a command's options; `ombro --version` the version.\n\n"
           "Examples:\n"
           "  ombro view house.glb --set wind.velocity_m_s=[5,0,0]\n"

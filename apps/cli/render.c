@@ -62,6 +62,8 @@ static int set_up(const Arguments *arguments, Shoot *shoot)
     ombro_scene_destroy(scene);
     if (status != EXIT_DONE)
         return status;
+    if (!option_text(arguments, "--start"))
+        shoot->start_s = world_number(shoot->world, "render.start_s");
     ombro_error error;
     const char *camera = option_text(arguments, "--camera");
     status =
@@ -157,7 +159,6 @@ static void print_summary(const Shoot *shoot)
 static int run(const Arguments *arguments)
 {
     Shoot shoot = {.view = {.size = sizeof(ombro_view), .width = 1920, .height = 1080},
-                   .start_s = 1,
                    .fps = 30,
                    .frame_count = 1};
     int status = read_options(arguments, &shoot) ? set_up(arguments, &shoot) : EXIT_BAD_INPUT;
@@ -175,7 +176,7 @@ static int run(const Arguments *arguments)
 static const Option options[] = {
     {"--out", "PATH", "a PNG file, a pattern such as rain_%04d.png, or a folder", NULL},
     {"--size", "WxH", "pixels (default 1920x1080)", NULL},
-    {"--start", "SECONDS", "time of the first picture (default 1, by when splashes fly)", NULL},
+    {"--start", "SECONDS", "time of the first picture (default render.start_s, usually 1)", NULL},
     {"--frames", "N", "how many pictures (default 1, or as many as fill --duration)", NULL},
     {"--fps", "N", "pictures a simulated second (default 30)", NULL},
     DRAWING_OPTIONS,
@@ -189,6 +190,7 @@ const Command render_command = {
     .details = "A picture at time t shows the exposure that ends at t. Frames count from 0.\n\n"
                "Examples:\n"
                "  ombro render --out street.png\n"
+               "  ombro render window --camera close --out drops.png\n"
                "  ombro render house.glb --set rain.rate_mm_h=80 --size 1280x720 --out house.png\n"
                "  ombro render shelter --frames 90 --fps 30 --out frames/\n",
     .options = options,

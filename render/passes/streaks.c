@@ -1,4 +1,4 @@
-/* Splats the packed drops into the rain layer. */
+/* Splats the packed drops into the rain layer, or into that before the panes. */
 #include "render/renderer.h"
 
 static void dispatch_streaks(int dispatch)
@@ -6,10 +6,20 @@ static void dispatch_streaks(int dispatch)
     glDispatchComputeIndirect((GLintptr)(dispatch * sizeof(struct Dispatch)));
 }
 
+static void clear_layer(GLuint layer)
+{
+    glClearNamedBufferData(layer, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
+}
+
 void streaks_pass(const ombro_renderer *renderer)
 {
-    glClearNamedBufferData(renderer->targets.rain, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, STREAKS_BINDING, renderer->streaks.buffer);
+    clear_layer(renderer->targets.rain);
+    if (has_panes(renderer)) {
+        clear_layer(renderer->targets.front_rain);
+        glBindTextureUnit(PANE_DEPTH_UNIT, renderer->targets.pane_depths);
+    }
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, STREAKS_BINDING,
+                     renderer->shared.tables[SHARED_STREAKS].buffer);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, QUEUE_BINDING, renderer->queue_buffer);
     glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, renderer->queue_buffer);
     glBindTextureUnit(DEPTH_UNIT, renderer->targets.depth_ranges);
@@ -18,11 +28,12 @@ void streaks_pass(const ombro_renderer *renderer)
     glDispatchCompute(1, 1, 1);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
 
-    use_program(renderer, PROGRAM_STREAKS);
+    use_program(renderer, has_panes(renderer) ? PROGRAM_STREAKS_PANES : PROGRAM_STREAKS);
     dispatch_streaks(STREAKS_BY_THREAD);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
 
-    use_program(renderer, PROGRAM_STREAKS_QUEUED);
+    use_program(renderer,
+                has_panes(renderer) ? PROGRAM_STREAKS_QUEUED_PANES : PROGRAM_STREAKS_QUEUED);
     for (int queue = STREAKS_BY_GROUP; queue <= STREAKS_BY_GROUPS; queue++) {
         glUniform1i(ARGUMENT_LOCATION, queue);
         dispatch_streaks(queue);

@@ -2,8 +2,7 @@
 // by far less than a pixel.
 #include "lights.glsl"
 #include "sky.glsl"
-
-const float WATER_INDEX = 1.333;
+#include "water_optics.glsl"
 
 // Of the light that meets a drop, this much is refracted twice and leaves within 83 degrees of its
 // course. The rest is reflected, outside or inside, and is spread evenly here.

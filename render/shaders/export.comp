@@ -8,6 +8,7 @@ layout(location = ARGUMENT_LOCATION) uniform int layer;
 layout(binding = SOURCE_UNIT) uniform sampler2D light;
 layout(binding = DETAIL_UNIT) uniform sampler2D picture;
 layout(binding = DEPTH_UNIT) uniform usampler2D depth_ranges;
+layout(binding = PANE_DEPTH_UNIT) uniform sampler2D pane_depths; // and the cover of water
 
 layout(std430, binding = EXPORT_BINDING) writeonly restrict buffer Export
 {
@@ -32,6 +33,12 @@ void main()
         float inverse_depth = nearest_inverse_depth(texelFetch(depth_ranges, pixel, 0).xy);
         words[index] = inverse_depth > 0.0 ? floatBitsToUint(1.0 / inverse_depth) : INFINITY_BITS;
     } else {
-        words[index] = floatBitsToUint(rain_at(pixel).a);
+#ifdef PANES
+        vec2 shares =
+            vec2(over(front_rain_at(pixel), rain_at(pixel)).a, texelFetch(pane_depths, pixel, 0).y);
+#else
+        vec2 shares = vec2(rain_at(pixel).a, 0.0);
+#endif
+        words[index] = floatBitsToUint(layer == LAYER_RAIN_OPACITY ? shares.x : shares.y);
     }
 }

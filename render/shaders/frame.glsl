@@ -1,4 +1,5 @@
 // The camera, and small things that most shaders need.
+#include "glass_tables.h"
 #include "shared_layout.h"
 
 layout(std140, binding = FRAME_BINDING) uniform FrameBlock
@@ -43,6 +44,12 @@ vec3 view_from_pixel(vec2 pixel)
 float largest(vec3 value)
 {
     return max(value.r, max(value.g, value.b));
+}
+
+// Of premultiplied colours.
+vec4 over(vec4 front, vec4 back)
+{
+    return front + (1.0 - front.a) * back;
 }
 
 // The PCG hash (Jarzynski and Olano 2020).

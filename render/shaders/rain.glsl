@@ -18,12 +18,33 @@ uint first_rain_word(ivec2 pixel)
 }
 
 // Premultiplied light, and opacity.
-vec4 rain_at(ivec2 pixel)
+vec4 rain_from_sums(vec4 sums)
 {
-    uint word = first_rain_word(pixel);
-    vec4 sums = vec4(rain_words[word], rain_words[word + 1u], rain_words[word + 2u],
-                     rain_words[word + 3u]) /
-                RAIN_UNITS;
+    sums /= RAIN_UNITS;
     float depth = sums.a;
     return sums * (depth < 0.01 ? 1.0 - 0.5 * depth : (1.0 - exp(-depth)) / depth);
 }
+
+vec4 rain_at(ivec2 pixel)
+{
+    uint word = first_rain_word(pixel);
+    return rain_from_sums(vec4(rain_words[word], rain_words[word + 1u], rain_words[word + 2u],
+                               rain_words[word + 3u]));
+}
+
+#ifdef PANES
+
+// The same for the rain in front of a pane.
+layout(std430, binding = FRONT_RAIN_BINDING) restrict buffer FrontRain
+{
+    uint front_rain_words[];
+};
+
+vec4 front_rain_at(ivec2 pixel)
+{
+    uint word = first_rain_word(pixel);
+    return rain_from_sums(vec4(front_rain_words[word], front_rain_words[word + 1u],
+                               front_rain_words[word + 2u], front_rain_words[word + 3u]));
+}
+
+#endif

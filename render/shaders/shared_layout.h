@@ -32,7 +32,7 @@
 #define VERTICES_UNIT 7
 #define TRIANGLES_UNIT 8
 #define INSTANCES_UNIT 9
-#define UNIT_COUNT 10
+#define UNIT_COUNT 16 /* with those of glass_tables.h */
 
 /* Image units. */
 #define TARGET_IMAGE 0
@@ -68,6 +68,7 @@
 #define LAYER_LUMINANCE 1
 #define LAYER_DEPTH 2
 #define LAYER_RAIN_OPACITY 3
+#define LAYER_GLASS_WATER 4
 
 struct Frame {
     vec3 right;
@@ -87,7 +88,15 @@ struct Frame {
     int width, height;
     uint sun_count, light_count; /* suns come first, and count as lights */
     int samples;
-    uint is_clustered, unused_a, unused_b;
+    uint is_clustered;
+    float blur_px_m; /* a point's blur has this radius for each dioptre from the focus */
+    float inverse_focus;
+    vec3 probe_m;
+    float probe_reach_m;       /* zero if there is no probe */
+    uint group_count;          /* of panes */
+    float glass_inverse_depth; /* of the pane that looks largest */
+    int plane_count;           /* that defocus blurs; zero for a pinhole */
+    float lag_s;
     vec4 sample_places[MAX_SAMPLES]; /* x and y within a pixel */
 };
 

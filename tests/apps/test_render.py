@@ -305,3 +305,21 @@ def test_default_camera_and_lights_show_the_whole_subject_and_the_rain(ombro, si
     assert is_house.mean() > 0.12
     assert is_house[8:-8, 8:-8].sum() == is_house.sum()
     assert (wet[..., 1] > dry[..., 1] + 10).mean() > 0.1
+
+
+SMALL_GLASS = ["--size", "160x90", "--set", "glass.max_particles=0", "--threads", "1"]
+
+
+def test_the_scene_gives_the_time_of_the_first_picture(ombro, shower):
+    words = [*shower[:-2], "--set", "render.start_s=0.03"]
+    assert ombro.json(*words, "--out", "a.png")["start_s"] == 0.03
+    assert ombro.json(*words, "--start", 0.02, "--out", "b.png")["start_s"] == 0.02
+
+
+@pytest.mark.parametrize("scene", ["window", "windscreen"])
+def test_rain_wets_the_glass_of_the_built_in_scenes(ombro, scene):
+    words = ["render", scene, *SMALL_GLASS, "--start", 0, "--frames", 2, "--fps", 2, "--gl-debug"]
+    assert "OpenGL: " not in ombro(*words, "--out", "%d.png").stderr
+    dry, wet = (pixels(ombro.folder / f"{frame}.png") for frame in range(2))
+    assert 20 < dry.mean() < 120
+    assert (abs(wet - dry).max(axis=2) > 8).mean() > 0.02

@@ -5,5 +5,8 @@ target_link_libraries(test_studio PUBLIC ombro_render PkgConfig::CMOCKA)
 
 ombro_test(render_streaks SOURCES test_streaks.c LIBRARIES test_studio)
 ombro_test(render_surfaces SOURCES test_surfaces.c LIBRARIES test_studio)
+ombro_test(render_panes SOURCES test_panes.c LIBRARIES test_studio)
+ombro_test(render_water SOURCES test_water.c LIBRARIES test_studio)
+ombro_test(render_lens SOURCES test_lens.c LIBRARIES test_studio)
 ombro_test(render_api SOURCES test_renderer.c LIBRARIES test_studio)
 ombro_test(render_interop SOURCES test_interop.c LIBRARIES test_studio LABELS gpu)

@@ -38,11 +38,9 @@ Studio *studio_for_world(ombro_world *world, uint32_t renderer_flags)
     studio->world = world;
     const ombro_renderer_options options = {sizeof options, renderer_flags | OMBRO_RENDER_DEBUG};
     assert_ok(ombro_renderer_create(world, &options, &studio->renderer, &error));
-    studio->view = (ombro_view){.size = sizeof(ombro_view),
-                                .width = WIDTH,
-                                .height = HEIGHT,
-                                .look_at_m = {0, 0, -5},
-                                .fov_y_deg = 2 * atan(0.5 * HEIGHT / FOCAL_PX) * 180 / M_PI};
+    studio->view = (ombro_view){
+        .size = sizeof(ombro_view), .width = WIDTH, .height = HEIGHT, .look_at_m = {0, 0, -5}};
+    studio_zoom(studio, FOCAL_PX);
     return studio;
 }
 
@@ -80,6 +78,20 @@ void studio_add_drop(Studio *studio, const double position_m[3], const double ve
                                     &error));
 }
 
+void studio_add_cap(Studio *studio, const char *pane, uint32_t flags, double x_m, double y_m,
+                    double radius_m, double angle_deg)
+{
+    const double t = tan(angle_deg * M_PI / 360);
+    const double volume_m3 = M_PI * t * (3 + t * t) / 6 * pow(radius_m, 3);
+    assert_ok(ombro_world_add_glass_drops(studio->world, pane, flags, 1, (double[]){x_m, y_m},
+                                          &volume_m3, &radius_m, NULL, &error));
+}
+
+void studio_zoom(Studio *studio, double focal_px)
+{
+    studio->view.fov_y_deg = 2 * atan(0.5 * HEIGHT / focal_px) * 180 / M_PI;
+}
+
 void studio_shoot(Studio *studio)
 {
     ombro_renderer *renderer = studio->renderer;
@@ -90,14 +102,35 @@ void studio_shoot(Studio *studio)
     assert_ok(ombro_renderer_read(renderer, "depth", studio->depth, sizeof studio->depth, &error));
     assert_ok(ombro_renderer_read(renderer, "rain_opacity", studio->opacity, sizeof studio->opacity,
                                   &error));
+    assert_ok(
+        ombro_renderer_read(renderer, "glass_water", studio->water, sizeof studio->water, &error));
 }
 
-double studio_covered_area(const Studio *studio)
+static double sum_of(const float layer[HEIGHT][WIDTH])
 {
     double sum = 0;
     for (int y = 0; y < HEIGHT; y++)
         for (int x = 0; x < WIDTH; x++)
-            sum += studio->opacity[y][x];
+            sum += layer[y][x];
+    return sum;
+}
+
+double studio_covered_area(const Studio *studio)
+{
+    return sum_of(studio->opacity);
+}
+
+double studio_wet_area(const Studio *studio)
+{
+    return sum_of(studio->water);
+}
+
+double studio_total_luminance(const Studio *studio, int channel)
+{
+    double sum = 0;
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = 0; x < WIDTH; x++)
+            sum += studio->luminance[y][x][channel];
     return sum;
 }
 

@@ -16,6 +16,7 @@ typedef struct Studio {
     ombro_view view;
     uint8_t color[HEIGHT][WIDTH][4];
     float luminance[HEIGHT][WIDTH][3], depth[HEIGHT][WIDTH], opacity[HEIGHT][WIDTH];
+    float water[HEIGHT][WIDTH];
 } Studio;
 
 /* `scene` is YAML. Where it is silent the world is dark and dry, without glare, in a box of 60 m,
@@ -33,11 +34,21 @@ void studio_set(Studio *studio, const char *key, const char *format, ...)
 void studio_add_drop(Studio *studio, const double position_m[3], const double velocity_m_s[3],
                      double diameter_m);
 
+/* A spherical cap on a face of a pane. */
+void studio_add_cap(Studio *studio, const char *pane, uint32_t flags, double x_m, double y_m,
+                    double radius_m, double angle_deg);
+
+void studio_zoom(Studio *studio, double focal_px);
+
 /* Draws, and reads every layer. */
 void studio_shoot(Studio *studio);
 
 /* In pixels. */
 double studio_covered_area(const Studio *studio);
+double studio_wet_area(const Studio *studio);
+
+/* Of one channel, over the picture. */
+double studio_total_luminance(const Studio *studio, int channel);
 
 /* The direction through a pixel's centre, with z = -1. */
 void pixel_ray(int x, int y, double ray[3]);

@@ -4,11 +4,12 @@
 
 #include <stdio.h>
 
-static ombro_status open_street(ombro_backend backend, ombro_world **world, ombro_error *error)
+static ombro_status open_world(const char *name, ombro_backend backend, ombro_world **world,
+                               ombro_error *error)
 {
     const ombro_world_options options = {.size = sizeof options, .backend = backend};
     ombro_scene *scene = NULL;
-    ombro_status status = ombro_scene_open("street", &scene, error);
+    ombro_status status = ombro_scene_open(name, &scene, error);
     status = status ? status : ombro_scene_set(scene, "sim.max_particles", "1000000", error);
     status = status ? status : ombro_scene_set(scene, "render.max_streaks", "100000", error);
     status = status ? status : ombro_world_create(scene, &options, world, error);
@@ -16,10 +17,10 @@ static ombro_status open_street(ombro_backend backend, ombro_world **world, ombr
     return status;
 }
 
-static Studio *street_studio(ombro_backend backend, uint32_t flags)
+static Studio *open_studio(const char *name, ombro_backend backend, uint32_t flags)
 {
     ombro_world *world = NULL;
-    assert_ok(open_street(backend, &world, &error));
+    assert_ok(open_world(name, backend, &world, &error));
     Studio *studio = studio_for_world(world, flags);
     assert_ok(ombro_view_from_camera(world, NULL, &studio->view, &error));
     studio->view.lag_s = 0.004;
@@ -35,12 +36,15 @@ static bool has_interop(const Studio *studio)
     return has;
 }
 
-static void every_path_gives_the_same_picture(void **state)
+/* With a pane, heavy drops run on it, so that there are particles and wiped mist as well as caps.
+ */
+static void compare_paths(const char *name, const char *pane)
 {
-    (void)state;
-    Studio *studios[] = {street_studio(OMBRO_BACKEND_CUDA, 0),
-                         street_studio(OMBRO_BACKEND_CUDA, OMBRO_RENDER_NO_INTEROP),
-                         street_studio(OMBRO_BACKEND_CPU, 0)};
+    Studio *studios[] = {open_studio(name, OMBRO_BACKEND_CUDA, 0),
+                         open_studio(name, OMBRO_BACKEND_CUDA, OMBRO_RENDER_NO_INTEROP),
+                         open_studio(name, OMBRO_BACKEND_CPU, 0)};
+    for (int i = 0; pane && i < 3 * 5; i++)
+        studio_add_cap(studios[i % 3], pane, 0, 0.2 + 0.02 * floor(i / 3.0), 0.2, 3.5e-3, 60);
     assert_true(has_interop(studios[0]));
     assert_false(has_interop(studios[1]));
     for (int frame = 0; frame < 5; frame++) {
@@ -53,20 +57,36 @@ static void every_path_gives_the_same_picture(void **state)
                         0);
             assert_memory_equal(studios[i]->opacity, studios[0]->opacity,
                                 sizeof studios[0]->opacity);
+            assert_between(studio_wet_area(studios[i]), pane ? 50 : 0, pane ? PIXELS : 0);
+            assert_memory_equal(studios[i]->water, studios[0]->water, sizeof studios[0]->water);
         }
     }
     for (int i = 0; i < 3; i++)
         studio_close(studios[i]);
 }
 
+static void every_path_gives_the_same_street(void **state)
+{
+    (void)state;
+    compare_paths("street", NULL);
+}
+
+static void every_path_gives_the_same_window(void **state)
+{
+    (void)state;
+    compare_paths("window", "window");
+}
+
 int main(void)
 {
     ombro_world *world = NULL;
     ombro_error error;
-    const bool lacks_gpu = open_street(OMBRO_BACKEND_CUDA, &world, &error) == OMBRO_UNAVAILABLE;
+    const bool lacks_gpu =
+        open_world("gauge", OMBRO_BACKEND_CUDA, &world, &error) == OMBRO_UNAVAILABLE;
     ombro_world_destroy(world);
     if (lacks_gpu)
         puts(error.message);
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_path_gives_the_same_picture)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_path_gives_the_same_street),
+                                       cmocka_unit_test(every_path_gives_the_same_window)};
     return lacks_gpu || !can_draw() ? EXIT_SKIPPED : cmocka_run_group_tests(tests, NULL, NULL);
 }

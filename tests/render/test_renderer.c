@@ -41,7 +41,7 @@ static void views_come_from_the_scenes_cameras(void **state)
     Studio *studio =
         studio_open("cameras:\n"
                     "- {name: wide, position_m: [1, 2, 3], look_at_m: [4, 5, 6], fov_y_deg: 70, "
-                    "exposure_s: 0.004}\n"
+                    "exposure_s: 0.004, f_number: 2, focus_m: 3}\n"
                     "- {name: normal, position_m: [0, 9, 0], look_at_m: [0, 0, 0], focal_mm: 50}");
     ombro_view *view = &studio->view;
     assert_ok(ombro_view_from_camera(studio->world, NULL, view, &error));
@@ -49,12 +49,15 @@ static void views_come_from_the_scenes_cameras(void **state)
     assert_near(view->look_at_m[0], 4, 0);
     assert_near(view->fov_y_deg, 70, 0);
     assert_near(view->exposure_s, 0.004, 0);
+    assert_near(view->aperture_m, 0.012 / tan(35 * M_PI / 180) / 2, 1e-12);
+    assert_near(view->focus_m, 3, 0);
     assert_fails(ombro_view_from_camera(studio->world, "tele", view, &error), OMBRO_BAD_INPUT,
                  "wide, normal");
 
     /* A 50 mm lens sees 27.0 degrees up a 35 mm frame. Looking down, x is right and -z is up. */
     assert_ok(ombro_view_from_camera(studio->world, "normal", view, &error));
     assert_near(view->fov_y_deg, 27.0, 0.02);
+    assert_near(view->aperture_m, 0, 0);
     const double metres_per_pixel = 9 * 24.0 / 50 / HEIGHT;
     studio_add_drop(studio, (double[]){30 * metres_per_pixel, 0, -20 * metres_per_pixel},
                     (double[3]){0}, 0.006);
@@ -91,6 +94,9 @@ static void bad_requests_are_refused_and_do_no_harm(void **state)
     CHECK_REFUSED(position_m[1], INFINITY, "position_m");
     CHECK_REFUSED(look_at_m[2], 0, "same point");
     CHECK_REFUSED(flags, 1, "flags");
+    CHECK_REFUSED(aperture_m, -1, "aperture_m");
+    CHECK_REFUSED(focus_m, NAN, "focus_m");
+    CHECK_REFUSED(camera, 2, "counted from 1");
 
     studio_shoot(studio);
     assert_fails(

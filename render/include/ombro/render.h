@@ -13,7 +13,7 @@ extern "C" {
 
 /* ---- Views --------------------------------------------------------------------------------- */
 
-/* A pinhole camera with square pixels, whose picture has the world's y axis upright. */
+/* A camera with a thin lens and square pixels, whose picture has the world's y axis upright. */
 typedef struct ombro_view {
     uint32_t size;         /* sizeof(ombro_view) */
     uint32_t flags;        /* none yet: 0 */
@@ -22,6 +22,11 @@ typedef struct ombro_view {
     double fov_y_deg;
     double exposure_s;
     double lag_s; /* how long before the world's time the exposure ends: 0 to sim.dt_s */
+    double
+        aperture_m; /* the lens's diameter, which is focal length over f-number; 0 for a pinhole */
+    double focus_m; /* the depth that is sharp; 0 for that of look_at_m */
+    /* The scene's camera, counted from 1, whose cover glass is fixed to this view; 0 for none. */
+    int64_t camera;
 } ombro_view;
 
 /* Fills in a view, whose `size` is set, from a camera of the world's scene; NULL for the first.
@@ -67,7 +72,9 @@ OMBRO_API ombro_status ombro_renderer_wait(ombro_renderer *renderer, ombro_error
  *   "color" is 4 uint8: sRGB, and an alpha of 255;
  *   "luminance" is 3 floats: red, green and blue in cd/m2, before glare and tone mapping;
  *   "depth" is a float: metres along the optical axis to the nearest surface, or infinity;
- *   "rain_opacity" is a float: the share of the pixel and the exposure that drops cover. */
+ *   "rain_opacity" is a float: the share of the pixel and the exposure that drops in the air cover;
+ *   "glass_water" is a float: the share of the pixel that water on panes covers.
+ * The last three are as a pinhole sees them, and panes are not surfaces. */
 OMBRO_API ombro_status ombro_renderer_read(ombro_renderer *renderer, const char *layer,
                                            void *values, size_t capacity_bytes, ombro_error *error);
 

@@ -1,0 +1,55 @@
+/* Blurs the picture as a thin lens does. blur_levels.glsl has the method. */
+#include "render/renderer.h"
+
+static void dispatch_level(const ombro_renderer *renderer, int level, int planes)
+{
+    glUniform1i(ARGUMENT_LOCATION, level);
+    dispatch_layers(blur_side(renderer->targets.width, level),
+                    blur_side(renderer->targets.height, level), planes);
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+}
+
+static void find_sources(const ombro_renderer *renderer)
+{
+    const Targets *targets = &renderer->targets;
+    use_program(renderer, PROGRAM_BLUR_SOURCES_FIRST);
+    glBindTextureUnit(SOURCE_UNIT, targets->light);
+    glBindTextureUnit(SHEETS_UNIT, targets->sheets);
+    glBindTextureUnit(SHEET_BLURS_UNIT, targets->sheet_blurs);
+    bind_image(TARGET_IMAGE, targets->backdrop, 0, GL_RGBA16F);
+    bind_image(SOURCES_IMAGE, targets->blur_sources[0], 0, GL_RGBA32UI);
+    dispatch_level(renderer, 0, 1);
+    use_program(renderer, PROGRAM_BLUR_SOURCES);
+    for (int level = 1; level < BLUR_LEVELS; level++) {
+        glBindTextureUnit(SOURCE_UNIT, targets->blur_sources[level - 1]);
+        bind_image(SOURCES_IMAGE, targets->blur_sources[level], 0, GL_RGBA32UI);
+        dispatch_level(renderer, level, renderer->frame.plane_count);
+    }
+}
+
+static void sum_level(const ombro_renderer *renderer, int level)
+{
+    const Targets *targets = &renderer->targets;
+    use_program(renderer, level > 0 ? PROGRAM_BLUR : PROGRAM_BLUR_LAST);
+    glBindTextureUnit(SOURCE_UNIT, targets->blur_sources[level]);
+    /* The coarsest reads no sums, but needs some bound. */
+    glBindTextureUnit(DETAIL_UNIT, targets->blur_sums[level + 1 < BLUR_LEVELS ? level + 1 : 1]);
+    bind_image(TARGET_IMAGE, level > 0 ? targets->blur_sums[level] : targets->light, 0, GL_RGBA16F);
+    dispatch_level(renderer, level, level > 0 ? renderer->frame.plane_count : 1);
+}
+
+void defocus_pass(const ombro_renderer *renderer)
+{
+    const Targets *targets = &renderer->targets;
+    if (renderer->frame.plane_count == 0)
+        return;
+    glClearNamedBufferData(targets->blur_reaches, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, REACHES_BINDING, targets->blur_reaches);
+    glBindTextureUnit(DEPTH_UNIT, targets->depth_ranges);
+    glBindTextureUnit(PANE_DEPTH_UNIT, has_panes(renderer) ? targets->pane_depths : targets->light);
+    find_sources(renderer);
+    fill_backdrop_levels(renderer);
+    glBindTextureUnit(BACKDROP_UNIT, targets->backdrop);
+    for (int level = BLUR_LEVELS - 1; level >= 0; level--)
+        sum_level(renderer, level);
+}

@@ -1,0 +1,62 @@
+#include "render/storage.h"
+
+GLuint buffer_of(size_t count, size_t item_bytes, const void *data)
+{
+    GLuint buffer = 0;
+    glCreateBuffers(1, &buffer);
+    glNamedBufferStorage(buffer, (GLsizeiptr)((count + 1) * item_bytes), data,
+                         data ? 0 : GL_DYNAMIC_STORAGE_BIT);
+    return buffer;
+}
+
+Table table_of(GLenum format, GLuint buffer)
+{
+    Table table = {.buffer = buffer};
+    glCreateTextures(GL_TEXTURE_BUFFER, 1, &table.texture);
+    glTextureBuffer(table.texture, format, buffer);
+    return table;
+}
+
+void table_destroy(Table *table)
+{
+    glDeleteTextures(1, &table->texture);
+    glDeleteBuffers(1, &table->buffer);
+    *table = (Table){0};
+}
+
+bool table_holds(size_t texels)
+{
+    GLint max_texels = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &max_texels);
+    return texels <= (size_t)max_texels;
+}
+
+GLuint texture_of(GLenum kind, GLenum format, int width, int height, int layers, int levels)
+{
+    GLuint texture = 0;
+    glCreateTextures(kind, 1, &texture);
+    if (kind == GL_TEXTURE_2D_ARRAY)
+        glTextureStorage3D(texture, levels, format, width, height, layers);
+    else
+        glTextureStorage2D(texture, levels, format, width, height);
+    const GLint filter = format == GL_RGBA16F ? GL_LINEAR : GL_NEAREST;
+    glTextureParameteri(texture, GL_TEXTURE_MIN_FILTER,
+                        levels > 1 ? GL_LINEAR_MIPMAP_LINEAR : filter);
+    glTextureParameteri(texture, GL_TEXTURE_MAG_FILTER, filter);
+    glTextureParameteri(texture, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTextureParameteri(texture, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    return texture;
+}
+
+int pyramid_levels(int side)
+{
+    int levels = 1;
+    while (side >> levels)
+        levels++;
+    return levels;
+}
+
+void bind_image(GLuint unit, GLuint texture, int level, GLenum format)
+{
+    glBindImageTexture(unit, texture, level, GL_TRUE, 0, GL_READ_WRITE, format);
+}

@@ -1,0 +1,29 @@
+/* Buffers and textures, made the ways that the renderer needs them. */
+#pragma once
+
+#include "render/context.h"
+
+/* A buffer that shaders also read as a texture, which may be larger than a storage buffer. */
+typedef struct Table {
+    GLuint buffer, texture;
+} Table;
+
+/* OpenGL has no empty buffers, so it has a spare item, as `data` must. Without `data` the host may
+ * write to it later. */
+GLuint buffer_of(size_t count, size_t item_bytes, const void *data);
+
+/* Takes over the buffer. */
+Table table_of(GLenum format, GLuint buffer);
+void table_destroy(Table *table);
+
+/* Whether a table may have so many texels. */
+bool table_holds(size_t texels);
+
+/* A 2D texture, array or cube map, as `kind` says. It is filtered if its format is GL_RGBA16F. */
+GLuint texture_of(GLenum kind, GLenum format, int width, int height, int layers, int levels);
+
+/* How many levels lead from this side to one texel. */
+int pyramid_levels(int side);
+
+/* For reading and writing all its layers. */
+void bind_image(GLuint unit, GLuint texture, int level, GLenum format);
