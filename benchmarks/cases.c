@@ -1,12 +1,20 @@
 #include "benchmarks/cases.h"
 
+#define SPH_CASE(case_name, gpu_specks)                                                      \
+    {                                                                                        \
+        .name = (case_name), .summary = "drops of 12 uL sliding down even glass, all awake", \
+        .scene = "{rain: {rate_mm_h: 0}, air: {humidity: 1}, glass: {sleep: false},"         \
+                 " panes: [{name: pane, unevenness: 0}]}",                                   \
+        .particles = {1e4, 1e4}, .warm_up_s = {0.2, 0.1},                                    \
+        .specks = {gpu_specks, (gpu_specks) / 200},                                          \
+    }
+
 const BenchCase bench_cases[] = {
     {
         .name = "gauge",
         .summary = "open ground, 25 mm/h, no splash",
         .scene = "{base: gauge, splash: {model: none}}",
-        .gpu_particles = 101e6,
-        .cpu_particles = 8e6,
+        .particles = {101e6, 8e6},
         .fills_pool = true,
         .gpu_floors = 1.5,
         .cpu_steps_per_core_s = 50e6,
@@ -15,8 +23,7 @@ const BenchCase bench_cases[] = {
         .name = "street",
         .summary = "the street at 25 mm/h, with collision and splash",
         .scene = "{base: street}",
-        .gpu_particles = 64e6,
-        .cpu_particles = 2e6,
+        .particles = {64e6, 2e6},
         .gpu_floors = 4,
         .gpu_bytes_per_particle = 64,
     },
@@ -24,10 +31,32 @@ const BenchCase bench_cases[] = {
         .name = "draw",
         .summary = "a frame of the street",
         .scene = "{base: street}",
-        .gpu_particles = 11e6,
-        .cpu_particles = 5e5,
+        .particles = {11e6, 5e5},
         .is_drawn = true,
         .gpu_frame_s = 16.7e-3,
+    },
+    {
+        .name = "pane",
+        .summary = "an upright pane in 50 mm/h of rain, driven at it by 8 m/s of wind",
+        .scene = "{rain: {rate_mm_h: 50}, wind: {velocity_m_s: [0, 0, -8]}, panes: [{name: pane}],"
+                 " domain: {min_m: [-2, -1, -0.5], max_m: [2, 3, 1.5]}}",
+        .particles = {2e6, 2e6},
+        .warm_up_s = {30, 10},
+        .pane_m2 = {1, 0.04},
+        .gpu_sixtieth_s = 8e-3,
+    },
+    SPH_CASE("sph-small", 4e4),
+    SPH_CASE("sph-medium", 4e5),
+    SPH_CASE("sph-large", 4e6),
+    {
+        .name = "window",
+        .summary = "the window at 60 frames a second, simulated and drawn",
+        .scene = "{base: window}",
+        .particles = {20e6, 5e5},
+        .warm_up_s = {20, 2},
+        .is_drawn = true,
+        .is_live = true,
+        .gpu_frame_s = 1.0 / 60,
     },
     {0},
 };

@@ -3,14 +3,23 @@
 
 #include <stdbool.h>
 
+/* A size, on a GPU and on the CPU. */
+typedef struct BenchSize {
+    double gpu, cpu;
+} BenchSize;
+
 typedef struct BenchCase {
     const char *name, *summary;
-    const char *scene; /* YAML */
-    /* The pool on a GPU and on the CPU. A GPU that is too small gets what fits. */
-    double gpu_particles, cpu_particles;
+    const char *scene;   /* YAML */
+    BenchSize particles; /* the pool; a GPU that is too small gets what fits */
+    BenchSize warm_up_s; /* simulated before the timing; 0 for the usual */
+    BenchSize pane_m2;   /* of the square pane named `pane`, if not 0 */
+    BenchSize
+        specks;      /* SPH particles in drops that are put on that pane, which is sized for them */
     bool fills_pool; /* the domain is widened until real drops nearly fill the pool */
     bool is_drawn;   /* it times frames, not steps */
-    double gpu_floors, gpu_bytes_per_particle, gpu_frame_s,
+    bool is_live;    /* each frame first simulates a sixtieth of a second */
+    double gpu_floors, gpu_bytes_per_particle, gpu_frame_s, gpu_sixtieth_s,
         cpu_steps_per_core_s; /* targets, or 0 */
 } BenchCase;
 

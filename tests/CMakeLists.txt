@@ -11,18 +11,19 @@ function(ombro_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS "${TEST_LABELS}" TIMEOUT 900)
 endfunction()
 
-add_library(test_worlds STATIC support/worlds.c)
+add_library(test_worlds STATIC support/glass.c support/worlds.c)
 target_link_libraries(test_worlds PUBLIC PkgConfig::CMOCKA)
 
 add_library(write_journal MODULE support/write_journal.c)
 
 ombro_test(math SOURCES kernels/test_math.c)
+ombro_test(neighbours SOURCES kernels/test_neighbours.c)
 ombro_test(grid SOURCES sim/test_grid.c LIBRARIES ombro_sim)
 ombro_test(locale SOURCES sim/test_locale.c LIBRARIES test_worlds ombro)
 
 # These suites run on both back ends. Without a GPU, NAME_cuda reports itself skipped.
-foreach(suite physics/fall physics/gauge physics/sizes physics/splash
-              sim/repeat sim/watertight sim/world)
+foreach(suite physics/fall physics/gauge physics/runs physics/sessile physics/sizes physics/splash
+              sim/glass sim/repeat sim/watertight sim/world)
   cmake_path(GET suite FILENAME name)
   cmake_path(GET suite PARENT_PATH folder)
   ombro_test(${name} SOURCES ${folder}/test_${name}.c LIBRARIES test_worlds ombro_sim)

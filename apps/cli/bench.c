@@ -1,7 +1,5 @@
 #include "apps/cli/bench.h"
 
-#include "benchmarks/cases.h"
-
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -18,40 +16,28 @@ typedef struct Bench {
     int repeats, width, height;
 } Bench;
 
-static void set_numbers(ombro_scene *scene, const char *key, const char *format, double first,
-                        double second)
+static double size_here(const Bench *bench, BenchSize size)
 {
-    char text[96];
-    snprintf(text, sizeof text, format, first, second);
-    ombro_scene_set(scene, key, text, NULL);
+    return bench->is_gpu ? size.gpu : size.cpu;
 }
 
-/* The gauge scene is 8 m tall, and at 25 mm/h holds about 1,820 drops in a cubic metre. */
-static void widen_domain(ombro_scene *scene, double particles)
+static Sizes sizes_of(const Bench *bench, const BenchCase *chosen)
 {
-    const double half_m = sqrt((0.991 * particles - 12 * sqrt(particles)) / 1820 / 8) / 2;
-    set_numbers(scene, "domain.min_m", "%.3f 0 %.3f", -half_m, -half_m);
-    set_numbers(scene, "domain.max_m", "%.3f 8 %.3f", half_m, half_m);
-    set_numbers(scene, "gauges.open.size_m", "%.3f %.3f", fmin(8, half_m), fmin(8, half_m));
-}
-
-static int make_scene(const Bench *bench, const BenchCase *chosen, ombro_scene **scene)
-{
-    ombro_error error;
-    const int status = exit_status(ombro_scene_parse(chosen->scene, scene, &error), &error);
-    if (status != EXIT_DONE)
-        return status;
-    const double wanted =
-        fmax(1e4, bench->scale * (bench->is_gpu ? chosen->gpu_particles : chosen->cpu_particles));
-    const double particles = floor(fmin(wanted, bench->fitting_particles));
+    const double wanted = fmax(1e4, bench->scale * size_here(bench, chosen->particles)),
+                 warm_up_s = size_here(bench, chosen->warm_up_s);
+    const Sizes sizes = {floor(fmin(wanted, bench->fitting_particles)),
+                         warm_up_s > 0 ? warm_up_s : 2,
+                         bench->scale * size_here(bench, chosen->pane_m2),
+                         bench->scale * size_here(bench, chosen->specks)};
     if (wanted > bench->fitting_particles)
         say("%s is scaled down to %s particles to fit in memory", chosen->name,
-            count_text(particles).text);
-    set_numbers(*scene, "sim.max_particles", "%.0f", particles, 0);
-    ombro_scene_set(*scene, "sim.duration_s", "2", NULL);
-    if (chosen->fills_pool)
-        widen_domain(*scene, particles);
-    return apply_settings(bench->arguments, *scene);
+            count_text(sizes.particles).text);
+    return sizes;
+}
+
+static bool has_panes(ombro_world *world)
+{
+    return ombro_scene_item_name(ombro_world_scene(world), "panes", 0);
 }
 
 static ombro_status warm_up(ombro_world *world, const char *name, ombro_error *error)
@@ -108,9 +94,28 @@ static ombro_status time_steps(const Bench *bench, ombro_world *world, json_t *r
     return status;
 }
 
+/* Against whole steps, so regrouping, caps and airborne rain all count as the particles' time. */
+static int measure_glass(const Bench *bench, const BenchCase *chosen, ombro_world *world,
+                         json_t *result)
+{
+    ombro_error error;
+    const double before = measured(world, "glass.particle_steps");
+    const ombro_status status = time_steps(bench, world, result, &error);
+    const double step_s = number_in(json_object_get(result, "step"), "median_s"),
+                 sixtieth_s = step_s / world_number(world, "sim.dt_s") / 60;
+    put_number(result, "particle_steps_per_s",
+               (measured(world, "glass.particle_steps") - before) / (2 * bench->repeats) / step_s);
+    put_number(result, "sixtieth_s", sixtieth_s);
+    if (bench->is_gpu)
+        add_target(result, "sixtieth_s", sixtieth_s, chosen->gpu_sixtieth_s, true);
+    return exit_status(status, &error);
+}
+
 static int measure_steps(const Bench *bench, const BenchCase *chosen, ombro_world *world,
                          json_t *result)
 {
+    if (has_panes(world))
+        return measure_glass(bench, chosen, world, result);
     ombro_error error;
     const double particles = measured(world, "particles.airborne"),
                  threads = measured(world, "threads");
@@ -150,7 +155,7 @@ static int measure_frames(const Bench *bench, const BenchCase *chosen, ombro_wor
     json_t *drawn = NULL, *passes = json_object(), *times;
     const char *name;
     const int status =
-        time_drawing(world, bench->width, bench->height,
+        time_drawing(world, bench->width, bench->height, chosen->is_live ? 1.0 / 60 : 0,
                      bench->is_gpu ? bench->repeats : 1 + bench->repeats / 20, &drawn);
     json_object_foreach(json_object_get(drawn, "passes_s"), name, times)
     {
@@ -164,9 +169,12 @@ static int measure_frames(const Bench *bench, const BenchCase *chosen, ombro_wor
     json_object_del(drawn, "frame_s");
     json_object_update(result, drawn);
     json_decref(drawn);
+    /* Live frames take one step or two, and must be on time with either. */
     if (bench->is_gpu)
-        add_target(result, "frame_s", number_in(json_object_get(result, "frame"), "median_s"),
-                   chosen->gpu_frame_s, true);
+        add_target(
+            result, "frame_s",
+            number_in(json_object_get(result, "frame"), chosen->is_live ? "p90_s" : "median_s"),
+            chosen->gpu_frame_s, true);
     return status;
 #else
     (void)bench, (void)chosen, (void)world, (void)result;
@@ -183,6 +191,8 @@ static ombro_status describe_world(ombro_world *world, json_t *result, ombro_err
     json_t *report = status == OMBRO_OK ? adopt_json(text) : NULL;
     for (size_t i = 0; i < sizeof kept / sizeof kept[0]; i++)
         json_object_set(result, kept[i], json_object_get(report, kept[i]));
+    if (has_panes(world))
+        json_object_set(result, "glass", json_object_get(report, "glass"));
     put_number(result, "bytes_per_particle",
                measured(world, "memory_bytes") / measured(world, "particles.airborne"));
     json_decref(report);
@@ -196,9 +206,8 @@ static bool is_as_stated(const Bench *bench, const BenchCase *chosen, const json
     const bool is_changed = option_text(bench->arguments, "--set") ||
                             option_text(bench->arguments, "--duration") ||
                             option_text(bench->arguments, "--size");
-    return !is_changed &&
-           number_in(particles, "capacity") ==
-               (bench->is_gpu ? chosen->gpu_particles : chosen->cpu_particles) &&
+    return !is_changed && bench->scale == 1 &&
+           number_in(particles, "capacity") == size_here(bench, chosen->particles) &&
            (chosen->is_drawn || json_is_true(json_object_get(particles, "every_drop")));
 }
 
@@ -208,7 +217,10 @@ static int run_case(const Bench *bench, const BenchCase *chosen, json_t *result)
     ombro_scene *scene = NULL;
     ombro_world *world = NULL;
     json_t *checks = json_object_get(result, "checks");
-    int status = make_scene(bench, chosen, &scene);
+    const Sizes sizes = sizes_of(bench, chosen);
+    int status = make_case_scene(chosen, sizes, &scene);
+    if (status == EXIT_DONE)
+        status = apply_settings(bench->arguments, scene);
     if (status == EXIT_DONE)
         status = exit_status(ombro_world_create(scene, &bench->options, &world, &error), &error);
     if (status == EXIT_DONE && option_text(bench->arguments, "--save-scene"))
@@ -217,12 +229,16 @@ static int run_case(const Bench *bench, const BenchCase *chosen, json_t *result)
                                               write_flags(bench->arguments), &error),
                              &error);
     if (status == EXIT_DONE)
-        status =
-            exit_status(check_against_reference(scene, &bench->options, checks, &error), &error);
+        status = exit_status(check_against_reference(scene, sizes, &bench->options, checks, &error),
+                             &error);
+    if (status == EXIT_DONE)
+        status = exit_status(put_drops(world, sizes.specks, &error), &error);
     if (status == EXIT_DONE)
         status = exit_status(warm_up(world, chosen->name, &error), &error);
     if (status == EXIT_DONE)
         status = exit_status(check_world(world, checks, &error), &error);
+    if (status == EXIT_DONE && has_panes(world))
+        check_glass(world, checks);
     if (status == EXIT_DONE)
         status = checks_passed(chosen->name, checks)
                      ? exit_status(describe_world(world, result, &error), &error)
@@ -363,7 +379,7 @@ static int bench(const Arguments *arguments)
 }
 
 static const Option options[] = {
-    {"--scale", "FACTOR", "multiply each case's number of particles", NULL},
+    {"--scale", "FACTOR", "multiply each case's particles and area of glass", NULL},
     {"--repeats", "N", "timed steps or frames (default 50)", NULL},
     {"--size", "WxH", "of drawn frames (default 1920x1080)", NULL},
     {0},
@@ -373,10 +389,14 @@ const Command bench_command = {
     .name = "bench",
     .operands = "[CASE...]",
     .summary = "Check and time the engine on this machine, without a display",
-    .details = "Cases (all by default), each timed after --duration, which is 2 s here:\n"
+    .details = "Cases (all by default), each timed after a warm-up that --duration can set:\n"
                "  gauge    open ground without splash; 100 M drops on a GPU\n"
                "  street   the street at 25 mm/h with splash; every real drop on a GPU\n"
-               "  draw     a frame of the street; 10 M drops on a GPU. Only this needs OpenGL\n\n"
+               "  draw     a frame of the street; 10 M drops on a GPU. Needs OpenGL\n"
+               "  pane     glass in 50 mm/h of driving rain; 1 m2 on a GPU\n"
+               "  sph-small, sph-medium, sph-large\n"
+               "           sliding drops; 40,000 to 4 M SPH particles on a GPU\n"
+               "  window   that scene, simulated and drawn at 60 frames/s. Needs OpenGL\n\n"
                "Examples:\n"
                "  ombro bench\n"
                "  ombro bench gauge --backend cpu --threads 1 --json\n",

@@ -1,13 +1,34 @@
-/* `ombro bench`: bench.c runs the cases, bench_check.c proves them right first, and bench_table.c
- * prints them. A case's result is the JSON object that --json shows. */
+/* `ombro bench`: bench.c runs the cases, bench_scenes.c and bench_glass.c set them up,
+ * bench_check.c proves them right first, and bench_table.c prints them. A case's result is the JSON
+ * object that --json shows. */
 #pragma once
 
 #include "apps/cli/cli.h"
+#include "benchmarks/cases.h"
 
-/* Shrinks the scene's pool, runs it with these options and on one CPU thread, and compares hashes.
- */
-ombro_status check_against_reference(ombro_scene *scene, const ombro_world_options *options,
-                                     json_t *checks, ombro_error *error);
+/* A case's sizes on this machine. */
+typedef struct Sizes {
+    double particles, warm_up_s, pane_m2, specks;
+} Sizes;
+
+/* Returns an exit status. */
+int make_case_scene(const BenchCase *chosen, Sizes sizes, ombro_scene **scene);
+
+/* `format` is for printf, and takes one or both of the numbers. */
+void set_numbers(ombro_scene *scene, const char *key, const char *format, double first,
+                 double second);
+
+void size_pane(ombro_scene *scene, double area_m2, double specks);
+ombro_status put_drops(ombro_world *world, double specks, ombro_error *error);
+void check_glass(ombro_world *world, json_t *checks);
+void print_glass(const json_t *result);
+
+void add_check(json_t *checks, const char *name, bool passed, const char *finding);
+
+/* Shrinks the case, runs it with these options and on one CPU thread, and compares hashes. */
+ombro_status check_against_reference(ombro_scene *scene, Sizes sizes,
+                                     const ombro_world_options *options, json_t *checks,
+                                     ombro_error *error);
 
 /* Checks the water budget, and the gauge `open` against the rain rate. */
 ombro_status check_world(ombro_world *world, json_t *checks, ombro_error *error);

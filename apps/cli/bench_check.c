@@ -3,17 +3,20 @@
 #include <math.h>
 #include <stdio.h>
 
-static void add_check(json_t *checks, const char *name, bool passed, const char *finding)
+void add_check(json_t *checks, const char *name, bool passed, const char *finding)
 {
     json_array_append_new(
         checks, json_pack("{ss sb ss}", "name", name, "passed", passed, "finding", finding));
 }
 
-static ombro_status hash_after_steps(const ombro_scene *scene, const ombro_world_options *options,
-                                     uint64_t *hash, ombro_error *error)
+static ombro_status hash_after_steps(const ombro_scene *scene, double specks,
+                                     const ombro_world_options *options, uint64_t *hash,
+                                     ombro_error *error)
 {
     ombro_world *world;
     ombro_status status = ombro_world_create(scene, options, &world, error);
+    if (status == OMBRO_OK)
+        status = put_drops(world, specks, error);
     for (int i = 0; status == OMBRO_OK && i < 30; i++)
         status = ombro_world_step(world, error);
     if (status == OMBRO_OK)
@@ -22,17 +25,19 @@ static ombro_status hash_after_steps(const ombro_scene *scene, const ombro_world
     return status;
 }
 
-ombro_status check_against_reference(ombro_scene *scene, const ombro_world_options *options,
-                                     json_t *checks, ombro_error *error)
+ombro_status check_against_reference(ombro_scene *scene, Sizes sizes,
+                                     const ombro_world_options *options, json_t *checks,
+                                     ombro_error *error)
 {
     const ombro_world_options one_thread = {sizeof one_thread, OMBRO_BACKEND_CPU, 0, 1};
+    const double specks = fmin(sizes.specks, 1000);
     uint64_t here = 0, reference = 0;
     char finding[96];
     ombro_status status = ombro_scene_set(scene, "sim.max_particles", "100000", error);
     if (status == OMBRO_OK)
-        status = hash_after_steps(scene, options, &here, error);
+        status = hash_after_steps(scene, specks, options, &here, error);
     if (status == OMBRO_OK)
-        status = hash_after_steps(scene, &one_thread, &reference, error);
+        status = hash_after_steps(scene, specks, &one_thread, &reference, error);
     snprintf(finding, sizeof finding, "a small run's hash %s one CPU thread's",
              here == reference ? "equals" : "differs from");
     add_check(checks, "hash", here == reference, finding);
@@ -57,9 +62,11 @@ ombro_status check_world(ombro_world *world, json_t *checks, ombro_error *error)
     const double particles =
         wanted_m3 / measured(world, "water_m3.airborne") * measured(world, "particles.rain");
     const double tolerance = 0.02 + 4 * 8 / sqrt(fmax(particles, 1));
+    if (ombro_world_measure(world, "gauges.open.rate_mm_h", &rate_mm_h, NULL) != OMBRO_OK)
+        return OMBRO_OK;
     if (tolerance > 0.5) {
         say("this run is too small or too short for its gauge to be checked");
-    } else if (ombro_world_measure(world, "gauges.open.rate_mm_h", &rate_mm_h, NULL) == OMBRO_OK) {
+    } else {
         snprintf(finding, sizeof finding, "gauge %.2f of %g mm/h", rate_mm_h, wanted_mm_h);
         add_check(checks, "gauge", fabs(rate_mm_h - wanted_mm_h) <= tolerance * wanted_mm_h,
                   finding);

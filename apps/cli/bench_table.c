@@ -59,9 +59,13 @@ void print_case(const json_t *result)
            count_text(number_in(particles, "splash")).text,
            json_is_true(json_object_get(particles, "every_drop")) ? "every real drop" : "weighted",
            count_text(number_in(result, "triangles")).text);
-    printf("  memory %s, %.1f bytes a live particle\n",
-           bytes_text(number_in(result, "memory_bytes")).text,
-           number_in(result, "bytes_per_particle"));
+    const bool has_glass = json_object_get(result, "glass");
+    printf("  memory %s", bytes_text(number_in(result, "memory_bytes")).text);
+    if (!has_glass)
+        printf(", %.1f bytes a live particle", number_in(result, "bytes_per_particle"));
+    puts("");
+    if (has_glass)
+        print_glass(result);
     if (json_object_get(result, "frame")) {
         printf("  %.0f x %.0f on %s, %s streaks, %s\n", number_in(result, "width"),
                number_in(result, "height"), text_in(result, "renderer"),
@@ -69,6 +73,11 @@ void print_case(const json_t *result)
                json_is_true(json_object_get(result, "interop")) ? "through interop"
                                                                 : "copied through the host");
         print_times(result, "passes", "frame");
+    } else if (has_glass) {
+        print_times(result, "stages", "step");
+        printf("  %.3f ms for 1/60 s; %s SPH particle-steps/s\n",
+               1e3 * number_in(result, "sixtieth_s"),
+               count_text(number_in(result, "particle_steps_per_s")).text);
     } else {
         printf("  %s impacts and %s swept paths a step\n",
                count_text(number_in(result, "impacts_per_step")).text,

@@ -130,5 +130,7 @@ json_t *describe_graphics(const Arguments *arguments);
 /* Draws `count` frames of the world as it stands, without a display, after a warm-up. It first
  * checks that the picture shows rain. `result` gets "renderer", "interop", "streaks", "frame_s"
  * (a list of wall times, each from packing the drops to the finished picture on the GPU) and
- * "passes_s" (an object of such lists). Returns an exit status. */
-int time_drawing(ombro_world *world, int width, int height, int count, json_t **result);
+ * "passes_s" (an object of such lists). Frames are `interval_s` apart, and their times include
+ * the steps between them. Returns an exit status. */
+int time_drawing(ombro_world *world, int width, int height, double interval_s, int count,
+                 json_t **result);

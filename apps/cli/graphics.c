@@ -145,10 +145,22 @@ static int draw_and_wait(ombro_renderer *renderer, const ombro_view *view)
     return exit_status(status ? status : ombro_renderer_wait(renderer, &error), &error);
 }
 
-static int time_frame(ombro_renderer *renderer, const ombro_view *view, json_t *result)
+static int step_to(ombro_world *world, double time_s, ombro_view *view)
+{
+    ombro_error error;
+    ombro_status status = OMBRO_OK;
+    while (status == OMBRO_OK && ombro_world_steps(world) < steps_for_time(world, time_s))
+        status = ombro_world_step(world, &error);
+    view->lag_s = fmax(ombro_world_time_s(world) - time_s, 0);
+    return exit_status(status, &error);
+}
+
+static int time_frame(ombro_world *world, double due_s, ombro_renderer *renderer, ombro_view *view,
+                      json_t *result)
 {
     const double started_s = clock_s();
-    const int status = draw_and_wait(renderer, view);
+    int status = step_to(world, due_s, view);
+    status = status ? status : draw_and_wait(renderer, view);
     if (status != EXIT_DONE)
         return status;
     json_array_append_new(json_object_get(result, "frame_s"), json_real(clock_s() - started_s));
@@ -169,8 +181,10 @@ static int time_frame(ombro_renderer *renderer, const ombro_view *view, json_t *
     return EXIT_DONE;
 }
 
-int time_drawing(ombro_world *world, int width, int height, int count, json_t **result)
+int time_drawing(ombro_world *world, int width, int height, double interval_s, int count,
+                 json_t **result)
 {
+    const double start_s = ombro_world_time_s(world);
     ombro_view view = {.size = sizeof view, .width = width, .height = height};
     ombro_renderer *renderer = NULL;
     ombro_error error;
@@ -181,7 +195,7 @@ int time_drawing(ombro_world *world, int width, int height, int count, json_t **
     status = status ? status : check_rain_shows(renderer, &view);
     *result = json_pack("{s[] s{}}", "frame_s", "passes_s");
     for (int i = 0; i < count && status == EXIT_DONE; i++)
-        status = time_frame(renderer, &view, *result);
+        status = time_frame(world, start_s + (i + 1) * interval_s, renderer, &view, *result);
     ombro_renderer_destroy(renderer);
     if (status != EXIT_DONE) {
         json_decref(*result);

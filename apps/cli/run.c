@@ -20,6 +20,7 @@ static void print_report(const json_t *report)
 {
     const json_t *particles = json_object_get(report, "particles"),
                  *water = json_object_get(report, "water_m3"),
+                 *glass = json_object_get(report, "glass"),
                  *impacts = json_object_get(report, "impacts");
     printf("simulated   %g s in %.0f steps, which took %.3g s on %s\n", number_in(report, "time_s"),
            number_in(report, "steps"), number_in(report, "wall_s"), text_in(report, "device"));
@@ -37,11 +38,17 @@ static void print_report(const json_t *report)
            count_text(number_in(impacts, "rebound")).text,
            count_text(number_in(impacts, "spread")).text,
            count_text(number_in(impacts, "splash")).text);
-    printf("water       %.6g m3 entered = %.6g airborne + %.6g on surfaces + %.6g left; imbalance "
-           "%g\n",
-           number_in(water, "entered"), number_in(water, "airborne"),
-           number_in(water, "on_surfaces"), number_in(water, "left"),
-           number_in(water, "imbalance"));
+    printf(
+        "water       %.6g m3 entered = %.6g airborne + %.6g on surfaces + %.6g evaporated + %.6g "
+        "left; imbalance %g\n",
+        number_in(water, "entered"), number_in(water, "airborne"), number_in(water, "on_surfaces"),
+        number_in(water, "evaporated"), number_in(water, "left"), number_in(water, "imbalance"));
+    if (json_object_size(json_object_get(report, "panes")) > 0)
+        printf("glass       %.4g mL in %s drops, %s of them awake; %.4g mL landed and %.4g mL "
+               "dripped\n",
+               1e6 * number_in(glass, "water_m3"), count_text(number_in(glass, "drops")).text,
+               count_text(number_in(glass, "awake_drops")).text,
+               1e6 * number_in(glass, "landed_m3"), 1e6 * number_in(glass, "dripped_m3"));
     print_gauges(json_object_get(report, "gauges"));
     printf("state hash  %s\n", text_in(report, "state_hash"));
 }

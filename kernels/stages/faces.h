@@ -61,7 +61,8 @@ OMBRO_FN Patch patch_at(const Glass *glass, const Face *face, Spot spot)
     const Vec2 at_m = offset_m(face->corner, spot);
     const uint32_t column = cell_along(at_m.x, face->nodes_per_m.x, face->node_columns - 1),
                    row = cell_along(at_m.y, face->nodes_per_m.y, face->node_rows - 1);
-    const ChartNode *low = glass->chart_nodes + (face->first_node + row * face->node_columns + column);
+    const ChartNode *low =
+        glass->chart_nodes + (face->first_node + row * face->node_columns + column);
     const Patch patch = {low, low + face->node_columns,
                          v2(at_m.x * face->nodes_per_m.x - (float)column,
                             at_m.y * face->nodes_per_m.y - (float)row)};
@@ -207,7 +208,8 @@ OMBRO_FN void leave_track(const Glass *glass, const Face *face, Spot spot, float
     const uint32_t stamp = (uint32_t)glass->state->tick + 1;
     const uint32_t last_column = cell_along(at.x + radius - 0.5f, 1, face->texel_columns),
                    last_row = cell_along(at.y + radius - 0.5f, 1, face->texel_rows);
-    for (uint32_t row = cell_along(at.y - radius + 0.5f, 1, face->texel_rows); row <= last_row; row++)
+    for (uint32_t row = cell_along(at.y - radius + 0.5f, 1, face->texel_rows); row <= last_row;
+         row++)
         for (uint32_t column = cell_along(at.x - radius + 0.5f, 1, face->texel_columns);
              column <= last_column; column++) {
             const Vec2 away = v2((float)column + 0.5f - at.x, (float)row + 0.5f - at.y);
@@ -249,12 +251,14 @@ OMBRO_FN Vec2 smooth_noise(uint32_t key, Spot spot, uint32_t shift)
 {
     const uint32_t x = spot.x + spot.y / 4 + spot.y / 8 + spot.y / 128, y = spot.y - spot.x / 4;
     const uint32_t mask = (1u << shift) - 1, column = x >> shift, row = y >> shift;
-    const float u = (float)(x & mask) / (float)(mask + 1), v = (float)(y & mask) / (float)(mask + 1);
+    const float u = (float)(x & mask) / (float)(mask + 1),
+                v = (float)(y & mask) / (float)(mask + 1);
     const float along = u * u * (3 - 2 * u);
-    return v2_mix(v2_mix(lattice_values(key, column, row), lattice_values(key, column + 1, row), along),
-                  v2_mix(lattice_values(key, column, row + 1),
-                         lattice_values(key, column + 1, row + 1), along),
-                  v * v * (3 - 2 * v));
+    return v2_mix(
+        v2_mix(lattice_values(key, column, row), lattice_values(key, column + 1, row), along),
+        v2_mix(lattice_values(key, column, row + 1), lattice_values(key, column + 1, row + 1),
+               along),
+        v * v * (3 - 2 * v));
 }
 
 /* The inward force on a contact line, a metre. It stands still between the two. */
@@ -272,9 +276,10 @@ OMBRO_FN Grip grip_at(const Sim *sim, const Face *face, Spot spot)
         return grip;
     const uint32_t key = (uint32_t)hash_with(sim->seed, FOR_UNEVENNESS);
     const Vec2 broad = smooth_noise(key, spot, 17), fine = smooth_noise(~key, spot, 15);
-    const float shift_n_m = face->unevenness * 0.5f * wetting->gathering_n_m * broad.x;
-    const float flaw = max_f(fine.x + 0.3f * broad.y - 0.45f, 0) * 4 * face->unevenness;
-    grip.advancing_n_m += shift_n_m + face->unevenness * half_n_m * fine.y;
-    grip.receding_n_m += shift_n_m - flaw * wetting->gathering_n_m;
+    const float contrast_n_m =
+        face->unevenness * min_f(wetting->gathering_n_m, 2 * wetting->hysteresis_n_m);
+    const float flaw = 4 * max_f(fine.x + 0.3f * broad.y - 0.5f, 0);
+    grip.advancing_n_m += contrast_n_m * (0.8f * broad.x + 0.25f * fine.y);
+    grip.receding_n_m += contrast_n_m * (0.8f * broad.x - flaw);
     return grip;
 }

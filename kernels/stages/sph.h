@@ -60,7 +60,8 @@ typedef struct Surroundings {
 
 OMBRO_FN Surroundings surroundings_of(const Glass *glass, Site site, Vec2 velocity_m_s)
 {
-    const float scale = supports_per_spot(glass), own_thinness = site.per_depth_m * site.per_depth_m;
+    const float scale = supports_per_spot(glass),
+                own_thinness = site.per_depth_m * site.per_depth_m;
     Surroundings sums = {{0, 0}, {0, 0}, {0, 0}, {0, 0}};
     for (uint32_t i = 0; i < 3; i++) {
         const Row row = speck_row(glass, site.spot, i);
@@ -72,8 +73,8 @@ OMBRO_FN Surroundings surroundings_of(const Glass *glass, Site site, Vec2 veloci
             const float slope = other.volume_pl * kernel_slope(q);
             sums.bend = v2_add_scaled(sums.bend, away, other.volume_pl * kernel_bend(q));
             sums.slope = v2_add_scaled(sums.slope, away, slope);
-            sums.rim = v2_add_scaled(sums.rim, away,
-                                     slope * (own_thinness + other.per_depth_m * other.per_depth_m));
+            sums.rim = v2_add_scaled(
+                sums.rim, away, slope * (own_thinness + other.per_depth_m * other.per_depth_m));
             sums.shear = v2_add_scaled(
                 sums.shear, v2_add_scaled(glass->specks[place].velocity_m_s, velocity_m_s, -1),
                 slope * (site.per_depth_m + other.per_depth_m));
@@ -95,8 +96,10 @@ OMBRO_FN Vec2 pass_contact_line(const Sim *sim, const Speck *speck, Vec2 velocit
     const Spot at_line = spot_moved(speck->spot, v2_scale(outward, speck_reach_m(glass)));
     const Spot ahead = spot_moved(at_line, v2_scale(outward, 1.5f / glass->texels_per_m));
     const Grip grip = grip_at(sim, face, at_line);
+    const float eased_n_m =
+        TRACK_EASE * track_at(glass, face, ahead) * face->wetting.hysteresis_n_m;
     const float advancing_n_m =
-        grip.advancing_n_m - TRACK_EASE * track_at(glass, face, ahead) * face->wetting.hysteresis_n_m;
+        max_f(grip.advancing_n_m - eased_n_m, face->wetting.gathering_n_m / 4);
     const float free_m_s = v2_dot(velocity_m_s, outward);
     const float held_m_s = max_f(free_m_s - response * advancing_n_m, 0) +
                            min_f(free_m_s - response * min_f(grip.receding_n_m, advancing_n_m), 0);
@@ -114,17 +117,19 @@ OMBRO_FN Vec2 next_velocity(const Sim *sim, const Speck *speck, Site site)
     const float per_sum = depth_per_pl(glass) * per_area, per_offset = per_sum / SPOTS_PER_M;
     const float viscosity_m2_s = WATER_VISCOSITY_PA_S / WATER_DENSITY_KG_M3;
 
-    Vec2 acceleration = v2_add_scaled(setting.gravity_m_s2, setting.wind_m2_s2, flow->wind_drag_per_m);
+    Vec2 acceleration =
+        v2_add_scaled(setting.gravity_m_s2, setting.wind_m2_s2, flow->wind_drag_per_m);
     acceleration = v2_add_scaled(acceleration, sums.bend,
                                  KERNEL_BEND * per_offset * per_area * flow->tension_n_m /
                                      WATER_DENSITY_KG_M3);
     acceleration =
         v2_add_scaled(acceleration, sums.slope, KERNEL_SLOPE * per_offset * setting.pressing_m_s2);
     /* A sheet resists stretching with four times the viscosity (Trouton). */
-    acceleration = v2_add_scaled(acceleration, sums.shear, KERNEL_SLOPE * per_sum * 4 * viscosity_m2_s);
-    const Vec2 velocity_m_s =
-        pass_contact_line(sim, speck, v2_add_scaled(speck->velocity_m_s, acceleration, glass->substep_s),
-                          v2_scale(sums.rim, KERNEL_SLOPE * per_offset));
+    acceleration =
+        v2_add_scaled(acceleration, sums.shear, KERNEL_SLOPE * per_sum * 4 * viscosity_m2_s);
+    const Vec2 velocity_m_s = pass_contact_line(
+        sim, speck, v2_add_scaled(speck->velocity_m_s, acceleration, glass->substep_s),
+        v2_scale(sums.rim, KERNEL_SLOPE * per_offset));
     const float wall_drag_per_s = 3 * viscosity_m2_s * site.per_depth_m * site.per_depth_m;
     return v2_scale(velocity_m_s, 1 / (1 + glass->substep_s * wall_drag_per_s));
 }
@@ -148,13 +153,14 @@ OMBRO_FN void move_speck(const Sim *sim, uint32_t index, Tally tally)
         velocity_m_s = v2_scale(velocity_m_s, limit_m_s / speed_m_s);
         tally_add(tally, SPECKS_BRAKED, 1);
     }
-    speck.spot =
-        spot_dithered(speck.spot, v2_scale(velocity_m_s, glass->substep_s), substep_rounding(glass));
+    speck.spot = spot_dithered(speck.spot, v2_scale(velocity_m_s, glass->substep_s),
+                               substep_rounding(glass));
     /* An edge holds the contact line at any angle. Water leaves only by dripping. */
     const Vec2 push_m = push_inside_m(glass, face, speck.spot, speck_reach_m(glass));
     const Vec2 inward = v2_direction(push_m);
     speck.spot = spot_moved(speck.spot, push_m);
-    speck.velocity_m_s = v2_add_scaled(velocity_m_s, inward, max_f(-v2_dot(velocity_m_s, inward), 0));
+    speck.velocity_m_s =
+        v2_add_scaled(velocity_m_s, inward, max_f(-v2_dot(velocity_m_s, inward), 0));
     glass->loose_specks[index] = speck;
     /* After a tick's last step they regroup first. */
     if (glass->substep + 1 < glass->substeps_per_tick)

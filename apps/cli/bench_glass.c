@@ -1,0 +1,64 @@
+/* The cases with water on glass: their panes, their drops and their figures. */
+#include "apps/cli/bench.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Drops that slide at 4 cm/s, too far apart to meet before they are timed. */
+enum { SPECKS_PER_DROP = 48 };
+static const double drop_m3 = 12e-9, spacing_m = 0.01, run_out_m = 0.2;
+
+static size_t drops_in_row(double specks)
+{
+    return (size_t)ceil(sqrt(specks / SPECKS_PER_DROP));
+}
+
+void size_pane(ombro_scene *scene, double area_m2, double specks)
+{
+    const double width_m = specks > 0 ? spacing_m * (double)drops_in_row(specks) : sqrt(area_m2);
+    set_numbers(scene, "panes.pane.size_m", "%.4f %.4f", width_m,
+                width_m + (specks > 0) * run_out_m);
+    if (specks > 0)
+        set_numbers(scene, "glass.max_particles", "%.0f", 1.05 * specks + 100, 0);
+}
+
+ombro_status put_drops(ombro_world *world, double specks, ombro_error *error)
+{
+    const size_t count = (size_t)ceil(specks / SPECKS_PER_DROP), row = drops_in_row(specks);
+    if (count == 0)
+        return OMBRO_OK;
+    double *chart_m = calloc(count, 3 * sizeof *chart_m);
+    if (!chart_m) {
+        snprintf(error->message, sizeof error->message, "out of memory; lower --scale");
+        return OMBRO_NO_MEMORY;
+    }
+    double *volume_m3 = chart_m + 2 * count;
+    for (size_t i = 0; i < count; i++) {
+        chart_m[2 * i] = spacing_m * ((double)(i % row) + 0.5);
+        chart_m[2 * i + 1] = run_out_m + spacing_m * (floor((double)i / (double)row) + 0.5);
+        volume_m3[i] = drop_m3;
+    }
+    const ombro_status status =
+        ombro_world_add_glass_drops(world, "pane", 0, count, chart_m, volume_m3, NULL, NULL, error);
+    free(chart_m);
+    return status;
+}
+
+void check_glass(ombro_world *world, json_t *checks)
+{
+    const double refused =
+        measured(world, "glass.landings_refused") + measured(world, "glass.wakes_refused");
+    char finding[96];
+    snprintf(finding, sizeof finding, "%.0f drops on glass without room", refused);
+    add_check(checks, "glass", refused == 0, finding);
+}
+
+void print_glass(const json_t *result)
+{
+    const json_t *glass = json_object_get(result, "glass");
+    printf("  %s drops on glass, %s awake in %s SPH particles with %.1f neighbours each\n",
+           count_text(number_in(glass, "drops")).text,
+           count_text(number_in(glass, "awake_drops")).text,
+           count_text(number_in(glass, "particles")).text, number_in(glass, "mean_neighbours"));
+}
