@@ -18,7 +18,8 @@ add_library(
   scene/check.c scene/framing.c scene/gauges.c scene/open.c scene/parameters.c scene/resolve.c
   scene/pane_finding.c scene/pane_items.c scene/pane_placing.c
   scene/scene.c scene/scenery.c scene/value.c scene/yaml_reader.c scene/yaml_writer.c
-  trace/datasets.c trace/forecast.c trace/reader.c trace/trace.c trace/vtkhdf.c trace/writer.c
+  trace/datasets.c trace/forecast.c trace/glass.c trace/reader.c trace/tables.c trace/trace.c
+  trace/vtkhdf.c trace/writer.c
   world/geometry.c world/machine.c world/memory.c world/pool.c world/rain.c world/read.c
   world/report.c world/sources.c world/step.c world/weather_tables.c world/world.c)
 ombro_embed(ombro_sim builtin_scenes

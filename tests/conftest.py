@@ -34,6 +34,15 @@ class Program:
         assert result.returncode == status, result.stderr
         return result
 
+    def start(self, *words):
+        return subprocess.Popen(
+            self.command(*words),
+            cwd=self.folder,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+
     def json(self, *words, **options):
         return json.loads(self(*words, "--json", **options).stdout)
 

@@ -67,6 +67,9 @@ int create_world(const Arguments *arguments, const ombro_scene *scene, ombro_wor
 /* Both of the above. */
 int open_world(const Arguments *arguments, ombro_world **world);
 
+/* Says what the world has had no room for so far. */
+void warn_of_shortages(ombro_world *world);
+
 /* --backend, --device and --threads. */
 int read_world_options(const Arguments *arguments, ombro_world_options *options);
 

@@ -61,15 +61,8 @@ static int report(const Arguments *arguments, ombro_world *world, double wall_s)
     if (status != EXIT_DONE)
         return status;
     json_t *result = adopt_json(text);
-    const json_t *particles = json_object_get(result, "particles");
     json_object_set_new(result, "wall_s", json_real(wall_s));
-    if (number_in(particles, "splashes_refused") > 0)
-        say("%s splashes found no room, and left their water where it landed; raise "
-            "sim.max_particles",
-            count_text(number_in(particles, "splashes_refused")).text);
-    if (number_in(particles, "rain_refused") > 0)
-        say("%s raindrops found no room and were not made; raise sim.max_particles",
-            count_text(number_in(particles, "rain_refused")).text);
+    warn_of_shortages(world);
     if (option_text(arguments, "--json")) {
         print_json(result);
     } else {
@@ -101,12 +94,17 @@ static int open_trace(const Arguments *arguments, ombro_world *world, ombro_trac
 {
     ombro_error error;
     const char *path = option_text(arguments, "--trace");
+    size_t note = 0;
+    while (ombro_world_note(world, note))
+        note++;
     const int status =
         path ? exit_status(ombro_trace_open(world, path, write_flags(arguments), trace, &error),
                            &error)
              : EXIT_DONE;
     if (!*trace)
         return status;
+    for (; ombro_world_note(world, note); note++)
+        say("%s", ombro_world_note(world, note));
     const double fraction = ombro_trace_fraction(*trace);
     if (fraction < 1)
         say("%s will take about %s, for a sample of %.3g%% of the drops with scaled weights; "

@@ -100,3 +100,26 @@ bool may_write(const char *path, bool may_replace)
     }
     return false;
 }
+
+void warn_of_shortages(ombro_world *world)
+{
+    static const struct {
+        const char *measurement, *warning;
+    } shortages[] = {
+        {"particles.splashes_refused",
+         "splashes found no room, and left their water where it landed; raise sim.max_particles"},
+        {"particles.rain_refused",
+         "raindrops found no room and were not made; raise sim.max_particles"},
+        {"glass.landings_refused",
+         "impacts found no room for a drop on glass; raise glass.max_drops"},
+        {"glass.wakes_refused", "times a drop on glass found no SPH particles, and ran as a cap; "
+                                "raise glass.max_particles"},
+        {"glass.particles_braked",
+         "times an SPH particle was too fast for its step, and was slowed; lower glass.dt_s"}};
+    for (size_t i = 0; i < sizeof shortages / sizeof shortages[0]; i++) {
+        double count = 0;
+        ombro_world_measure(world, shortages[i].measurement, &count, NULL);
+        if (count > 0)
+            say("%s %s", count_text(count).text, shortages[i].warning);
+    }
+}

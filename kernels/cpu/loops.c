@@ -13,11 +13,27 @@
 /* Does the elements from `first` to before `end`. */
 typedef void Run(const Sim *sim, uint32_t first, uint32_t end, Tally tally);
 
-static void share_out(const Backend *backend, const Sim *sim, Run *run, uint32_t count,
-                      uint32_t run_length)
+/* An SPH particle's forces are a hundred times the work of most elements. */
+static bool is_heavy(Stage stage)
+{
+    return stage == STAGE_FIND_DEPTHS || stage == STAGE_MOVE_SPECKS;
+}
+
+/* Glass runs thousands of stages a second, most of them too short to be worth a barrier. */
+static uint32_t least_runs_to_share(Stage stage)
+{
+    return stage < FIRST_GLASS_STAGE ? 2 : is_heavy(stage) ? 8 : 16;
+}
+
+static void share_out(const Backend *backend, const Sim *sim, Stage stage, Run *run, uint32_t count, uint32_t run_length)
 {
     const uint32_t runs = divide_up(count, run_length);
-#pragma omp parallel for schedule(dynamic) num_threads(backend->threads) if (runs > 1)
+    if (runs < least_runs_to_share(stage) || backend->threads == 1) {
+        for (uint32_t i = 0; i < runs; i++)
+            run(sim, i * run_length, min_u((i + 1) * run_length, count), tally_row(sim, 0));
+        return;
+    }
+#pragma omp parallel for schedule(dynamic) num_threads(backend->threads)
     for (uint32_t i = 0; i < runs; i++) {
         const Tally tally = tally_row(sim, (uint32_t)omp_get_thread_num());
         run(sim, i * run_length, min_u((i + 1) * run_length, count), tally);
@@ -95,16 +111,16 @@ static void fold_counters(const Sim *sim)
         function(sim);          \
         break;
 
-#define EACH_CASE(id, function, count_of)                             \
-    case STAGE_##id:                                                  \
-        share_out(backend, sim, run_##id, count_of(sim), CHUNK_BITS); \
+#define EACH_CASE(id, function, count_of)                                       \
+    case STAGE_##id:                                                            \
+        share_out(backend, sim, stage, run_##id, count_of(sim), is_heavy(stage) ? 64 : CHUNK_BITS); \
         break;
 
 #define MARK_CASE(id, function, count_of, set) EACH_CASE(id, function, count_of)
 
 #define SCAN_CASE(id, function, count_of, scan)                       \
     case STAGE_##id:                                                  \
-        share_out(backend, sim, run_##id, count_of(sim), SCAN_GROUP); \
+        share_out(backend, sim, stage, run_##id, count_of(sim), SCAN_GROUP); \
         sum_groups(&sim->scan, count_of(sim));                        \
         break;
 
@@ -112,7 +128,7 @@ void cpu_run_stage(Backend *backend, const Sim *sim, Stage stage)
 {
     switch (stage) {
     case STAGE_ADVANCE:
-        share_out(backend, sim, run_advance, chunks_in_use(sim), 32);
+        share_out(backend, sim, stage, run_advance, chunks_in_use(sim), 32);
         break;
     case STAGE_FOLD_COUNTERS:
         fold_counters(sim);

@@ -14,10 +14,15 @@
 
 #define ALL_LANES 0xffffffffu
 
-/* Caps a thread's registers. Sweeps wait on memory, and gain more from warps than they lose. */
-#define RESIDENT_BLOCKS 4
-#define KERNEL(name)                                                      \
-    static __global__ void __launch_bounds__(SCAN_GROUP, RESIDENT_BLOCKS) \
+/* Caps a thread's registers. Sweeps wait on memory, and gain more from warps than they lose. A pane
+ * has too few particles to hide that wait, so their loops get room to load ahead. */
+constexpr int resident_blocks(Stage stage)
+{
+    return stage == STAGE_FIND_DEPTHS || stage == STAGE_MOVE_SPECKS ? 2 : 4;
+}
+
+#define KERNEL(id, name)                                                              \
+    static __global__ void __launch_bounds__(SCAN_GROUP, resident_blocks(STAGE_##id)) \
         name(const __grid_constant__ Sim sim)
 
 OMBRO_FN uint32_t first_element()
@@ -107,7 +112,7 @@ static __global__ void __launch_bounds__(SCAN_GROUP, 4)
 
 /* ---- Fold: a warp to a counter, whose rows lie side by side ---- */
 
-KERNEL(fold_kernel)
+KERNEL(FOLD_COUNTERS, fold_kernel)
 {
     const uint32_t counter = first_element() / 32, lane = threadIdx.x % 32;
     uint64_t sum = 0;
@@ -172,13 +177,13 @@ template <typename Count> OMBRO_FN void scan_counts(const Scan &scan, uint32_t i
 /* ---- The other stages ---- */
 
 #define ONCE_KERNEL(id, function) \
-    KERNEL(function##_kernel)     \
+    KERNEL(id, function##_kernel) \
     {                             \
         function(&sim);           \
     }
 
 #define EACH_KERNEL(id, function, count_of)                                  \
-    KERNEL(function##_kernel)                                                \
+    KERNEL(id, function##_kernel)                                            \
     {                                                                        \
         const uint32_t count = count_of(&sim);                               \
         for (uint32_t i = first_element(); i < count; i += element_stride()) \
@@ -186,7 +191,7 @@ template <typename Count> OMBRO_FN void scan_counts(const Scan &scan, uint32_t i
     }
 
 #define MARK_KERNEL(id, function, count_of, set)                                                   \
-    KERNEL(function##_kernel)                                                                      \
+    KERNEL(id, function##_kernel)                                                                  \
     {                                                                                              \
         const uint32_t count = count_of(&sim), padded = divide_up(count, CHUNK_BITS) * CHUNK_BITS; \
         for (uint32_t i = first_element(); i < padded; i += element_stride()) {                    \
@@ -198,7 +203,7 @@ template <typename Count> OMBRO_FN void scan_counts(const Scan &scan, uint32_t i
     }
 
 #define SCAN_KERNEL(id, function, count_of, scan)                                             \
-    KERNEL(function##_over_##count_of)                                                        \
+    KERNEL(id, function##_over_##count_of)                                                    \
     {                                                                                         \
         scan_counts(sim.scan, count_of(&sim), [&](uint32_t i) { return function(&sim, i); }); \
     }
@@ -208,7 +213,8 @@ STAGES(ONCE_KERNEL, EACH_KERNEL, MARK_KERNEL, SCAN_KERNEL)
 /* Several times what fits at once, so that a slow block does not hold up the end of a kernel. */
 static uint32_t block_count(const Sim *sim, Stage stage, int multiprocessors)
 {
-    const uint32_t likely = stage >= FIRST_GLASS_STAGE ? sim->glass.likely_nodes : sim->likely_slots;
+    const uint32_t likely =
+        stage >= FIRST_GLASS_STAGE ? sim->glass.likely_nodes : sim->likely_slots;
     return std::min(16u * multiprocessors, likely / SCAN_GROUP + 4);
 }
 

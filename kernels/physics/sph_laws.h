@@ -4,6 +4,16 @@
 
 #include "kernels/physics/wetting_laws.h"
 
+/* From its square, to five digits and at most 1. Newton's steps from a guess in the bits have no
+ * branch, unlike a GPU's exact root. */
+OMBRO_HOT_FN float kernel_q(float q2)
+{
+    float per_q = float_from_bits(0x5f375a86u - (float_bits(q2) >> 1));
+    per_q *= 1.5f - 0.5f * q2 * per_q * per_q;
+    per_q *= 1.5f - 0.5f * q2 * per_q * per_q;
+    return min_f(q2 * per_q, 1);
+}
+
 /* W is 9 / (pi H^2) times this. */
 OMBRO_HOT_FN float kernel_shape(float q)
 {

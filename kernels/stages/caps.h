@@ -42,7 +42,8 @@ OMBRO_FN void log_transfer(const Sim *sim, GlassEventKind kind, uint64_t parent_
     if (!glass->events || volume_pl < glass->least_event_pl)
         return;
     const uint32_t index = take_ticket(&glass->state->event_count);
-    const GlassEvent event = {glass->state->tick, parent_id, child_id, volume_pl, spot, face, (uint32_t)kind};
+    const GlassEvent event = {glass->state->tick, parent_id, child_id, volume_pl, spot, face,
+                              (uint32_t)kind};
     if (index < glass->event_capacity)
         glass->events[index] = event;
 }
@@ -76,7 +77,9 @@ OMBRO_FN uint32_t count_arriving(const Sim *sim, uint32_t index)
     const Arrival *arrival = &glass->arrivals[index];
     const uint32_t drops = drops_arriving(arrival);
     const bool is_small = arrival->water_pl < (uint64_t)drops * (glass->particle_pl / 2);
-    return is_small && !glass->are_added && room_for_caps(glass) < glass->max_caps / 4 ? 0 : drops;
+    return is_small && !glass->is_between_steps && room_for_caps(glass) < glass->max_caps / 4
+               ? 0
+               : drops;
 }
 
 OMBRO_FN uint32_t arriving_drops(const Sim *sim)
@@ -89,7 +92,8 @@ OMBRO_FN Vec2 chart_point(const Sim *sim, uint32_t index, Vec3 position_m)
 {
     const Triangle *triangle = &sim->grid.triangles[index];
     const ChartTriangle flat = sim->glass.chart_triangles[index];
-    const Wide3 ab = wide_offset(triangle->a, triangle->b), ac = wide_offset(triangle->a, triangle->c),
+    const Wide3 ab = wide_offset(triangle->a, triangle->b),
+                ac = wide_offset(triangle->a, triangle->c),
                 ap = wide_offset(triangle->a, position_m), normal = wide_cross(ab, ac);
     const double whole = wide_dot(normal, normal);
     const float b = (float)(wide_dot(wide_cross(ap, ac), normal) / whole),
@@ -124,9 +128,15 @@ OMBRO_FN void place_arrival(const Sim *sim, uint32_t index, Tally tally)
     const uint32_t drops = drops_arriving(&arrival);
     const uint64_t share_pl = arrival.water_pl / drops + (found.rank < arrival.water_pl % drops);
     const uint32_t volume_pl = share_pl < MAX_CAP_PL ? (uint32_t)share_pl : (uint32_t)MAX_CAP_PL;
-    Cap cap = {face->corner, resting_radius(face, volume_pl), volume_pl, arrival.id, 0,
-               (uint16_t)arrival.face, true, false};
-    if (glass->are_added) {
+    Cap cap = {face->corner,
+               resting_radius(face, volume_pl),
+               volume_pl,
+               arrival.id,
+               0,
+               (uint16_t)arrival.face,
+               true,
+               false};
+    if (glass->is_between_steps) {
         cap.spot = spot_moved(face->corner, v2(arrival.position_m.x, arrival.position_m.y));
         cap.radius_m = arrival.position_m.z > 0 ? arrival.position_m.z : cap.radius_m;
     } else {
@@ -139,9 +149,9 @@ OMBRO_FN void place_arrival(const Sim *sim, uint32_t index, Tally tally)
         cap.spot = spot_inside(glass, face, cap.spot, cap.radius_m / 2);
     }
     glass->caps[glass->state->loose_caps + index] = cap;
-    tally_add(tally, glass->are_added ? WATER_ENTERED : WATER_TO_GLASS, volume_pl);
-    log_transfer(sim, LANDING, glass->are_added ? 0 : arrival.id, cap.id, volume_pl, cap.spot,
-                 cap.face, tally);
+    tally_add(tally, glass->is_between_steps ? WATER_ENTERED : WATER_TO_GLASS, volume_pl);
+    log_transfer(sim, LANDING, glass->is_between_steps ? 0 : arrival.id, cap.id, volume_pl,
+                 cap.spot, cap.face, tally);
 }
 
 OMBRO_FN void count_refused(const Sim *sim, uint32_t index, Tally tally)
@@ -164,7 +174,8 @@ OMBRO_FN void commit_arrivals(const Sim *sim)
 
 OMBRO_FN Vec2 cap_load_n(const Sim *sim, const Cap *cap)
 {
-    return load_n(sim, &sim->glass.faces[cap->face], cap->spot, (float)cap->volume_pl, cap->radius_m);
+    return load_n(sim, &sim->glass.faces[cap->face], cap->spot, (float)cap->volume_pl,
+                  cap->radius_m);
 }
 
 OMBRO_FN bool is_small_enough_to_sleep(const Face *face, uint64_t volume_pl)
@@ -198,8 +209,9 @@ OMBRO_FN Vec2 cap_velocity(const Sim *sim, const Cap *cap)
     const float speed_m_s = min_f(sliding_speed(excess_n, cap->radius_m, glass->line_friction),
                                   2 * cap->radius_m / glass->tick_s);
     const Vec2 velocity_m_s = v2_scale(heading, speed_m_s);
-    const Vec2 push_m = push_inside_m(
-        glass, face, spot_moved(cap->spot, v2_scale(velocity_m_s, glass->tick_s)), cap->radius_m / 2);
+    const Vec2 push_m =
+        push_inside_m(glass, face, spot_moved(cap->spot, v2_scale(velocity_m_s, glass->tick_s)),
+                      cap->radius_m / 2);
     return v2_add_scaled(velocity_m_s, push_m, 1 / glass->tick_s);
 }
 
@@ -251,8 +263,9 @@ OMBRO_FN void settle_cap(const Sim *sim, uint32_t index, Tally tally)
 {
     const Glass *glass = &sim->glass;
     Cap cap = glass->caps[index];
-    if (!glass->are_added) {
-        const bool is_due = ((uint32_t)cap.id + (uint32_t)glass->state->tick) % glass->rest_ticks == 0;
+    if (!glass->is_between_steps) {
+        const bool is_due =
+            ((uint32_t)cap.id + (uint32_t)glass->state->tick) % glass->rest_ticks == 0;
         if (is_due && cap.volume_pl > 0)
             dry_cap(sim, &cap, tally);
         const bool was_involved = index >= cap_count(sim) || glass->nodes[index].is_involved;

@@ -6,13 +6,14 @@
 
 #define FORECAST_TIME_S 0.02f
 
-/* Particles, for FORECAST_TIME_S of rain. All but the first count every droplet of a splash. */
+/* Particles, for FORECAST_TIME_S of rain. Those of droplets count every droplet of a splash. */
 enum {
     FORECAST_RAIN_LANDINGS = QUERY, /* in the region */
     FORECAST_DROPLETS,
     FORECAST_DROPLET_STEPS,
     FORECAST_DROPLET_STEPS_IN_REGION,
-    FORECAST_DROPLET_LANDINGS /* in the region */
+    FORECAST_DROPLET_LANDINGS, /* in the region */
+    FORECAST_PANE_LANDINGS     /* of real raindrops, likewise */
 };
 
 OMBRO_FN void follow_droplet(const Sim *sim, Particle droplet, uint32_t count, Tally tally)
@@ -53,7 +54,11 @@ OMBRO_FN void forecast_drop(const Sim *sim, uint32_t slot, Tally tally)
     Vec3 *place = &thrower.drop.motion.position_m;
     if (!box_contains(sim->closed_domain_m, *place))
         return;
-    tally_add(tally, FORECAST_RAIN_LANDINGS, box_contains(sim->query.sample.region_m, *place));
+    if (box_contains(sim->query.sample.region_m, *place)) {
+        tally_add(tally, FORECAST_RAIN_LANDINGS, 1);
+        tally_add(tally, FORECAST_PANE_LANDINGS,
+                  hit.triangle < sim->glass.triangle_count ? drop.weight : 0);
+    }
     const uint32_t count = splash_of(sim, &thrower).droplets;
     if (count == 0)
         return;

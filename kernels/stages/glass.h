@@ -30,7 +30,7 @@ typedef struct Face {
     Vec2 size_m, nodes_per_m;
     uint32_t first_node, node_columns, node_rows;
     float side;       /* 1 on the front, -1 on the back */
-    bool overhangs;   /* somewhere */
+    bool looks_down;  /* somewhere */
     bool has_outline; /* other than the chart's border */
     Wetting wetting;
     float unevenness;
@@ -63,11 +63,16 @@ typedef struct __attribute__((aligned(16))) Speck {
     uint32_t face, serial;
 } Speck;
 
-/* What a particle's neighbours need of it. */
-typedef struct __attribute__((aligned(16))) Site {
-    Spot spot;
-    float volume_pl, per_depth_m;
-} Site;
+/* What their neighbours need of four particles in a row. A vector unit takes them at once, and a
+ * GPU thread has four sums to work on while it waits. */
+enum { LANES = 4 };
+
+typedef struct __attribute__((aligned(16))) Sites {
+    uint32_t x[LANES], y[LANES];
+    float volume_pl[LANES];
+    uint32_t flow[LANES];
+    float per_depth_m[LANES], vx_m_s[LANES], vy_m_s[LANES];
+} Sites;
 
 /* Flows are in no fixed order. */
 typedef struct Flow {
@@ -106,6 +111,12 @@ typedef struct GlassEvent {
     Spot spot;
     uint32_t face, kind;
 } GlassEvent;
+
+/* Water that may drip. */
+typedef struct Overhang {
+    uint64_t leader; /* the bid of its deepest particle */
+    uint64_t volume_pl;
+} Overhang;
 
 /* ---- Regrouping ---- */
 
@@ -180,7 +191,8 @@ typedef struct Glass {
     GlassState *state;
     Cap *caps, *loose_caps;
     Speck *specks, *loose_specks;
-    Site *sites;
+    Sites *sites;
+    Overhang *overhangs; /* a hash table, with a place for each particle */
     Flow *flows;
     uint64_t *flow_heirs; /* by flow: the bid of its largest piece */
     NeighbourGrid cap_grid, speck_grid;
@@ -190,7 +202,7 @@ typedef struct Glass {
 
     Arrival *arrivals;
     uint32_t arrival_capacity;
-    bool are_added; /* the arrivals, by the caller */
+    bool is_between_steps; /* so that no time passes, and arrivals are the caller's */
 
     Node *nodes;
     Group *groups;

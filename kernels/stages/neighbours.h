@@ -23,8 +23,8 @@ typedef struct NeighbourGrid {
     uint32_t *bucket_count; /* a power of two, which may change before a sort */
     uint32_t *members;      /* by bucket; zero between sorts */
     Scan starts;
-    Enrolment *enrolments; /* by element */
-    uint64_t *keys;        /* by seat */
+    Enrolment *enrolments;   /* by element */
+    uint64_t *keys;          /* by seat */
     uint32_t cells_per_span; /* in the 2^32 units that coordinates span */
 } NeighbourGrid;
 
@@ -32,9 +32,15 @@ typedef struct Cell {
     uint32_t x, y, z;
 } Cell;
 
-/* Sorted places from `first` to before `end`. Those from `wrap` on start again at zero. */
+/* Sorted places, from `first` to before `end`. */
+typedef struct Places {
+    uint32_t first, end;
+} Places;
+
+/* The elements of a row of cells, which goes on at the table's start if it passes the end. */
 typedef struct Row {
-    uint32_t first, end, wrap;
+    Places places;
+    uint32_t wrapped_end;
 } Row;
 
 OMBRO_FN uint32_t buckets_for(uint32_t elements)
@@ -82,7 +88,8 @@ OMBRO_FN void seat(const NeighbourGrid *grid, uint32_t element, uint64_t key)
 OMBRO_FN uint32_t sorted_place(const NeighbourGrid *grid, uint32_t element, uint64_t key)
 {
     const uint32_t bucket = grid->enrolments[element].bucket;
-    const uint32_t first = scan_before(&grid->starts, bucket), end = scan_after(&grid->starts, bucket);
+    const uint32_t first = scan_before(&grid->starts, bucket),
+                   end = scan_after(&grid->starts, bucket);
     uint32_t place = first;
     for (uint32_t other = first; other < end; other++)
         place += grid->keys[other] < key;
@@ -99,12 +106,20 @@ OMBRO_HOT_FN Row row_from(const NeighbourGrid *grid, Cell first, uint32_t length
 {
     const uint32_t buckets = grid->starts.head->items, total = sorted_count(grid);
     const uint32_t low = bucket_of(first, buckets), high = (low + length) & (buckets - 1);
-    const Row row = {scan_before(&grid->starts, low),
-                     scan_before(&grid->starts, high) + (high < low ? total : 0), total};
+    const uint32_t end = scan_before(&grid->starts, high);
+    const Row row = {{scan_before(&grid->starts, low), high < low ? total : end},
+                     high < low ? end : 0};
     return row;
 }
 
-OMBRO_HOT_FN uint32_t place_in(Row row, uint32_t step)
+OMBRO_HOT_FN bool has_places(Row row)
 {
-    return step < row.wrap ? step : step - row.wrap;
+    return row.places.first < row.places.end || row.wrapped_end > 0;
+}
+
+/* What is left of a row after its `places`. */
+OMBRO_HOT_FN Row rest_of(Row row)
+{
+    const Row rest = {{0, row.wrapped_end}, 0};
+    return rest;
 }

@@ -1,8 +1,8 @@
 /* Finds out which drops have parted and which touch, and sums up each group.
  *
  * Only particles and stirred caps look around. A cap that nothing touches is not involved, and the
- * later stages pass it by. The largest piece of a flow keeps its id, and the largest part of a group
- * gives it its own. */
+ * later stages pass it by. The largest piece of a flow keeps its id, and the largest part of a
+ * group gives it its own. */
 #pragma once
 
 #include "kernels/stages/drips.h"
@@ -16,17 +16,6 @@
 #define MOMENT_UNIT_M 0x1p-18f
 #define MOMENTUM_UNIT_M_S 0x1p-14f
 
-/* The highest bid wins, and the lower node among equals. */
-OMBRO_FN uint64_t bid(float amount, uint32_t node)
-{
-    return join_bits(float_bits(amount), ~node);
-}
-
-OMBRO_FN uint32_t bidder(uint64_t winning_bid)
-{
-    return ~(uint32_t)winning_bid;
-}
-
 OMBRO_FN Speck *speck_at(const Sim *sim, uint32_t node)
 {
     return &sim->glass.loose_specks[node - cap_count(sim)];
@@ -39,69 +28,95 @@ OMBRO_FN Spot spot_of(const Sim *sim, uint32_t node)
 
 /* ---- Links ---- */
 
-OMBRO_FN void link_to_caps(const Sim *sim, uint32_t node, Spot spot, float radius_m)
+OMBRO_FN void link_if_touching(const Sim *sim, uint32_t node, Spot spot, float radius_m,
+                               uint32_t other)
 {
     const Glass *glass = &sim->glass;
-    const NeighbourGrid *grid = &glass->cap_grid;
-    const float range_m = radius_m + float_from_bits(glass->state->largest_radius);
+    const Cap *cap = &glass->caps[other];
+    const Vec2 away_m = offset_m(spot, cap->spot);
+    const float gap_m2 = v2_dot(away_m, away_m), touch_m = radius_m + cap->radius_m;
+    if (gap_m2 > touch_m * touch_m || other == node || cap->volume_pl == 0)
+        return;
+    unite(glass->group_parents, node, other);
+    store_shared(&glass->nodes[other].is_involved, true);
+    if (node >= cap_count(sim))
+        raise_wide_to(&glass->nodes[other].host, bid(1 / (gap_m2 + 1e-12f), node));
+}
+
+OMBRO_FN void link_to_caps(const Sim *sim, uint32_t node, Spot spot, float radius_m)
+{
+    const NeighbourGrid *grid = &sim->glass.cap_grid;
+    const float range_m = radius_m + float_from_bits(sim->glass.state->largest_radius);
     const Cell last = cell_at(grid, spot_moved(spot, v2(range_m, range_m)));
     for (Cell first = cell_at(grid, spot_moved(spot, v2(-range_m, -range_m))); first.y <= last.y;
-         first.y++) {
-        const Row row = row_from(grid, first, last.x - first.x + 1);
-        for (uint32_t step = row.first; step < row.end; step++) {
-            const uint32_t other = place_in(row, step);
-            const Cap *cap = &glass->caps[other];
-            const Vec2 away_m = offset_m(spot, cap->spot);
-            const float gap_m2 = v2_dot(away_m, away_m), touch_m = radius_m + cap->radius_m;
-            if (gap_m2 > touch_m * touch_m || other == node || cap->volume_pl == 0)
-                continue;
-            unite(glass->group_parents, node, other);
-            store_shared(&glass->nodes[other].is_involved, true);
-            if (node >= cap_count(sim))
-                raise_wide_to(&glass->nodes[other].host, bid(1 / (gap_m2 + 1e-12f), node));
-        }
+         first.y++)
+        for (Row row = row_from(grid, first, last.x - first.x + 1); has_places(row);
+             row = rest_of(row))
+            for (uint32_t other = row.places.first; other < row.places.end; other++)
+                link_if_touching(sim, node, spot, radius_m, other);
+}
+
+/* Of its own flow, a particle need link only to the nearest in each 45 degrees of a half turn: any
+ * other in that sector is nearer still to that one (Yao 1982). */
+enum { SECTORS = 4 };
+
+OMBRO_FN void meet_speck(const Sim *sim, uint32_t index, const Speck *speck, uint32_t place,
+                         Neighbour other, uint32_t flow, uint64_t nearest[SECTORS])
+{
+    const Vec2 away = other.away;
+    const bool is_ahead =
+        away.y < 0 || (away.y == 0 && (away.x < 0 || (away.x == 0 && place > index)));
+    const float limit = flow == speck->flow ? PARTING_DISTANCE : MERGING_DISTANCE;
+    if (!is_ahead || other.volume_pl == 0 || other.q2 >= limit * limit)
+        return;
+    if (flow != speck->flow) {
+        unite(sim->glass.group_parents, cap_count(sim) + index, cap_count(sim) + place);
+        return;
     }
+    const uint32_t sector = 2 * (away.x > 0) + (fabsf(away.x) < fabsf(away.y));
+    const uint64_t key = join_bits(float_bits(other.q2), place);
+    EVERY_LANE
+    for (uint32_t i = 0; i < SECTORS; i++)
+        nearest[i] = i == sector && key < nearest[i] ? key : nearest[i];
 }
 
 /* By where they were before the last small step, for which the grid was made. */
-OMBRO_FN void link_to_specks(const Sim *sim, uint32_t node, Tally tally)
+OMBRO_FN void link_to_specks(const Sim *sim, uint32_t node)
 {
     const Glass *glass = &sim->glass;
-    const uint32_t caps = cap_count(sim), index = node - caps;
+    const uint32_t index = node - cap_count(sim);
     const Speck speck = glass->specks[index];
     const float scale = supports_per_spot(glass);
-    uint32_t neighbours = 0, root = node;
-    for (uint32_t i = 0; i < 3; i++) {
-        const Row row = speck_row(glass, speck.spot, i);
-        for (uint32_t step = row.first; step < row.end; step++) {
-            const uint32_t place = place_in(row, step);
-            const Speck *other = &glass->specks[place];
-            const Vec2 away = v2_scale(spots_between(other->spot, speck.spot), scale);
-            const float q2 = v2_dot(away, away);
-            const bool is_kin = other->flow == speck.flow;
-            const float limit = is_kin ? PARTING_DISTANCE : MERGING_DISTANCE;
-            neighbours += q2 < 1 && place != index;
-            if (place >= index || q2 >= limit * limit || glass->loose_specks[place].volume_pl == 0)
-                continue;
-            if (!is_kin)
-                unite(glass->group_parents, node, caps + place);
-            else if (load_shared(&glass->piece_parents[caps + place]) != root)
-                root = unite(glass->piece_parents, root, caps + place);
+    uint64_t nearest[SECTORS] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
+    for (uint32_t i = 1; i < 3; i++) {
+        for (Row row = speck_row(glass, speck.spot, i); has_places(row); row = rest_of(row)) {
+            for (uint32_t first = row.places.first / LANES * LANES; first < row.places.end;
+                 first += LANES) {
+                const Sites sites = glass->sites[first / LANES];
+                EVERY_LANE
+                for (uint32_t lane = 0; lane < LANES; lane++)
+                    meet_speck(sim, index, &speck, first + lane,
+                               neighbour_in(&sites, first, lane, row.places, speck.spot, scale),
+                               sites.flow[lane], nearest);
+            }
         }
     }
-    tally_add(tally, SPECKS_SURVEYED, 1);
-    tally_add(tally, SPECK_NEIGHBOURS, neighbours);
+    EVERY_LANE
+    for (uint32_t i = 0; i < SECTORS; i++)
+        if (nearest[i] != UINT64_MAX)
+            unite(glass->piece_parents, node, cap_count(sim) + (uint32_t)nearest[i]);
 }
 
-OMBRO_FN void link_node(const Sim *sim, uint32_t node, Tally tally)
+OMBRO_FN void link_node(const Sim *sim, uint32_t node, Tally unused)
 {
+    (void)unused;
     const Glass *glass = &sim->glass;
     if (node < cap_count(sim)) {
         const Cap *cap = &glass->caps[node];
         if (cap->is_stirred && cap->volume_pl > 0)
             link_to_caps(sim, node, cap->spot, cap->radius_m);
     } else if (speck_at(sim, node)->volume_pl > 0) {
-        link_to_specks(sim, node, tally);
+        link_to_specks(sim, node);
         link_to_caps(sim, node, speck_at(sim, node)->spot, speck_reach_m(glass));
     }
 }
@@ -132,7 +147,8 @@ OMBRO_FN void find_group(const Sim *sim, uint32_t index, Tally unused)
     if (node->group == index)
         memset(&glass->groups[index], 0, sizeof(Group));
     if (index >= cap_count(sim) && node->piece == index)
-        raise_wide_to(&glass->flow_heirs[speck_at(sim, index)->flow], bid((float)node->piece_pl, index));
+        raise_wide_to(&glass->flow_heirs[speck_at(sim, index)->flow],
+                      bid((float)node->piece_pl, index));
 }
 
 OMBRO_FN uint64_t name_piece(const Sim *sim, uint32_t index, Tally tally)
@@ -142,8 +158,10 @@ OMBRO_FN uint64_t name_piece(const Sim *sim, uint32_t index, Tally tally)
     const uint64_t flow_id = glass->flows[speck->flow].id;
     if (bidder(glass->flow_heirs[speck->flow]) == index)
         return flow_id;
-    const uint64_t id = make_id(GLASS_DROP, hash_with(tick_hash(sim, FOR_PARTING, flow_id), speck->serial));
-    log_transfer(sim, PARTING, flow_id, id, glass->nodes[index].piece_pl, speck->spot, speck->face, tally);
+    const uint64_t id =
+        make_id(GLASS_DROP, hash_with(tick_hash(sim, FOR_PARTING, flow_id), speck->serial));
+    log_transfer(sim, PARTING, flow_id, id, glass->nodes[index].piece_pl, speck->spot, speck->face,
+                 tally);
     return id;
 }
 
@@ -175,11 +193,12 @@ OMBRO_FN void add_speck(const Sim *sim, uint32_t index, Group *group, Vec2 away_
 {
     const Glass *glass = &sim->glass;
     const Speck *speck = speck_at(sim, index);
-    const Site *site = &glass->sites[index - cap_count(sim)];
+    const float per_depth_m = per_depth_of(glass, index - cap_count(sim));
     add_to_sum(&group->specks, 1);
     add_weighted(group->momentum, speck->velocity_m_s, MOMENTUM_UNIT_M_S, speck->volume_pl);
     add_to_sum(&group->spread_um2, (uint64_t)(1e12f * min_f(v2_dot(away_m, away_m), 1)));
-    add_to_sum(&group->area_um2, (uint64_t)(1e12f * cubic_metres_of(site->volume_pl) * site->per_depth_m));
+    add_to_sum(&group->area_um2,
+               (uint64_t)(1e12f * cubic_metres_of((float)speck->volume_pl) * per_depth_m));
     raise_to(&group->top_speed, float_bits(v2_length(speck->velocity_m_s)));
     if (is_overfull(glass, speck))
         add_to_sum(&group->births, 1);
@@ -193,7 +212,8 @@ OMBRO_FN void sum_group(const Sim *sim, uint32_t index, Tally tally)
         return;
     Group *group = &glass->groups[node->group];
     const bool is_cap = index < cap_count(sim);
-    const uint32_t volume_pl = is_cap ? glass->caps[index].volume_pl : speck_at(sim, index)->volume_pl;
+    const uint32_t volume_pl =
+        is_cap ? glass->caps[index].volume_pl : speck_at(sim, index)->volume_pl;
     const Vec2 away_m = offset_m(spot_of(sim, node->group), spot_of(sim, index));
     add_to_sum(&group->volume_pl, volume_pl);
     add_weighted(group->moment, away_m, MOMENT_UNIT_M, volume_pl);

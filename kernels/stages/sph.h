@@ -1,10 +1,21 @@
 /* One small step of the SPH particles: depths, then forces and motion, then the sort.
  *
- * `specks` is sorted and `loose_specks` is what becomes of it. Neighbours are summed in the sorted
- * order, which is the same on every back end. */
+ * `specks` is sorted and `loose_specks` is what becomes of it. Neighbours are summed lane by lane
+ * in the sorted order, which is the same on every back end. */
 #pragma once
 
 #include "kernels/stages/faces.h"
+
+/* nvcc makes wide loads only of a copy, whose unused members it leaves alone. */
+#ifdef __CUDACC__
+#define EVERY_LANE _Pragma("unroll")
+#define LOADING_AHEAD _Pragma("unroll 4")
+#define LOAD_SITES(name, source) const Sites name##_copy = (source), *name = &name##_copy
+#else
+#define EVERY_LANE _Pragma("GCC unroll 1") /* unrolled, it is not vectorised */
+#define LOADING_AHEAD
+#define LOAD_SITES(name, source) const Sites *name = &(source)
+#endif
 
 OMBRO_FN uint32_t speck_count(const Sim *sim)
 {
@@ -31,55 +42,113 @@ OMBRO_FN float depth_per_pl(const Glass *glass)
     return 9 / PI_F * (float)PICOLITRE_M3 / (glass->support_m * glass->support_m);
 }
 
-OMBRO_FN void find_depth(const Sim *sim, uint32_t index, Tally unused)
+OMBRO_FN float per_depth_of(const Glass *glass, uint32_t index)
 {
-    (void)unused;
+    return glass->sites[index / LANES].per_depth_m[index % LANES];
+}
+
+/* Where a lane of sites lies from a spot; its volume is zero unless it is among the places. */
+typedef struct Neighbour {
+    Vec2 away; /* from it, in spots */
+    float q2, volume_pl;
+} Neighbour;
+
+OMBRO_HOT_FN Neighbour neighbour_in(const Sites *sites, uint32_t first_place, uint32_t lane,
+                                    Places places, Spot spot, float scale)
+{
+    const Spot at = {sites->x[lane], sites->y[lane]};
+    const Vec2 away = spots_between(at, spot);
+    const int32_t place = (int32_t)(first_place + lane);
+    const bool is_among = (place >= (int32_t)places.first) & (place < (int32_t)places.end);
+    const float volume_pl = sites->volume_pl[lane];
+    const Neighbour neighbour = {away, v2_dot(away, away) * (scale * scale),
+                                 is_among ? volume_pl : 0};
+    return neighbour;
+}
+
+OMBRO_HOT_FN float sum_of_lanes(const float sums[LANES])
+{
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+OMBRO_FN void find_depth(const Sim *sim, uint32_t index, Tally tally)
+{
     const Glass *glass = &sim->glass;
     const Spot spot = glass->specks[index].spot;
     const float scale = supports_per_spot(glass);
-    float sum_pl = 0;
+    float sums_pl[LANES] = {0}, counts[LANES] = {0};
     for (uint32_t i = 0; i < 3; i++) {
-        const Row row = speck_row(glass, spot, i);
-        for (uint32_t step = row.first; step < row.end; step++) {
-            const Speck *other = &glass->specks[place_in(row, step)];
-            const float q = min_f(v2_length(spots_between(other->spot, spot)) * scale, 1);
-            sum_pl += (float)(int32_t)other->volume_pl * kernel_shape(q);
+        for (Row row = speck_row(glass, spot, i); has_places(row); row = rest_of(row)) {
+            LOADING_AHEAD
+            for (uint32_t first = row.places.first / LANES * LANES; first < row.places.end;
+                 first += LANES) {
+                LOAD_SITES(sites, glass->sites[first / LANES]);
+                EVERY_LANE
+                for (uint32_t lane = 0; lane < LANES; lane++) {
+                    const Neighbour other =
+                        neighbour_in(sites, first, lane, row.places, spot, scale);
+                    const float part_pl = other.volume_pl * kernel_shape(kernel_q(other.q2));
+                    sums_pl[lane] += part_pl;
+                    counts[lane] += part_pl > 0 ? 1.0f : 0.0f;
+                }
+            }
         }
     }
-    const Site site = {spot, (float)glass->specks[index].volume_pl,
-                       1 / (sum_pl * depth_per_pl(glass))};
-    glass->sites[index] = site;
+    glass->sites[index / LANES].per_depth_m[index % LANES] =
+        1 / (sum_of_lanes(sums_pl) * depth_per_pl(glass));
+    if (glass->substep == 0 && !glass->is_between_steps) {
+        tally_add(tally, SPECKS_SURVEYED, 1);
+        tally_add(tally, SPECK_NEIGHBOURS, (uint32_t)sum_of_lanes(counts) - 1);
+    }
 }
 
-/* Sums over the neighbours' volumes, with offsets in spots. */
+/* What a picolitre of a neighbour does, with offsets in spots. */
+typedef struct Strengths {
+    float capillary;   /* times the kernel's bend and the offset */
+    float hydrostatic; /* times its slope and the offset */
+    float viscous;     /* times its slope, the relative velocity and the two inverse depths' sum */
+} Strengths;
+
 typedef struct Surroundings {
-    Vec2 bend, slope; /* of the kernel */
-    Vec2 rim;         /* the slope, times the sum of the two inverse square depths */
-    Vec2 shear;       /* the slope over the mean depth, times the relative velocity */
+    Vec2 acceleration_m_s2;
+    Vec2 rim; /* the kernel's slope times the offset and the two inverse square depths' sum */
 } Surroundings;
 
-OMBRO_FN Surroundings surroundings_of(const Glass *glass, Site site, Vec2 velocity_m_s)
+OMBRO_FN Surroundings surroundings_of(const Glass *glass, const Speck *speck, float per_depth_m,
+                                      Strengths strengths)
 {
-    const float scale = supports_per_spot(glass),
-                own_thinness = site.per_depth_m * site.per_depth_m;
-    Surroundings sums = {{0, 0}, {0, 0}, {0, 0}, {0, 0}};
+    const Spot spot = speck->spot;
+    const Vec2 velocity_m_s = speck->velocity_m_s;
+    const float scale = supports_per_spot(glass);
+    float ax[LANES] = {0}, ay[LANES] = {0}, rim_x[LANES] = {0}, rim_y[LANES] = {0};
     for (uint32_t i = 0; i < 3; i++) {
-        const Row row = speck_row(glass, site.spot, i);
-        for (uint32_t step = row.first; step < row.end; step++) {
-            const uint32_t place = place_in(row, step);
-            const Site other = glass->sites[place];
-            const Vec2 away = spots_between(other.spot, site.spot);
-            const float q = min_f(v2_length(away) * scale, 1);
-            const float slope = other.volume_pl * kernel_slope(q);
-            sums.bend = v2_add_scaled(sums.bend, away, other.volume_pl * kernel_bend(q));
-            sums.slope = v2_add_scaled(sums.slope, away, slope);
-            sums.rim = v2_add_scaled(
-                sums.rim, away, slope * (own_thinness + other.per_depth_m * other.per_depth_m));
-            sums.shear = v2_add_scaled(
-                sums.shear, v2_add_scaled(glass->specks[place].velocity_m_s, velocity_m_s, -1),
-                slope * (site.per_depth_m + other.per_depth_m));
+        for (Row row = speck_row(glass, spot, i); has_places(row); row = rest_of(row)) {
+            LOADING_AHEAD
+            for (uint32_t first = row.places.first / LANES * LANES; first < row.places.end;
+                 first += LANES) {
+                LOAD_SITES(sites, glass->sites[first / LANES]);
+                EVERY_LANE
+                for (uint32_t lane = 0; lane < LANES; lane++) {
+                    const Neighbour other =
+                        neighbour_in(sites, first, lane, row.places, spot, scale);
+                    const float q = kernel_q(other.q2), theirs = sites->per_depth_m[lane];
+                    const float slope = other.volume_pl * kernel_slope(q);
+                    const float push = strengths.capillary * other.volume_pl * kernel_bend(q) +
+                                       strengths.hydrostatic * slope;
+                    const float shear = strengths.viscous * slope * (per_depth_m + theirs);
+                    const float thinness = slope * (per_depth_m * per_depth_m + theirs * theirs);
+                    ax[lane] +=
+                        push * other.away.x + shear * (sites->vx_m_s[lane] - velocity_m_s.x);
+                    ay[lane] +=
+                        push * other.away.y + shear * (sites->vy_m_s[lane] - velocity_m_s.y);
+                    rim_x[lane] += thinness * other.away.x;
+                    rim_y[lane] += thinness * other.away.y;
+                }
+            }
         }
     }
+    const Surroundings sums = {v2(sum_of_lanes(ax), sum_of_lanes(ay)),
+                               v2(sum_of_lanes(rim_x), sum_of_lanes(rim_y))};
     return sums;
 }
 
@@ -107,31 +176,29 @@ OMBRO_FN Vec2 pass_contact_line(const Sim *sim, const Speck *speck, Vec2 velocit
     return v2_add_scaled(velocity_m_s, outward, held_m_s / damping - free_m_s);
 }
 
-OMBRO_FN Vec2 next_velocity(const Sim *sim, const Speck *speck, Site site)
+OMBRO_FN Vec2 next_velocity(const Sim *sim, const Speck *speck, float per_depth_m)
 {
     const Glass *glass = &sim->glass;
     const Flow *flow = &glass->flows[speck->flow];
-    const Surroundings sums = surroundings_of(glass, site, speck->velocity_m_s);
     const Setting setting = setting_at(sim, &glass->faces[speck->face], speck->spot);
     const float per_area = 1 / (glass->support_m * glass->support_m);
     const float per_sum = depth_per_pl(glass) * per_area, per_offset = per_sum / SPOTS_PER_M;
     const float viscosity_m2_s = WATER_VISCOSITY_PA_S / WATER_DENSITY_KG_M3;
-
-    Vec2 acceleration =
-        v2_add_scaled(setting.gravity_m_s2, setting.wind_m2_s2, flow->wind_drag_per_m);
-    acceleration = v2_add_scaled(acceleration, sums.bend,
-                                 KERNEL_BEND * per_offset * per_area * flow->tension_n_m /
-                                     WATER_DENSITY_KG_M3);
-    acceleration =
-        v2_add_scaled(acceleration, sums.slope, KERNEL_SLOPE * per_offset * setting.pressing_m_s2);
     /* A sheet resists stretching with four times the viscosity (Trouton). */
-    acceleration =
-        v2_add_scaled(acceleration, sums.shear, KERNEL_SLOPE * per_sum * 4 * viscosity_m2_s);
-    const Vec2 velocity_m_s = pass_contact_line(
-        sim, speck, v2_add_scaled(speck->velocity_m_s, acceleration, glass->substep_s),
-        v2_scale(sums.rim, KERNEL_SLOPE * per_offset));
-    const float wall_drag_per_s = 3 * viscosity_m2_s * site.per_depth_m * site.per_depth_m;
-    return v2_scale(velocity_m_s, 1 / (1 + glass->substep_s * wall_drag_per_s));
+    const Strengths strengths = {KERNEL_BEND / WATER_DENSITY_KG_M3 * per_offset * per_area *
+                                     flow->tension_n_m,
+                                 KERNEL_SLOPE * per_offset * setting.pressing_m_s2,
+                                 KERNEL_SLOPE * 4 * viscosity_m2_s * per_sum};
+    const Vec2 outer_m_s2 =
+        v2_add_scaled(setting.gravity_m_s2, setting.wind_m2_s2, flow->wind_drag_per_m);
+    const Surroundings sums = surroundings_of(glass, speck, per_depth_m, strengths);
+    const Vec2 free_m_s =
+        v2_add_scaled(speck->velocity_m_s, v2_add_scaled(outer_m_s2, sums.acceleration_m_s2, 1),
+                      glass->substep_s);
+    const Vec2 held_m_s =
+        pass_contact_line(sim, speck, free_m_s, v2_scale(sums.rim, KERNEL_SLOPE * per_offset));
+    const float wall_drag_per_s = 3 * viscosity_m2_s * per_depth_m * per_depth_m;
+    return v2_scale(held_m_s, 1 / (1 + glass->substep_s * wall_drag_per_s));
 }
 
 /* A sequence that rounds slow motion without bias, and alike for all particles. */
@@ -146,7 +213,7 @@ OMBRO_FN void move_speck(const Sim *sim, uint32_t index, Tally tally)
     const Glass *glass = &sim->glass;
     Speck speck = glass->specks[index];
     const Face *face = &glass->faces[speck.face];
-    Vec2 velocity_m_s = next_velocity(sim, &speck, glass->sites[index]);
+    Vec2 velocity_m_s = next_velocity(sim, &speck, per_depth_of(glass, index));
     const float speed_m_s = v2_length(velocity_m_s),
                 limit_m_s = min_f(glass->support_m / glass->substep_s, 100);
     if (!(speed_m_s <= limit_m_s)) {
@@ -175,11 +242,13 @@ OMBRO_FN uint32_t loose_speck_count(const Sim *sim)
                                                                  : sim->glass.state->loose_specks;
 }
 
+/* Also readies the next tick. */
 OMBRO_FN void enrol_speck(const Sim *sim, uint32_t index, Tally unused)
 {
     (void)unused;
     const Glass *glass = &sim->glass;
     const Speck *speck = &glass->loose_specks[index];
+    memset(&glass->overhangs[index], 0, sizeof(Overhang));
     if (speck->volume_pl == 0)
         return;
     enrol(&glass->speck_grid, index, cell_at(&glass->speck_grid, speck->spot));
@@ -208,6 +277,15 @@ OMBRO_FN void sort_speck(const Sim *sim, uint32_t index, Tally unused)
     (void)unused;
     const Glass *glass = &sim->glass;
     const Speck speck = glass->loose_specks[index];
-    if (speck.volume_pl > 0)
-        glass->specks[sorted_place(&glass->speck_grid, index, index)] = speck;
+    if (speck.volume_pl == 0)
+        return;
+    const uint32_t place = sorted_place(&glass->speck_grid, index, index), lane = place % LANES;
+    Sites *sites = &glass->sites[place / LANES];
+    glass->specks[place] = speck;
+    sites->x[lane] = speck.spot.x;
+    sites->y[lane] = speck.spot.y;
+    sites->volume_pl[lane] = (float)speck.volume_pl;
+    sites->flow[lane] = speck.flow;
+    sites->vx_m_s[lane] = speck.velocity_m_s.x;
+    sites->vy_m_s[lane] = speck.velocity_m_s.y;
 }

@@ -10,67 +10,69 @@
  */
 #pragma once
 
-#define AIR_STAGES(ONCE, EACH, MARK, SCAN)                                 \
-    EACH(UPDATE_WIND, update_wind, lag_sizes)                          \
-    SCAN(COUNT_FILLING, count_filling, rain_tiles, rain.births)        \
-    SCAN(COUNT_ENTERING, count_entering, rain_tiles, rain.births)      \
-    EACH(PLACE_RAIN, place_rain, rain_births)                          \
-    ONCE(COMMIT_RAIN, commit_rain)                                     \
-    EACH(PLACE_ADDED, place_added, query_rows)                         \
-    ONCE(COMMIT_ADDED, commit_added)                                   \
-    MARK(ADVANCE_PLAINLY, is_suspect, slots_in_use, suspects)          \
-    MARK(FIND_HOLES, is_hole, slots_in_use, holes)                     \
-    SCAN(INDEX_SUSPECTS, count_suspects, chunks_in_use, suspects.scan) \
-    MARK(COLLIDE, collide, suspect_count, marks)                       \
+#define AIR_STAGES(ONCE, EACH, MARK, SCAN)                               \
+    EACH(UPDATE_WIND, update_wind, lag_sizes)                            \
+    SCAN(COUNT_FILLING, count_filling, rain_tiles, rain.births)          \
+    SCAN(COUNT_ENTERING, count_entering, rain_tiles, rain.births)        \
+    EACH(PLACE_RAIN, place_rain, rain_births)                            \
+    ONCE(COMMIT_RAIN, commit_rain)                                       \
+    EACH(PLACE_ADDED, place_added, query_rows)                           \
+    ONCE(COMMIT_ADDED, commit_added)                                     \
+    MARK(ADVANCE_PLAINLY, is_suspect, slots_in_use, suspects)            \
+    MARK(FIND_HOLES, is_hole, slots_in_use, holes)                       \
+    SCAN(INDEX_SUSPECTS, count_suspects, chunks_in_use, suspects.scan)   \
+    MARK(COLLIDE, collide, suspect_count, marks)                         \
     MARK(COLLIDE_AMONG_PANES, collide_among_panes, suspect_count, marks) \
-    SCAN(INDEX_THROWERS, count_marks, suspect_chunks, marks.scan)      \
-    ONCE(CHOOSE_THINNING, choose_thinning)                             \
-    EACH(PREPARE_THROWERS, prepare_thrower, listed_throwers)           \
-    SCAN(COUNT_PARCELS, count_parcels, listed_throwers, parcels)       \
-    SCAN(INDEX_HOLES, count_holes, chunks_in_use, holes.scan)          \
-    EACH(SPAWN, spawn, parcel_count)                                   \
-    ONCE(FINISH_STEP, finish_step)                                     \
-    EACH(AUDIT, audit, slots_in_use)                                   \
-    EACH(FORECAST, forecast_drop, slots_in_use)                        \
-    MARK(MARK_SAMPLE, is_sampled, slots_in_use, marks)                 \
-    SCAN(INDEX_MARKS, count_marks, chunks_in_use, marks.scan)          \
-    EACH(GATHER_ROWS, gather_row, query_rows)                          \
-    EACH(SURVEY_STREAKS, survey_streak, slots_to_survey)               \
-    ONCE(CHOOSE_STREAKS, choose_streaks)                               \
-    MARK(MARK_STREAKS, is_drawn, slots_in_use, marks)                  \
-    EACH(PACK_STREAKS, pack_streak, slots_in_use)                      \
+    SCAN(INDEX_THROWERS, count_marks, suspect_chunks, marks.scan)        \
+    ONCE(CHOOSE_THINNING, choose_thinning)                               \
+    EACH(PREPARE_THROWERS, prepare_thrower, listed_throwers)             \
+    SCAN(COUNT_PARCELS, count_parcels, listed_throwers, parcels)         \
+    SCAN(INDEX_HOLES, count_holes, chunks_in_use, holes.scan)            \
+    EACH(SPAWN, spawn, parcel_count)                                     \
+    ONCE(FINISH_STEP, finish_step)                                       \
+    EACH(AUDIT, audit, slots_in_use)                                     \
+    EACH(FORECAST, forecast_drop, slots_in_use)                          \
+    MARK(MARK_SAMPLE, is_sampled, slots_in_use, marks)                   \
+    SCAN(INDEX_MARKS, count_marks, chunks_in_use, marks.scan)            \
+    EACH(GATHER_ROWS, gather_row, query_rows)                            \
+    EACH(SURVEY_STREAKS, survey_streak, slots_to_survey)                 \
+    ONCE(CHOOSE_STREAKS, choose_streaks)                                 \
+    MARK(MARK_STREAKS, is_drawn, slots_in_use, marks)                    \
+    EACH(PACK_STREAKS, pack_streak, slots_in_use)                        \
     ONCE(FINISH_STREAKS, finish_streaks)
 
-#define GLASS_STAGES(ONCE, EACH, MARK, SCAN) \
-EACH(FIND_DEPTHS, find_depth, speck_count) \
-EACH(MOVE_SPECKS, move_speck, speck_count) \
-EACH(ENROL_SPECKS, enrol_speck, loose_speck_count) \
-SCAN(COUNT_SPECKS, count_specks, speck_buckets, glass.speck_grid.starts) \
-EACH(SEAT_SPECKS, seat_speck, loose_speck_count) \
-EACH(SORT_SPECKS, sort_speck, loose_speck_count) \
-SCAN(COUNT_DRIPS, count_drips, node_count, glass.drips) \
-EACH(DRIP_OFF, drip_off, nodes_if_dripping) \
-EACH(LINK_NODES, link_node, node_count) \
-EACH(WEIGH_PIECES, weigh_piece, speck_count) \
-EACH(FIND_GROUPS, find_group, node_count) \
-EACH(SUM_GROUPS, sum_group, node_count) \
-SCAN(COUNT_WISHES, count_wishes, node_count, glass.wishes) \
-SCAN(COUNT_BIRTHS, count_births, node_count, glass.births) \
-EACH(RESHAPE, reshape_node, node_count) \
-ONCE(COMMIT_REGROUPING, commit_regrouping) \
-SCAN(COUNT_ARRIVING, count_arriving, listed_arrivals, glass.births) \
-EACH(PLACE_ARRIVALS, place_arrival, arriving_drops) \
-EACH(COUNT_REFUSED, count_refused, listed_arrivals) \
-ONCE(COMMIT_ARRIVALS, commit_arrivals) \
-EACH(SETTLE_CAPS, settle_cap, loose_cap_count) \
-SCAN(COUNT_CAPS, count_caps, cap_buckets, glass.cap_grid.starts) \
-EACH(SEAT_CAPS, seat_cap, loose_cap_count) \
-EACH(SORT_CAPS, sort_cap, loose_cap_count) \
-EACH(CLEAR_PANE_AUDITS, clear_pane_audit, pane_count) \
-EACH(AUDIT_GLASS, audit_glass, node_count) \
-EACH(PACK_BLOBS, pack_blob, node_count) \
-ONCE(FINISH_BLOBS, finish_blobs) \
-EACH(PACK_MIST, pack_mist, mist_bytes)
+#define GLASS_STAGES(ONCE, EACH, MARK, SCAN)                                 \
+    EACH(FIND_DEPTHS, find_depth, speck_count)                               \
+    EACH(MOVE_SPECKS, move_speck, speck_count)                               \
+    EACH(ENROL_SPECKS, enrol_speck, loose_speck_count)                       \
+    SCAN(COUNT_SPECKS, count_specks, speck_buckets, glass.speck_grid.starts) \
+    EACH(SEAT_SPECKS, seat_speck, loose_speck_count)                         \
+    EACH(SORT_SPECKS, sort_speck, loose_speck_count)                         \
+    EACH(BID_TO_LEAD, bid_to_lead, speck_count)                              \
+    EACH(READY_NODES, ready_node, node_count)                                \
+    SCAN(COUNT_DRIPS, count_drips, node_count, glass.drips)                  \
+    EACH(DRIP_OFF, drip_off, nodes_if_dripping)                              \
+    EACH(LINK_NODES, link_node, node_count)                                  \
+    EACH(WEIGH_PIECES, weigh_piece, speck_count)                             \
+    EACH(FIND_GROUPS, find_group, node_count)                                \
+    EACH(SUM_GROUPS, sum_group, node_count)                                  \
+    SCAN(COUNT_WISHES, count_wishes, node_count, glass.wishes)               \
+    SCAN(COUNT_BIRTHS, count_births, node_count, glass.births)               \
+    EACH(RESHAPE, reshape_node, node_count)                                  \
+    ONCE(COMMIT_REGROUPING, commit_regrouping)                               \
+    SCAN(COUNT_ARRIVING, count_arriving, listed_arrivals, glass.births)      \
+    EACH(PLACE_ARRIVALS, place_arrival, arriving_drops)                      \
+    EACH(COUNT_REFUSED, count_refused, listed_arrivals)                      \
+    ONCE(COMMIT_ARRIVALS, commit_arrivals)                                   \
+    EACH(SETTLE_CAPS, settle_cap, loose_cap_count)                           \
+    SCAN(COUNT_CAPS, count_caps, cap_buckets, glass.cap_grid.starts)         \
+    EACH(SEAT_CAPS, seat_cap, loose_cap_count)                               \
+    EACH(SORT_CAPS, sort_cap, loose_cap_count)                               \
+    EACH(CLEAR_PANE_AUDITS, clear_pane_audit, pane_count)                    \
+    EACH(AUDIT_GLASS, audit_glass, node_count)                               \
+    EACH(PACK_BLOBS, pack_blob, node_count)                                  \
+    ONCE(FINISH_BLOBS, finish_blobs)                                         \
+    EACH(PACK_MIST, pack_mist, mist_bytes)
 
 #define STAGES(...) AIR_STAGES(__VA_ARGS__) GLASS_STAGES(__VA_ARGS__)
 

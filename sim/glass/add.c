@@ -70,7 +70,7 @@ static ombro_status add_arrivals(ombro_world *world, GlassState state, const Arr
                                  uint32_t count, ombro_error *error)
 {
     Sim sim = world->sim;
-    sim.glass.are_added = true;
+    sim.glass.is_between_steps = true;
     for (uint32_t first = 0; first < count; first += sim.glass.arrival_capacity) {
         state.arrival_count = min_u(count - first, sim.glass.arrival_capacity);
         world_copy(world, sim.glass.state, &state, sizeof state);

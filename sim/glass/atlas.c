@@ -42,7 +42,7 @@ static Face describe_face(const Pane *pane, float side, double texel_m)
                  .texel_rows = texels_along(pane->size_m[1], texel_m)};
     for (uint32_t i = 0; i < face.node_columns * face.node_rows; i++) {
         const ChartNode *node = &pane->nodes[i];
-        face.overhangs |= side * v3_cross(node->across, node->up).y < 0;
+        face.looks_down |= side * v3_cross(node->across, node->up).y < 0;
         face.has_outline |= node->inside_m < FAR_INSIDE_M;
     }
     return face;

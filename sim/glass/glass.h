@@ -29,6 +29,7 @@ void glass_free(HostGlass *glass);
 /* plan.c: the resolution, the steps and the memory. The faces must be laid. */
 ombro_status glass_start(ombro_world *world, ombro_error *error);
 void glass_set_air(ombro_world *world);
+double wet_area_m2(const Panes *panes);
 
 /* flow.c: all that happens on glass in a step; and taking in the caller's drops between steps. */
 void flow_on_glass(Backend *backend, const Sim *sim);

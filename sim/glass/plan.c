@@ -85,7 +85,7 @@ void glass_set_air(ombro_world *world)
     world->sim_changed = true;
 }
 
-static double wet_area_m2(const Panes *panes)
+double wet_area_m2(const Panes *panes)
 {
     double area_m2 = 0;
     for (uint32_t i = 0; i < panes->wet_count; i++)
@@ -129,7 +129,8 @@ static void allocate_water(Memory *memory, Glass *glass)
     glass->cap_grid = allocate_grid(memory, nodes, cap_cell_m, &glass->state->cap_buckets);
     glass->specks = memory_allocate(memory, specks, sizeof(Speck));
     glass->loose_specks = memory_allocate(memory, specks, sizeof(Speck));
-    glass->sites = memory_allocate(memory, specks, sizeof(Site));
+    glass->sites = memory_allocate(memory, divide_up(specks, LANES), sizeof(Sites));
+    glass->overhangs = memory_allocate(memory, specks, sizeof(Overhang));
     glass->speck_grid =
         allocate_grid(memory, specks, glass->support_m, &glass->state->speck_buckets);
     glass->flows = memory_allocate(memory, specks, sizeof(Flow));
@@ -169,7 +170,7 @@ ombro_status glass_start(ombro_world *world, ombro_error *error)
     glass_set_air(world);
     TRY(resolve_budget(world, GLASS_MAX_DROPS, 1e6, is_gpu ? 4e6 : 1e6, &glass->max_caps, error));
     /* Enough for 0.4 mm of water to be awake everywhere. */
-    TRY(resolve_budget(world, GLASS_MAX_PARTICLES, 4e11 / glass->particle_pl, is_gpu ? 4e6 : 2e6,
+    TRY(resolve_budget(world, GLASS_MAX_PARTICLES, 4e11 / glass->particle_pl, is_gpu ? 4e6 : 2e5,
                        &glass->max_specks, error));
     if (!has_glass(&world->sim))
         return OMBRO_OK;

@@ -44,19 +44,6 @@ const TableLayout glass_particle_table = {"glass_particles", particle_columns,
 const TableLayout glass_event_table = {"glass_events", event_columns, COUNT_OF(event_columns),
                                        sizeof(GlassEventRow)};
 
-ombro_status rows_reserve(Rows *rows, size_t more, size_t row_bytes, ombro_error *error)
-{
-    const size_t bytes = (rows->count + more + 1) * row_bytes;
-    if (bytes <= rows->room_bytes)
-        return OMBRO_OK;
-    void *items = realloc(rows->items, bytes + bytes / 2);
-    if (!items)
-        return FAIL_MEMORY(error);
-    rows->items = items;
-    rows->room_bytes = bytes + bytes / 2;
-    return OMBRO_OK;
-}
-
 Glass host_view(const ombro_world *world)
 {
     Glass glass = world->sim.glass;
@@ -144,10 +131,12 @@ ombro_status glass_read_particles(ombro_world *world, Rows *rows, ombro_error *e
     rows->count = 0;
     TRY(world_audit(world, error));
     TRY(rows_reserve(rows, host->specks, sizeof(GlassParticleRow), error));
+    Sim sim = world->sim;
+    sim.glass.is_between_steps = true;
     if (host->specks > 0)
-        world_run(world, STAGE_FIND_DEPTHS);
+        world->backend->call->run(world->backend, &sim, STAGE_FIND_DEPTHS);
     Speck *specks = fetch(world, glass.specks, host->specks, sizeof *specks);
-    Site *sites = fetch(world, glass.sites, host->specks, sizeof *sites);
+    Sites *sites = fetch(world, glass.sites, divide_up(host->specks, LANES), sizeof *sites);
     Flow *flows = fetch(world, glass.flows, host->state.flow_count, sizeof *flows);
     const ombro_status status =
         specks && sites && flows ? world_status(world, error) : FAIL_MEMORY(error);
@@ -159,7 +148,7 @@ ombro_status glass_read_particles(ombro_world *world, Rows *rows, ombro_error *e
                                speck->volume_pl * PICOLITRE_M3,
                                place_of(&glass, speck->face, speck->spot),
                                velocity_of(&glass, speck->face, speck->spot, speck->velocity_m_s),
-                               1 / sites[rows->count].per_depth_m};
+                               1 / sites[rows->count / LANES].per_depth_m[rows->count % LANES]};
     }
     free(specks);
     free(sites);

@@ -2,7 +2,7 @@
  * world's origin. */
 #pragma once
 
-#include "sim/base/columns.h"
+#include "sim/base/rows.h"
 #include "sim/world/world.h"
 
 typedef struct GlassPlace {
@@ -38,15 +38,6 @@ typedef struct GlassEventRow {
 } GlassEventRow;
 
 extern const TableLayout glass_drop_table, glass_particle_table, glass_event_table;
-
-/* Rows that grow; all zeros is none. `items` is for free(). */
-typedef struct Rows {
-    void *items;
-    size_t count, room_bytes;
-} Rows;
-
-/* Makes room for `more` rows after the last. */
-ombro_status rows_reserve(Rows *rows, size_t more, size_t row_bytes, ombro_error *error);
 
 /* The world's glass with the host's copies of its faces, for the functions of faces.h. */
 Glass host_view(const ombro_world *world);

@@ -12,6 +12,7 @@ static const double landings_per_droplet = 1.4;
 typedef struct Traffic {
     double droplets, droplet_life_s;
     double rain_landings_per_s, droplet_landings_per_s;
+    double pane_landings_per_s; /* of real raindrops */
 } Traffic;
 
 static ombro_status find_region(const ombro_world *world, Box *region, ombro_error *error)
@@ -35,7 +36,7 @@ static ombro_status find_region(const ombro_world *world, Box *region, ombro_err
 static Traffic foresee_traffic(ombro_world *world, Box region, double steps)
 {
     Sim *sim = &world->sim;
-    Total totals[FORECAST_DROPLET_LANDINGS + 1] = {{0}};
+    Total totals[FORECAST_PANE_LANDINGS + 1] = {{0}};
     sim->query = (Query){.sample.region_m = region, .row_count = (uint32_t)fmin(steps, 1000)};
     world_run(world, STAGE_FORECAST);
     world_run(world, STAGE_FOLD_COUNTERS);
@@ -50,7 +51,54 @@ static Traffic foresee_traffic(ombro_world *world, Box region, double steps)
                          sim->step_s / thrown,
                      life_s, (double)totals[FORECAST_RAIN_LANDINGS].recent / FORECAST_TIME_S,
                      births_per_s * (double)totals[FORECAST_DROPLET_LANDINGS].recent *
-                         landings_per_droplet / thrown};
+                         landings_per_droplet / thrown,
+                     (double)totals[FORECAST_PANE_LANDINGS].recent / FORECAST_TIME_S};
+}
+
+/* In steady rain a pane holds the raindrops of about four seconds and a few of their droplets, up
+ * to 100,000 drops a square metre. Those above a given size cover about a seventh of it. */
+static double foresee_glass(const ombro_world *world, double landings_per_s, double frames,
+                            Forecast *forecast)
+{
+    const double area_m2 = wet_area_m2(&world->scenery.panes),
+                 duration_s = item_number(&world->scene->own, SIM_DURATION);
+    const double drops_per_s = 2 * landings_per_s,
+                 drops = world->glass.caps + fmin(drops_per_s * duration_s / 2, 1e5 * area_m2);
+    const double radius_m =
+        cap_radius(&world->glass.faces->wetting, (float)max_u(forecast->least_glass_pl, 1));
+    const double share = fmin(1, area_m2 / (7 * M_PI * radius_m * radius_m) / fmax(drops, 1));
+    double *rows = forecast->rows_per_frame, bytes = 0;
+    rows[GLASS_DROP_TABLE] = share * drops;
+    rows[GLASS_EVENT_TABLE] = share * 2 * drops_per_s * duration_s / frames;
+    rows[GLASS_PARTICLE_TABLE] = world->glass.specks + drops * 2e5 / world->sim.glass.particle_pl;
+    for (TableId id = GLASS_DROP_TABLE; id <= GLASS_EVENT_TABLE; id++)
+        bytes += forecast->has_table[id] * frames * rows[id] *
+                 (double)stored_row_bytes(table_layout(id));
+    return bytes;
+}
+
+/* Returns the bytes of the glass's tables, which by default take at most half of the trace. */
+static double plan_glass(ombro_world *world, double landings_per_s, double frames,
+                         Forecast *forecast)
+{
+    const Item *own = &world->scene->own;
+    if (!has_glass(&world->sim))
+        return 0;
+    forecast->has_table[GLASS_DROP_TABLE] = forecast->has_table[GLASS_EVENT_TABLE] =
+        item_number(own, TRACE_GLASS) != 0;
+    forecast->least_glass_pl = (uint32_t)round(1e6 * item_number(own, TRACE_GLASS_MIN_VOLUME));
+    if (!item_given(own, TRACE_GLASS_MIN_VOLUME)) {
+        while (forecast->least_glass_pl < 1e8 &&
+               foresee_glass(world, landings_per_s, frames, forecast) > default_bytes / 2)
+            forecast->least_glass_pl = max_u(10 * forecast->least_glass_pl, 100000);
+        if (forecast->least_glass_pl > 0)
+            notes_add(&world->notes,
+                      "the trace keeps only drops on glass of %g uL or more, to stay near 1 GB; "
+                      "trace.glass_min_volume_ul sets that",
+                      1e-6 * forecast->least_glass_pl);
+    }
+    forecast->has_table[GLASS_PARTICLE_TABLE] = item_number(own, TRACE_GLASS_PARTICLES) != 0;
+    return foresee_glass(world, landings_per_s, frames, forecast);
 }
 
 ombro_status forecast_trace(ombro_world *world, Forecast *forecast, ombro_error *error)
@@ -61,6 +109,7 @@ ombro_status forecast_trace(ombro_world *world, Forecast *forecast, ombro_error 
     Box region;
     uint32_t present;
     TRY(find_region(world, &region, error));
+    TRY(world_audit(world, error));
     const Traffic traffic = foresee_traffic(world, region, steps);
     TRY(world_mark_sample(world, (Sample){region, 1 << FAMILY_BITS, 1}, &present, error));
 
@@ -77,14 +126,20 @@ ombro_status forecast_trace(ombro_world *world, Forecast *forecast, ombro_error 
     forecast->steps_per_frame = (uint64_t)fmax(1, round(item_number(own, TRACE_INTERVAL) / step_s));
     const double frames = 1 + ceil(steps / (double)forecast->steps_per_frame);
     const double bytes =
-        points * (frames * BYTES_PER_POINT + 8) + impacts_per_s * duration_s * BYTES_PER_IMPACT;
-    const double wanted = item_given(own, TRACE_FRACTION) ? item_number(own, TRACE_FRACTION)
-                                                          : fmin(1, default_bytes / fmax(bytes, 1));
+        points * (frames * BYTES_PER_POINT + 8) +
+        impacts_per_s * duration_s * (double)stored_row_bytes(table_layout(IMPACT_TABLE));
+    const double glass_bytes = plan_glass(world, traffic.pane_landings_per_s, frames, forecast);
+    const double wanted =
+        item_given(own, TRACE_FRACTION)
+            ? item_number(own, TRACE_FRACTION)
+            : fmin(1, fmax(default_bytes - glass_bytes, default_bytes / 2) / fmax(bytes, 1));
     const double families = fmax(1, round(wanted * (1 << FAMILY_BITS)));
     forecast->fraction = families / (1 << FAMILY_BITS);
     forecast->sample = (Sample){region, (uint32_t)families, (float)(1 / forecast->fraction)};
     forecast->points_per_frame = points * forecast->fraction;
-    forecast->impacts_per_step = impacts_per_s * step_s * forecast->fraction;
-    forecast->bytes = empty_file_bytes + frames * 400 + bytes * forecast->fraction;
+    forecast->has_table[IMPACT_TABLE] = item_number(own, TRACE_IMPACTS) != 0;
+    forecast->rows_per_frame[IMPACT_TABLE] =
+        impacts_per_s * step_s * forecast->fraction * (double)forecast->steps_per_frame;
+    forecast->bytes = empty_file_bytes + frames * 400 + glass_bytes + bytes * forecast->fraction;
     return OMBRO_OK;
 }

@@ -42,7 +42,7 @@ static bool read_row(hid_t file, const char *path, int64_t row, hid_t type, void
     return is_read;
 }
 
-/* A trace without impacts has no such table. */
+/* A trace has only the tables that were asked for, and none of glass without panes. */
 static bool describe_frames(hid_t file, int64_t frames, json_t *facts)
 {
     double start_s, end_s;
@@ -61,6 +61,13 @@ static bool describe_frames(hid_t file, int64_t frames, json_t *facts)
     json_t *more =
         json_pack("{sf sf sI sI ss}", "start_s", start_s, "end_s", end_s, "points",
                   (json_int_t)last, "impacts", (json_int_t)impacts, "state_hash", hash_text);
+    for (TableId id = GLASS_DROP_TABLE; id <= GLASS_EVENT_TABLE; id++) {
+        char path[64];
+        int64_t rows;
+        text_print(path, sizeof path, "/ombro/%s/RowsCommitted", table_layout(id)->name);
+        if (read_row(file, path, frames - 1, H5T_NATIVE_INT64, &rows))
+            json_object_set_new(more, table_layout(id)->name, json_integer(rows));
+    }
     const bool is_added = json_object_update(facts, more) == 0;
     json_decref(more);
     return is_added;

@@ -1,16 +1,16 @@
 /* Collects a trace from a world. The back end filters; only the chosen rows reach the host. */
-#include "sim/trace/forecast.h"
+#include "sim/trace/glass.h"
 #include "sim/trace/writer.h"
 
 #include <stdlib.h>
 
-/* Impacts are written without waiting for a frame once there are this many. */
-enum { IMPACTS_PER_BATCH = 1 << 19 };
+/* Events are written without waiting for a frame once there are this many. */
+enum { EVENTS_PER_BATCH = 1 << 19 };
 
 typedef struct Buffer {
     TraceBatch batch;
     char *points;
-    size_t point_room, impact_room;
+    size_t point_room;
 } Buffer;
 
 struct ombro_trace {
@@ -64,19 +64,12 @@ static ombro_status collect_impacts(ombro_trace *trace, Buffer *buffer, ombro_er
                     "%u impacts came at once, and the trace has room for %u; record after every "
                     "step, or lower trace.fraction",
                     count, world->sim.impact_row_capacity);
-    TraceBatch *batch = &buffer->batch;
-    if (batch->impact_count + count > buffer->impact_room) {
-        const size_t room = 2 * (batch->impact_count + count);
-        ImpactRow *impacts = realloc(batch->impacts, room * sizeof *impacts);
-        if (!impacts)
-            return FAIL_MEMORY(error);
-        batch->impacts = impacts;
-        buffer->impact_room = room;
-    }
-    world_copy(world, batch->impacts + batch->impact_count, world->sim.impact_rows,
+    Rows *rows = &buffer->batch.tables[IMPACT_TABLE];
+    TRY(rows_reserve(rows, count, sizeof(ImpactRow), error));
+    world_copy(world, (ImpactRow *)rows->items + rows->count, world->sim.impact_rows,
                count * sizeof(ImpactRow));
     world_copy(world, counter, &(uint32_t){0}, sizeof count);
-    batch->impact_count += count;
+    rows->count += count;
     TRY(world_status(world, error));
     return reserve_impact_rows(trace, count, error);
 }
@@ -107,7 +100,8 @@ static ombro_status collect_frame(ombro_trace *trace, Buffer *buffer, ombro_erro
     batch->time_s = ombro_world_time_s(trace->world);
     trace->has_frame = true;
     trace->framed_step = trace->world->steps;
-    return world_gather(trace->world, count, *points, error);
+    TRY(world_gather(trace->world, count, *points, error));
+    return collect_glass_frame(trace->world, &trace->forecast, batch->tables, error);
 }
 
 static ombro_status collect(ombro_trace *trace, bool is_last, ombro_error *error)
@@ -116,16 +110,20 @@ static ombro_status collect(ombro_trace *trace, bool is_last, ombro_error *error
     const bool is_due =
         (step - trace->first_step) / interval > (trace->framed_step - trace->first_step) / interval;
     Buffer *buffer = &trace->buffers[trace->filling];
+    Rows *tables = buffer->batch.tables;
     TRY(collect_impacts(trace, buffer, error));
+    TRY(collect_glass_events(trace->world, &trace->forecast, &tables[GLASS_EVENT_TABLE], error));
     buffer->batch.is_frame = !trace->has_frame || is_due || (is_last && step > trace->framed_step);
     if (buffer->batch.is_frame)
         TRY(collect_frame(trace, buffer, error));
-    else if (buffer->batch.impact_count < IMPACTS_PER_BATCH)
+    else if (tables[IMPACT_TABLE].count + tables[GLASS_EVENT_TABLE].count < EVENTS_PER_BATCH)
         return OMBRO_OK;
     TRY(trace_writer_submit(trace->writer, &buffer->batch, error));
     trace->filling = !trace->filling;
     TraceBatch *next = &trace->buffers[trace->filling].batch;
-    next->point_count = next->impact_count = 0;
+    next->point_count = 0;
+    for (TableId id = 0; id < TABLE_COUNT; id++)
+        next->tables[id].count = 0;
     return OMBRO_OK;
 }
 
@@ -157,22 +155,28 @@ static ombro_status start(ombro_trace *trace, const char *path, uint32_t flags, 
     const Forecast *forecast = &trace->forecast;
     const List *objects = &world->scene->lists[IN_OBJECTS];
     TRY(forecast_trace(world, &trace->forecast, error));
-    TraceHeader header = {.object_count = objects->count,
+    const Panes *panes = &world->scenery.panes;
+    TraceHeader header = {.object_count = objects->count + panes->count,
+                          .pane_count = panes->count,
                           .seed = world->sim.seed,
                           .fraction = forecast->fraction,
-                          .has_impacts = item_number(&world->scene->own, TRACE_IMPACTS) != 0,
-                          .points_per_frame = forecast->points_per_frame,
-                          .impacts_per_frame =
-                              forecast->impacts_per_step * (double)forecast->steps_per_frame};
+                          .least_glass_m3 = forecast->least_glass_pl * PICOLITRE_M3,
+                          .points_per_frame = forecast->points_per_frame};
     memcpy(header.origin_m, world->origin_m, sizeof header.origin_m);
-    if (header.has_impacts)
-        TRY(reserve_impact_rows(trace, forecast->impacts_per_step, error));
+    memcpy(header.has_table, forecast->has_table, sizeof header.has_table);
+    memcpy(header.rows_per_frame, forecast->rows_per_frame, sizeof header.rows_per_frame);
+    if (forecast->has_table[IMPACT_TABLE])
+        TRY(reserve_impact_rows(
+            trace, forecast->rows_per_frame[IMPACT_TABLE] / (double)forecast->steps_per_frame,
+            error));
+    TRY(glass_trace_start(world, forecast, error));
     char *yaml;
     TraceFile *file = NULL;
     TRY(scene_write_yaml(world->scene, NULL, &yaml, error));
-    const char **names = calloc(objects->count + 1, sizeof *names);
-    for (size_t i = 0; names && i < objects->count; i++)
-        names[i] = objects->items[i].name;
+    const char **names = calloc(header.object_count + 1, sizeof *names);
+    for (size_t i = 0; names && i < header.object_count; i++)
+        names[i] =
+            i < objects->count ? objects->items[i].name : panes->items[i - objects->count].name;
     header.scene_yaml = yaml;
     header.object_names = names;
     const ombro_status status =
@@ -197,12 +201,14 @@ void trace_detach(ombro_trace *trace)
     memory_release(&world->memory, world->sim.pool.parent_id);
     world->sim.impact_rows = NULL;
     world->sim.pool.parent_id = NULL;
+    glass_trace_stop(world);
     world->sim_changed = true;
     world->trace = NULL;
     trace->world = NULL;
     for (int i = 0; i < 2; i++) {
         free(trace->buffers[i].points);
-        free(trace->buffers[i].batch.impacts);
+        for (TableId id = 0; id < TABLE_COUNT; id++)
+            free(trace->buffers[i].batch.tables[id].items);
     }
 }
 

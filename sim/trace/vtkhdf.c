@@ -15,36 +15,14 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { FRAME_CHUNK_ROWS = 128, BLOCK_ROWS = 1 << 15, METADATA_BYTES = 1 << 19 };
-
-typedef enum Number { INT64, FLOAT32, FLOAT64, INT32, UINT8 } Number;
-
-typedef struct ColumnLayout {
-    const char *name, *units;
-    Number number;
-    hsize_t width;
-    size_t offset; /* in an ImpactRow */
-} ColumnLayout;
+enum { FRAME_CHUNK_ROWS = 128, METADATA_BYTES = 1 << 19 };
 
 /* In the order of `Columns`. */
 static const ColumnLayout point_layout[] = {
-    {"id", "1", INT64, 0, 0},           {"Points", "m", FLOAT32, 3, 0},
-    {"velocity", "m/s", FLOAT32, 3, 0}, {"diameter", "m", FLOAT32, 0, 0},
-    {"weight", "1", FLOAT32, 0, 0},     {"kind", "1", UINT8, 0, 0}};
+    {"id", "1", INT64, 0, 0, NULL},           {"Points", "m", FLOAT32, 3, 0, NULL},
+    {"velocity", "m/s", FLOAT32, 3, 0, NULL}, {"diameter", "m", FLOAT32, 0, 0, NULL},
+    {"weight", "1", FLOAT32, 0, 0, NULL},     {"kind", "1", UINT8, 0, 0, "rain splash drip"}};
 enum { POINT_COLUMNS = COUNT_OF(point_layout), POSITION_COLUMN = 1 };
-
-static const ColumnLayout impact_layout[] = {
-    {"time", "s", FLOAT64, 0, offsetof(ImpactRow, time_s)},
-    {"id", "1", INT64, 0, offsetof(ImpactRow, id)},
-    {"parent_id", "1", INT64, 0, offsetof(ImpactRow, parent_id)},
-    {"position", "m", FLOAT32, 3, offsetof(ImpactRow, position_m)},
-    {"velocity", "m/s", FLOAT32, 3, offsetof(ImpactRow, velocity_m_s)},
-    {"normal", "1", FLOAT32, 3, offsetof(ImpactRow, normal)},
-    {"diameter", "m", FLOAT32, 0, offsetof(ImpactRow, diameter_m)},
-    {"weight", "1", FLOAT32, 0, offsetof(ImpactRow, weight)},
-    {"object", "1", INT32, 0, offsetof(ImpactRow, object)},
-    {"outcome", "1", UINT8, 0, offsetof(ImpactRow, outcome)},
-};
 
 /* VTK wants all four kinds of cell, of which only the vertices are used. */
 static const char *const topology_names[] = {"Vertices", "Lines", "Polygons", "Strips"};
@@ -57,23 +35,15 @@ struct TraceFile {
     Hdf5 hdf5;
     char *path;
     int descriptor; /* our own, for reserving room */
-    hsize_t point_chunk_rows, impact_chunk_rows;
+    hsize_t point_chunk_rows;
     int64_t frames;
-    bool has_impacts;
 
     Dataset points[POINT_COLUMNS], point_offsets[POINT_COLUMNS], point_counts;
     Topology topologies[COUNT_OF(topology_names)];
     Dataset times, part_offsets, part_counts, cell_offsets, id_offsets, hashes;
-    Dataset impacts[COUNT_OF(impact_layout)], impacts_committed;
-    int64_t block[BLOCK_ROWS * 2]; /* one column of up to 16 bytes a row */
+    Table tables[TABLE_COUNT];
+    ColumnBlock block;
 };
-
-static hid_t type_of(Number number)
-{
-    const hid_t types[] = {H5T_NATIVE_INT64, H5T_NATIVE_FLOAT, H5T_NATIVE_DOUBLE, H5T_NATIVE_INT32,
-                           H5T_NATIVE_UINT8};
-    return types[number];
-}
 
 /* ---- Layout ---- */
 
@@ -85,13 +55,9 @@ static Dataset create_index(TraceFile *file, const char *group, const char *name
     return dataset_create(&file->hdf5, path, H5T_NATIVE_INT64, width, chunk_rows, NULL);
 }
 
-static Dataset create_column(TraceFile *file, const char *group, const ColumnLayout *column,
-                             hsize_t chunk_rows)
+static hsize_t chunk_rows_for(double rows_per_frame)
 {
-    char path[96];
-    text_print(path, sizeof path, "%s/%s", group, column->name);
-    return dataset_create(&file->hdf5, path, type_of(column->number), column->width, chunk_rows,
-                          column->units);
+    return (hsize_t)fmin(fmax(rows_per_frame, 1 << 10), 1 << 17);
 }
 
 /* VTK 9.3 overruns a buffer if there are more times than NSteps, so a kill must not come between
@@ -122,7 +88,7 @@ static void create_vtk_group(TraceFile *file)
     file->point_counts = create_index(file, "", "NumberOfPoints", 0, FRAME_CHUNK_ROWS);
     for (size_t i = 0; i < POINT_COLUMNS; i++) {
         const bool is_position = i == POSITION_COLUMN;
-        file->points[i] = create_column(file, is_position ? "/VTKHDF" : "/VTKHDF/PointData",
+        file->points[i] = column_create(hdf5, is_position ? "/VTKHDF" : "/VTKHDF/PointData",
                                         &point_layout[i], file->point_chunk_rows);
         file->point_offsets[i] =
             create_index(file, is_position ? "Steps" : "Steps/PointDataOffsets",
@@ -143,7 +109,6 @@ static void create_vtk_group(TraceFile *file)
     file->id_offsets = create_index(file, "Steps", "ConnectivityIdOffsets", 4, FRAME_CHUNK_ROWS);
     write_attribute(hdf5, "/VTKHDF", "Version", H5T_NATIVE_INT64, (int64_t[]){2, 0}, 2);
     write_text_attribute(hdf5, "/VTKHDF", "Type", "PolyData");
-    write_text_attribute(hdf5, "/VTKHDF/PointData/kind", "meanings", "rain splash drip");
 }
 
 static void create_own_group(TraceFile *file, const TraceHeader *header)
@@ -159,14 +124,17 @@ static void create_own_group(TraceFile *file, const TraceHeader *header)
     write_attribute(hdf5, "/ombro", "seed", H5T_NATIVE_INT64, &header->seed, 0);
     write_attribute(hdf5, "/ombro", "fraction", H5T_NATIVE_DOUBLE, &header->fraction, 0);
     write_attribute(hdf5, "/ombro", "origin_m", H5T_NATIVE_DOUBLE, header->origin_m, 3);
-    if (!file->has_impacts)
-        return;
-    for (size_t i = 0; i < COUNT_OF(impact_layout); i++)
-        file->impacts[i] =
-            create_column(file, "/ombro/impacts", &impact_layout[i], file->impact_chunk_rows);
-    file->impacts_committed = dataset_create(hdf5, "/ombro/impacts/RowsCommitted", H5T_NATIVE_INT64,
-                                             0, FRAME_CHUNK_ROWS, NULL);
-    write_text_attribute(hdf5, "/ombro/impacts/outcome", "meanings", "stick rebound spread splash");
+    for (TableId id = 0; id < TABLE_COUNT; id++)
+        if (header->has_table[id])
+            table_create(hdf5, &file->tables[id], id, chunk_rows_for(header->rows_per_frame[id]),
+                         FRAME_CHUNK_ROWS);
+    if (header->pane_count > 0)
+        write_texts(hdf5, "/ombro/pane_names",
+                    header->object_names + (header->object_count - header->pane_count),
+                    header->pane_count);
+    if (header->has_table[GLASS_DROP_TABLE])
+        write_attribute(hdf5, "/ombro", "glass_min_volume_m3", H5T_NATIVE_DOUBLE,
+                        &header->least_glass_m3, 0);
 }
 
 /* ---- Room on the disk ---- */
@@ -219,22 +187,6 @@ static void append_number(TraceFile *file, Dataset *dataset, int64_t number)
     dataset_append(&file->hdf5, dataset, &number, 1);
 }
 
-static void append_impacts(TraceFile *file, const ImpactRow *rows, size_t count)
-{
-    for (size_t column = 0; column < COUNT_OF(impact_layout); column++) {
-        const ColumnLayout *layout = &impact_layout[column];
-        const size_t bytes =
-            H5Tget_size(type_of(layout->number)) * (layout->width ? layout->width : 1);
-        for (size_t first = 0; first < count; first += BLOCK_ROWS) {
-            const size_t length = count - first < BLOCK_ROWS ? count - first : BLOCK_ROWS;
-            for (size_t i = 0; i < length; i++)
-                memcpy((char *)file->block + i * bytes,
-                       (const char *)&rows[first + i] + layout->offset, bytes);
-            dataset_append(&file->hdf5, &file->impacts[column], file->block, length);
-        }
-    }
-}
-
 /* A frame is one cell of `count` vertices, and all frames share the list 0, 1, 2 and so on. An
  * empty frame has no cell but keeps a cell's room, or VTK 9.5 and later would misread the next
  * frame. */
@@ -276,8 +228,8 @@ static void append_frame(TraceFile *file, const TraceBatch *batch)
     dataset_append(hdf5, &file->cell_offsets, (int64_t[]){file->frames, 0, 0, 0}, 1);
     dataset_append(hdf5, &file->id_offsets, (int64_t[]){0, 0, 0, 0}, 1);
     dataset_append(hdf5, &file->hashes, &batch->state_hash, 1);
-    if (file->has_impacts)
-        append_number(file, &file->impacts_committed, (int64_t)file->impacts[0].rows);
+    for (TableId id = 0; id < TABLE_COUNT; id++)
+        table_commit(hdf5, &file->tables[id]);
 }
 
 /* The rows may lie partly in chunks that are allotted but unwritten, and may open new ones. */
@@ -285,9 +237,11 @@ static double room_for(const TraceFile *file, const TraceBatch *batch)
 {
     const double listed = (double)file->topologies[0].connectivity.rows,
                  points = (double)batch->point_count;
-    const double rows = (points + (double)file->point_chunk_rows) * BYTES_PER_POINT +
-                        (fmax(points - listed, 0) + (double)file->point_chunk_rows) * 8 +
-                        (double)(batch->impact_count + file->impact_chunk_rows) * BYTES_PER_IMPACT;
+    double rows = (points + (double)file->point_chunk_rows) * BYTES_PER_POINT +
+                  (fmax(points - listed, 0) + (double)file->point_chunk_rows) * 8;
+    for (TableId id = 0; id < TABLE_COUNT; id++)
+        rows += (double)(batch->tables[id].count + file->tables[id].chunk_rows) *
+                (double)stored_row_bytes(table_layout(id));
     return 1.01 * rows + METADATA_BYTES;
 }
 
@@ -296,8 +250,8 @@ static ombro_status write_batch(TraceFile *file, const TraceBatch *batch, ombro_
     const int cause = reserve(file, room_for(file, batch));
     if (cause)
         return refuse_full(file, cause, error);
-    if (batch->impact_count > 0)
-        append_impacts(file, batch->impacts, batch->impact_count);
+    for (TableId id = 0; id < TABLE_COUNT; id++)
+        table_append(&file->hdf5, &file->tables[id], &batch->tables[id], file->block);
     if (batch->is_frame)
         append_frame(file, batch);
     TRY(flush(file, error));
@@ -319,16 +273,12 @@ ombro_status trace_file_write(TraceFile *file, const TraceBatch *batch, ombro_er
     return status;
 }
 
-static hsize_t chunk_rows_for(double rows_per_frame)
-{
-    return (hsize_t)fmin(fmax(rows_per_frame, 1 << 10), 1 << 17);
-}
-
 static ombro_status start_file(TraceFile *file, Draft *draft, const TraceHeader *header,
                                ombro_error *error)
 {
     file->descriptor = open(draft->draft_path, O_WRONLY | O_CLOEXEC);
-    const int cause = reserve(file, METADATA_BYTES + 2.0 * (double)strlen(header->scene_yaml));
+    const int cause = reserve(file, METADATA_BYTES + 2.0 * (double)strlen(header->scene_yaml) +
+                                        1e3 * (double)header->pane_count);
     if (cause)
         return refuse_full(file, cause, error);
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
@@ -353,9 +303,7 @@ ombro_status trace_file_create(const char *path, uint32_t flags, const TraceHead
     if (made) {
         made->descriptor = -1;
         made->path = strdup(path);
-        made->has_impacts = header->has_impacts;
         made->point_chunk_rows = chunk_rows_for(header->points_per_frame);
-        made->impact_chunk_rows = chunk_rows_for(header->impacts_per_frame);
         const Hush hush = hdf5_hush();
         status = made->path ? start_file(made, &draft, header, error) : status;
         hdf5_unhush(hush);

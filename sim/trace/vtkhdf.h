@@ -2,30 +2,32 @@
 #pragma once
 
 #include "kernels/stages/sim.h"
-#include "sim/base/error.h"
+#include "sim/trace/tables.h"
 
 #include <jansson.h>
 
-enum { TRACE_VERSION = 1, BYTES_PER_POINT = 41, BYTES_PER_IMPACT = 73 };
+enum { TRACE_VERSION = 1, BYTES_PER_POINT = 41 };
 
 typedef struct TraceHeader {
     const char *scene_yaml;
     const char *const *object_names;
-    size_t object_count;
+    size_t object_count, pane_count; /* the panes are the last of the objects */
     uint64_t seed;
     double fraction, origin_m[3];
-    bool has_impacts;
-    double points_per_frame, impacts_per_frame; /* expected; they set the size of chunks */
+    double least_glass_m3;
+    bool has_table[TABLE_COUNT];
+    double points_per_frame,
+        rows_per_frame[TABLE_COUNT]; /* expected; they set the size of chunks */
 } TraceHeader;
 
-/* What is written at once: impacts, a frame, or both. A frame commits all that came before it. */
+/* What is written at once: events, a frame, or both. A frame commits all that came before it. */
 typedef struct TraceBatch {
     bool is_frame;
     double time_s;
     uint64_t state_hash;
-    size_t point_count, impact_count;
+    size_t point_count;
     Columns points;
-    ImpactRow *impacts;
+    Rows tables[TABLE_COUNT];
 } TraceBatch;
 
 typedef struct TraceFile TraceFile;

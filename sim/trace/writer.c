@@ -11,21 +11,11 @@ struct TraceWriter {
     ombro_error error;
 };
 
-/* Impacts arrive in any order, but a trace must repeat to the bit. */
-static int by_time_and_id(const void *first, const void *second)
-{
-    const ImpactRow *a = first, *b = second;
-    if (a->time_s != b->time_s)
-        return a->time_s < b->time_s ? -1 : 1;
-    return (a->id > b->id) - (a->id < b->id);
-}
-
 static void *write_batch(void *argument)
 {
     TraceWriter *writer = argument;
-    if (writer->batch->impact_count > 0)
-        qsort(writer->batch->impacts, writer->batch->impact_count, sizeof(ImpactRow),
-              by_time_and_id);
+    for (TableId id = 0; id < TABLE_COUNT; id++)
+        table_sort(id, &writer->batch->tables[id]);
     writer->status = trace_file_write(writer->file, writer->batch, &writer->error);
     return NULL;
 }

@@ -9,7 +9,7 @@ typedef struct TraceWriter TraceWriter;
 ombro_status trace_writer_start(TraceFile *file, TraceWriter **writer, ombro_error *error);
 
 /* Waits for the batch before, and returns its failure if it had one. The writer reads this batch,
- * and sorts its impacts, until the next call. */
+ * and sorts its events, until the next call. */
 ombro_status trace_writer_submit(TraceWriter *writer, TraceBatch *batch, ombro_error *error);
 
 /* Waits, closes the file and frees the writer. */

@@ -72,10 +72,10 @@ static void the_grid_finds_each_neighbour_once(void **state)
             uint8_t seen[POINTS] = {0};
             const Cell cell = cell_of_point(&cloud, point);
             for (uint32_t i = 0; i < 9; i++) {
-                const Row row = row_from(
-                    &cloud.grid, (Cell){cell.x - 1, cell.y + i % 3 - 1, cell.z + i / 3 - 1}, 3);
-                for (uint32_t step = row.first; step < row.end; step++)
-                    seen[cloud.element_at[place_in(row, step)]]++;
+                const Cell first = {cell.x - 1, cell.y + i % 3 - 1, cell.z + i / 3 - 1};
+                for (Row row = row_from(&cloud.grid, first, 3); has_places(row); row = rest_of(row))
+                    for (uint32_t place = row.places.first; place < row.places.end; place++)
+                        seen[cloud.element_at[place]]++;
             }
             for (uint32_t other = 0; other < POINTS; other++) {
                 pairs += are_near(&cloud, point, other);

@@ -137,12 +137,14 @@ static void water_gathers_at_the_lower_edge_and_drips(void **state)
     put_drop(world, 0.05, 0.03, 18, 0);
     while (measure(world, "particles.drips") == 0 && ombro_world_time_s(world) < 3)
         run_steps(world, 1);
-    run_steps(world, 10);
     Drops drops = read_drops(world);
     assert_true(drops.count == 1 && drops.kind[0] == 2);
     assert_between(1e9 * sphere_volume(drops.diameter[0]), 30, 36.001);
     assert_near(drops.position[0][0], 0, 5e-3);
-    assert_near(drops.position[0][1], 0.85 - 9.81 * 0.1 * 0.1 / 2, 0.025);
+    assert_between(drops.position[0][1], 0.845, 0.85);
+    assert_between(drops.velocity[0][1], -0.5, 0.01);
+    run_steps(world, 10);
+    assert_true(measure(world, "particles.drips") == 1 && measure(world, "impacts.all") == 0);
     assert_near(measure(world, "glass.dripped_m3") + measure(world, "glass.water_m3"), 36e-9,
                 1e-20);
     assert_true(measure(world, "water_m3.imbalance") == 0);

@@ -24,7 +24,7 @@
     "          advancing_deg: 105, receding_deg: 103}]}"
 
 /* Of STORM after 200 steps. See the one in test_repeat.c. */
-static const uint64_t pinned_hash = 0xa7eb41e05a01a242u;
+static const uint64_t pinned_hash = 0x196474968d5ca65au;
 
 static bool is_slow(void)
 {
@@ -64,6 +64,34 @@ static void every_back_end_gives_the_pinned_hash(void **state)
     assert_int_equal(hash_of(world), pinned_hash);
     ombro_world_destroy(reference);
     ombro_world_destroy(world);
+}
+
+/* Enough for every stage to be shared among threads, with long chains of drops that touch. */
+static void a_crowd_of_drops_regroups_alike_on_any_threads(void **state)
+{
+    (void)state;
+    enum { COUNT = 12000 };
+    static double chart_m[COUNT][2], volume_m3[COUNT];
+    const char *scene = "{rain: {rate_mm_h: 0}, panes: [{name: p, size_m: [0.12, 0.12]}]}";
+    uint64_t random = 3, hashes[2];
+    for (int i = 0; i < COUNT; i++) {
+        chart_m[i][0] = 0.12 * next_random(&random);
+        chart_m[i][1] = 0.12 * next_random(&random);
+        volume_m3[i] = 1e-9 * (i % 50 ? 0.03 : 20) * (0.01 + next_random(&random));
+    }
+    for (int i = 0; i < 2; i++) {
+        ombro_world_options options = test_options();
+        options.backend = i ? options.backend : OMBRO_BACKEND_CPU;
+        options.threads = 1 + 2 * i;
+        ombro_world *world = make_world_with(options, scene);
+        assert_ok(ombro_world_add_glass_drops(world, "p", 0, COUNT, chart_m[0], volume_m3, NULL, NULL, &error));
+        run_steps(world, 4);
+        assert_true(measure(world, "glass.particles") > 8192 && measure(world, "glass.events.merge") > 3000);
+        assert_true(measure(world, "water_m3.imbalance") == 0);
+        hashes[i] = hash_of(world);
+        ombro_world_destroy(world);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
 }
 
 static double sum_of(const double *values, size_t count)
@@ -310,7 +338,8 @@ int main(int count, char **words)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_back_end_gives_the_pinned_hash),
-        cmocka_unit_test(the_budget_closes_in_every_step),
+        cmocka_unit_test(a_crowd_of_drops_regroups_alike_on_any_threads),
+cmocka_unit_test(the_budget_closes_in_every_step),
         cmocka_unit_test(what_does_not_splash_appears_on_the_side_that_was_hit),
         cmocka_unit_test(a_splash_leaves_the_rest_where_it_hit),
         cmocka_unit_test(a_weighted_particle_lands_as_real_drops_evenly),

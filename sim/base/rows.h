@@ -1,7 +1,9 @@
 /* A table whose rows are structs, described so that it can be handed out column by column. */
 #pragma once
 
-#include <stddef.h>
+#include "sim/base/error.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 typedef enum Number { INT64, FLOAT32, FLOAT64, INT32, UINT8 } Number;
@@ -19,6 +21,27 @@ typedef struct TableLayout {
     const ColumnLayout *columns;
     size_t column_count, row_bytes;
 } TableLayout;
+
+/* Rows that grow; all zeros is none. `items` is for free(). */
+typedef struct Rows {
+    void *items;
+    size_t count, room_bytes;
+} Rows;
+
+/* Makes room for `more` rows after the last. */
+static inline ombro_status rows_reserve(Rows *rows, size_t more, size_t row_bytes,
+                                        ombro_error *error)
+{
+    const size_t bytes = (rows->count + more + 1) * row_bytes;
+    if (bytes <= rows->room_bytes)
+        return OMBRO_OK;
+    void *items = realloc(rows->items, bytes + bytes / 2);
+    if (!items)
+        return FAIL_MEMORY(error);
+    rows->items = items;
+    rows->room_bytes = bytes + bytes / 2;
+    return OMBRO_OK;
+}
 
 static inline size_t column_bytes(const ColumnLayout *column)
 {

@@ -1,0 +1,107 @@
+#include "sim/trace/tables.h"
+
+#include "sim/base/text.h"
+#include "sim/glass/rows.h"
+
+#include <stdlib.h>
+
+static const ColumnLayout impact_columns[] = {
+    {"time", "s", FLOAT64, 0, offsetof(ImpactRow, time_s), NULL},
+    {"id", "1", INT64, 0, offsetof(ImpactRow, id), NULL},
+    {"parent_id", "1", INT64, 0, offsetof(ImpactRow, parent_id), NULL},
+    {"position", "m", FLOAT32, 3, offsetof(ImpactRow, position_m), NULL},
+    {"velocity", "m/s", FLOAT32, 3, offsetof(ImpactRow, velocity_m_s), NULL},
+    {"normal", "1", FLOAT32, 3, offsetof(ImpactRow, normal), NULL},
+    {"diameter", "m", FLOAT32, 0, offsetof(ImpactRow, diameter_m), NULL},
+    {"weight", "1", FLOAT32, 0, offsetof(ImpactRow, weight), NULL},
+    {"object", "1", INT32, 0, offsetof(ImpactRow, object), NULL},
+    {"outcome", "1", UINT8, 0, offsetof(ImpactRow, outcome), "stick rebound spread splash"},
+};
+
+static const TableLayout impact_table = {"impacts", impact_columns, COUNT_OF(impact_columns),
+                                         sizeof(ImpactRow)};
+
+const TableLayout *table_layout(TableId id)
+{
+    static const TableLayout *const layouts[] = {&impact_table, &glass_drop_table,
+                                                 &glass_particle_table, &glass_event_table};
+    return layouts[id];
+}
+
+#define ORDER_BY(member)        \
+    if (a->member != b->member) \
+    return a->member < b->member ? -1 : 1
+
+static int order_impacts(const void *first, const void *second)
+{
+    const ImpactRow *a = first, *b = second;
+    ORDER_BY(time_s);
+    ORDER_BY(id);
+    return 0;
+}
+
+static int order_glass_events(const void *first, const void *second)
+{
+    const GlassEventRow *a = first, *b = second;
+    ORDER_BY(time_s);
+    ORDER_BY(kind);
+    ORDER_BY(parent_id);
+    ORDER_BY(child_id);
+    ORDER_BY(place.chart_m.x);
+    ORDER_BY(place.chart_m.y);
+    ORDER_BY(volume_m3);
+    return 0;
+}
+
+void table_sort(TableId id, Rows *rows)
+{
+    if (rows->count > 0 && (id == IMPACT_TABLE || id == GLASS_EVENT_TABLE))
+        qsort(rows->items, rows->count, table_layout(id)->row_bytes,
+              id == IMPACT_TABLE ? order_impacts : order_glass_events);
+}
+
+Dataset column_create(Hdf5 *hdf5, const char *group, const ColumnLayout *column, hsize_t chunk_rows)
+{
+    const hid_t types[] = {H5T_NATIVE_INT64, H5T_NATIVE_FLOAT, H5T_NATIVE_DOUBLE, H5T_NATIVE_INT32,
+                           H5T_NATIVE_UINT8};
+    char path[96];
+    text_print(path, sizeof path, "%s/%s", group, column->name);
+    const Dataset dataset =
+        dataset_create(hdf5, path, types[column->number], column->width, chunk_rows, column->units);
+    if (column->meanings)
+        write_text_attribute(hdf5, path, "meanings", column->meanings);
+    return dataset;
+}
+
+void table_create(Hdf5 *hdf5, Table *table, TableId id, hsize_t chunk_rows,
+                  hsize_t frame_chunk_rows)
+{
+    static const ColumnLayout committed = {"RowsCommitted", "1", INT64, 0, 0, NULL};
+    char group[64];
+    table->layout = table_layout(id);
+    table->chunk_rows = chunk_rows;
+    text_print(group, sizeof group, "/ombro/%s", table->layout->name);
+    for (size_t i = 0; i < table->layout->column_count; i++)
+        table->columns[i] = column_create(hdf5, group, &table->layout->columns[i], chunk_rows);
+    table->committed = column_create(hdf5, group, &committed, frame_chunk_rows);
+}
+
+void table_append(Hdf5 *hdf5, Table *table, const Rows *rows, ColumnBlock block)
+{
+    const TableLayout *layout = table->layout;
+    for (size_t column = 0; layout && column < layout->column_count; column++) {
+        for (size_t first = 0; first < rows->count; first += BLOCK_ROWS) {
+            const size_t length =
+                rows->count - first < BLOCK_ROWS ? rows->count - first : BLOCK_ROWS;
+            gather_column(layout, &layout->columns[column],
+                          (const char *)rows->items + first * layout->row_bytes, length, block);
+            dataset_append(hdf5, &table->columns[column], block, length);
+        }
+    }
+}
+
+void table_commit(Hdf5 *hdf5, Table *table)
+{
+    if (table->layout)
+        dataset_append(hdf5, &table->committed, &(int64_t){(int64_t)table->columns[0].rows}, 1);
+}
