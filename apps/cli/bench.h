@@ -1,10 +1,19 @@
 /* `ombro bench`: bench.c runs the cases, bench_scenes.c and bench_glass.c set them up,
- * bench_check.c proves them right first, and bench_table.c prints them. A case's result is the JSON
- * object that --json shows. */
+ * bench_check.c proves them right first, bench_time.c times them, and bench_table.c prints them. A
+ * case's result is the JSON object that --json shows. */
 #pragma once
 
 #include "apps/cli/cli.h"
 #include "benchmarks/cases.h"
+
+typedef struct Bench {
+    const Arguments *arguments;
+    ombro_world_options options;
+    json_t *output;
+    bool is_gpu;
+    double scale, fitting_particles;
+    int repeats, width, height;
+} Bench;
 
 /* A case's sizes on this machine. */
 typedef struct Sizes {
@@ -36,6 +45,12 @@ ombro_status check_world(ombro_world *world, json_t *checks, ombro_error *error)
 /* Whether every check in the list passed. Says the ones that did not. */
 bool checks_passed(const char *name, const json_t *checks);
 
+/* Both return an exit status. */
+int measure_steps(const Bench *bench, const BenchCase *chosen, ombro_world *world, json_t *result);
+int measure_frames(const Bench *bench, const BenchCase *chosen, ombro_world *world, json_t *result);
+
+void put_number(json_t *result, const char *key, double value);
+
 /* The median and the 10th and 90th percentiles of a list of seconds, which it releases. */
 json_t *summarise(json_t *times_s);
 
@@ -47,4 +62,9 @@ static inline double measured(ombro_world *world, const char *name)
     double value = 0;
     ombro_world_measure(world, name, &value, NULL);
     return value;
+}
+
+static inline bool has_panes(ombro_world *world)
+{
+    return ombro_scene_item_name(ombro_world_scene(world), "panes", 0);
 }

@@ -137,6 +137,7 @@ typedef struct Group {
     uint64_t volume_pl, moment[2], momentum[2];
     uint64_t spread_um2, area_um2;
     uint64_t specks, births;
+    uint64_t crumbs_pl; /* in caps too small for a particle */
     uint64_t heir;      /* the bid of its largest part, whose id it takes */
     uint32_t top_speed; /* a float's bits */
     uint32_t flow;

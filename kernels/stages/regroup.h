@@ -221,7 +221,10 @@ OMBRO_FN void sum_group(const Sim *sim, uint32_t index, Tally tally)
         const Cap *cap = &glass->caps[index];
         node->id = cap->id;
         node->piece_pl = volume_pl;
-        add_to_sum(&group->births, specks_for(glass, volume_pl));
+        if (specks_for(glass, volume_pl) > 0)
+            add_to_sum(&group->births, specks_for(glass, volume_pl));
+        else
+            add_to_sum(&group->crumbs_pl, volume_pl);
         add_to_sum(&group->area_um2, (uint64_t)(1e12f * PI_F * cap->radius_m * cap->radius_m));
     } else {
         add_speck(sim, index, group, away_m);

@@ -24,7 +24,7 @@
     "          advancing_deg: 105, receding_deg: 103}]}"
 
 /* Of STORM after 200 steps. See the one in test_repeat.c. */
-static const uint64_t pinned_hash = 0x196474968d5ca65au;
+static const uint64_t pinned_hash = 0x27c660eed0a961b7u;
 
 static bool is_slow(void)
 {
@@ -84,14 +84,45 @@ static void a_crowd_of_drops_regroups_alike_on_any_threads(void **state)
         options.backend = i ? options.backend : OMBRO_BACKEND_CPU;
         options.threads = 1 + 2 * i;
         ombro_world *world = make_world_with(options, scene);
-        assert_ok(ombro_world_add_glass_drops(world, "p", 0, COUNT, chart_m[0], volume_m3, NULL, NULL, &error));
+        assert_ok(ombro_world_add_glass_drops(world, "p", 0, COUNT, chart_m[0], volume_m3, NULL,
+                                              NULL, &error));
         run_steps(world, 4);
-        assert_true(measure(world, "glass.particles") > 8192 && measure(world, "glass.events.merge") > 3000);
+        assert_true(measure(world, "glass.particles") > 8192 &&
+                    measure(world, "glass.events.merge") > 3000);
         assert_true(measure(world, "water_m3.imbalance") == 0);
         hashes[i] = hash_of(world);
         ombro_world_destroy(world);
     }
     assert_int_equal(hashes[0], hashes[1]);
+}
+
+/* Each is too small for a particle, and together they are too much for one. */
+static void a_sheet_of_touching_droplets_becomes_particles_of_the_usual_size(void **state)
+{
+    (void)state;
+    enum { SIDE = 50, COUNT = SIDE * SIDE };
+    static double chart_m[SIDE][SIDE][2], volume_m3[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        chart_m[i / SIDE][i % SIDE][0] = 0.03 + 8e-4 * (i % SIDE);
+        chart_m[i / SIDE][i % SIDE][1] = 0.03 + 8e-4 * floor((double)i / SIDE);
+        volume_m3[i] = 0.1e-9;
+    }
+    for (int has_flow = 0; has_flow < 2; has_flow++) {
+        ombro_world *world = make_dry_pane("size_m: [0.1, 0.1], normal: [0, 1, 0]", "sleep: false");
+        if (has_flow)
+            put_drop(world, 0.05, 0.05, 5, 0);
+        run_steps(world, 1);
+        assert_ok(ombro_world_add_glass_drops(world, "p", 0, COUNT, chart_m[0][0], volume_m3, NULL,
+                                              NULL, &error));
+        run_steps(world, 1);
+        Water particles = read_glass_particles(world);
+        for (size_t i = 0; i < particles.count; i++)
+            assert_between(particles.volume[i], 0.1e-9, 0.625e-9);
+        assert_near(measure(world, "glass.water_m3"), (250 + 5 * has_flow) * 1e-9, 1e-20);
+        assert_true(particles.count > 900 && measure(world, "glass.particles_braked") == 0);
+        free_water(&particles);
+        ombro_world_destroy(world);
+    }
 }
 
 static double sum_of(const double *values, size_t count)
@@ -339,7 +370,8 @@ int main(int count, char **words)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_back_end_gives_the_pinned_hash),
         cmocka_unit_test(a_crowd_of_drops_regroups_alike_on_any_threads),
-cmocka_unit_test(the_budget_closes_in_every_step),
+        cmocka_unit_test(a_sheet_of_touching_droplets_becomes_particles_of_the_usual_size),
+        cmocka_unit_test(the_budget_closes_in_every_step),
         cmocka_unit_test(what_does_not_splash_appears_on_the_side_that_was_hit),
         cmocka_unit_test(a_splash_leaves_the_rest_where_it_hit),
         cmocka_unit_test(a_weighted_particle_lands_as_real_drops_evenly),
