@@ -5,7 +5,7 @@
 
 #define MEMORY_REMEDY "choose a smaller size or lower render.max_streaks"
 
-enum { USUAL_SAMPLES = 4 };
+enum { USUAL_SAMPLES = 4, CLEAR_GROUPS = 1024 };
 
 /* Times are sums of steps, so a lag may miss its range by rounding. */
 static const double LAG_TOLERANCE = 1e-6;
@@ -118,6 +118,15 @@ void dispatch_layers(int width, int height, int layers)
                       (GLuint)(height + TILE_SIZE - 1) / TILE_SIZE, (GLuint)layers);
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
                     GL_FRAMEBUFFER_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+}
+
+void clear_buffer(const ombro_renderer *renderer, GLuint buffer, size_t bytes)
+{
+    use_program(renderer, PROGRAM_CLEAR);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, CLEARED_BINDING, buffer);
+    glUniform1ui(ARGUMENT_LOCATION, (GLuint)(bytes / sizeof(uint[4])));
+    glDispatchCompute(CLEAR_GROUPS, 1, 1);
+    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
 }
 
 void fill_backdrop_levels(const ombro_renderer *renderer)

@@ -106,6 +106,18 @@ static const char *share_with_cuda(SharedBuffers *shared, int cuda_device)
 
 #endif
 
+/* Writing to a table directly makes NVIDIA's driver move it to the host's memory for good. */
+static void write_table(const Table *table, size_t bytes, const void *data)
+{
+    if (bytes == 0)
+        return;
+    GLuint staging = 0;
+    glCreateBuffers(1, &staging);
+    glNamedBufferStorage(staging, (GLsizeiptr)bytes, data, GL_CLIENT_STORAGE_BIT);
+    glCopyNamedBufferSubData(staging, table->buffer, 0, 0, (GLsizeiptr)bytes);
+    glDeleteBuffers(1, &staging);
+}
+
 static ombro_status fill_through_host(SharedBuffers *shared, ombro_world *world,
                                       const StreakRequest *request, ombro_error *error)
 {
@@ -117,16 +129,19 @@ static ombro_status fill_through_host(SharedBuffers *shared, ombro_world *world,
     const PictureSource source = ombro_private_picture_source(world);
     size_t bytes[SHARED_COUNT];
     size_buffers(&source, streak_count, (size_t)blob_counts[0] + blob_counts[1], bytes);
-    for (int i = 0; i < shared->count && i < SHARED_COUNT; i++)
-        glNamedBufferSubData(shared->tables[i].buffer, 0, (GLsizeiptr)bytes[i],
-                             shared->host_copies[i]);
+    glNamedBufferSubData(shared->tables[SHARED_STREAKS].buffer, 0,
+                         (GLsizeiptr)bytes[SHARED_STREAKS], shared->host_copies[SHARED_STREAKS]);
+    for (int i = SHARED_BLOBS; i < shared->count && i < SHARED_COUNT; i++)
+        write_table(&shared->tables[i], bytes[i], shared->host_copies[i]);
     return OMBRO_OK;
 }
 
 /* With a spare blob, which shaders may read when there is no particle. */
 static Table zeroed_table(GLenum format, size_t bytes)
 {
-    const GLuint buffer = buffer_of(bytes / sizeof(struct Blob) + 1, sizeof(struct Blob), NULL);
+    GLuint buffer = 0;
+    glCreateBuffers(1, &buffer);
+    glNamedBufferStorage(buffer, (GLsizeiptr)(bytes + sizeof(struct Blob)), NULL, 0);
     glClearNamedBufferData(buffer, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
     return table_of(format, buffer);
 }

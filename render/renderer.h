@@ -15,13 +15,13 @@
 #include <ombro/render.h>
 
 /* In order. NAME is drawn by NAME_pass. */
-#define PASSES(PASS)                                                                            \
-    PASS(clusters)                                                                              \
-    PASS(depth)                                                                                 \
-    PASS(surfaces)                                                                              \
-    PASS(resolve)                                                                               \
-    PASS(panes) PASS(streaks) PASS(composite) PASS(water) PASS(glass) PASS(defocus) PASS(glare) \
-        PASS(tone)
+#define PASSES(PASS) \
+    PASS(clusters)   \
+    PASS(depth)      \
+    PASS(surfaces)   \
+    PASS(resolve)    \
+    PASS(panes)      \
+    PASS(streaks) PASS(composite) PASS(water) PASS(glass) PASS(defocus) PASS(glare) PASS(tone)
 
 #define PASS_INDEX(name) PASS_##name,
 enum { PASSES(PASS_INDEX) PASS_COUNT };
@@ -78,6 +78,9 @@ static inline void use_sampled_program(const ombro_renderer *renderer, ProgramId
 /* Runs the current program with a thread for each pixel, and lets what follows see the result. */
 void dispatch_pixels(int width, int height);
 void dispatch_layers(int width, int height, int layers);
+
+/* Zeroes the start of a buffer, a multiple of 16 bytes. It changes the program and a binding. */
+void clear_buffer(const ombro_renderer *renderer, GLuint buffer, size_t bytes);
 
 /* From its first level. */
 void fill_backdrop_levels(const ombro_renderer *renderer);

@@ -13,6 +13,7 @@ extern const EmbeddedFile shader_files[];
 #define PANES "#define PANES\n"
 
 const ProgramRecipe program_recipes[PROGRAM_COUNT] = {
+    [PROGRAM_CLEAR] = {{"clear.comp"}, ""},
     [PROGRAM_CLUSTERS] = {{"clusters.comp"}, ""},
     [PROGRAM_DEPTH] = {{"depth.vert", "depth.frag"}, ""},
     [PROGRAM_DEPTH_CUT_OUT] = {{"depth.vert", "depth.frag"}, "#define CUT_OUT\n"},

@@ -5,6 +5,7 @@
 /* A program that reads the samples is followed by its twin for more than one. Those for a lens and
  * for panes are compiled only if there are any. */
 typedef enum ProgramId {
+    PROGRAM_CLEAR,
     PROGRAM_CLUSTERS,
     PROGRAM_DEPTH,
     PROGRAM_DEPTH_CUT_OUT,

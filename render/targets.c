@@ -17,6 +17,11 @@ int glare_side(int picture_side, int level)
     return blur_side(picture_side, level + 1);
 }
 
+size_t rain_layer_bytes(int width, int height)
+{
+    return (size_t)width * (size_t)height * RAIN_BYTES_PER_PIXEL;
+}
+
 /* The most that the driver has, up to `wanted`. */
 static int usable_samples(int wanted)
 {
@@ -49,7 +54,7 @@ static GLuint new_rain_layer(int width, int height)
 {
     GLuint buffer = 0;
     glCreateBuffers(1, &buffer);
-    glNamedBufferStorage(buffer, (GLsizeiptr)width * height * RAIN_BYTES_PER_PIXEL, NULL, 0);
+    glNamedBufferStorage(buffer, (GLsizeiptr)rain_layer_bytes(width, height), NULL, 0);
     return buffer;
 }
 

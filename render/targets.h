@@ -45,3 +45,5 @@ int glare_side(int picture_side, int level);
 
 /* Of a level of the lens's targets. */
 int blur_side(int picture_side, int level);
+
+size_t rain_layer_bytes(int width, int height);

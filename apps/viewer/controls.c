@@ -116,6 +116,7 @@ static bool is_held(GLFWwindow *window, int key)
 static void on_button(GLFWwindow *window, int button, int action, int modifiers)
 {
     Viewer *viewer = glfwGetWindowUserPointer(window);
+    viewer->is_stale |= viewer->is_coarse;
     if (action != GLFW_PRESS)
         viewer->drag = DRAG_NONE;
     else if (button == GLFW_MOUSE_BUTTON_MIDDLE || (modifiers & GLFW_MOD_SHIFT))

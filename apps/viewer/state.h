@@ -29,6 +29,7 @@ struct Viewer {
     uint64_t frames;
     json_t *screenshots;
     bool is_stale; /* whether the window needs a new picture even if time stands still */
+    bool may_coarsen, is_coarse; /* whether moving pictures may be, and are, of half the size */
     bool shows_help, wants_screenshot;
 };
 

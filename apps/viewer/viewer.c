@@ -12,6 +12,9 @@ enum { WIDTH = 1280, HEIGHT = 720, SOFTWARE_WIDTH = 800, SOFTWARE_HEIGHT = 450 }
 /* Steps get as long as drawing took, within these limits, before the clock slows. */
 static const double MIN_STEP_BUDGET_S = 1.0 / 30, MAX_STEP_BUDGET_S = 0.15;
 
+/* Software OpenGL that takes longer than this for a picture draws moving ones at half the size. */
+static const double MAX_FULL_DRAWING_S = 0.5;
+
 /* How long to sleep when there is nothing to draw. */
 static const double IDLE_S = 1.0 / 30;
 
@@ -71,6 +74,7 @@ void viewer_close(Viewer *viewer)
 /* Only where the user has not chosen. */
 static void spare_software(Viewer *viewer)
 {
+    viewer->may_coarsen = !viewer->options->width;
     if (!viewer->options->width)
         glfwSetWindowSize(viewer->window, SOFTWARE_WIDTH, SOFTWARE_HEIGHT);
     double samples = 0;
@@ -156,7 +160,13 @@ static ombro_status draw(Viewer *viewer, ombro_error *error)
 {
     ombro_view *view = &viewer->view;
     view->lag_s = fmax(ombro_world_time_s(viewer->world) - viewer->pace.time_s, 0);
-    ombro_status status = ombro_renderer_draw(viewer->renderer, view, error);
+    ombro_view drawn = *view;
+    if (viewer->is_coarse && !viewer->wants_screenshot &&
+        (!viewer->pace.is_paused || viewer->drag != DRAG_NONE)) {
+        drawn.width = (view->width + 1) / 2;
+        drawn.height = (view->height + 1) / 2;
+    }
+    ombro_status status = ombro_renderer_draw(viewer->renderer, &drawn, error);
     status = status ? status
                     : ombro_renderer_present(viewer->renderer, 0, view->width, view->height, error);
     if (status != OMBRO_OK)
@@ -188,6 +198,26 @@ static bool is_over(const Viewer *viewer)
            viewer->pace.time_s >= viewer->options->end_s;
 }
 
+/* The first pictures include compiling the shaders. */
+static void consider_coarsening(Viewer *viewer, double drawing_s)
+{
+    if (!viewer->may_coarsen || viewer->is_coarse || viewer->frames <= 2 ||
+        drawing_s <= MAX_FULL_DRAWING_S)
+        return;
+    viewer->is_coarse = true;
+    say("drawing is slow, so moving pictures have half the size; pause for a sharp one, or give "
+        "--size");
+}
+
+static void say_slowed(const Viewer *viewer)
+{
+    size_t drops = 0;
+    ombro_world_read(viewer->world, "glass_drops.id", NULL, 0, &drops, NULL);
+    say("this machine cannot keep up, so the clock runs slower, as the title shows; a smaller "
+        "window or a lower sim.max_particles%s is faster",
+        drops > 0 ? " or glass.max_particles" : "");
+}
+
 static ombro_status loop(Viewer *viewer, ombro_error *error)
 {
     Pace *pace = &viewer->pace;
@@ -212,6 +242,7 @@ static ombro_status loop(Viewer *viewer, ombro_error *error)
             const double started_s = clock_s();
             status = draw(viewer, error);
             drawing_s = clock_s() - started_s;
+            consider_coarsening(viewer, drawing_s);
         }
         if (needs_title) {
             show_title(viewer);
@@ -219,8 +250,7 @@ static ombro_status loop(Viewer *viewer, ombro_error *error)
         }
         say_renderer_notes(viewer->renderer, &viewer->notes_said);
         if (pace_is_slowed(pace) && !has_said_slowed) {
-            say("this machine cannot keep up, so the clock runs slower, as the title shows; a "
-                "smaller window or a lower sim.max_particles is faster");
+            say_slowed(viewer);
             has_said_slowed = true;
         }
     } while (status == OMBRO_OK && !is_over(viewer));

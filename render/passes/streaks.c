@@ -6,16 +6,12 @@ static void dispatch_streaks(int dispatch)
     glDispatchComputeIndirect((GLintptr)(dispatch * sizeof(struct Dispatch)));
 }
 
-static void clear_layer(GLuint layer)
-{
-    glClearNamedBufferData(layer, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
-}
-
 void streaks_pass(const ombro_renderer *renderer)
 {
-    clear_layer(renderer->targets.rain);
+    const size_t bytes = rain_layer_bytes(renderer->targets.width, renderer->targets.height);
+    clear_buffer(renderer, renderer->targets.rain, bytes);
     if (has_panes(renderer)) {
-        clear_layer(renderer->targets.front_rain);
+        clear_buffer(renderer, renderer->targets.front_rain, bytes);
         glBindTextureUnit(PANE_DEPTH_UNIT, renderer->targets.pane_depths);
     }
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, STREAKS_BINDING,

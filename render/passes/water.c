@@ -9,8 +9,7 @@ void water_pass(const ombro_renderer *renderer)
     const Glass *glass = &renderer->glass;
     if (!has_panes(renderer))
         return;
-    glClearNamedBufferSubData(glass->blob_lists, GL_R32UI, 0, BLOB_LIST_HEAD_BYTES, GL_RED_INTEGER,
-                              GL_UNSIGNED_INT, NULL);
+    clear_buffer(renderer, glass->blob_lists, BLOB_LIST_HEAD_BYTES);
     use_program(renderer, PROGRAM_WATER);
     bind_panes(glass);
     glBindTextureUnit(BLOBS_UNIT, renderer->shared.tables[SHARED_BLOBS].texture);

@@ -7,6 +7,7 @@ layout(local_size_x = TILE_SIZE, local_size_y = TILE_SIZE) in;
 
 layout(binding = SOURCE_UNIT) uniform usampler2DArray sources;
 layout(binding = DETAIL_UNIT) uniform sampler2DArray coarser_sums;
+layout(binding = BACKDROP_UNIT) uniform sampler2D backdrop;
 
 // Negative if nothing reaches this tile.
 float largest_radius_near(int plane)
@@ -30,21 +31,33 @@ float largest_radius_admitted(ivec3 texel)
                : 1e9;
 }
 
+// Beyond the picture's edges its mirror image stands in, but no brighter than this, so that a lamp
+// near an edge has one disc.
+float brightest_beyond(ivec2 texel)
+{
+    vec2 place = (vec2(texel) + 0.5) / vec2(level_size(level));
+    vec4 around = textureLod(backdrop, place, float(level) + 5.0);
+    return max(2.0 * largest(around.rgb) / max(around.a, 1e-3), 1.0);
+}
+
 vec4 sum_of_discs(ivec3 texel)
 {
     float admitted = largest_radius_admitted(texel);
     float reach = largest_radius_near(texel.z) + 0.5;
     int rows = int(ceil(reach)) - 1;
     ivec2 size = level_size(level);
+    float brightest = brightest_beyond(texel.xy);
     vec4 sum = vec4(0.0);
     for (int y = -rows; y <= rows; y++) {
         int columns = int(ceil(sqrt(max(reach * reach - float(y * y), 0.0)))) - 1;
         for (int x = -columns; x <= columns; x++) {
-            uvec4 source =
-                texelFetch(sources, ivec3(mirrored(texel.xy + ivec2(x, y), size), texel.z), 0);
+            ivec2 wanted = texel.xy + ivec2(x, y), found = mirrored(wanted, size);
+            uvec4 source = texelFetch(sources, ivec3(found, texel.z), 0);
+            vec4 color = source_color(source);
+            color.rgb = min(color.rgb, found == wanted ? MAX_HALF : brightest);
             float radius = uintBitsToFloat(source.z);
             float weight = radius > admitted ? 0.0 : uintBitsToFloat(source.w);
-            sum += source_color(source) * (weight * disc_cover(radius, length(vec2(x, y))));
+            sum += color * (weight * disc_cover(radius, length(vec2(x, y))));
         }
     }
     return sum;
@@ -72,7 +85,6 @@ vec4 blurred(ivec3 texel)
 
 #ifdef LAST
 
-layout(binding = BACKDROP_UNIT) uniform sampler2D backdrop;
 layout(binding = DEPTH_UNIT) uniform usampler2D depth_ranges;
 layout(binding = PANE_DEPTH_UNIT) uniform sampler2D pane_depths;
 layout(binding = TARGET_IMAGE, rgba16f) writeonly uniform image2D light;
@@ -103,8 +115,11 @@ void main()
     vec4 near = planes[PLANE_NEAR], far = planes[PLANE_FAR];
     far += uncovered(pixel, blur_px, 1.0 - near.a - far.a);
 
-    // Blurred glass does not spread over a sharp thing in front of it.
+    // A drop that straddles two planes must cover as much as in one.
     vec4 glass = planes[PLANE_FAR_GLASS];
+    glass /= max(max(1.0 - planes[PLANE_NEAR_GLASS].a, glass.a), 1e-9);
+
+    // Blurred glass does not spread over a sharp thing in front of it.
     if (frame.group_count > 0u && texelFetch(pane_depths, pixel, 0).x == 0.0)
         glass *= smoothstep(0.5, 3.0, abs(blur_px));
     vec4 sum = fill_behind(near, vec4(far.a * glass.rgb + (1.0 - glass.a) * far.rgb, far.a));

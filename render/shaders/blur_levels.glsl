@@ -64,7 +64,6 @@ vec4 source_color(uvec4 source)
     return vec4(unpackHalf2x16(source.x), unpackHalf2x16(source.y));
 }
 
-// Beyond its edges the picture is taken to be mirrored, so discs keep their light and their shape.
 ivec2 mirrored(ivec2 texel, ivec2 size)
 {
     return max(min(max(texel, -1 - texel), 2 * size - 1 - texel), 0);

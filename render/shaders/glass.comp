@@ -30,13 +30,12 @@ Ambience ambience_at(Spot spot, Outlook outlook, LightList list)
     vec3 mirror = reflect(spot.ray, spot.facing), heading = world_from_view(mirror);
     float spread = max(0.7 * (1.0 / frame.focal_px + 2.0 * spot.turn_per_pixel), MIN_SPREAD);
     Ambience ambience;
-    ambience.mirrored = sky_luminance(heading.y, spread);
+    ambience.mirrored = from_probe(outlook, with_parallax(outlook, mirror), spread);
     ambience.ahead = seen_in_haze(outlook, spot.ray);
     ambience.room = mix(sky_luminance(heading.y, 2.0 * HAZE_SPREADS[1]),
                         textureLod(haze, heading, 1.0).rgb, outlook.probe_share);
-    for (uint item = 0u; item < shining_count(list); item++) {
-        Shine shine = shine_of(outlook, list, item);
-
+    Shine shine;
+    for (uint item = 0u; next_shine(outlook, list, item, shine);) {
         // From pixel to pixel, the way to a near light turns too.
         float parallax = 0.7 * spot.position_m.z * shine.inverse_distance / frame.focal_px;
         ambience.mirrored +=
@@ -46,6 +45,8 @@ Ambience ambience_at(Spot spot, Outlook outlook, LightList list)
                 shine.illuminance * lobe(spot.ray, shine.to_light, HAZE_SPREADS[i]);
         ambience.room += shine.illuminance * lobe(mirror, shine.to_light, HAZE_SPREADS[1]);
     }
+    ambience.mirrored *= eye_side_share(spot);
+    ambience.room *= eye_side_share(spot);
     return ambience;
 }
 
@@ -107,9 +108,9 @@ vec4 blur_sums = vec4(0.0); // of each sheet's radii, times their part in it
 void add_to_sheet(Spot spot, vec4 lying)
 {
     float blur_px = blur_radius_px(1.0 / spot.position_m.z);
-    int plane = groups[panes[spot.pane].group].is_cover != 0u ? PLANE_COVER
-                : is_before_focus(blur_px)                    ? PLANE_NEAR_GLASS
-                                                              : PLANE_FAR_GLASS;
+    int plane = is_on_cover(spot)          ? PLANE_COVER
+                : is_before_focus(blur_px) ? PLANE_NEAR_GLASS
+                                           : PLANE_FAR_GLASS;
     for (int i = 0; i < SHEET_COUNT; i++) {
         if (i == (frame.plane_count > 0 ? plane - PLANE_FAR_GLASS : 0)) {
             blur_sums[i] += (1.0 - sheets[i].a) * lying.a * min(abs(blur_px), MAX_HALF);

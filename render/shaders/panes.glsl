@@ -78,6 +78,17 @@ struct Spot {
     bool shows_front;
 };
 
+bool is_on_cover(Spot spot)
+{
+    return groups[panes[spot.pane].group].is_cover != 0u;
+}
+
+// Of the light on the eye's side. Behind a cover glass is the camera's black housing.
+float eye_side_share(Spot spot)
+{
+    return is_on_cover(spot) ? 0.0 : 1.0;
+}
+
 Spot spot_at(uvec2 hit, vec2 pixel)
 {
     Spot spot;

@@ -19,6 +19,7 @@
 #define STREAKS_BINDING 4
 #define QUEUE_BINDING 5
 #define EXPORT_BINDING 4
+#define CLEARED_BINDING 4
 
 /* Texture units. A surface's four maps come first. */
 #define BASE_COLOR_UNIT 0
@@ -48,6 +49,7 @@
 #define ARGUMENT_LOCATION 0
 
 #define TILE_SIZE 16 /* the side of a work group that covers pixels */
+#define CLEAR_GROUP_SIZE 256
 #define MAX_GROUPS 65535u
 #define MAX_SAMPLES 8
 

@@ -74,6 +74,14 @@ vec3 from_probe(Outlook outlook, vec3 direction, float spread)
     return mix(sky_luminance(heading.y, 2.0 * spread), probed, outlook.probe_share);
 }
 
+// From the probe, the direction of what the ray meets: one step of Szirmay-Kalos et al. (2005).
+vec3 with_parallax(Outlook outlook, vec3 direction)
+{
+    float inverse_distance = textureLod(probe, world_from_view(direction), 0.0).a;
+    vec3 offset_m = outlook.position_m - view_from_world(frame.probe_m);
+    return normalize(direction + offset_m * (inverse_distance * outlook.probe_share));
+}
+
 vec3 seen(Outlook outlook, vec3 direction, float spread)
 {
     return over(from_picture(outlook, direction, spread),
@@ -95,28 +103,29 @@ mat2x3 seen_in_haze(Outlook outlook, vec3 direction)
     return lobes;
 }
 
-// The suns, then the lights of a cluster.
-uint shining_count(LightList list)
-{
-    return frame.sun_count + list.count;
-}
-
 struct Shine {
     vec3 illuminance, to_light;
     float inverse_distance;
 };
 
-// From one of those. Near the probe, a light that it cannot see gives none: it is behind a wall, or
-// in a lantern that the probe and the picture show already.
-Shine shine_of(Outlook outlook, LightList list, uint item)
+// The next light that reaches the outlook: of the suns, then of a cluster's list. Near the probe, a
+// light that it cannot see gives nothing: it is behind a wall, or in a lantern that the probe and
+// the picture show already.
+bool next_shine(Outlook outlook, LightList list, inout uint item, out Shine shine)
 {
-    bool is_sun = item < frame.sun_count;
-    uint index = is_sun ? item : light_index(list, item - frame.sun_count);
+    uint index = 0u;
+    float share = 0.0;
+    for (; share == 0.0 && item < frame.sun_count + list.count; item++) {
+        index = item < frame.sun_count ? item : light_index(list, item - frame.sun_count);
+        share = outlook.probe_share > 0.0 ? texelFetch(light_shares, int(index)).x : 1.0;
+        share = 1.0 - outlook.probe_share * (1.0 - share);
+    }
+    bool is_sun = index < frame.sun_count;
     Light light = lights[index];
     vec3 position_m = world_from_view(outlook.position_m), to_light;
     float falloff = light_falloff(light, position_m, to_light);
-    float share = outlook.probe_share > 0.0 ? texelFetch(light_shares, int(index)).x : 1.0;
-    return Shine(light.strength * ((is_sun ? 1.0 : falloff) * mix(1.0, share, outlook.probe_share)),
-                 view_from_world(is_sun ? -light.direction : to_light),
-                 is_sun ? 0.0 : 1.0 / max(distance(light.position_m, position_m), 1e-9));
+    shine = Shine(light.strength * (share * (is_sun ? 1.0 : falloff)),
+                  view_from_world(is_sun ? -light.direction : to_light),
+                  is_sun ? 0.0 : 1.0 / max(distance(light.position_m, position_m), 1e-9));
+    return share > 0.0;
 }

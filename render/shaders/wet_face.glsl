@@ -88,6 +88,7 @@ vec4 wet_face_light(Spot spot, int face, Outlook outlook, LightList list, vec3 m
         return vec4(0.0);
     bool is_near = spot.shows_front == ((face & 1) == 0);
     Bundles bundles = bundles_through(water, spot, is_near);
+    bundles.back.share *= eye_side_share(spot);
 
     vec3 sum = bundles.back.share * from_probe(outlook, bundles.back.axis, bundles.back.spread) +
                ESCAPING_SHARE * bundles.trapped_share * room +
@@ -95,8 +96,8 @@ vec4 wet_face_light(Spot spot, int face, Outlook outlook, LightList list, vec3 m
     outlook = outlook_along(outlook, normalize(bundles.on[0].axis + bundles.on[2].axis));
     for (int i = 0; i < WATER_SAMPLES; i++)
         sum += bundles.on[i].share * seen(outlook, bundles.on[i].axis, bundles.on[i].spread);
-    for (uint item = 0u; item < shining_count(list); item++) {
-        Shine shine = shine_of(outlook, list, item);
+    Shine shine;
+    for (uint item = 0u; next_shine(outlook, list, item, shine);) {
         float gain = glint(bundles.back, shine.to_light);
         for (int i = 0; i < WATER_SAMPLES; i++)
             gain += glint(bundles.on[i], shine.to_light);

@@ -46,6 +46,17 @@ static void a_point_becomes_an_even_disc_with_all_its_light(void **state)
         for (int x = 0; diameter_px > 20 && x < 0.25 * diameter_px; x++)
             assert_near(studio->luminance[MID_Y + x / 2][MID_X - x][0] / even, 1, 0.02);
     }
+
+    /* Near an edge, part of the disc falls outside the picture. */
+    studio->view.look_at_m[1] = -5 * (MID_Y - 5) / FOCAL_PX;
+    studio->view.aperture_m = 0;
+    studio_shoot(studio);
+    const double edge_light = studio_total_luminance(studio, 0);
+    set_blur(studio, 3.75, 1, 40);
+    studio_shoot(studio);
+    assert_between(studio_total_luminance(studio, 0) / edge_light, 0.62, 0.72);
+
+    studio->view.look_at_m[1] = 0;
     set_blur(studio, 1, 4, 100);
     studio_shoot(studio);
     assert_near(studio->luminance[MID_Y][MID_X][0] / light, 1, 0.002);
@@ -110,12 +121,28 @@ static void glass_and_street_have_their_own_focus(void **state)
     studio_close(studio);
 }
 
+/* The pane passes through the focus at a slant, and mist covers all of it. */
+static void glass_stays_whole_across_the_focus(void **state)
+{
+    (void)state;
+    Studio *studio = studio_open(
+        "objects: [{name: sign, shape: box, size_m: [9, 0.05, 0.1], position_m: [0, 0, -4], "
+        "luminance_cd_m2: [1000, 1000, 1000]}]\n"
+        "panes: [{name: pane, center_m: [0, 0, -1], size_m: [2, 1], normal: [1, 0, 2], mist: 1}]");
+    set_blur(studio, 4, 1, 24);
+    studio_shoot(studio);
+    for (int x = MID_X - 80; x < MID_X + 80; x++)
+        assert_near(studio->luminance[MID_Y][x + 1][0] / studio->luminance[MID_Y][x][0], 1, 0.04);
+    studio_close(studio);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_point_becomes_an_even_disc_with_all_its_light),
         cmocka_unit_test(near_things_hide_far_ones),
         cmocka_unit_test(glass_and_street_have_their_own_focus),
+        cmocka_unit_test(glass_stays_whole_across_the_focus),
     };
     return can_draw() ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
 }

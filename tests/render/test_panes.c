@@ -24,6 +24,8 @@ static void glass_loses_what_it_reflects(void **state)
         WALL
         "- {name: block, shape: box, size_m: [0.1, 0.1, 0.1], position_m: [0, 0.3, -1], "
         "luminance_cd_m2: [500, 500, 500]}\n"
+        "- {name: strip, shape: box, size_m: [5, 0.5, 0.01], position_m: [-1, 0, -10], "
+        "luminance_cd_m2: [0, 2000, 0]}\n"
         "panes:\n"
         "- {name: facing, center_m: [0, 0.6, -2], size_m: [3, 0.5]}\n"
         "- {name: grazing, center_m: [0, 0, -2], size_m: [3, 0.2], normal: [-0.96, 0, -0.28]}\n"
@@ -41,9 +43,14 @@ static void glass_loses_what_it_reflects(void **state)
     for (int x = 0; x < MID_X - 20; x += 9)
         assert_near(studio->luminance[MID_Y - 60][x][0],
                     1000 * pane_transmittance(angle_to(x, MID_Y - 60, ahead)), 2);
-    for (int x = MID_X - 60; x < MID_X + 20; x += 7)
-        assert_near(studio->luminance[MID_Y][x][0],
-                    1000 * pane_transmittance(angle_to(x, MID_Y, askew)), 3);
+
+    /* This one shows the strip, and mirrors the wall. */
+    for (int x = MID_X - 60; x < MID_X + 20; x += 7) {
+        const double transmitted = pane_transmittance(angle_to(x, MID_Y, askew));
+        assert_near(studio->luminance[MID_Y][x][1] - studio->luminance[MID_Y][x][0],
+                    2000 * transmitted, 6);
+        assert_near(studio->luminance[MID_Y][x][0], 1000 * (1 - transmitted), 3);
+    }
     assert_near(studio->luminance[MID_Y - 60][MID_X][0], 500, 1);
     assert_near(studio->depth[MID_Y - 60][0], 19.5, 1e-3);
 
@@ -76,6 +83,24 @@ static void glass_mirrors_the_sky_and_the_lights(void **state)
                 reflected * illuminance, 0.03 * reflected * illuminance);
     assert_true(studio->luminance[MID_Y][MID_X + 40][0] >
                 2 * studio->luminance[MID_Y][MID_X + 41][0]);
+    studio_close(studio);
+}
+
+/* The red wall hides the sky and the lamp from the glass. */
+static void glass_mirrors_the_room(void **state)
+{
+    (void)state;
+    Studio *studio = studio_open(
+        "objects: [{name: wall, shape: box, size_m: [9, 9, 1], position_m: [0, 0, 2], "
+        "color: [0, 0, 0], metallic: 1, luminance_cd_m2: [1000, 0, 0]}]\n"
+        "sky: {luminance_cd_m2: [0, 0, 1000], horizon_cd_m2: [0, 0, 1000], ground_albedo: 1}\n"
+        "lights: [{name: lamp, position_m: [0, 0, 3], color: [0, 1, 0]}]\n"
+        "panes: [{name: pane, center_m: [0, 0, -1], size_m: [0.8, 0.6]}]");
+    studio_shoot(studio);
+    const float *shown = studio->luminance[MID_Y][MID_X];
+    assert_near(shown[0], 1000 * (1 - pane_transmittance(0)), 1);
+    assert_near(shown[1], 0, 0.1);
+    assert_near(shown[2], 1000 * pane_transmittance(0), 2);
     studio_close(studio);
 }
 
@@ -121,6 +146,8 @@ static void cover_glass_follows_its_own_view(void **state)
 {
     (void)state;
     Studio *studio = studio_open(
+        "sky: {luminance_cd_m2: [1000, 1000, 1000], horizon_cd_m2: [1000, 1000, 1000], "
+        "ground_albedo: 1}\n"
         "cameras:\n"
         "- {name: other, position_m: [3, 2, 1], look_at_m: [9, 5, -20], fov_y_deg: 40}\n"
         "- {name: own, position_m: [3, 2, 1], look_at_m: [9, 5, -20], fov_y_deg: 40}\n"
@@ -139,6 +166,10 @@ static void cover_glass_follows_its_own_view(void **state)
         const bool is_seen = is_own || !has_moved;
         assert_near(studio_wet_area(studio), is_seen * area_px, 0.02 * area_px);
         assert_near(studio->water[MID_Y - 40][MID_X], is_seen, 0);
+
+        /* From its own camera it mirrors only the black housing. */
+        assert_near(studio->luminance[MID_Y][MID_X][0], 1000 * (is_own ? pane_transmittance(0) : 1),
+                    2);
     }
     studio_close(studio);
 }
@@ -148,6 +179,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(glass_loses_what_it_reflects),
         cmocka_unit_test(glass_mirrors_the_sky_and_the_lights),
+        cmocka_unit_test(glass_mirrors_the_room),
         cmocka_unit_test(a_bent_pane_has_no_seams),
         cmocka_unit_test(mist_hides_the_rain_behind_it_only),
         cmocka_unit_test(cover_glass_follows_its_own_view),

@@ -5,11 +5,11 @@ base: street
 rain: {rate_mm_h: 40}
 wind: {velocity_m_s: [-2.5, 0, 0.4]}
 domain: {min_m: [-16.7, 0.7, 1.3], max_m: [-11.2, 3.2, 4.8]}
-render: {ev100: 3.6, samples: 2, start_s: 4}
+render: {ev100: 3.6, samples: 2, start_s: 6}
 gauges:
   - {name: open, center_m: [-13, 1, 2.5], size_m: [2, 2]}
 cameras:
-  - {name: main, position_m: [-16.9, 1.17, 2.98], look_at_m: [-16.22, 1.17, 3.03], focal_mm: 35, f_number: 2}
+  - {name: main, position_m: [-16.93, 1.17, 2.98], look_at_m: [-16.22, 1.16, 3.02], focal_mm: 32, f_number: 2}
   - {name: cafe, position_m: [-16.8, 1.17, 3.05], look_at_m: [-7, 1.5, 1.8], focal_mm: 35, f_number: 8}
   - {name: above, position_m: [-16.55, 1.15, 3.1], look_at_m: [-16.33, 1.24, 3.06], focal_mm: 35, f_number: 5.6}
 panes:
@@ -33,13 +33,14 @@ objects:
   # Inside
   - {name: dashboard, shape: cylinder, size_m: [0.86, 1.34, 0.26], position_m: [-16.3, 0.85, 3.3], rotation_deg: [90, 0, 0], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
   - {name: binnacle, shape: sphere, size_m: [0.3, 0.16, 0.44], position_m: [-16.42, 0.94, 2.98], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
-  - {name: wheel-1, shape: cylinder, size_m: [0.03, 0.078, 0.03], position_m: [-16.62, 0.929, 2.814], rotation_deg: [22.5, 0, 0], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
-  - {name: wheel-2, shape: cylinder, size_m: [0.03, 0.078, 0.03], position_m: [-16.62, 0.987, 2.853], rotation_deg: [45, 0, 0], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
-  - {name: wheel-3, shape: cylinder, size_m: [0.03, 0.078, 0.03], position_m: [-16.62, 1.026, 2.911], rotation_deg: [67.5, 0, 0], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
-  - {name: wheel-4, shape: cylinder, size_m: [0.03, 0.078, 0.03], position_m: [-16.62, 1.04, 2.98], rotation_deg: [90, 0, 0], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
-  - {name: wheel-5, shape: cylinder, size_m: [0.03, 0.078, 0.03], position_m: [-16.62, 1.026, 3.049], rotation_deg: [112.5, 0, 0], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
-  - {name: wheel-6, shape: cylinder, size_m: [0.03, 0.078, 0.03], position_m: [-16.62, 0.987, 3.107], rotation_deg: [135, 0, 0], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
-  - {name: wheel-7, shape: cylinder, size_m: [0.03, 0.078, 0.03], position_m: [-16.62, 0.929, 3.146], rotation_deg: [157.5, 0, 0], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
+  - {name: clock, shape: box, size_m: [0.01, 0.016, 0.06], position_m: [-16.42, 0.995, 3.22], luminance_cd_m2: [0.3, 3.5, 3.8]}
+  - {name: wheel-1, shape: cylinder, size_m: [0.03, 0.078, 0.03], position_m: [-16.6, 0.969, 2.814], rotation_deg: [22.5, 0, 0], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
+  - {name: wheel-2, shape: cylinder, size_m: [0.03, 0.078, 0.03], position_m: [-16.6, 1.027, 2.853], rotation_deg: [45, 0, 0], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
+  - {name: wheel-3, shape: cylinder, size_m: [0.03, 0.078, 0.03], position_m: [-16.6, 1.066, 2.911], rotation_deg: [67.5, 0, 0], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
+  - {name: wheel-4, shape: cylinder, size_m: [0.03, 0.078, 0.03], position_m: [-16.6, 1.08, 2.98], rotation_deg: [90, 0, 0], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
+  - {name: wheel-5, shape: cylinder, size_m: [0.03, 0.078, 0.03], position_m: [-16.6, 1.066, 3.049], rotation_deg: [112.5, 0, 0], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
+  - {name: wheel-6, shape: cylinder, size_m: [0.03, 0.078, 0.03], position_m: [-16.6, 1.027, 3.107], rotation_deg: [135, 0, 0], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
+  - {name: wheel-7, shape: cylinder, size_m: [0.03, 0.078, 0.03], position_m: [-16.6, 0.969, 3.146], rotation_deg: [157.5, 0, 0], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
   - {name: mirror, shape: box, size_m: [0.025, 0.05, 0.18], position_m: [-16.42, 1.325, 3.33], rotation_deg: [0, -15, 0], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
   - {name: mirror-stem, shape: cylinder, size_m: [0.015, 0.04, 0.015], position_m: [-16.42, 1.36, 3.33], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
 lights:
