@@ -4,7 +4,7 @@
 layout(binding = MIST_UNIT) uniform samplerBuffer mist_bytes;
 
 // Mist is droplets about this far apart, which a close look shows as grain.
-const float GRAIN_M = 1.2e-4, GRAIN_CONTRAST = 0.5;
+const float GRAIN_M = 1.5e-4, GRAIN_CONTRAST = 0.65;
 
 const float MAX_CRISPNESS = 3.0;
 
@@ -39,7 +39,7 @@ float mist_left(PaneLook pane, vec2 chart_m, vec2 pixel_m, float grain)
         weights[i] = splines[i % 3].x * splines[i / 3].y;
         mean += weights[i] * values[i];
     }
-    float crispness = min(0.3 * pane.mist_texel_m / length(pixel_m), MAX_CRISPNESS);
+    float crispness = min(0.2 * pane.mist_texel_m / length(pixel_m), MAX_CRISPNESS);
     vec2 sums = vec2(0.0);
     for (int i = 0; i < 9; i++) {
         float difference = values[i] - mean - 0.3 * grain;

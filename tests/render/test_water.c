@@ -1,6 +1,7 @@
 /* Water on glass, against geometric optics. */
 #include "tests/render/optics.h"
 #include "tests/render/studio.h"
+#include "tests/support/worlds.h"
 
 /* Green is the same from everywhere: a white furnace. Red is the sine of the elevation times that,
  * so a pixel tells which way its ray left. */
@@ -299,6 +300,38 @@ static void a_picture_does_not_depend_on_those_before_it(void **state)
     studio_close(used);
 }
 
+/* From in the pane's plane, on it and far from it, through any lens and at any size. The
+ * brightest glint of the lamp is 6e6 cd/m2. */
+static void odd_views_give_finite_light(void **state)
+{
+    (void)state;
+    static const double offsets_m[] = {0, 0, 1e-6, -1e-3, 0.01, -0.3, 40};
+    static const double fovs_deg[] = {0.01, 40, 179}, apertures_m[] = {0, 1e-4, 0.02, 100};
+    static const int sides[] = {1, 2, 17, 48};
+    Studio *studio = studio_open(WET_WINDOW);
+    studio_add_cap(studio, "pane", OMBRO_GLASS_BACK, MIDDLE_M, MIDDLE_M + 0.005, 4e-3, 50);
+    run(studio, 8);
+    ombro_view *view = &studio->view;
+    uint64_t seed = 1;
+#define ANY(array) (array)[(size_t)(next_random(&seed) * (double)(sizeof(array) / sizeof *(array)))]
+    for (int i = 0; i < 40; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            view->look_at_m[axis] = ANY(offsets_m) - (axis == 2) * DEPTH_M;
+            view->position_m[axis] = ANY(offsets_m) - (axis == 2) * DEPTH_M;
+        }
+        view->look_at_m[0] += 2e-6;
+        view->width = ANY(sides);
+        view->height = ANY(sides);
+        view->fov_y_deg = ANY(fovs_deg);
+        view->aperture_m = ANY(apertures_m);
+        studio_shoot(studio);
+        const float *values = (const float *)studio->luminance;
+        for (int j = 0; j < 3 * view->width * view->height; j++)
+            assert_between(values[j], 0, 3e7);
+    }
+    studio_close(studio);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -310,6 +343,7 @@ int main(void)
         cmocka_unit_test(a_drop_of_particles_is_a_smooth_cap),
         cmocka_unit_test(a_running_drop_wipes_the_mist),
         cmocka_unit_test(a_picture_does_not_depend_on_those_before_it),
+        cmocka_unit_test(odd_views_give_finite_light),
     };
     return can_draw() ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
 }
