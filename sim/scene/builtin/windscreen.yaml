@@ -33,7 +33,6 @@ objects:
   # Inside
   - {name: dashboard, shape: cylinder, size_m: [0.86, 1.34, 0.26], position_m: [-16.3, 0.85, 3.3], rotation_deg: [90, 0, 0], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
   - {name: binnacle, shape: sphere, size_m: [0.3, 0.16, 0.44], position_m: [-16.42, 0.94, 2.98], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
-  - {name: clock, shape: box, size_m: [0.01, 0.016, 0.06], position_m: [-16.42, 0.995, 3.22], luminance_cd_m2: [0.3, 3.5, 3.8]}
   - {name: wheel-1, shape: cylinder, size_m: [0.03, 0.078, 0.03], position_m: [-16.6, 0.969, 2.814], rotation_deg: [22.5, 0, 0], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
   - {name: wheel-2, shape: cylinder, size_m: [0.03, 0.078, 0.03], position_m: [-16.6, 1.027, 2.853], rotation_deg: [45, 0, 0], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
   - {name: wheel-3, shape: cylinder, size_m: [0.03, 0.078, 0.03], position_m: [-16.6, 1.066, 2.911], rotation_deg: [67.5, 0, 0], material: plastic, color: [0.012, 0.012, 0.014], roughness: 0.85}
