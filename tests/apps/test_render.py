@@ -318,7 +318,7 @@ def test_the_scene_gives_the_time_of_the_first_picture(ombro, shower):
 
 @pytest.mark.parametrize("scene", ["window", "windscreen"])
 def test_rain_wets_the_glass_of_the_built_in_scenes(ombro, scene):
-    words = ["render", scene, *SMALL_GLASS, "--start", 0, "--frames", 2, "--fps", 4, "--gl-debug"]
+    words = ["render", scene, *SMALL_GLASS, "--start", 0, "--frames", 2, "--fps", 1, "--gl-debug"]
     assert "OpenGL: " not in ombro(*words, "--out", "%d.png").stderr
     dry, wet = (pixels(ombro.folder / f"{frame}.png") for frame in range(2))
     assert 20 < dry.mean() < 120

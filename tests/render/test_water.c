@@ -313,7 +313,7 @@ static void odd_views_give_finite_light(void **state)
     run(studio, 8);
     ombro_view *view = &studio->view;
     uint64_t seed = 1;
-#define ANY(array) (array)[(size_t)(next_random(&seed) * (double)(sizeof(array) / sizeof *(array)))]
+#define ANY(array) (array)[(size_t)(1e6 * next_random(&seed)) % (sizeof(array) / sizeof *(array))]
     for (int i = 0; i < 40; i++) {
         for (int axis = 0; axis < 3; axis++) {
             view->look_at_m[axis] = ANY(offsets_m) - (axis == 2) * DEPTH_M;
