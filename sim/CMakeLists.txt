@@ -14,7 +14,8 @@ add_library(
   ombro_sim OBJECT
   inspect.c
   collision/clearance_build.c collision/grid_build.c collision/triangles.c
-  glass/add.c glass/atlas.c glass/flow.c glass/picture.c glass/plan.c glass/report.c glass/rows.c
+  glass/add.c glass/atlas.c glass/flow.c glass/frames.c glass/picture.c
+  glass/plan.c glass/report.c glass/rows.c
   scene/check.c scene/framing.c scene/gauges.c scene/open.c scene/parameters.c scene/resolve.c
   scene/pane_finding.c scene/pane_items.c scene/pane_placing.c
   scene/scene.c scene/scenery.c scene/value.c scene/yaml_reader.c scene/yaml_writer.c

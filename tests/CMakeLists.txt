@@ -23,7 +23,7 @@ ombro_test(locale SOURCES sim/test_locale.c LIBRARIES test_worlds ombro)
 
 # These suites run on both back ends. Without a GPU, NAME_cuda reports itself skipped.
 foreach(suite physics/fall physics/gauge physics/runs physics/sessile physics/sizes physics/splash
-              sim/glass sim/repeat sim/watertight sim/world)
+              sim/glass sim/glass_limits sim/repeat sim/watertight sim/world)
   cmake_path(GET suite FILENAME name)
   cmake_path(GET suite PARENT_PATH folder)
   ombro_test(${name} SOURCES ${folder}/test_${name}.c LIBRARIES test_worlds ombro_sim)

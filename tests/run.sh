@@ -8,7 +8,7 @@ Usage: tests/run.sh [CMAKE OPTION...]
 Installs the packages that are missing, builds Ombro, and runs the C and the Python tests.
 The build folder is build/, or what OMBRO_BUILD_DIR names. Tests that need a GPU, or the public
 files in OMBRO_TEST_DATA, are skipped without them. With OMBRO_SLOW_TESTS=1 the long runs on glass
-have their full length, which takes some ten minutes more.
+have their full length.
 END
     exit
 fi

@@ -39,8 +39,9 @@ ombro_status put_drops(ombro_world *world, double specks, ombro_error *error)
         chart_m[2 * i + 1] = run_out_m + spacing_m * (floor((double)i / (double)row) + 0.5);
         volume_m3[i] = drop_m3;
     }
-    const ombro_status status =
-        ombro_world_add_glass_drops(world, "pane", 0, count, chart_m, volume_m3, NULL, NULL, error);
+    const ombro_glass_drops drops = {
+        .size = sizeof drops, .count = count, .chart_m = chart_m, .volume_m3 = volume_m3};
+    const ombro_status status = ombro_world_add_glass_drops(world, &drops, NULL, error);
     free(chart_m);
     return status;
 }

@@ -168,6 +168,8 @@ static int run(const Arguments *arguments)
     else if (status == EXIT_DONE)
         print_summary(&shoot);
     say_renderer_notes(shoot.renderer, &shoot.notes_said);
+    if (status == EXIT_DONE)
+        warn_of_shortages(shoot.world);
     ombro_renderer_destroy(shoot.renderer);
     ombro_world_destroy(shoot.world);
     return status;

@@ -112,8 +112,8 @@ void warn_of_shortages(ombro_world *world)
          "raindrops found no room and were not made; raise sim.max_particles"},
         {"glass.landings_refused",
          "impacts found no room for a drop on glass; raise glass.max_drops"},
-        {"glass.wakes_refused", "times a drop on glass found no SPH particles, and ran as a cap; "
-                                "raise glass.max_particles"},
+        {"glass.wakes_refused", "drops on glass found no SPH particles, and ran as caps or "
+                                "spilled; raise glass.max_particles"},
         {"glass.particles_braked",
          "times an SPH particle was too fast for its step, and was slowed; lower glass.dt_s"}};
     for (size_t i = 0; i < sizeof shortages / sizeof shortages[0]; i++) {

@@ -25,6 +25,8 @@ static int run(const Arguments *arguments)
     if (status == EXIT_DONE && option_text(arguments, "--duration"))
         options.end_s = world_number(world, "sim.duration_s");
     status = status ? status : viewer_run(viewer, world);
+    if (status == EXIT_DONE)
+        warn_of_shortages(world);
     viewer_close(viewer);
     ombro_world_destroy(world);
     return status;

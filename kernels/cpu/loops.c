@@ -2,6 +2,7 @@
 #include "kernels/cpu/loops.h"
 
 #include "kernels/cpu/advance.h"
+#include "kernels/stages/arrivals.h"
 #include "kernels/stages/emit.h"
 #include "kernels/stages/forecast.h"
 #include "kernels/stages/glass_query.h"
@@ -25,7 +26,8 @@ static uint32_t least_runs_to_share(Stage stage)
     return stage < FIRST_GLASS_STAGE ? 2 : is_heavy(stage) ? 8 : 16;
 }
 
-static void share_out(const Backend *backend, const Sim *sim, Stage stage, Run *run, uint32_t count, uint32_t run_length)
+static void share_out(const Backend *backend, const Sim *sim, Stage stage, Run *run, uint32_t count,
+                      uint32_t run_length)
 {
     const uint32_t runs = divide_up(count, run_length);
     if (runs < least_runs_to_share(stage) || backend->threads == 1) {
@@ -111,17 +113,18 @@ static void fold_counters(const Sim *sim)
         function(sim);          \
         break;
 
-#define EACH_CASE(id, function, count_of)                                       \
-    case STAGE_##id:                                                            \
-        share_out(backend, sim, stage, run_##id, count_of(sim), is_heavy(stage) ? 64 : CHUNK_BITS); \
+#define EACH_CASE(id, function, count_of)                       \
+    case STAGE_##id:                                            \
+        share_out(backend, sim, stage, run_##id, count_of(sim), \
+                  is_heavy(stage) ? 64 : CHUNK_BITS);           \
         break;
 
 #define MARK_CASE(id, function, count_of, set) EACH_CASE(id, function, count_of)
 
-#define SCAN_CASE(id, function, count_of, scan)                       \
-    case STAGE_##id:                                                  \
+#define SCAN_CASE(id, function, count_of, scan)                              \
+    case STAGE_##id:                                                         \
         share_out(backend, sim, stage, run_##id, count_of(sim), SCAN_GROUP); \
-        sum_groups(&sim->scan, count_of(sim));                        \
+        sum_groups(&sim->scan, count_of(sim));                               \
         break;
 
 void cpu_run_stage(Backend *backend, const Sim *sim, Stage stage)

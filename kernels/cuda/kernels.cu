@@ -3,6 +3,7 @@
  * step. */
 #include "kernels/cuda/kernels.cuh"
 
+#include "kernels/stages/arrivals.h"
 #include "kernels/stages/emit.h"
 #include "kernels/stages/forecast.h"
 #include "kernels/stages/glass_query.h"

@@ -96,7 +96,8 @@ OMBRO_FN Thrower impact_on(const Sim *sim, Particle drop, Motion next, Hit hit)
     const Vec3 from = drop.motion.position_m;
     drop.motion = part_way(drop.motion, next, hit.share);
     const Thrower impact = {
-        drop, 0, from, triangle_normal(triangle, from), 1 - hit.share, triangle->object, 0, NO_ARRIVAL};
+        drop, 0,         from, triangle_normal(triangle, from), 1 - hit.share, triangle->object,
+        0,    NO_ARRIVAL};
     return impact;
 }
 
@@ -112,8 +113,14 @@ OMBRO_FN uint32_t arrive(const Sim *sim, const Thrower *impact, uint32_t triangl
     const Triangle *corners = &sim->grid.triangles[triangle];
     const Vec3 front = v3_cross(v3_sub(corners->b, corners->a), v3_sub(corners->c, corners->a));
     const Particle drop = impact->drop;
-    const Arrival arrival = {drop.id, water_of(drop), drop.motion.position_m, drop.weight, triangle,
-                             2 * (impact->object - glass->first_object) + (v3_dot(front, impact->normal) < 0)};
+    const Arrival arrival = {drop.id,
+                             water_of(drop),
+                             drop.motion.position_m,
+                             drop.motion.velocity_m_s,
+                             drop.weight,
+                             triangle,
+                             2 * (impact->object - glass->first_object) +
+                                 (v3_dot(front, impact->normal) < 0)};
     const uint32_t index = take_ticket(&glass->state->arrival_count);
     if (index >= glass->arrival_capacity)
         return NO_ARRIVAL;

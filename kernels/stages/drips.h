@@ -11,9 +11,11 @@
 
 /* What an edge holds against gravity: a drop 3.9 mm across. Suggested, not measured. */
 #define DRIP_PL 3e7f
-#define DRIP_SQUARE (1u << 18)  /* spots: 16 mm */
-#define HANGING_WIDTH_M 5e-3f   /* from the edge */
-#define HANGING_DEPTH_M 1.5e-3f /* under a pane */
+#define DRIP_SQUARE (1u << 18)         /* spots: 16 mm */
+#define HANGING_WIDTH_M 5e-3f          /* from the edge */
+#define HANGING_DEPTH_M 1.5e-3f        /* under a pane */
+#define DEEPEST_M 5e-3f                /* more than any puddle, as on a pane smaller than a drip */
+#define LARGEST_CAP_DRIP_PL 150000000u /* 6.6 mm, within the drag laws */
 
 OMBRO_FN uint32_t node_count(const Sim *sim)
 {
@@ -40,9 +42,10 @@ OMBRO_FN bool is_underside(Setting setting)
 OMBRO_FN bool is_heavy_enough(const Sim *sim, const Face *face, Spot spot, float volume_pl)
 {
     const Vec2 force_n = load_n(sim, face, spot, volume_pl, cap_radius(&face->wetting, volume_pl));
-    const float outward = -v2_dot(force_n, edge_near(&sim->glass, face, spot).inward) /
+    const Edge edge = edge_near(&sim->glass, face, spot);
+    const float outward = -v2_dot(force_n, edge.inward) /
                           (GRAVITY_M_S2 * WATER_DENSITY_KG_M3 * cubic_metres_of(volume_pl));
-    return volume_pl * max_f(outward, 0.3f) >= DRIP_PL;
+    return volume_pl * max_f(edge.distance_m < HANGING_WIDTH_M ? outward : 0, 0.3f) >= DRIP_PL;
 }
 
 OMBRO_FN bool hangs(const Sim *sim, uint32_t index)
@@ -50,6 +53,8 @@ OMBRO_FN bool hangs(const Sim *sim, uint32_t index)
     const Glass *glass = &sim->glass;
     const Speck *speck = &glass->specks[index];
     const Face *face = &glass->faces[speck->face];
+    if (is_at_frame(glass, face, speck->spot))
+        return false;
     return edge_near(glass, face, speck->spot).distance_m < HANGING_WIDTH_M ||
            (face->looks_down && per_depth_of(glass, index) * HANGING_DEPTH_M < 1 &&
             is_underside(setting_at(sim, face, speck->spot)));
@@ -91,7 +96,7 @@ OMBRO_FN uint32_t join_overhang(const Sim *sim, uint32_t index)
     return cap_count(sim) + leader;
 }
 
-/* A cap drips whole, and only if it cannot be a flow. */
+/* A cap drips only if it cannot be a flow. */
 OMBRO_FN bool cap_hangs(const Sim *sim, const Cap *cap)
 {
     const Face *face = &sim->glass.faces[cap->face];
@@ -99,28 +104,56 @@ OMBRO_FN bool cap_hangs(const Sim *sim, const Cap *cap)
                               is_underside(setting_at(sim, face, cap->spot)));
 }
 
-/* For dripping and for regrouping. */
-OMBRO_FN void ready_node(const Sim *sim, uint32_t index, Tally unused)
-{
-    (void)unused;
-    const Glass *glass = &sim->glass;
-    Node node = {0, 0, 0, 0, index, index, NO_NODE, true};
-    if (index < cap_count(sim)) {
-        node.leader = cap_hangs(sim, &glass->caps[index]) ? index : NO_NODE;
-        node.is_involved = glass->caps[index].is_stirred;
-    } else {
-        node.leader = join_overhang(sim, index - cap_count(sim));
-        glass->piece_parents[index] = index;
-        glass->flow_heirs[index - cap_count(sim)] = 0; /* there are no more flows than particles */
-    }
-    glass->nodes[index] = node;
-    glass->group_parents[index] = index;
-}
-
 OMBRO_FN uint32_t face_of(const Sim *sim, uint32_t node)
 {
     return node < cap_count(sim) ? sim->glass.caps[node].face
                                  : sim->glass.specks[node - cap_count(sim)].face;
+}
+
+OMBRO_FN void remove_speck(const Glass *glass, uint32_t index)
+{
+    glass->loose_specks[index].volume_pl = 0;
+    glass->sites[index / LANES].volume_pl[index % LANES] = 0;
+}
+
+/* Another surface takes the water. */
+OMBRO_FN void spill(const Sim *sim, uint64_t id, uint64_t volume_pl, Spot spot, uint32_t face,
+                    Tally tally)
+{
+    tally_add(tally, WATER_LANDED, volume_pl);
+    log_transfer(sim, SPILLING, id, 0, volume_pl, spot, face, tally);
+}
+
+/* For dripping and for regrouping. What has come to a frame goes to it. */
+OMBRO_FN void ready_node(const Sim *sim, uint32_t index, Tally tally)
+{
+    const Glass *glass = &sim->glass;
+    const Face *face = &glass->faces[face_of(sim, index)];
+    Node node = {0, 0, 0, 0, index, index, NO_NODE, false};
+    if (index < cap_count(sim)) {
+        Cap *cap = &glass->caps[index];
+        if (cap->is_stirred && is_at_frame(glass, face, cap->spot)) {
+            spill(sim, cap->id, cap->volume_pl, cap->spot, cap->face, tally);
+            cap->volume_pl = 0;
+        } else {
+            node.leader = cap_hangs(sim, cap) ? index : NO_NODE;
+            node.is_involved = cap->is_stirred;
+        }
+    } else {
+        const uint32_t place = index - cap_count(sim);
+        const Speck *speck = &glass->specks[place];
+        node.leader = join_overhang(sim, place);
+        node.is_involved = !is_at_frame(glass, face, speck->spot);
+        if (!node.is_involved) {
+            spill(sim, glass->flows[speck->flow].id, speck->volume_pl, speck->spot, speck->face,
+                  tally);
+            remove_speck(glass, place);
+        }
+        glass->piece_parents[index] = index;
+        glass->flow_heirs[place] = 0; /* there are no more flows than particles */
+    }
+    glass->nodes[index] = node;
+    glass->group_parents[index] = index;
 }
 
 typedef struct Drip {
@@ -134,7 +167,7 @@ OMBRO_FN Drip drip_of(const Sim *sim, uint32_t leader)
     const Glass *glass = &sim->glass;
     if (leader < cap_count(sim)) {
         const Cap *cap = &glass->caps[leader];
-        const Drip whole = {cap->id, cap->volume_pl, cap->spot, {0, 0}};
+        const Drip whole = {cap->id, min_u(cap->volume_pl, LARGEST_CAP_DRIP_PL), cap->spot, {0, 0}};
         return whole;
     }
     const Speck *speck = &glass->specks[leader - cap_count(sim)];
@@ -146,9 +179,13 @@ OMBRO_FN Drip drip_of(const Sim *sim, uint32_t leader)
 
 OMBRO_FN uint32_t count_drips(const Sim *sim, uint32_t index)
 {
-    return sim->glass.nodes[index].leader == index &&
-           is_heavy_enough(sim, &sim->glass.faces[face_of(sim, index)], drip_of(sim, index).spot,
-                           (float)drip_of(sim, index).volume_pl);
+    const Glass *glass = &sim->glass;
+    if (glass->nodes[index].leader != index)
+        return 0;
+    const Drip drip = drip_of(sim, index);
+    return is_heavy_enough(sim, &glass->faces[face_of(sim, index)], drip.spot,
+                           (float)drip.volume_pl) ||
+           (index >= cap_count(sim) && per_depth_of(glass, index - cap_count(sim)) * DEEPEST_M < 1);
 }
 
 /* The rest wait for room in the pool. */
@@ -162,12 +199,6 @@ OMBRO_FN uint32_t nodes_if_dripping(const Sim *sim)
     return admitted_drips(sim) > 0 ? node_count(sim) : 0;
 }
 
-OMBRO_FN Vec3 point_over(const Glass *glass, const Face *face, Spot spot, float height_m)
-{
-    const Patch patch = patch_at(glass, face, spot);
-    return v3_add_scaled(position_in(patch), face_normal(face, nearest_node(patch)), height_m);
-}
-
 /* It starts just past the edge. If a frame is in the way, that takes the water. */
 OMBRO_FN void let_fall(const Sim *sim, uint32_t node, uint32_t rank, Tally tally)
 {
@@ -178,15 +209,13 @@ OMBRO_FN void let_fall(const Sim *sim, uint32_t node, uint32_t rank, Tally tally
     const float radius_m = diameter_of((float)drip.volume_pl) / 2;
     const Edge edge = edge_near(glass, face, drip.spot);
     const bool is_under = is_underside(setting_at(sim, face, drip.spot));
-    const Spot within = spot_moved(drip.spot, v2_scale(edge.inward, is_under ? 0 : 0.03f)),
-               beyond = spot_moved(
-                   drip.spot, v2_scale(edge.inward, is_under ? 0 : -edge.distance_m - radius_m));
-    const Vec3 start_m = point_over(glass, face, beyond, radius_m);
+    const float further_m = is_under ? 0 : edge.distance_m + radius_m;
+    const Vec3 start_m =
+        point_over(glass, face, spot_moved(drip.spot, v2_scale(edge.inward, -further_m)),
+                   max_f(radius_m, CLEAR_OF_GLASS_M));
     if (drip.volume_pl > INT32_MAX ||
-        !meets_nothing(sim, point_over(glass, face, within, radius_m), start_m)) {
-        tally_add(tally, WATER_LANDED, drip.volume_pl);
-        log_transfer(sim, SPILLING, drip.parent_id, 0, drip.volume_pl, drip.spot, face_number,
-                     tally);
+        !meets_nothing(sim, point_over(glass, face, drip.spot, CLEAR_OF_GLASS_M), start_m)) {
+        spill(sim, drip.parent_id, drip.volume_pl, drip.spot, face_number, tally);
         return;
     }
     const Particle drop = {
@@ -212,12 +241,14 @@ OMBRO_FN void drip_off(const Sim *sim, uint32_t index, Tally tally)
         return;
     if (index == leader)
         let_fall(sim, index, rank, tally);
-    glass->nodes[index].is_involved = false;
     if (index < cap_count(sim)) {
-        glass->caps[index].volume_pl = 0;
-        return;
+        Cap *cap = &glass->caps[index];
+        cap->volume_pl -= min_u(cap->volume_pl, LARGEST_CAP_DRIP_PL);
+        glass->nodes[index].is_involved = cap->is_stirred = cap->volume_pl > 0;
+        if (cap->volume_pl > 0)
+            cap->radius_m = resting_radius(&glass->faces[cap->face], cap->volume_pl);
+    } else {
+        glass->nodes[index].is_involved = false;
+        remove_speck(glass, index - cap_count(sim));
     }
-    const uint32_t place = index - cap_count(sim);
-    glass->loose_specks[place].volume_pl = 0;
-    glass->sites[place / LANES].volume_pl[place % LANES] = 0;
 }

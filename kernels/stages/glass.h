@@ -35,7 +35,12 @@ typedef struct Face {
     Wetting wetting;
     float unevenness;
     uint32_t first_texel, texel_columns, texel_rows; /* of its tracks */
+    float texels_per_m;
+    bool has_frames;
 } Face;
+
+/* In place of a track: something stands on the glass here. */
+#define FRAME 0xffffffffu
 
 /* A triangle of a pane, as seen in the chart. */
 typedef struct ChartTriangle {
@@ -88,10 +93,14 @@ typedef struct Flow {
 typedef struct Arrival {
     uint64_t id, water_pl; /* splash takes its share back */
     Vec3 position_m;       /* of an added drop: in the chart, and then the footprint's radius */
+    Vec3 velocity_m_s;
     uint32_t weight, triangle, face;
 } Arrival;
 
 #define NO_ARRIVAL 0xffffffffu
+
+/* Where room is short, one arrival in 2^level is taken. */
+enum { ARRIVAL_LEVELS = 32 };
 
 /* The numbers are those of a trace's `kind` column, and the order is that within a tick. */
 typedef enum GlassEventKind {
@@ -137,9 +146,9 @@ typedef struct Group {
     uint64_t volume_pl, moment[2], momentum[2];
     uint64_t spread_um2, area_um2;
     uint64_t specks, births;
-    uint64_t crumbs_pl; /* in caps too small for a particle */
-    uint64_t heir;      /* the bid of its largest part, whose id it takes */
-    uint32_t top_speed; /* a float's bits */
+    uint64_t caps_pl, crumbs_pl; /* in its caps, and in those too small for a particle */
+    uint64_t heir;               /* the bid of its largest part, whose id it takes */
+    uint32_t top_speed;          /* a float's bits */
     uint32_t flow;
     float calm_s, drying_share;
     Spot middle;
@@ -152,6 +161,7 @@ typedef struct Group {
 
 typedef struct GlassState {
     uint64_t tick, wished_specks;
+    uint64_t arriving[ARRIVAL_LEVELS]; /* drops, by the last level that takes them */
     uint32_t loose_caps, loose_specks; /* to be sorted, those that are gone included */
     uint32_t cap_buckets, speck_buckets;
     uint32_t new_caps, flow_count, next_serial;
@@ -177,8 +187,8 @@ typedef struct Glass {
     const Face *faces;
     const ChartNode *chart_nodes;
     const ChartTriangle *chart_triangles;
-    uint32_t *tracks; /* by texel: the tick after the last one in which water ran over it, or 0 */
-    float texels_per_m;
+    uint32_t
+        *tracks; /* by texel: the tick after the last one in which water ran over it, 0 or FRAME */
 
     uint32_t particle_pl;
     float support_m, line_friction;

@@ -69,10 +69,11 @@ OMBRO_FN void pack_blob(const Sim *sim, uint32_t node, Tally unused)
         spot = speck->spot, volume_pl = speck->volume_pl, id = glass->flows[speck->flow].id;
         velocity_m_s = glass->flows[speck->flow].velocity_m_s;
     }
-    const Vec2 at_m =
-        v2_add_scaled(offset_m(glass->faces[face].corner, spot), velocity_m_s, -sim->query.view.lag_s);
-    const struct Blob blob = {at_m.x, at_m.y, radius_m, cubic_metres_of((float)volume_pl),
-                              velocity_m_s.x, velocity_m_s.y, (int)face, (int)(id & INT32_MAX)};
+    const Vec2 at_m = v2_add_scaled(offset_m(glass->faces[face].corner, spot), velocity_m_s,
+                                    -sim->query.view.lag_s);
+    const struct Blob blob = {
+        at_m.x,         at_m.y,         radius_m,  cubic_metres_of((float)volume_pl),
+        velocity_m_s.x, velocity_m_s.y, (int)face, (int)(id & INT32_MAX)};
     ((struct Blob *)((char *)sim->query.view.buffer + GLASS_HEADER_BYTES))[node] = blob;
 }
 
@@ -100,9 +101,10 @@ OMBRO_FN void pack_mist(const Sim *sim, uint32_t byte, Tally unused)
     float whole = 1;
     for (uint32_t side = 0; side < 2; side++) {
         const Face *face = &glass->faces[2 * pane + side];
-        const uint32_t texel = min_u(byte - mist.first_byte, face->texel_columns * face->texel_rows - 1);
+        const uint32_t texel =
+            min_u(byte - mist.first_byte, face->texel_columns * face->texel_rows - 1);
         const uint32_t stamp = glass->tracks[face->first_texel + texel];
-        if (stamp > 0)
+        if (stamp > 0 && stamp != FRAME)
             whole = min_f(whole, (float)((uint32_t)glass->state->tick + 1 - stamp) * mist.per_tick);
     }
     sim->query.mist[byte] = (uint8_t)(255 * whole + 0.5f);

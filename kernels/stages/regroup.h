@@ -28,32 +28,45 @@ OMBRO_FN Spot spot_of(const Sim *sim, uint32_t node)
 
 /* ---- Links ---- */
 
-OMBRO_FN void link_if_touching(const Sim *sim, uint32_t node, Spot spot, float radius_m,
-                               uint32_t other)
+/* What a disc has swept in this tick. */
+typedef struct Sweep {
+    Spot end;
+    Vec2 back_m;
+    float radius_m, per_length_m2;
+} Sweep;
+
+OMBRO_FN void link_if_touching(const Sim *sim, uint32_t node, const Sweep *sweep, uint32_t other)
 {
     const Glass *glass = &sim->glass;
     const Cap *cap = &glass->caps[other];
-    const Vec2 away_m = offset_m(spot, cap->spot);
-    const float gap_m2 = v2_dot(away_m, away_m), touch_m = radius_m + cap->radius_m;
-    if (gap_m2 > touch_m * touch_m || other == node || cap->volume_pl == 0)
+    const Vec2 away_m = offset_m(sweep->end, cap->spot);
+    const float share = clamp_f(v2_dot(away_m, sweep->back_m) * sweep->per_length_m2, 0, 1);
+    const Vec2 gap_m = v2_add_scaled(away_m, sweep->back_m, -share);
+    const float touch_m = sweep->radius_m + cap->radius_m;
+    if (v2_dot(gap_m, gap_m) > touch_m * touch_m || other == node || cap->volume_pl == 0)
         return;
     unite(glass->group_parents, node, other);
     store_shared(&glass->nodes[other].is_involved, true);
     if (node >= cap_count(sim))
-        raise_wide_to(&glass->nodes[other].host, bid(1 / (gap_m2 + 1e-12f), node));
+        raise_wide_to(&glass->nodes[other].host, bid(1 / (v2_dot(away_m, away_m) + 1e-12f), node));
 }
 
-OMBRO_FN void link_to_caps(const Sim *sim, uint32_t node, Spot spot, float radius_m)
+OMBRO_FN void link_to_caps(const Sim *sim, uint32_t node, Spot spot, Vec2 velocity_m_s,
+                           float radius_m)
 {
     const NeighbourGrid *grid = &sim->glass.cap_grid;
+    const float length_m = min_f(v2_length(velocity_m_s) * sim->glass.tick_s, MAX_SWEEP_M);
+    const Vec2 back_m = v2_scale(v2_direction(velocity_m_s), -length_m);
+    const Sweep sweep = {spot, back_m, radius_m, 1 / (length_m * length_m + 1e-14f)};
     const float range_m = radius_m + float_from_bits(sim->glass.state->largest_radius);
-    const Cell last = cell_at(grid, spot_moved(spot, v2(range_m, range_m)));
-    for (Cell first = cell_at(grid, spot_moved(spot, v2(-range_m, -range_m))); first.y <= last.y;
-         first.y++)
+    const Vec2 low_m = v2(min_f(back_m.x, 0) - range_m, min_f(back_m.y, 0) - range_m),
+               high_m = v2(max_f(back_m.x, 0) + range_m, max_f(back_m.y, 0) + range_m);
+    const Cell last = cell_at(grid, spot_moved(spot, high_m));
+    for (Cell first = cell_at(grid, spot_moved(spot, low_m)); first.y <= last.y; first.y++)
         for (Row row = row_from(grid, first, last.x - first.x + 1); has_places(row);
              row = rest_of(row))
             for (uint32_t other = row.places.first; other < row.places.end; other++)
-                link_if_touching(sim, node, spot, radius_m, other);
+                link_if_touching(sim, node, &sweep, other);
 }
 
 /* Of its own flow, a particle need link only to the nearest in each 45 degrees of a half turn: any
@@ -114,10 +127,11 @@ OMBRO_FN void link_node(const Sim *sim, uint32_t node, Tally unused)
     if (node < cap_count(sim)) {
         const Cap *cap = &glass->caps[node];
         if (cap->is_stirred && cap->volume_pl > 0)
-            link_to_caps(sim, node, cap->spot, cap->radius_m);
+            link_to_caps(sim, node, cap->spot, cap_velocity(sim, cap), cap->radius_m);
     } else if (speck_at(sim, node)->volume_pl > 0) {
         link_to_specks(sim, node);
-        link_to_caps(sim, node, speck_at(sim, node)->spot, speck_reach_m(glass));
+        link_to_caps(sim, node, speck_at(sim, node)->spot, speck_at(sim, node)->velocity_m_s,
+                     speck_reach_m(glass));
     }
 }
 
@@ -221,6 +235,7 @@ OMBRO_FN void sum_group(const Sim *sim, uint32_t index, Tally tally)
         const Cap *cap = &glass->caps[index];
         node->id = cap->id;
         node->piece_pl = volume_pl;
+        add_to_sum(&group->caps_pl, volume_pl);
         if (specks_for(glass, volume_pl) > 0)
             add_to_sum(&group->births, specks_for(glass, volume_pl));
         else

@@ -86,25 +86,33 @@ OMBRO_FN uint32_t count_wishes(const Sim *sim, uint32_t index)
 
 /* ---- What it becomes ---- */
 
+/* A starved flow is too large for a cap and finds no new particles. It stays as it is, and the caps
+ * that it has met spill. */
+typedef enum Fate { AS_CAP, AS_FLOW, STARVED } Fate;
+
 /* Wishes are granted in order until the particles run out. */
-OMBRO_FN bool becomes_flow(const Sim *sim, uint32_t root)
+OMBRO_FN Fate fate_of(const Sim *sim, uint32_t root)
 {
     const Glass *glass = &sim->glass;
     const Group *group = &glass->groups[root];
     const uint32_t room = min_u(glass->max_specks - speck_count(sim),
                                 glass->max_caps + glass->max_specks - node_count(sim));
-    return group->wants_flow && (group->births == 0 || (glass->state->wished_specks <= UINT32_MAX &&
-                                                        scan_after(&glass->wishes, root) <= room));
+    if (!group->wants_flow)
+        return AS_CAP;
+    if (group->births == 0 ||
+        (glass->state->wished_specks <= UINT32_MAX && scan_after(&glass->wishes, root) <= room))
+        return AS_FLOW;
+    return group->volume_pl - group->caps_pl > MAX_CAP_PL ? STARVED : AS_CAP;
 }
 
-OMBRO_FN void start_flow(const Sim *sim, uint32_t root)
+OMBRO_FN void start_flow(const Sim *sim, uint32_t root, Fate fate)
 {
     const Glass *glass = &sim->glass;
     Group *group = &glass->groups[root];
     const Wetting *wetting = &glass->faces[face_of(sim, root)].wetting;
     const float volume_pl = (float)group->volume_pl, radius_m = cap_radius(wetting, volume_pl);
     const Flow flow = {glass->nodes[bidder(group->heir)].id,
-                       group->volume_pl,
+                       group->volume_pl - (fate == STARVED ? group->caps_pl : 0),
                        group->middle,
                        weighted_mean(group->momentum, MOMENTUM_UNIT_M_S, group->volume_pl),
                        1e-12f * (float)group->area_um2,
@@ -125,10 +133,11 @@ OMBRO_FN uint32_t count_births(const Sim *sim, uint32_t index)
 {
     const Glass *glass = &sim->glass;
     const Node *node = &glass->nodes[index];
-    if (!node->is_involved || !becomes_flow(sim, node->group))
+    const Fate fate = node->is_involved ? fate_of(sim, node->group) : AS_CAP;
+    if (fate != AS_CAP && node->group == index)
+        start_flow(sim, index, fate);
+    if (fate != AS_FLOW)
         return 0;
-    if (node->group == index)
-        start_flow(sim, index);
     const uint32_t for_gains = (uint32_t)(node->gain_pl / glass->particle_pl);
     if (index >= cap_count(sim))
         return is_overfull(glass, speck_at(sim, index)) + for_gains;
@@ -155,7 +164,9 @@ OMBRO_FN Speck speck_of_brood(const Glass *glass, const Brood *brood, uint32_t i
     const Vec2 away_m =
         v2_scale(v2(turn.cos, turn.sin), brood->radius_m * sqrtf(1 - sqrtf(1 - quantile)));
     Speck speck = brood->model;
-    speck.spot = spot_inside(glass, &glass->faces[speck.face], spot_moved(speck.spot, away_m), 0);
+    const Face *face = &glass->faces[speck.face];
+    speck.spot = spot_up_to_frame(glass, face, speck.spot,
+                                  spot_inside(glass, face, spot_moved(speck.spot, away_m), 0));
     speck.volume_pl =
         (uint32_t)(brood->water_pl / brood->count + (i < brood->water_pl % brood->count));
     return speck;
@@ -197,7 +208,8 @@ OMBRO_FN void wake_cap(const Sim *sim, uint32_t index, uint32_t flow)
 }
 
 /* It dries, takes in the crumbs that it touches, and divides if it has grown too large. */
-OMBRO_FN void renew_speck(const Sim *sim, uint32_t index, const Group *group, Tally tally)
+OMBRO_FN void renew_speck(const Sim *sim, uint32_t index, const Group *group, Fate fate,
+                          Tally tally)
 {
     const Glass *glass = &sim->glass;
     Speck speck = *speck_at(sim, index);
@@ -210,7 +222,8 @@ OMBRO_FN void renew_speck(const Sim *sim, uint32_t index, const Group *group, Ta
         tally_add(tally, WATER_EVAPORATED, lost_pl);
         add_to_sum(&glass->flows[group->flow].volume_pl, 0 - (uint64_t)lost_pl);
     }
-    const uint64_t kept_pl = speck.volume_pl - lost_pl, gain_pl = glass->nodes[index].gain_pl;
+    const uint64_t kept_pl = speck.volume_pl - lost_pl,
+                   gain_pl = fate == AS_FLOW ? glass->nodes[index].gain_pl : 0;
     speck.volume_pl = (uint32_t)(kept_pl + gain_pl);
     speck.velocity_m_s = v2_scale(speck.velocity_m_s, (float)kept_pl / (float)(kept_pl + gain_pl));
     speck.flow = group->flow;
@@ -234,7 +247,7 @@ OMBRO_FN Cap cap_of_group(const Sim *sim, uint32_t index, const Group *group, Ta
     const uint32_t face_number = face_of(sim, index);
     const Face *face = &glass->faces[face_number];
     const bool was_cap = index < cap_count(sim);
-    if (group->wants_flow)
+    if (group->wants_flow && !(was_cap && glass->caps[index].is_denied))
         tally_add(tally, FLOWS_DENIED, 1);
     if (was_cap && glass->caps[index].volume_pl == group->volume_pl) {
         Cap same = glass->caps[index];
@@ -255,11 +268,8 @@ OMBRO_FN Cap cap_of_group(const Sim *sim, uint32_t index, const Group *group, Ta
                group->wants_flow};
     if (group->calm_s >= CALM_TIME_S)
         cap.held_n = v2_length(cap_load_n(sim, &cap));
-    if (volume_pl < group->volume_pl) {
-        tally_add(tally, WATER_LANDED, group->volume_pl - volume_pl);
-        log_transfer(sim, SPILLING, cap.id, 0, group->volume_pl - volume_pl, cap.spot, cap.face,
-                     tally);
-    }
+    if (volume_pl < group->volume_pl)
+        spill(sim, cap.id, group->volume_pl - volume_pl, cap.spot, cap.face, tally);
     return cap;
 }
 
@@ -271,17 +281,21 @@ OMBRO_FN void reshape_node(const Sim *sim, uint32_t index, Tally tally)
         return;
     const Group *group = &glass->groups[node->group];
     const uint32_t heir = bidder(group->heir), caps = cap_count(sim);
-    const bool is_flow = becomes_flow(sim, node->group);
-    if (node->piece == index && index != heir)
+    const Fate fate = fate_of(sim, node->group);
+    if (fate == STARVED && index < caps) {
+        tally_add(tally, FLOWS_DENIED, 1);
+        spill(sim, node->id, node->piece_pl, spot_of(sim, index), face_of(sim, index), tally);
+    } else if (node->piece == index && index != heir) {
         log_transfer(sim, MERGER, node->id, glass->nodes[heir].id, node->piece_pl,
                      spot_of(sim, index), face_of(sim, index), tally);
-    if (is_flow && index >= caps) {
-        renew_speck(sim, index, group, tally);
+    }
+    if (fate != AS_CAP && index >= caps) {
+        renew_speck(sim, index, group, fate, tally);
         return;
     }
-    if (is_flow)
+    if (fate == AS_FLOW)
         wake_cap(sim, index, group->flow);
-    if (!is_flow && index == heir) {
+    if (fate == AS_CAP && index == heir) {
         const Cap cap = cap_of_group(sim, index, group, tally);
         glass->caps[index < caps ? index : caps + take_ticket(&glass->state->new_caps)] = cap;
     } else if (index < caps) {

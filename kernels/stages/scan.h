@@ -13,7 +13,7 @@ typedef struct ScanHead {
     uint32_t finished_blocks; /* the CUDA back end's; zero between stages */
 } ScanHead;
 
-
+/* Sums in two levels, by SCAN_GROUP items. */
 typedef struct Scan {
     ScanHead *head;
     uint32_t *before_group, *within_group;

@@ -4,7 +4,7 @@
  * in the sorted order, which is the same on every back end. */
 #pragma once
 
-#include "kernels/stages/faces.h"
+#include "kernels/stages/tracks.h"
 
 /* nvcc makes wide loads only of a copy, whose unused members it leaves alone. */
 #ifdef __CUDACC__
@@ -163,7 +163,7 @@ OMBRO_FN Vec2 pass_contact_line(const Sim *sim, const Speck *speck, Vec2 velocit
     const Vec2 outward = v2_direction(line_per_m2);
     const float response = glass->substep_s * v2_length(line_per_m2) / WATER_DENSITY_KG_M3;
     const Spot at_line = spot_moved(speck->spot, v2_scale(outward, speck_reach_m(glass)));
-    const Spot ahead = spot_moved(at_line, v2_scale(outward, 1.5f / glass->texels_per_m));
+    const Spot ahead = spot_moved(at_line, v2_scale(outward, 1.5f / face->texels_per_m));
     const Grip grip = grip_at(sim, face, at_line);
     const float eased_n_m =
         TRACK_EASE * track_at(glass, face, ahead) * face->wetting.hysteresis_n_m;
@@ -201,13 +201,6 @@ OMBRO_FN Vec2 next_velocity(const Sim *sim, const Speck *speck, float per_depth_
     return v2_scale(held_m_s, 1 / (1 + glass->substep_s * wall_drag_per_s));
 }
 
-/* A sequence that rounds slow motion without bias, and alike for all particles. */
-OMBRO_FN float substep_rounding(const Glass *glass)
-{
-    return uniform(((uint32_t)glass->state->tick * glass->substeps_per_tick + glass->substep) *
-                   0x9e3779b9u);
-}
-
 OMBRO_FN void move_speck(const Sim *sim, uint32_t index, Tally tally)
 {
     const Glass *glass = &sim->glass;
@@ -220,12 +213,14 @@ OMBRO_FN void move_speck(const Sim *sim, uint32_t index, Tally tally)
         velocity_m_s = v2_scale(velocity_m_s, limit_m_s / speed_m_s);
         tally_add(tally, SPECKS_BRAKED, 1);
     }
-    speck.spot = spot_dithered(speck.spot, v2_scale(velocity_m_s, glass->substep_s),
-                               substep_rounding(glass));
+    speck.spot = spot_dithered(
+        speck.spot, v2_scale(velocity_m_s, glass->substep_s),
+        rounding_at((uint32_t)glass->state->tick * glass->substeps_per_tick + glass->substep));
     /* An edge holds the contact line at any angle. Water leaves only by dripping. */
     const Vec2 push_m = push_inside_m(glass, face, speck.spot, speck_reach_m(glass));
     const Vec2 inward = v2_direction(push_m);
-    speck.spot = spot_moved(speck.spot, push_m);
+    speck.spot =
+        spot_up_to_frame(glass, face, glass->specks[index].spot, spot_moved(speck.spot, push_m));
     speck.velocity_m_s =
         v2_add_scaled(velocity_m_s, inward, max_f(-v2_dot(velocity_m_s, inward), 0));
     glass->loose_specks[index] = speck;

@@ -60,6 +60,7 @@
     SCAN(COUNT_BIRTHS, count_births, node_count, glass.births)               \
     EACH(RESHAPE, reshape_node, node_count)                                  \
     ONCE(COMMIT_REGROUPING, commit_regrouping)                               \
+    EACH(SURVEY_ARRIVALS, survey_arrival, listed_arrivals)                   \
     SCAN(COUNT_ARRIVING, count_arriving, listed_arrivals, glass.births)      \
     EACH(PLACE_ARRIVALS, place_arrival, arriving_drops)                      \
     EACH(COUNT_REFUSED, count_refused, listed_arrivals)                      \

@@ -1,18 +1,74 @@
-/* Drops that the caller puts on a pane. */
-#include "kernels/stages/caps.h"
+/* The caller's view of the panes, and drops that it puts on them. */
+#include "kernels/stages/arrivals.h"
 #include "sim/glass/rows.h"
 
 #include <stdlib.h>
 
-static ombro_status find_pane(const Panes *panes, const char *name, uint32_t *index,
-                              ombro_error *error)
+const char *ombro_world_pane_name(const ombro_world *world, size_t pane)
 {
-    for (*index = 0; *index < panes->wet_count; (*index)++)
-        if (strcmp(panes->items[*index].name, name) == 0)
-            return OMBRO_OK;
-    return FAIL(error, OMBRO_BAD_INPUT,
-                "no pane that holds water is named '%.200s'; the report's \"panes\" lists them",
-                name);
+    return world && pane < world->scenery.panes.wet_count ? world->scenery.panes.items[pane].name
+                                                          : NULL;
+}
+
+static ombro_status check_pane(const ombro_world *world, size_t pane, ombro_error *error)
+{
+    return ombro_world_pane_name(world, pane)
+               ? OMBRO_OK
+               : FAIL(error, OMBRO_BAD_INPUT,
+                      "there is no pane %zu, as %u hold water; ombro_world_pane_name lists them",
+                      pane, world->scenery.panes.wet_count);
+}
+
+/* Returns the distance to the foot of the point on a triangle, or to a place on its rim. */
+static float foot_on(const Pane *pane, const uint32_t corners[3], Vec3 point_m, Vec2 *chart_m)
+{
+    const PaneVertex *at[] = {&pane->vertices[corners[0]], &pane->vertices[corners[1]],
+                              &pane->vertices[corners[2]]};
+    const Vec3 normal = v3_cross(v3_sub(at[1]->position_m, at[0]->position_m),
+                                 v3_sub(at[2]->position_m, at[0]->position_m));
+    float weights[3], sum = 0;
+    for (int i = 0; i < 3; i++) {
+        const Vec3 next_m = at[(i + 1) % 3]->position_m;
+        weights[i] = max_f(v3_dot(normal, v3_cross(v3_sub(at[(i + 2) % 3]->position_m, next_m),
+                                                   v3_sub(point_m, next_m))),
+                           0);
+        sum += weights[i];
+    }
+    Vec3 foot_m = v3(0, 0, 0);
+    *chart_m = v2(0, 0);
+    for (int i = 0; sum > 0 && i < 3; i++) {
+        foot_m = v3_add_scaled(foot_m, at[i]->position_m, weights[i] / sum);
+        *chart_m =
+            v2_add_scaled(*chart_m, v2(at[i]->chart_m[0], at[i]->chart_m[1]), weights[i] / sum);
+    }
+    return sum > 0 ? v3_length(v3_sub(foot_m, point_m)) : INFINITY;
+}
+
+ombro_status ombro_world_pane_point(const ombro_world *world, size_t pane,
+                                    const double position_m[3], double chart_m[2],
+                                    ombro_error *error)
+{
+    REQUIRE(world && position_m && chart_m, error);
+    TRY(check_pane(world, pane, error));
+    const Pane *glass = &world->scenery.panes.items[pane];
+    const Vec3 point_m =
+        v3((float)(position_m[0] - glass->origin_m[0]), (float)(position_m[1] - glass->origin_m[1]),
+           (float)(position_m[2] - glass->origin_m[2]));
+    float nearest_m = INFINITY;
+    Vec2 best_m = v2(0, 0);
+    for (size_t i = 0; i < glass->triangle_count; i++) {
+        Vec2 foot_m;
+        const float distance_m = foot_on(glass, glass->indices + 3 * i, point_m, &foot_m);
+        if (distance_m < nearest_m)
+            nearest_m = distance_m, best_m = foot_m;
+    }
+    if (!(nearest_m <= 0.05f))
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "[%g, %g, %g] is more than 5 cm from the pane '%s'; give a point on it",
+                    position_m[0], position_m[1], position_m[2], glass->name);
+    chart_m[0] = clamp_f(best_m.x, 0, glass->size_m[0]);
+    chart_m[1] = clamp_f(best_m.y, 0, glass->size_m[1]);
+    return OMBRO_OK;
 }
 
 static ombro_status make_arrival(const ombro_world *world, uint32_t face_number, size_t index,
@@ -44,6 +100,7 @@ static ombro_status make_arrival(const ombro_world *world, uint32_t face_number,
     *arrival = (Arrival){make_id(GLASS_DROP, join_bits(random.a, random.b)),
                          (uint64_t)volume_pl,
                          v3(at_m.x, at_m.y, (float)radius_m),
+                         v3(0, 0, 0),
                          1,
                          0,
                          face_number};
@@ -84,23 +141,26 @@ static ombro_status add_arrivals(ombro_world *world, GlassState state, const Arr
     return world_status(world, error);
 }
 
-ombro_status ombro_world_add_glass_drops(ombro_world *world, const char *pane, uint32_t flags,
-                                         size_t count, const double *chart_m,
-                                         const double *volume_m3, const double *radius_m,
+ombro_status ombro_world_add_glass_drops(ombro_world *world, const ombro_glass_drops *drops,
                                          int64_t *ids, ombro_error *error)
 {
-    REQUIRE(world && pane && (count == 0 || (chart_m && volume_m3)), error);
-    uint32_t index;
+    REQUIRE(world && drops, error);
+    if (drops->size < sizeof *drops || drops->flags != 0 || drops->side > 1)
+        return FAIL(
+            error, OMBRO_BAD_INPUT,
+            "the drops need a size of sizeof(ombro_glass_drops), flags of 0, and a side of 0 or 1");
+    const size_t count = drops->count;
+    const double *chart_m = drops->chart_m, *volume_m3 = drops->volume_m3,
+                 *radius_m = drops->radius_m;
+    REQUIRE(count == 0 || (chart_m && volume_m3), error);
     GlassState state = {0};
-    if (flags & ~(uint32_t)OMBRO_GLASS_BACK)
-        return FAIL(error, OMBRO_BAD_INPUT, "the flags are %u; give 0 or OMBRO_GLASS_BACK", flags);
-    TRY(find_pane(&world->scenery.panes, pane, &index, error));
+    TRY(check_pane(world, drops->pane, error));
     TRY(check_room(world, count, &state, error));
     Arrival *arrivals = calloc(count + 1, sizeof *arrivals);
     ombro_status status = arrivals ? OMBRO_OK : FAIL_MEMORY(error);
     for (size_t i = 0; status == OMBRO_OK && i < count; i++)
-        status = make_arrival(world, 2 * index + (flags != 0), i, chart_m + 2 * i, volume_m3[i],
-                              radius_m ? radius_m[i] : 0, &arrivals[i], error);
+        status = make_arrival(world, 2 * drops->pane + drops->side, i, chart_m + 2 * i,
+                              volume_m3[i], radius_m ? radius_m[i] : 0, &arrivals[i], error);
     if (status == OMBRO_OK)
         status = add_arrivals(world, state, arrivals, (uint32_t)count, error);
     for (size_t i = 0; status == OMBRO_OK && ids && i < count; i++)

@@ -6,25 +6,38 @@
 /* Between faces, and around the atlas: further than anything on one face looks. */
 static const double gap_m = 5 * MAX_CAP_RADIUS_M;
 
-/* Tracks have texels of half a millimetre, unless there would be more of them than this. */
-static const double finest_texel_m = 5e-4, most_texels = 1 << 25;
+/* Tracks have texels of half a millimetre, or coarser on a face that would have too many. */
+static const double finest_texel_m = 5e-4, most_texels_of_face = 1 << 23, most_texels = 1 << 26;
 
 static uint32_t texels_along(float size_m, double texel_m)
 {
     return (uint32_t)fmax(1, ceil(size_m / texel_m));
 }
 
-static double choose_texel(const Panes *panes)
+static double texels_of(const Pane *pane, double texel_m)
+{
+    return (double)texels_along(pane->size_m[0], texel_m) * texels_along(pane->size_m[1], texel_m);
+}
+
+static double choose_texel(const Pane *pane, double allowance)
 {
     double texel_m = finest_texel_m;
+    while (texels_of(pane, texel_m) > allowance)
+        texel_m *= 2;
+    return texel_m;
+}
+
+/* The most texels for one face. Where there is much glass, the largest panes give way first. */
+static double texel_allowance(const Panes *panes)
+{
+    double allowance = most_texels_of_face;
     for (;;) {
         double texels = 0;
         for (uint32_t i = 0; i < panes->wet_count; i++)
-            texels += 2.0 * texels_along(panes->items[i].size_m[0], texel_m) *
-                      texels_along(panes->items[i].size_m[1], texel_m);
+            texels += 2 * texels_of(&panes->items[i], choose_texel(&panes->items[i], allowance));
         if (texels <= most_texels)
-            return texel_m;
-        texel_m *= 2;
+            return allowance;
+        allowance /= 2;
     }
 }
 
@@ -38,6 +51,7 @@ static Face describe_face(const Pane *pane, float side, double texel_m)
                  .side = side,
                  .wetting = wetting_at(pane->advancing_deg, pane->receding_deg),
                  .unevenness = pane->unevenness,
+                 .texels_per_m = (float)(1 / texel_m),
                  .texel_columns = texels_along(pane->size_m[0], texel_m),
                  .texel_rows = texels_along(pane->size_m[1], texel_m)};
     for (uint32_t i = 0; i < face.node_columns * face.node_rows; i++) {
@@ -102,7 +116,7 @@ static void place_nodes(const ombro_world *world, const Pane *pane, ChartNode *n
     }
 }
 
-ombro_status glass_lay_faces(ombro_world *world, ombro_error *error)
+ombro_status glass_lay_faces(ombro_world *world, const Grid *grid, ombro_error *error)
 {
     const Panes *panes = &world->scenery.panes;
     Glass *glass = &world->sim.glass;
@@ -119,10 +133,11 @@ ombro_status glass_lay_faces(ombro_world *world, ombro_error *error)
     if (!host->faces || !host->chart_nodes || !host->mist_maps || !host->pane_audits)
         return FAIL_MEMORY(error);
 
-    const double texel_m = choose_texel(panes);
+    const double allowance = texel_allowance(panes);
     uint32_t first_node = 0, texels = 0;
     for (uint32_t i = 0; i < panes->wet_count; i++) {
         const Pane *pane = &panes->items[i];
+        const double texel_m = choose_texel(pane, allowance);
         Face *faces = &host->faces[2 * (size_t)i];
         for (int back = 0; back < 2; back++) {
             faces[back] = describe_face(pane, back ? -1 : 1, texel_m);
@@ -138,13 +153,17 @@ ombro_status glass_lay_faces(ombro_world *world, ombro_error *error)
     }
     glass->face_count = 2 * panes->wet_count;
     TRY(place_faces(host->faces, glass->face_count, error));
-    glass->texels_per_m = (float)(1 / texel_m);
+    glass->tracks = memory_allocate(&world->memory, texels, sizeof *glass->tracks);
+    TRY(glass_mark_frames(world, grid, error));
     glass->faces = memory_upload(&world->memory, host->faces, glass->face_count, sizeof(Face));
     glass->chart_nodes =
         memory_upload(&world->memory, host->chart_nodes, node_count, sizeof(ChartNode));
-    glass->tracks = memory_allocate(&world->memory, texels, sizeof *glass->tracks);
     glass->pane_audits = memory_allocate(&world->memory, panes->wet_count, sizeof(PaneAudit));
-    return OMBRO_OK;
+    return memory_ran_out(&world->memory)
+               ? FAIL(error, OMBRO_NO_MEMORY,
+                      "the panes do not fit in the memory of %s; remove some",
+                      world->backend->device_name)
+               : OMBRO_OK;
 }
 
 void glass_free(HostGlass *glass)

@@ -30,7 +30,8 @@ static void regroup(Backend *backend, const Sim *sim)
 
 static void take_arrivals(Backend *backend, const Sim *sim)
 {
-    RUN(STAGE_COUNT_ARRIVING, STAGE_PLACE_ARRIVALS, STAGE_COUNT_REFUSED, STAGE_COMMIT_ARRIVALS);
+    RUN(STAGE_SURVEY_ARRIVALS, STAGE_COUNT_ARRIVING, STAGE_PLACE_ARRIVALS, STAGE_COUNT_REFUSED,
+        STAGE_COMMIT_ARRIVALS);
 }
 
 static void settle_caps(Backend *backend, const Sim *sim)

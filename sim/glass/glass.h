@@ -22,9 +22,12 @@ static inline bool has_glass(const Sim *sim)
     return sim->glass.face_count > 0;
 }
 
-/* atlas.c: gives the back end the faces of the panes that hold water. */
-ombro_status glass_lay_faces(ombro_world *world, ombro_error *error);
+/* atlas.c: gives the back end the faces of the panes that hold water. The grid is the host's. */
+ombro_status glass_lay_faces(ombro_world *world, const Grid *grid, ombro_error *error);
 void glass_free(HostGlass *glass);
+
+/* frames.c: marks in the tracks where other things stand on the glass. */
+ombro_status glass_mark_frames(ombro_world *world, const Grid *grid, ombro_error *error);
 
 /* plan.c: the resolution, the steps and the memory. The faces must be laid. */
 ombro_status glass_start(ombro_world *world, ombro_error *error);

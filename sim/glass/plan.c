@@ -10,8 +10,7 @@ static const double longest_tick_s = 5e-3, rest_s = 0.04, cap_cell_m = 2e-3;
 /* The coarsest resolution that meets the checks of docs/glass.md. */
 static const double checked_particle_ul = 0.25;
 
-/* With MAX_ARRIVING_DROPS, a step's arrivals still count in 32 bits. */
-enum { MAX_SUBSTEPS = 20000, MAX_ARRIVALS = (1 << 20) - 1 };
+enum { MAX_SUBSTEPS = 20000, MAX_ARRIVALS = 1 << 20 };
 
 static double longest_step_s(double particle_ul)
 {
@@ -135,7 +134,7 @@ static void allocate_water(Memory *memory, Glass *glass)
         allocate_grid(memory, specks, glass->support_m, &glass->state->speck_buckets);
     glass->flows = memory_allocate(memory, specks, sizeof(Flow));
     glass->flow_heirs = memory_allocate(memory, specks, sizeof(uint64_t));
-    glass->arrival_capacity = min_u(glass->max_caps, MAX_ARRIVALS);
+    glass->arrival_capacity = MAX_ARRIVALS;
     glass->arrivals = memory_allocate(memory, glass->arrival_capacity, sizeof(Arrival));
     glass->nodes = memory_allocate(memory, nodes, sizeof(Node));
     glass->groups = memory_allocate(memory, nodes, sizeof(Group));
@@ -143,7 +142,7 @@ static void allocate_water(Memory *memory, Glass *glass)
     glass->group_parents = memory_allocate(memory, nodes, sizeof(uint32_t));
     glass->drips = allocate_scan(memory, nodes);
     glass->wishes = allocate_scan(memory, nodes);
-    glass->births = allocate_scan(memory, nodes);
+    glass->births = allocate_scan(memory, max_u(nodes, MAX_ARRIVALS));
 }
 
 static ombro_status upload_mists(ombro_world *world, ombro_error *error)

@@ -95,7 +95,7 @@ static ombro_status build_and_upload(ombro_world *world, HostGrid *host, HostCle
         return FAIL(error, OMBRO_NO_MEMORY,
                     "%u triangles do not fit in the memory of %s; simplify the objects",
                     host->grid.triangle_count, world->backend->device_name);
-    return OMBRO_OK;
+    return glass_lay_faces(world, &host->grid, error);
 }
 
 ombro_status world_build_geometry(ombro_world *world, ombro_error *error)

@@ -115,7 +115,7 @@ static ombro_status build(ombro_world *world, const ombro_scene *scene, ombro_wo
     world->sim.dt_s = (float)world->sim.step_s;
     TRY(place_domain(world, error));
     TRY(world_build_geometry(world, error));
-    TRY(glass_lay_faces(world, error));
+
     TRY(glass_start(world, error));
     TRY(world_allocate_pool(world, error));
     TRY(world_start_weather(world, error));

@@ -152,20 +152,79 @@ static void water_gathers_at_the_lower_edge_and_drips(void **state)
     ombro_world_destroy(world);
 }
 
+/* The pane runs from y = 0.85 to 1.15. A sill under its edge, a deep one, and a thin glazing bar.
+ */
 static void a_frame_takes_the_water_that_runs_onto_it(void **state)
 {
     (void)state;
+    const double tops_m[] = {0.8495, 0.92, 0.92}, heights_m[] = {0.1, 0.2, 2e-4};
+    for (int run = 0; run < 6; run++) {
+        ombro_world *world = make_world(
+            "{rain: {rate_mm_h: 0}, air: {humidity: 1}, glass: {%s}, panes: [{name: p, " EVEN "}],"
+            " objects: [{name: sill, shape: box, size_m: [0.3, %g, 0.1], position_m: [0, %g, 0]}]}",
+            run % 2 ? "max_particles: 0" : "", heights_m[run / 2],
+            tops_m[run / 2] - heights_m[run / 2] / 2);
+        put_drop(world, 0.05, 0.12, 40, 0);
+        run_steps(world, 70);
+        assert_true(measure(world, "glass.events.spill") >= 1 &&
+                    measure(world, "glass.events.drip") == 0);
+        assert_between(measure(world, "glass.water_m3"), 0, 10e-9);
+        assert_near(measure(world, "water_m3.on_surfaces"), 40e-9, 1e-20);
+        Water drops = read_glass_drops(world);
+        for (size_t i = 0; i < drops.count; i++)
+            assert_true(drops.position[i][1] > tops_m[run / 2]);
+        free_water(&drops);
+        ombro_world_destroy(world);
+    }
+}
+
+static void a_free_edge_drips_on_bent_glass_and_under_a_hood(void **state)
+{
+    (void)state;
+    const char *scenes[] = {
+        "panes: [{name: p, size_m: [0.05, 0.05], bend_deg: [0, 60]}]",
+        "panes: [{name: p, size_m: [0.05, 0.05], bend_deg: [0, -60]}]",
+        "panes: [{name: p, size_m: [0.05, 0.02]}], objects: [{name: hood, shape: box,"
+        " size_m: [0.1, 0.004, 0.1], position_m: [0, 1.012, 0]}]"};
+    for (int i = 0; i < 3; i++) {
+        ombro_world *world = make_world("{rain: {rate_mm_h: 0}, %s}", scenes[i]);
+        put_drop(world, 0.025, 0.01, 50, 0);
+        run_steps(world, 30);
+        assert_true(measure(world, "glass.events.drip") >= 1 &&
+                    measure(world, "glass.events.spill") == 0);
+        ombro_world_destroy(world);
+    }
+}
+
+static void water_under_a_slope_runs_on_wherever_the_nearest_edge_is(void **state)
+{
+    (void)state;
     ombro_world *world =
-        make_world("{rain: {rate_mm_h: 0}, air: {humidity: 1}, panes: [{name: p, " EVEN "}],"
-                   " objects: [{name: sill, shape: box, size_m: [0.3, 0.06, 0.1], position_m: [0, "
-                   "0.83, 0]}]}");
-    put_drop(world, 0.05, 0.03, 40, 0);
-    run_steps(world, 60);
-    assert_true(measure(world, "glass.events.spill") >= 1 &&
-                measure(world, "glass.events.drip") == 0);
-    assert_between(measure(world, "glass.water_m3"), 0, 10e-9);
-    assert_near(measure(world, "water_m3.on_surfaces"), 40e-9, 1e-20);
+        make_dry_pane("normal: [0, -0.64, 0.77], finish: coated, unevenness: 0", "");
+    put_drop(world, 0.5, 0.3, 60, 0);
+    put_drop(world, 0.5, 0.8, 60, 0);
+    run_steps(world, 10);
+    assert_true(measure(world, "glass.events.drip") == 0);
     ombro_world_destroy(world);
+}
+
+static void other_glass_does_not_coarsen_a_panes_tracks(void **state)
+{
+    (void)state;
+    double ends_m[2];
+    for (int i = 0; i < 2; i++) {
+        ombro_world *world = make_world(
+            "{rain: {rate_mm_h: 0}, glass: {max_drops: 100}, panes: [{name: p, " EVEN "}%s]}",
+            i ? ", {name: q, size_m: [30, 30], center_m: [50, 15, 0]}" : "");
+        put_drop(world, 0.05, 0.29, 20, 0);
+        run_steps(world, 60);
+        const int64_t follower = put_drop(world, 0.05, 0.28, 8, 0);
+        run_steps(world, 50);
+        ends_m[i] = find_drop(world, follower).y_m;
+        ombro_world_destroy(world);
+    }
+    assert_between(ends_m[0], 0.2, 0.27);
+    assert_near(ends_m[1], ends_m[0], 5e-3);
 }
 
 static void a_large_drop_falls_from_under_a_pane_and_a_small_one_hangs(void **state)
@@ -173,9 +232,10 @@ static void a_large_drop_falls_from_under_a_pane_and_a_small_one_hangs(void **st
     (void)state;
     ombro_world *world = make_dry_pane(EVEN ", normal: [0, 1, 0]", "");
     int64_t ids[2];
-    assert_ok(ombro_world_add_glass_drops(world, "p", OMBRO_GLASS_BACK, 2,
-                                          (double[]){0.05, 0.1, 0.05, 0.2},
-                                          (double[]){40e-9, 200e-9}, NULL, ids, &error));
+    assert_ok(ombro_world_add_glass_drops(
+        world,
+        GLASS_DROPS(0, 1, 2, (double[]){0.05, 0.1, 0.05, 0.2}, (double[]){40e-9, 200e-9}, NULL),
+        ids, &error));
     run_steps(world, 15);
     Drops drops = read_drops(world);
     assert_true(drops.count == 1 && drops.position[0][1] < 1 && drops.velocity[0][1] < 0);
@@ -216,6 +276,9 @@ int main(int count, char **words)
         cmocka_unit_test(a_sleeping_drop_wakes_when_hit_or_overloaded),
         cmocka_unit_test(water_gathers_at_the_lower_edge_and_drips),
         cmocka_unit_test(a_frame_takes_the_water_that_runs_onto_it),
+        cmocka_unit_test(a_free_edge_drips_on_bent_glass_and_under_a_hood),
+        cmocka_unit_test(water_under_a_slope_runs_on_wherever_the_nearest_edge_is),
+        cmocka_unit_test(other_glass_does_not_coarsen_a_panes_tracks),
         cmocka_unit_test(a_large_drop_falls_from_under_a_pane_and_a_small_one_hangs),
         cmocka_unit_test(a_bent_pane_has_its_own_slope_at_each_point),
     };

@@ -133,6 +133,14 @@ static void drops_start_to_slide_by_furmidges_rule(void **state)
     assert_near(asleep / upright, 1, 0.1);
 }
 
+static void sleep_does_not_hold_a_drop_that_would_slide(void **state)
+{
+    (void)state;
+    const char *pane = UPRIGHT ", advancing_deg: 110, receding_deg: 70";
+    assert_true(steady_speed(make_dry_pane(pane, AWAKE), 15.5) > 5e-3);
+    assert_true(steady_speed(make_dry_pane(pane, ""), 15.5) > 5e-3);
+}
+
 static void larger_drops_run_faster(void **state)
 {
     (void)state;
@@ -249,6 +257,7 @@ int main(int count, char **words)
         cmocka_unit_test(a_resting_drop_has_the_footprint_of_its_cap),
         cmocka_unit_test(two_touching_drops_become_one_round_drop),
         cmocka_unit_test(drops_start_to_slide_by_furmidges_rule),
+        cmocka_unit_test(sleep_does_not_hold_a_drop_that_would_slide),
         cmocka_unit_test(larger_drops_run_faster),
         cmocka_unit_test(a_drop_too_small_for_particles_slides_as_a_cap),
         cmocka_unit_test(wind_moves_a_drop_once_its_drag_passes_the_retention),

@@ -78,13 +78,18 @@ void studio_add_drop(Studio *studio, const double position_m[3], const double ve
                                     &error));
 }
 
-void studio_add_cap(Studio *studio, const char *pane, uint32_t flags, double x_m, double y_m,
+void studio_add_cap(Studio *studio, const char *name, uint32_t side, double x_m, double y_m,
                     double radius_m, double angle_deg)
 {
     const double t = tan(angle_deg * M_PI / 360);
     const double volume_m3 = M_PI * t * (3 + t * t) / 6 * pow(radius_m, 3);
-    assert_ok(ombro_world_add_glass_drops(studio->world, pane, flags, 1, (double[]){x_m, y_m},
-                                          &volume_m3, &radius_m, NULL, &error));
+    uint32_t pane = 0;
+    while (ombro_world_pane_name(studio->world, pane) &&
+           strcmp(ombro_world_pane_name(studio->world, pane), name) != 0)
+        pane++;
+    assert_ok(ombro_world_add_glass_drops(
+        studio->world, GLASS_DROPS(pane, side, 1, (double[]){x_m, y_m}, &volume_m3, &radius_m),
+        NULL, &error));
 }
 
 void studio_zoom(Studio *studio, double focal_px)

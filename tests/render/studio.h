@@ -35,7 +35,7 @@ void studio_add_drop(Studio *studio, const double position_m[3], const double ve
                      double diameter_m);
 
 /* A spherical cap on a face of a pane. */
-void studio_add_cap(Studio *studio, const char *pane, uint32_t flags, double x_m, double y_m,
+void studio_add_cap(Studio *studio, const char *name, uint32_t side, double x_m, double y_m,
                     double radius_m, double angle_deg);
 
 void studio_zoom(Studio *studio, double focal_px);

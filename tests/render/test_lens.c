@@ -101,7 +101,7 @@ static void glass_and_street_have_their_own_focus(void **state)
     Studio *studio = studio_open(
         STAR "panes: [{name: pane, center_m: [0, 0, -0.1], size_m: [0.2, 0.2], unevenness: 0}]\n"
              "lights: [{name: lamp, position_m: [-0.99, 0, -3.96], color: [0, 1, 0]}]");
-    studio_add_cap(studio, "pane", OMBRO_GLASS_BACK, 0.1 - 0.025, 0.1, 2e-3, 60);
+    studio_add_cap(studio, "pane", 1, 0.1 - 0.025, 0.1, 2e-3, 60);
     studio_shoot(studio);
     const double star = studio_total_luminance(studio, 0),
                  glint = studio_total_luminance(studio, 1);

@@ -57,9 +57,8 @@ static void drops_bend_rays_by_snells_law(void **state)
     const double radius_px = 50, px_per_m = 2e5, sine = sin(70 * M_PI / 180);
     set_scale(studio, px_per_m);
     for (int is_near = 0; is_near < 2; is_near++)
-        studio_add_cap(studio, "pane", is_near ? 0 : OMBRO_GLASS_BACK,
-                       MIDDLE_M + (is_near ? 60 : -60) / px_per_m, MIDDLE_M, radius_px / px_per_m,
-                       70);
+        studio_add_cap(studio, "pane", is_near ? 0 : 1, MIDDLE_M + (is_near ? 60 : -60) / px_per_m,
+                       MIDDLE_M, radius_px / px_per_m, 70);
     studio_shoot(studio);
     assert_near(studio_wet_area(studio), 2 * M_PI * radius_px * radius_px, 30);
 
@@ -84,7 +83,7 @@ static void rims_are_dark_past_the_critical_angle(void **state)
             "luminance_cd_m2: [1000, 1000, 1000]}]");
     const double radius_px = 70, px_per_m = 2e5, sine = sin(80 * M_PI / 180);
     set_scale(studio, px_per_m);
-    studio_add_cap(studio, "pane", OMBRO_GLASS_BACK, MIDDLE_M, MIDDLE_M, radius_px / px_per_m, 80);
+    studio_add_cap(studio, "pane", 1, MIDDLE_M, MIDDLE_M, radius_px / px_per_m, 80);
     studio_shoot(studio);
     const double critical_px = radius_px / WATER / sine;
     for (int right = 0; right < radius_px - 1; right++) {
@@ -124,7 +123,7 @@ static void the_image_in_a_drop_is_inverted(void **state)
         "color: [0, 0, 0], metallic: 1, luminance_cd_m2: [1000, 0, 0]}]\n"
         "lights: [{name: lamp, position_m: [-0.8, 0, -10], color: [0, 1, 0], intensity_cd: 10, "
         "range_m: 100}]");
-    studio_add_cap(studio, "pane", OMBRO_GLASS_BACK, MIDDLE_M, MIDDLE_M, 3e-4, 60);
+    studio_add_cap(studio, "pane", 1, MIDDLE_M, MIDDLE_M, 3e-4, 60);
     studio_shoot(studio);
     double sign_px[2], lamp_px[2];
     find_middle(studio, 0, 15, sign_px);
@@ -145,7 +144,7 @@ static void the_image_in_a_drop_is_inverted(void **state)
 static void scatter_caps(Studio *studio, double radius_m, double angle_deg)
 {
     for (int i = 0; i < 400; i++)
-        studio_add_cap(studio, "pane", OMBRO_GLASS_BACK, MIDDLE_M + 3 * radius_m * (i % 20 - 9.5),
+        studio_add_cap(studio, "pane", 1, MIDDLE_M + 3 * radius_m * (i % 20 - 9.5),
                        MIDDLE_M + 3 * radius_m * (floor(i / 20.0) - 9.5), radius_m, angle_deg);
 }
 
@@ -181,11 +180,12 @@ static void a_white_furnace_gains_no_energy(void **state)
     (void)state;
     Studio *studio = studio_open(COMPASS_SKY PANE(", mist: 0.5, finish: coated"));
     scatter_caps(studio, 1e-4, 85);
-    assert_ok(ombro_world_add_glass_drops(studio->world, "pane", 0, 1,
-                                          (double[]){MIDDLE_M + 0.01, MIDDLE_M}, &(double){5e-8},
-                                          NULL, NULL, &error));
-    studio_add_cap(studio, "pane", OMBRO_GLASS_BACK, MIDDLE_M + 0.012, MIDDLE_M, 2e-3, 60);
-    studio_add_cap(studio, "pane", OMBRO_GLASS_BACK, MIDDLE_M - 0.01, MIDDLE_M, 3e-3, 75);
+    assert_ok(ombro_world_add_glass_drops(
+        studio->world,
+        GLASS_DROPS(0, 0, 1, (double[]){MIDDLE_M + 0.01, MIDDLE_M}, &(double){5e-8}, NULL), NULL,
+        &error));
+    studio_add_cap(studio, "pane", 1, MIDDLE_M + 0.012, MIDDLE_M, 2e-3, 60);
+    studio_add_cap(studio, "pane", 1, MIDDLE_M - 0.01, MIDDLE_M, 3e-3, 75);
     studio->view.look_at_m[2] = -DEPTH_M;
     set_scale(studio, 6000);
     for (int i = 0; i < 4; i++) {
@@ -217,7 +217,7 @@ static void a_drop_of_particles_is_a_smooth_cap(void **state)
     Studio *studio = studio_open(COMPASS_SKY PANE("") "glass: {sleep: false}");
     const double radius_m = 2e-3, px_per_m = 3e4, radius_px = radius_m * px_per_m;
     set_scale(studio, px_per_m);
-    studio_add_cap(studio, "pane", OMBRO_GLASS_BACK, MIDDLE_M, MIDDLE_M, radius_m, 50);
+    studio_add_cap(studio, "pane", 1, MIDDLE_M, MIDDLE_M, radius_m, 50);
     run(studio, 20);
     size_t particles = 0;
     assert_ok(ombro_world_read(studio->world, "glass_particles.id", NULL, 0, &particles, &error));
@@ -260,7 +260,7 @@ static void a_running_drop_wipes_the_mist(void **state)
     assert_between(glow, 2, 15);
     assert_true(glow > 1.2 * studio->luminance[MID_Y][MID_X + 115][0]);
 
-    studio_add_cap(studio, "pane", OMBRO_GLASS_BACK, MIDDLE_M, MIDDLE_M + 0.01, 4e-3, 50);
+    studio_add_cap(studio, "pane", 1, MIDDLE_M, MIDDLE_M + 0.01, 4e-3, 50);
     run(studio, 30);
     studio_shoot(studio);
     double most = 0;
@@ -286,7 +286,7 @@ static void a_picture_does_not_depend_on_those_before_it(void **state)
     studio_shoot(used);
     Studio *both[] = {fresh, used};
     for (int i = 0; i < 2; i++) {
-        studio_add_cap(both[i], "pane", OMBRO_GLASS_BACK, MIDDLE_M, MIDDLE_M + 0.02, 4e-3, 50);
+        studio_add_cap(both[i], "pane", 1, MIDDLE_M, MIDDLE_M + 0.02, 4e-3, 50);
         run(both[i], 15);
         studio_set(both[i], "lights.lamp.position_m", "[-2, 1, -5]");
         set_scale(both[i], 3000);
@@ -309,7 +309,7 @@ static void odd_views_give_finite_light(void **state)
     static const double fovs_deg[] = {0.01, 40, 179}, apertures_m[] = {0, 1e-4, 0.02, 100};
     static const int sides[] = {1, 2, 17, 48};
     Studio *studio = studio_open(WET_WINDOW);
-    studio_add_cap(studio, "pane", OMBRO_GLASS_BACK, MIDDLE_M, MIDDLE_M + 0.005, 4e-3, 50);
+    studio_add_cap(studio, "pane", 1, MIDDLE_M, MIDDLE_M + 0.005, 4e-3, 50);
     run(studio, 8);
     ombro_view *view = &studio->view;
     uint64_t seed = 1;

@@ -1,15 +1,10 @@
-/* Panes in rain: the budget, the bits, sleep, short memory and refusals.
+/* Panes in rain: the budget, the bits, landings and sleep.
  *
  * With OMBRO_SLOW_TESTS set, the long runs have their full length. */
 #include "sim/world/world.h"
 #include "tests/support/glass.h"
 
 #include <stdlib.h>
-
-/* Rain that the wind drives onto the front of an upright pane; the domain is little larger. */
-#define DRIVEN(more)                                                               \
-    "{rain: {rate_mm_h: %g}, wind: {velocity_m_s: [0, 0, -6]}, glass: {%s}, " more \
-    " domain: {min_m: [-0.16, 0.7, -0.02], max_m: [0.16, 1.2, 0.1]}, panes: [{name: p, %s}]}"
 
 /* Everything at once: gusts, a bent and a level pane, both faces, small caps that slide, drips that
  * land on glass, weighted drops, evaporation, and too few particles. */
@@ -24,7 +19,7 @@
     "          advancing_deg: 105, receding_deg: 103}]}"
 
 /* Of STORM after 200 steps. See the one in test_repeat.c. */
-static const uint64_t pinned_hash = 0x27c660eed0a961b7u;
+static const uint64_t pinned_hash = 0xb366142e3a1f37e7u;
 
 static bool is_slow(void)
 {
@@ -84,8 +79,8 @@ static void a_crowd_of_drops_regroups_alike_on_any_threads(void **state)
         options.backend = i ? options.backend : OMBRO_BACKEND_CPU;
         options.threads = 1 + 2 * i;
         ombro_world *world = make_world_with(options, scene);
-        assert_ok(ombro_world_add_glass_drops(world, "p", 0, COUNT, chart_m[0], volume_m3, NULL,
-                                              NULL, &error));
+        assert_ok(ombro_world_add_glass_drops(
+            world, GLASS_DROPS(0, 0, COUNT, chart_m[0], volume_m3, NULL), NULL, &error));
         run_steps(world, 4);
         assert_true(measure(world, "glass.particles") > 8192 &&
                     measure(world, "glass.events.merge") > 3000);
@@ -112,8 +107,8 @@ static void a_sheet_of_touching_droplets_becomes_particles_of_the_usual_size(voi
         if (has_flow)
             put_drop(world, 0.05, 0.05, 5, 0);
         run_steps(world, 1);
-        assert_ok(ombro_world_add_glass_drops(world, "p", 0, COUNT, chart_m[0][0], volume_m3, NULL,
-                                              NULL, &error));
+        assert_ok(ombro_world_add_glass_drops(
+            world, GLASS_DROPS(0, 0, COUNT, chart_m[0][0], volume_m3, NULL), NULL, &error));
         run_steps(world, 1);
         Water particles = read_glass_particles(world);
         for (size_t i = 0; i < particles.count; i++)
@@ -123,35 +118,6 @@ static void a_sheet_of_touching_droplets_becomes_particles_of_the_usual_size(voi
         free_water(&particles);
         ombro_world_destroy(world);
     }
-}
-
-static double sum_of(const double *values, size_t count)
-{
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += round(values[i] * 1e15);
-    return sum * 1e-15;
-}
-
-/* The drops add up to the audit, the particles to their drops, and all lie on the pane. */
-static void assert_sound(ombro_world *world, double width_m, double height_m)
-{
-    assert_true(measure(world, "water_m3.imbalance") == 0);
-    Water drops = read_glass_drops(world), particles = read_glass_particles(world);
-    assert_true(sum_of(drops.volume, drops.count) == measure(world, "glass.water_m3"));
-    const size_t awake = (size_t)measure(world, "glass.awake_drops");
-    assert_true(sum_of(drops.volume + (drops.count - awake), awake) ==
-                sum_of(particles.volume, particles.count));
-    for (size_t i = 0; i < drops.count; i++) {
-        assert_between(drops.chart[i][0], 0, width_m);
-        assert_between(drops.chart[i][1], 0, height_m);
-    }
-    for (size_t i = 0; i < particles.count; i++) {
-        assert_between(particles.depth[i], 1e-6, 8e-3);
-        assert_near(particles.velocity[i][1], 0, 3);
-    }
-    free_water(&drops);
-    free_water(&particles);
 }
 
 static void the_budget_closes_in_every_step(void **state)
@@ -232,6 +198,23 @@ static void a_weighted_particle_lands_as_real_drops_evenly(void **state)
     ombro_world_destroy(world);
 }
 
+static void weighted_drops_stay_out_from_under_a_roof(void **state)
+{
+    (void)state;
+    ombro_world *world = make_world(
+        "{rain: {rate_mm_h: 40, distribution: fixed, diameter_mm: 0.3}, sim: {max_particles: 1000},"
+        " splash: {model: none}, domain: {min_m: [-0.4, 0.9, -0.4], max_m: [0.4, 1.3, 0.4]},"
+        " objects: [{name: roof, shape: plane, size_m: [0.3, 0, 0.6], position_m: [0.15, 1.2, 0]}],"
+        " panes: [{name: p, size_m: [0.4, 0.4], normal: [0, 1, 0]}]}");
+    run_steps(world, 20);
+    Water drops = read_glass_drops(world);
+    assert_true(measure(world, "particles.rain_weight") > 100 && drops.count > 3000);
+    for (size_t i = 0; i < drops.count; i++)
+        assert_between(drops.position[i][0], -0.2, 1e-3);
+    free_water(&drops);
+    ombro_world_destroy(world);
+}
+
 /* The mean over the time after the pane has filled. */
 static double water_held(const char *glass, double *particle_steps)
 {
@@ -286,85 +269,6 @@ static void a_long_downpour_stays_bounded(void **state)
     ombro_world_destroy(world);
 }
 
-static void water_keeps_running_when_memory_is_short(void **state)
-{
-    (void)state;
-    const char *limits[] = {"max_particles: 0", "max_particles: 150", "max_drops: 200"};
-    for (int i = 0; i < 3; i++) {
-        ombro_world *world = make_world(DRIVEN(""), 400.0, limits[i], "size_m: [0.06, 0.1]");
-        for (int round = 0; round < 30; round++) {
-            run_steps(world, 10);
-            assert_sound(world, 0.06, 0.1);
-            assert_true(measure(world, "glass.particles") <= (i == 0 ? 0 : i == 1 ? 150 : 1e5));
-        }
-        assert_true(measure(world, i < 2 ? "glass.wakes_refused" : "glass.landings_refused") > 0);
-        assert_true(measure(world, "glass.dripped_m3") > 0.3 * measure(world, "glass.landed_m3"));
-        ombro_world_destroy(world);
-    }
-}
-
-/* Deep, steep and crowded water, in a step at the very limit. */
-static void the_longest_step_is_stable_at_every_resolution(void **state)
-{
-    (void)state;
-    const double volumes_ul[] = {1, 0.25, 0.06};
-    const char *finishes[] = {"clean", "window", "coated"};
-    for (int run = 0; run < 9; run++) {
-        const double particle_ul = volumes_ul[run % 3];
-        ombro_world *world = make_world(
-            "{rain: {rate_mm_h: 0}, sim: {max_particles: 1000, dt_s: %.9g}, glass: {sleep: false,"
-            " particle_volume_ul: %g}, panes: [{name: p, normal: [0, 1, 0], finish: %s, "
-            "unevenness: 0}]}",
-            0.9999 * longest_stable_step_s(kernel_support_m(1e6f * (float)particle_ul)),
-            particle_ul, finishes[run / 3]);
-        const int64_t ids[] = {put_drop(world, 0.5, 0.5, run % 3 == 2 ? 20 : 150, 0),
-                               put_drop(world, 0.4, 0.5, 8.4 * particle_ul, 0)};
-        run_steps(world, 600);
-        Water particles = read_glass_particles(world);
-        for (size_t i = 0; i < particles.count; i++)
-            assert_near(hypotf(particles.velocity[i][0], particles.velocity[i][2]), 0, 0.08);
-        assert_true(find_drop(world, ids[0]).particles > 0 &&
-                    find_drop(world, ids[1]).particles > 0);
-        assert_true(measure(world, "glass.drops") == 2);
-        free_water(&particles);
-        ombro_world_destroy(world);
-    }
-}
-
-static void bad_drops_and_columns_are_refused(void **state)
-{
-    (void)state;
-    ombro_world *world = make_dry_pane("size_m: [0.2, 0.1]", "max_drops: 100");
-    const double inside[202] = {0.1, 0.05}, volume[101] = {1e-9};
-    size_t count;
-#define ADD(pane, flags, count, chart, volumes, radius) \
-    ombro_world_add_glass_drops(world, pane, flags, count, chart, volumes, radius, NULL, &error)
-    assert_fails(ADD("q", 0, 1, inside, volume, NULL), OMBRO_BAD_INPUT, "named 'q'");
-    assert_fails(ADD("p", 2, 1, inside, volume, NULL), OMBRO_BAD_INPUT, "OMBRO_GLASS_BACK");
-    assert_fails(ADD("p", 0, 1, ((double[]){0.1, 0.11}), volume, NULL), OMBRO_BAD_INPUT,
-                 "[0.2, 0.1]");
-    assert_fails(ADD("p", 0, 1, ((double[]){NAN, 0}), volume, NULL), OMBRO_BAD_INPUT,
-                 "on the glass");
-    assert_fails(ADD("p", 0, 2, inside, volume, NULL), OMBRO_BAD_INPUT, "drop 1 holds 0 m3");
-    assert_fails(ADD("p", 0, 1, inside, &(double){10}, NULL), OMBRO_BAD_INPUT, "to 5e-07 m3");
-    assert_fails(ADD("p", 0, 1, inside, volume, &(double){1}), OMBRO_BAD_INPUT, "radius of 1 m");
-    assert_fails(ADD("p", 0, 101, inside, volume, NULL), OMBRO_BAD_INPUT, "glass.max_drops");
-    assert_true(measure(world, "water_m3.entered") == 0);
-    put_drop(world, 0.1, 0.05, 1, 0);
-    assert_fails(ombro_world_read(world, "glass_drops.depth", NULL, 0, &count, &error),
-                 OMBRO_BAD_INPUT, "no column is named 'glass_drops.depth'");
-    assert_fails(ombro_world_read(world, "glass_drops.id", &count, 4, &count, &error),
-                 OMBRO_BAD_INPUT, "needs 8 bytes");
-    ombro_world_destroy(world);
-
-    world = make_world("{sim: {max_particles: 1000}}");
-    Water none = read_glass_drops(world);
-    assert_int_equal(none.count, 0);
-    free_water(&none);
-    assert_fails(ADD("p", 0, 1, inside, volume, NULL), OMBRO_BAD_INPUT, "no pane");
-    ombro_world_destroy(world);
-}
-
 int main(int count, char **words)
 {
     const struct CMUnitTest tests[] = {
@@ -375,11 +279,9 @@ int main(int count, char **words)
         cmocka_unit_test(what_does_not_splash_appears_on_the_side_that_was_hit),
         cmocka_unit_test(a_splash_leaves_the_rest_where_it_hit),
         cmocka_unit_test(a_weighted_particle_lands_as_real_drops_evenly),
+        cmocka_unit_test(weighted_drops_stay_out_from_under_a_roof),
         cmocka_unit_test(sleeping_saves_work_and_changes_little),
         cmocka_unit_test(a_long_downpour_stays_bounded),
-        cmocka_unit_test(water_keeps_running_when_memory_is_short),
-        cmocka_unit_test(the_longest_step_is_stable_at_every_resolution),
-        cmocka_unit_test(bad_drops_and_columns_are_refused),
     };
     return choose_backend(count, words) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
 }

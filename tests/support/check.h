@@ -12,6 +12,9 @@
 #include <ombro/ombro.h>
 #include <string.h>
 
+/* For the second argument of ombro_world_add_glass_drops: pane, side, count and the arrays. */
+#define GLASS_DROPS(...) (&(ombro_glass_drops){sizeof(ombro_glass_drops), 0, __VA_ARGS__})
+
 /* What a test program returns when this machine cannot run it; CTest reports "Skipped". */
 enum { EXIT_SKIPPED = 77 };
 

@@ -7,6 +7,15 @@
  */
 ombro_world *make_dry_pane(const char *pane, const char *glass);
 
+/* Rain that the wind drives onto the front of an upright pane; the domain is little larger.
+ * It is a format for the rate, and for the insides of `glass` and of the pane. */
+#define DRIVEN(more)                                                               \
+    "{rain: {rate_mm_h: %g}, wind: {velocity_m_s: [0, 0, -6]}, glass: {%s}, " more \
+    " domain: {min_m: [-0.16, 0.7, -0.02], max_m: [0.16, 1.2, 0.1]}, panes: [{name: p, %s}]}"
+
+/* The drops add up to the audit, the particles to their drops, and all lie on the pane. */
+void assert_sound(ombro_world *world, double width_m, double height_m);
+
 /* A radius of 0 for the cap's own. Returns the id. */
 int64_t put_drop(ombro_world *world, double x_m, double y_m, double volume_ul, double radius_m);
 

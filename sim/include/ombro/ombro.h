@@ -144,15 +144,31 @@ OMBRO_API ombro_status ombro_world_add_drops(ombro_world *world, size_t count,
                                              const double *diameter_m, int64_t *ids,
                                              ombro_error *error);
 
-enum { OMBRO_GLASS_BACK = 1 /* the face of a pane that its normal points away from */ };
+/* The panes that hold water, declared or found, as the "pane" columns number them; NULL past the
+ * last one. */
+OMBRO_API const char *ombro_world_pane_name(const ombro_world *world, size_t pane);
 
-/* Puts `count` drops at rest on a pane, with two components each in `chart_m`: across and up from
- * the corner of its chart. They count as water that entered. `radius_m` gives their footprints;
- * where it is NULL or 0, the pane's contact angles do. `ids`, unless NULL, gets their ids. */
-OMBRO_API ombro_status ombro_world_add_glass_drops(ombro_world *world, const char *pane,
-                                                   uint32_t flags, size_t count,
-                                                   const double *chart_m, const double *volume_m3,
-                                                   const double *radius_m, int64_t *ids,
+/* Where a point of the world, on or just off a pane, lies in its chart: across and up from the
+ * chart's corner. */
+OMBRO_API ombro_status ombro_world_pane_point(const ombro_world *world, size_t pane,
+                                              const double position_m[3], double chart_m[2],
+                                              ombro_error *error);
+
+/* Drops at rest on one face of a pane. */
+typedef struct ombro_glass_drops {
+    uint32_t size;  /* sizeof(ombro_glass_drops) */
+    uint32_t flags; /* none yet: 0 */
+    uint32_t pane;
+    uint32_t side; /* 0 for the front, to which the pane's normal points; 1 for the back */
+    uint64_t count;
+    const double *chart_m; /* two for each drop */
+    const double *volume_m3;
+    const double *radius_m; /* of the footprints; where NULL or 0, the contact angles give them */
+} ombro_glass_drops;
+
+/* They count as water that entered. `ids`, unless NULL, gets their ids. A failure adds none. */
+OMBRO_API ombro_status ombro_world_add_glass_drops(ombro_world *world,
+                                                   const ombro_glass_drops *drops, int64_t *ids,
                                                    ombro_error *error);
 
 /* All measurements as one JSON object, which is what `ombro run --json` prints. */
