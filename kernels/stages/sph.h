@@ -223,6 +223,8 @@ OMBRO_FN void move_speck(const Sim *sim, uint32_t index, Tally tally)
         spot_up_to_frame(glass, face, glass->specks[index].spot, spot_moved(speck.spot, push_m));
     speck.velocity_m_s =
         v2_add_scaled(velocity_m_s, inward, max_f(-v2_dot(velocity_m_s, inward), 0));
+    if (is_at_frame(glass, face, speck.spot))
+        speck.velocity_m_s = v2(0, 0);
     glass->loose_specks[index] = speck;
     /* After a tick's last step they regroup first. */
     if (glass->substep + 1 < glass->substeps_per_tick)

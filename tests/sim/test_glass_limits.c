@@ -79,6 +79,23 @@ static void bad_drops_and_columns_are_refused(void **state)
     ombro_world_destroy(world);
 }
 
+static void runs_into_a_frame_stay_stable(void **state)
+{
+    (void)state;
+    ombro_world *world = make_world("{rain: {rate_mm_h: 0}, panes: [{name: p, size_m: [0.3, 0.2]}],"
+                                    " objects: [{name: sill, shape: box, size_m: [0.4, 0.1, 0.01], "
+                                    "position_m: [0, 0.88, 0]}]}");
+    for (int i = 0; i < 8; i++)
+        put_drop(world, 0.03 * (i + 1), 0.15, 30 * (i + 1), 0);
+    for (int i = 0; i < 30; i++) {
+        run_steps(world, 1);
+        assert_sound(world, 0.3, 0.2);
+    }
+    assert_true(measure(world, "glass.events.spill") > 2000 &&
+                measure(world, "glass.particles_braked") == 0);
+    ombro_world_destroy(world);
+}
+
 static void a_puddle_outlasts_a_lack_of_particles(void **state)
 {
     (void)state;
@@ -182,6 +199,7 @@ int main(int count, char **words)
         cmocka_unit_test(water_keeps_running_when_memory_is_short),
         cmocka_unit_test(the_longest_step_is_stable_from_coarsest_to_finest),
         cmocka_unit_test(bad_drops_and_columns_are_refused),
+        cmocka_unit_test(runs_into_a_frame_stay_stable),
         cmocka_unit_test(a_puddle_outlasts_a_lack_of_particles),
         cmocka_unit_test(a_step_with_more_landings_than_room_takes_its_share),
         cmocka_unit_test(a_drop_that_stays_a_cap_is_counted_once_and_drips_in_parts),
