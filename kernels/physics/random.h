@@ -16,11 +16,11 @@ typedef enum Purpose {
     FOR_IMPACT,
     FOR_PARCEL,
     FOR_DROPLET,
- FOR_LANDING,
- FOR_UNEVENNESS,
- FOR_DRYING,
- FOR_PARTING,
- FOR_DRIPPING
+    FOR_LANDING,
+    FOR_UNEVENNESS,
+    FOR_DRYING,
+    FOR_PARTING,
+    FOR_DRIPPING
 } Purpose;
 
 typedef struct Random {

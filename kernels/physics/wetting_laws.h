@@ -10,10 +10,10 @@
 /* What follows from a surface's contact angles. Caps take their mean. */
 typedef struct Wetting {
     float cap_volume, cap_front; /* volume and frontal area, for a footprint of radius one */
-    float cap_drying;            /* evaporation, likewise, for unit diffusivity and vapour deficit */
-    float hysteresis_n_m;        /* sigma (cos receding - cos advancing) */
-    float gathering_n_m;         /* the mean inward pull on the contact line of SPH water */
-    float tension_n_m;           /* the surface tension that balances it in the cap's shape */
+    float cap_drying;     /* evaporation, likewise, for unit diffusivity and vapour deficit */
+    float hysteresis_n_m; /* sigma (cos receding - cos advancing) */
+    float gathering_n_m;  /* the mean inward pull on the contact line of SPH water */
+    float tension_n_m;    /* the surface tension that balances it in the cap's shape */
 } Wetting;
 
 OMBRO_FN Wetting wetting_at(float advancing_deg, float receding_deg)
@@ -26,14 +26,13 @@ OMBRO_FN Wetting wetting_at(float advancing_deg, float receding_deg)
      * there keeps the shape. */
     const float slope = 4 * volume / PI_F;
     const float softening = min_f(1, 1.4f * (1 - mean.cos) / (slope * slope / 2));
-    const Wetting wetting = {
-        volume,
-        (radians - mean.sin * mean.cos) / (mean.sin * mean.sin),
-        PI_F * (0.27f * radians * radians + 1.30f), /* Hu and Larson 2002 */
-        WATER_TENSION_N_M *
-            (sincos_turns(receding_deg / 360).cos - sincos_turns(advancing_deg / 360).cos),
-        WATER_TENSION_N_M * softening * slope * slope / 2,
-        WATER_TENSION_N_M * softening};
+    const Wetting wetting = {volume,
+                             (radians - mean.sin * mean.cos) / (mean.sin * mean.sin),
+                             PI_F * (0.27f * radians * radians + 1.30f), /* Hu and Larson 2002 */
+                             WATER_TENSION_N_M * (sincos_turns(receding_deg / 360).cos -
+                                                  sincos_turns(advancing_deg / 360).cos),
+                             WATER_TENSION_N_M * softening * slope * slope / 2,
+                             WATER_TENSION_N_M * softening};
     return wetting;
 }
 

@@ -95,7 +95,8 @@ OMBRO_FN void add_to_sum(uint64_t *sum, uint64_t amount)
 OMBRO_FN void raise_wide_to(uint64_t *value, uint64_t least)
 {
     for (uint64_t seen = __atomic_load_n(value, __ATOMIC_RELAXED); seen < least;)
-        if (__atomic_compare_exchange_n(value, &seen, least, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        if (__atomic_compare_exchange_n(value, &seen, least, true, __ATOMIC_RELAXED,
+                                        __ATOMIC_RELAXED))
             return;
 }
 

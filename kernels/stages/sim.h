@@ -46,7 +46,7 @@ typedef enum Counter {
     WATER_TO_GLASS, /* the part of what landed that became drops on a pane */
     WATER_EVAPORATED,
     WATER_DRIPPED,
-    BORN,               /* by Kind */
+    BORN,                            /* by Kind */
     DIED = BORN + AIRBORNE_KINDS,    /* by Kind */
     IMPACTS = DIED + AIRBORNE_KINDS, /* by Outcome */
     RAIN_REFUSED = IMPACTS + OUTCOME_COUNT,
@@ -139,7 +139,7 @@ typedef struct Thrower {
     Vec3 normal;
     float rest_of_step;
     uint32_t object, rank; /* its place among the step's suspects */
-    uint32_t arrival; /* on a pane, or NO_ARRIVAL */
+    uint32_t arrival;      /* on a pane, or NO_ARRIVAL */
 } Thrower;
 
 typedef struct ImpactRow {

@@ -9,12 +9,14 @@ import numpy as np
 import pytest
 
 SCENE = """\
-rain: {rate_mm_h: 300}
+rain: {rate_mm_h: 500}
 air: {humidity: 1}
 wind: {velocity_m_s: [0, 0, -6]}
 sim: {duration_s: 2}
 domain: {min_m: [-0.2, 0.7, -0.1], max_m: [0.2, 1.1, 0.2]}
-objects: [{name: sill, shape: box, size_m: [0.3, 0.02, 0.2], position_m: [0, 0.8, 0]}]
+objects:
+  - {name: sill, shape: box, size_m: [0.3, 0.02, 0.2], position_m: [0, 0.8, 0]}
+  - {name: bar, shape: box, size_m: [0.02, 0.002, 0.01], position_m: [-0.03, 0.98, 0]}
 panes: [{name: vitre é, size_m: [0.06, 0.12]}]
 """
 RUN = ["run", "pane.yaml", "--backend=cpu"]
@@ -46,7 +48,7 @@ def test_the_events_account_for_every_drop_in_every_frame(ombro, tmp_path):
     events, spans = read_table(tmp_path / "t.vtkhdf", "glass_events")
     particles, swarms = read_table(tmp_path / "t.vtkhdf", "glass_particles")
     assert Counter(events["kind"]) == +Counter(report["glass"]["events"])
-    assert min(report["glass"]["events"][kind] for kind in ("merge", "split", "drip")) > 3
+    assert min(report["glass"]["events"][kind] for kind in ("merge", "split", "drip", "spill")) > 3
     assert np.all(np.diff(events["time"]) >= 0)
 
     held = Counter()
@@ -55,7 +57,7 @@ def test_the_events_account_for_every_drop_in_every_frame(ombro, tmp_path):
         columns = (events[key][span] for key in ("kind", "parent_id", "child_id", "pl"))
         for kind, parent, child, volume in zip(*columns, strict=True):
             held[parent] -= volume * (kind != "land")
-            held[child] += volume * (kind != "drip")
+            held[child] += volume * (kind not in ("drip", "spill"))
             assert held[parent] >= 0
             assert kind != "merge" or held[parent] == 0
         assert +held == dict(zip(drops["id"][frame], drops["pl"][frame], strict=True))
@@ -80,12 +82,12 @@ def test_ids_join_the_air_and_the_glass(ombro, tmp_path):
     events, _ = read_table(tmp_path / "t.vtkhdf", "glass_events")
     with h5py.File(tmp_path / "t.vtkhdf") as file:
         impacts = {key: column[:] for key, column in file["ombro/impacts"].items()}
-        assert list(file["ombro/object_names"].asstr()) == ["sill", "vitre é"]
+        assert list(file["ombro/object_names"].asstr()) == ["sill", "bar", "vitre é"]
         assert list(file["ombro/pane_names"].asstr()) == ["vitre é"]
         assert 2 in file["VTKHDF/PointData/kind"][:]
         assert "glass_particles" not in file["ombro"]
     assert set(events["parent_id"][events["kind"] == "land"]) <= set(
-        impacts["id"][impacts["object"] == 1]
+        impacts["id"][impacts["object"] == 2]
     )
     is_drip, has_dripped = events["kind"] == "drip", impacts["id"] >> 61 == 2
     drips = set(zip(events["child_id"][is_drip], events["parent_id"][is_drip], strict=True))

@@ -15,7 +15,7 @@ cameras:
   - {name: above, position_m: [-19.68, 1.53, 1.3], look_at_m: [-19, 1.49, 1.2], focal_mm: 35, f_number: 2}
   - {name: close, position_m: [-19.09, 1.494, 1.184], look_at_m: [-19, 1.5, 1.18], focal_mm: 60, f_number: 16}
 panes:
-  - {name: window, center_m: [-19, 1.5, 1.2], size_m: [0.5, 0.35], normal: [1, 0, 0], advancing_deg: 80, receding_deg: 46, unevenness: 0.7, mist: 0.08, mist_time_s: 12}
+  - {name: window, center_m: [-19, 1.5, 1.2], size_m: [0.5, 0.35], normal: [1, 0, 0], advancing_deg: 74, receding_deg: 43, unevenness: 0.9, mist: 0.08, mist_time_s: 12}
 objects:
   # The glass is flush with the outside of the kiosk, so nothing shelters it.
   - {name: frame-below, shape: box, size_m: [0.025, 0.04, 0.57], position_m: [-19.012, 1.31, 1.2], material: wood, color: [0.05, 0.028, 0.014]}
