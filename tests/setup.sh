@@ -42,7 +42,10 @@ run_tests() (
     export OMBRO_TEST_DATA
     cd "$root" || exit
     status=0
-    ctest --test-dir "$1" --output-on-failure --no-tests=error || status=1
-    "$venv/bin/python" -m pytest -ra -p no:cacheprovider tests || status=1
+    jobs=$(($(nproc) < 4 ? $(nproc) : 4))
+    # Threads that spin while they wait would take the cores from the other tests.
+    export OMP_WAIT_POLICY=passive
+    ctest --test-dir "$1" --parallel "$jobs" --output-on-failure --no-tests=error || status=1
+    "$venv/bin/python" -m pytest -ra -p no:cacheprovider -n "$jobs" --dist loadfile tests || status=1
     exit "$status"
 )

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Drops that slide at 4 cm/s, too far apart to meet before they are timed. */
+/* Drops that start to slide at 4 cm/s, and in time catch each other up. */
 enum { SPECKS_PER_DROP = 48 };
 static const double drop_m3 = 12e-9, spacing_m = 0.01, run_out_m = 0.2;
 
@@ -58,8 +58,8 @@ void check_glass(ombro_world *world, json_t *checks)
 void print_glass(const json_t *result)
 {
     const json_t *glass = json_object_get(result, "glass");
-    printf("  %s drops on glass, %s awake in %s SPH particles with %.1f neighbours each\n",
+    printf("  %s drops on glass, %s awake in %s SPH particles\n",
            count_text(number_in(glass, "drops")).text,
            count_text(number_in(glass, "awake_drops")).text,
-           count_text(number_in(glass, "particles")).text, number_in(glass, "mean_neighbours"));
+           count_text(number_in(glass, "particles")).text);
 }

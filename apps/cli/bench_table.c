@@ -75,9 +75,10 @@ void print_case(const json_t *result)
         print_times(result, "passes", "frame");
     } else if (has_glass) {
         print_times(result, "stages", "step");
-        printf("  %.3f ms for 1/60 s; %s SPH particle-steps/s\n",
+        printf("  %.3f ms for 1/60 s; %s SPH particle-steps/s, with %.1f neighbours\n",
                1e3 * number_in(result, "sixtieth_s"),
-               count_text(number_in(result, "particle_steps_per_s")).text);
+               count_text(number_in(result, "particle_steps_per_s")).text,
+               number_in(result, "mean_neighbours"));
     } else {
         printf("  %s impacts and %s swept paths a step\n",
                count_text(number_in(result, "impacts_per_step")).text,

@@ -21,30 +21,45 @@ static void add_target(json_t *result, const char *name, double value, double li
                                         is_maximum ? value <= limit : value >= limit));
 }
 
-/* Whole steps are timed as they really run; stages in further steps, one by one. */
+/* As they really run. */
 static ombro_status time_steps(const Bench *bench, ombro_world *world, json_t *result,
                                ombro_error *error)
 {
-    json_t *steps = json_array(), *stages = json_object();
-    json_t *stage_times[MAX_STAGES];
+    json_t *steps = json_array();
+    ombro_status status = OMBRO_OK;
+    for (int i = 0; status == OMBRO_OK && i < bench->repeats; i++) {
+        double step_s = 0;
+        status = ombro_world_step_timed(world, &step_s, NULL, 0, error);
+        json_array_append_new(steps, json_real(step_s));
+    }
+    json_object_set_new(result, "step", summarise(steps));
+    return status;
+}
+
+/* One by one, in further steps. */
+static ombro_status time_stages(const Bench *bench, ombro_world *world, json_t *result,
+                                ombro_error *error)
+{
+    json_t *stages = json_object(), *stage_times[MAX_STAGES];
     size_t stage_count = 0;
     for (; stage_count < MAX_STAGES && ombro_stage_name(stage_count); stage_count++)
         stage_times[stage_count] = json_array();
     ombro_status status = OMBRO_OK;
-    for (int i = 0; status == OMBRO_OK && i < 2 * bench->repeats; i++) {
+    for (int i = 0; status == OMBRO_OK && i < bench->repeats; i++) {
         double step_s = 0, stage_s[MAX_STAGES] = {0};
-        const size_t timed = i < bench->repeats ? 0 : stage_count;
-        status = ombro_world_step_timed(world, &step_s, stage_s, timed, error);
-        if (timed == 0)
-            json_array_append_new(steps, json_real(step_s));
-        for (size_t stage = 0; stage < timed; stage++)
+        status = ombro_world_step_timed(world, &step_s, stage_s, stage_count, error);
+        for (size_t stage = 0; stage < stage_count; stage++)
             json_array_append_new(stage_times[stage], json_real(stage_s[stage]));
     }
     for (size_t stage = 0; stage < stage_count; stage++)
         json_object_set_new(stages, ombro_stage_name(stage), summarise(stage_times[stage]));
     json_object_set_new(result, "stages", stages);
-    json_object_set_new(result, "step", summarise(steps));
     return status;
+}
+
+static double neighbour_steps(ombro_world *world)
+{
+    return measured(world, "glass.particle_steps") * measured(world, "glass.mean_neighbours");
 }
 
 /* Against whole steps, so regrouping, caps and airborne rain all count as the particles' time. */
@@ -52,15 +67,20 @@ static int measure_glass(const Bench *bench, const BenchCase *chosen, ombro_worl
                          json_t *result)
 {
     ombro_error error;
-    const double before = measured(world, "glass.particle_steps");
-    const ombro_status status = time_steps(bench, world, result, &error);
+    const double before = measured(world, "glass.particle_steps"),
+                 neighbours_before = neighbour_steps(world);
+    ombro_status status = time_steps(bench, world, result, &error);
     const double step_s = number_in(json_object_get(result, "step"), "median_s"),
                  sixtieth_s = step_s / world_number(world, "sim.dt_s") / 60;
-    put_number(result, "particle_steps_per_s",
-               (measured(world, "glass.particle_steps") - before) / (2 * bench->repeats) / step_s);
+    const double particle_steps = measured(world, "glass.particle_steps") - before;
+    put_number(result, "particle_steps_per_s", particle_steps / bench->repeats / step_s);
+    put_number(result, "mean_neighbours",
+               (neighbour_steps(world) - neighbours_before) / particle_steps);
     put_number(result, "sixtieth_s", sixtieth_s);
     if (bench->is_gpu)
         add_target(result, "sixtieth_s", sixtieth_s, chosen->gpu_sixtieth_s, true);
+    if (status == OMBRO_OK)
+        status = time_stages(bench, world, result, &error);
     return exit_status(status, &error);
 }
 
@@ -75,6 +95,8 @@ int measure_steps(const Bench *bench, const BenchCase *chosen, ombro_world *worl
                  paths = measured(world, "impacts.paths_swept");
     double copy_rate = 0;
     ombro_status status = time_steps(bench, world, result, &error);
+    if (status == OMBRO_OK)
+        status = time_stages(bench, world, result, &error);
     if (status == OMBRO_OK)
         status = ombro_world_copy_rate(world, &copy_rate, &error);
     if (status != OMBRO_OK)

@@ -159,7 +159,7 @@ def test_bench_counts_particle_steps_at_three_sizes(ombro):
     )["cases"]
     assert [case["glass"]["particles"] for case in cases] == [48, 480, 4800]
     for case in cases:
-        assert 25 < case["glass"]["mean_neighbours"] < 40
+        assert 25 < case["mean_neighbours"] < 40
         steps = case["glass"]["particles"] * case["dt_s"] / case["glass"]["dt_s"]
         assert case["particle_steps_per_s"] == pytest.approx(steps / case["step"]["median_s"])
 

@@ -184,8 +184,8 @@ static void a_free_edge_drips_on_bent_glass_and_under_a_hood(void **state)
     const char *scenes[] = {
         "panes: [{name: p, size_m: [0.05, 0.05], bend_deg: [0, 60]}]",
         "panes: [{name: p, size_m: [0.05, 0.05], bend_deg: [0, -60]}]",
-        "panes: [{name: p, size_m: [0.05, 0.02]}], objects: [{name: hood, shape: box,"
-        " size_m: [0.1, 0.004, 0.1], position_m: [0, 1.012, 0]}]"};
+        ("panes: [{name: p, size_m: [0.05, 0.02]}], objects: [{name: hood, shape: box,"
+         " size_m: [0.1, 0.004, 0.1], position_m: [0, 1.012, 0]}]")};
     for (int i = 0; i < 3; i++) {
         ombro_world *world = make_world("{rain: {rate_mm_h: 0}, %s}", scenes[i]);
         put_drop(world, 0.025, 0.01, 50, 0);
