@@ -1,5 +1,4 @@
-/* The order of the stages on glass. Between steps, caps and particles are sorted and none is gone.
- */
+/* The order of the stages on glass. Between steps, all water is sorted and none is marked gone. */
 #include "sim/world/world.h"
 
 static void sort_specks(Backend *backend, const Sim *sim)

@@ -4,7 +4,9 @@
 #include "sim/world/world.h"
 #include "tests/support/glass.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* Everything at once: gusts, a bent and a level pane, both faces, small caps that slide, drips that
  * land on glass, weighted drops, evaporation, and too few particles. */
@@ -215,6 +217,78 @@ static void weighted_drops_stay_out_from_under_a_roof(void **state)
     ombro_world_destroy(world);
 }
 
+/* A model of 12 x 12 cm of a cylinder with a radius of 0.3 m, without its middle 4 x 4 cm. */
+static void write_holed_glass(const char *path)
+{
+    FILE *file = fopen(path, "we");
+    assert_non_null(file);
+    for (int row = 0; row <= 3; row++)
+        for (int column = 0; column <= 12; column++)
+            fprintf(file, "v %.7f %.7f %.7f\n", 0.3 * sin((column - 6) / 30.0), 0.94 + 0.04 * row,
+                    0.3 * (cos((column - 6) / 30.0) - 1));
+    for (int first = 1; first < 39; first++)
+        if (first % 13 != 0 && (first < 18 || first > 21))
+            fprintf(file, "f %d %d %d %d\n", first, first + 1, first + 14, first + 13);
+    fclose(file);
+}
+
+static void glass_in_a_model_holds_rain_and_drips_into_its_hole(void **state)
+{
+    (void)state;
+    char path[] = "/tmp/ombro-glass-XXXXXX.obj", scene[512];
+    close(mkstemps(path, 4));
+    write_holed_glass(path);
+    snprintf(
+        scene, sizeof scene,
+        "{rain: {rate_mm_h: 100}, wind: {velocity_m_s: [0, 0, -6]}, objects: [{name: o, model: %s,"
+        " material: glass}], domain: {min_m: [-0.1, 0.9, -0.05], max_m: [0.1, 1.1, 0.1]}}",
+        path);
+    const ombro_world_options one_thread = {sizeof one_thread, OMBRO_BACKEND_CPU, 0, 1};
+    ombro_world *worlds[] = {make_world_with(one_thread, scene), make_world("%s", scene)};
+    unlink(path);
+    for (int i = 0; i < 2; i++) {
+        double chart_m[2];
+        assert_ok(ombro_world_pane_point(worlds[i], 0, (double[]){0, 1.04, 0}, chart_m, &error));
+        put_drop(worlds[i], chart_m[0], chart_m[1], 50, 0);
+        while (measure(worlds[i], "particles.drips") == 0 && ombro_world_time_s(worlds[i]) < 1)
+            run_steps(worlds[i], 1);
+        Drops drops = read_drops(worlds[i]);
+        assert_true(measure(worlds[i], "particles.drips") == 1);
+        for (size_t drop = 0; drop < drops.count; drop++)
+            if (drops.kind[drop] == 2)
+                assert_between(drops.position[drop][1], 1.015, 1.021);
+        free_drops(&drops);
+        run_steps(worlds[i], 60);
+    }
+    Water drops = read_glass_drops(worlds[1]);
+    assert_true(drops.count > 100);
+    for (size_t i = 0; i < drops.count; i++) {
+        const float *at_m = drops.position[i];
+        assert_near(hypot(at_m[0], at_m[2] + 0.3), 0.3, 2e-4);
+        assert_true(fabsf(at_m[0]) > 0.018f || fabsf(at_m[1] - 1) > 0.018f);
+    }
+    free_water(&drops);
+    assert_sound(worlds[1], 0.121, 0.121);
+    assert_int_equal(hash_of(worlds[0]), hash_of(worlds[1]));
+    ombro_world_destroy(worlds[0]);
+    ombro_world_destroy(worlds[1]);
+}
+
+/* Facing a wind of U, it catches U / v of what level ground does; 1 mm drops fall at 4.03 m/s. */
+static void cover_glass_catches_what_the_wind_drives_at_it(void **state)
+{
+    (void)state;
+    ombro_world *world = make_world(
+        "{rain: {rate_mm_h: 100, distribution: fixed, diameter_mm: 1}, splash: {model: none},"
+        " wind: {velocity_m_s: [-6, 0, 0]}, domain: {min_m: [0, 0.8, -0.2], max_m: [0.2, 1.2, "
+        "0.2]},"
+        " cameras: [{name: c, position_m: [0, 1, 0], look_at_m: [5, 1, 0]}],"
+        " panes: [{name: p, camera: c, size_m: [0.3, 0.3]}]}");
+    run_steps(world, 40);
+    assert_near(measure(world, "glass.landed_m3") / (0.1 / 3600 * 0.4 * 0.09 * 6 / 4.03), 1, 0.06);
+    ombro_world_destroy(world);
+}
+
 /* The mean over the time after the pane has filled. */
 static double water_held(const char *glass, double *particle_steps)
 {
@@ -280,6 +354,8 @@ int main(int count, char **words)
         cmocka_unit_test(a_splash_leaves_the_rest_where_it_hit),
         cmocka_unit_test(a_weighted_particle_lands_as_real_drops_evenly),
         cmocka_unit_test(weighted_drops_stay_out_from_under_a_roof),
+        cmocka_unit_test(glass_in_a_model_holds_rain_and_drips_into_its_hole),
+        cmocka_unit_test(cover_glass_catches_what_the_wind_drives_at_it),
         cmocka_unit_test(sleeping_saves_work_and_changes_little),
         cmocka_unit_test(a_long_downpour_stays_bounded),
     };
