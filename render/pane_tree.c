@@ -7,13 +7,6 @@ enum { TEXEL_BYTES = 16 };
 _Static_assert(sizeof(TreeNode) == TREE_TEXELS * TEXEL_BYTES, "as panes.comp reads it");
 _Static_assert(sizeof(PaneTriangle) == PANE_TRIANGLE_TEXELS * TEXEL_BYTES, "likewise");
 
-void pane_point(const Pane *pane, Vec3 point_m, const double origin_m[3], float moved_m[3])
-{
-    const float from_m[3] = {point_m.x, point_m.y, point_m.z};
-    for (int i = 0; i < 3; i++)
-        moved_m[i] = (float)(pane->origin_m[i] - origin_m[i] + from_m[i]);
-}
-
 ombro_status pane_tree_create(PaneTree *tree, const Panes *panes, ombro_error *error)
 {
     size_t count = 1;

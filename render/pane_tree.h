@@ -31,6 +31,3 @@ ombro_status pane_tree_create(PaneTree *tree, const Panes *panes, ombro_error *e
 /* Appends a tree of the panes of one camera, or of NOT_ATTACHED, with positions from `origin_m`. */
 ombro_status pane_tree_add(PaneTree *tree, const Panes *panes, int32_t camera,
                            const double origin_m[3], ombro_error *error);
-
-/* A point of a pane, from another origin. */
-void pane_point(const Pane *pane, Vec3 point_m, const double origin_m[3], float moved_m[3]);

@@ -22,11 +22,6 @@ static void print_value(const json_t *value)
         printf(" and %zu more", json_array_size(value) - MOST_SHOWN);
 }
 
-static double number_at(const json_t *object, const char *key)
-{
-    return json_number_value(json_object_get(object, key));
-}
-
 static void print_panes(const json_t *panes)
 {
     enum { MOST_SHOWN = 24 };
@@ -34,11 +29,10 @@ static void print_panes(const json_t *panes)
     printf("%zu", count);
     for (size_t i = 0; i < count && i < MOST_SHOWN; i++) {
         const json_t *pane = json_array_get(panes, i);
-        printf("\n  %-13s %.4g m2, ", json_string_value(json_object_get(pane, "name")),
-               number_at(pane, "area_m2"));
+        printf("\n  %-13s %.4g m2, ", text_in(pane, "name"), number_in(pane, "area_m2"));
         if (json_is_true(json_object_get(pane, "holds_water")))
-            printf("tilt %.0f deg, contact angles %g/%g deg", number_at(pane, "tilt_deg"),
-                   number_at(pane, "advancing_deg"), number_at(pane, "receding_deg"));
+            printf("tilt %.0f deg, contact angles %g/%g deg", number_in(pane, "tilt_deg"),
+                   number_in(pane, "advancing_deg"), number_in(pane, "receding_deg"));
         else
             fputs("holds no water", stdout);
     }

@@ -14,16 +14,10 @@
 /* Does the elements from `first` to before `end`. */
 typedef void Run(const Sim *sim, uint32_t first, uint32_t end, Tally tally);
 
-/* An SPH particle's forces are a hundred times the work of most elements. */
-static bool is_heavy(Stage stage)
-{
-    return stage == STAGE_FIND_DEPTHS || stage == STAGE_MOVE_SPECKS;
-}
-
 /* Glass runs thousands of stages a second, most of them too short to be worth a barrier. */
 static uint32_t least_runs_to_share(Stage stage)
 {
-    return stage < FIRST_GLASS_STAGE ? 2 : is_heavy(stage) ? 8 : 16;
+    return stage < FIRST_GLASS_STAGE ? 2 : IS_HEAVY_STAGE(stage) ? 8 : 16;
 }
 
 static void share_out(const Backend *backend, const Sim *sim, Stage stage, Run *run, uint32_t count,
@@ -116,7 +110,7 @@ static void fold_counters(const Sim *sim)
 #define EACH_CASE(id, function, count_of)                       \
     case STAGE_##id:                                            \
         share_out(backend, sim, stage, run_##id, count_of(sim), \
-                  is_heavy(stage) ? 64 : CHUNK_BITS);           \
+                  IS_HEAVY_STAGE(stage) ? 64 : CHUNK_BITS);     \
         break;
 
 #define MARK_CASE(id, function, count_of, set) EACH_CASE(id, function, count_of)

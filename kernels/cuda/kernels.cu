@@ -19,7 +19,7 @@
  * has too few particles to hide that wait, so their loops get room to load ahead. */
 constexpr int resident_blocks(Stage stage)
 {
-    return stage == STAGE_FIND_DEPTHS || stage == STAGE_MOVE_SPECKS ? 2 : 4;
+    return IS_HEAVY_STAGE(stage) ? 2 : 4;
 }
 
 #define KERNEL(id, name)                                                              \

@@ -153,6 +153,10 @@ OMBRO_HOT_FN Vec3 v3_add_scaled(Vec3 a, Vec3 b, float factor)
 {
     return v3_add(a, v3_scale(b, factor));
 }
+OMBRO_FN Vec3 v3_mix(Vec3 a, Vec3 b, float share_of_b)
+{
+    return v3_add_scaled(a, v3_sub(b, a), share_of_b);
+}
 OMBRO_HOT_FN float v3_dot(Vec3 a, Vec3 b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;

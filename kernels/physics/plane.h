@@ -23,6 +23,11 @@ OMBRO_HOT_FN Vec2 v2_add_scaled(Vec2 a, Vec2 b, float factor)
     return v2(a.x + b.x * factor, a.y + b.y * factor);
 }
 
+OMBRO_FN Vec2 v2_mix(Vec2 a, Vec2 b, float share_of_b)
+{
+    return v2(mix_f(a.x, b.x, share_of_b), mix_f(a.y, b.y, share_of_b));
+}
+
 OMBRO_HOT_FN float v2_dot(Vec2 a, Vec2 b)
 {
     return a.x * b.x + a.y * b.y;

@@ -83,9 +83,8 @@ OMBRO_FN bool land(const Sim *sim, Thrower impact, Tally tally)
 
 OMBRO_FN Motion part_way(Motion from, Motion to, float share)
 {
-    const Motion motion = {
-        v3_add_scaled(from.position_m, v3_sub(to.position_m, from.position_m), share),
-        v3_add_scaled(from.velocity_m_s, v3_sub(to.velocity_m_s, from.velocity_m_s), share)};
+    const Motion motion = {v3_mix(from.position_m, to.position_m, share),
+                           v3_mix(from.velocity_m_s, to.velocity_m_s, share)};
     return motion;
 }
 

@@ -74,8 +74,7 @@ OMBRO_FN Drift undisturbed_drift(const Sim *sim, uint32_t volume_pl, float y_m)
     if (sim->rain.has_lags)
         lag = mix_lags(lag_at(sim, size, y_m), lag_at(sim, size + 1, y_m), between);
     const Vec3 *drifts = &sim->state->drift_m_s[size];
-    Drift drift = {scale_horizontal(v3_add_scaled(drifts[0], v3_sub(drifts[1], drifts[0]), between),
-                                    lag.wind_share),
+    Drift drift = {scale_horizontal(v3_mix(drifts[0], drifts[1], between), lag.wind_share),
                    lag.fall_share};
     drift.velocity_m_s.y -= sim->rain.fall_m_s[flight] * lag.fall_share;
     return drift;

@@ -76,11 +76,6 @@ OMBRO_FN const ChartNode *nearest_node(Patch patch)
     return (patch.share.y < 0.5f ? patch.low : patch.high) + (patch.share.x >= 0.5f);
 }
 
-OMBRO_FN Vec3 v3_mix(Vec3 a, Vec3 b, float share_of_b)
-{
-    return v3_add_scaled(a, v3_sub(b, a), share_of_b);
-}
-
 OMBRO_FN Vec3 position_in(Patch patch)
 {
     return v3_mix(v3_mix(patch.low[0].position_m, patch.low[1].position_m, patch.share.x),

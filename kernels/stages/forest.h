@@ -17,14 +17,13 @@ OMBRO_FN uint32_t find_root(uint32_t *parents, uint32_t member)
     return member;
 }
 
-/* Returns what was the root of both a moment ago. */
-OMBRO_FN uint32_t unite(uint32_t *parents, uint32_t first, uint32_t second)
+OMBRO_FN void unite(uint32_t *parents, uint32_t first, uint32_t second)
 {
     for (;;) {
         first = find_root(parents, first);
         second = find_root(parents, second);
         const uint32_t low = min_u(first, second), high = max_u(first, second);
         if (low == high || replace_if(&parents[high], high, low))
-            return low;
+            return;
     }
 }

@@ -86,3 +86,6 @@ typedef enum Stage {
 #undef STAGE_ID
 
 #define FIRST_GLASS_STAGE STAGE_FIND_DEPTHS
+
+/* Sums over an SPH particle's neighbours are a hundred times the work of most elements. */
+#define IS_HEAVY_STAGE(stage) ((stage) == STAGE_FIND_DEPTHS || (stage) == STAGE_MOVE_SPECKS)

@@ -80,11 +80,6 @@ OMBRO_FN Vec2 lattice_values(uint32_t key, uint32_t x, uint32_t y)
     return v2((float)(mixed & 0xffff) * 0x1p-15f - 1, (float)(mixed >> 16) * 0x1p-15f - 1);
 }
 
-OMBRO_FN Vec2 v2_mix(Vec2 a, Vec2 b, float share_of_b)
-{
-    return v2(mix_f(a.x, b.x, share_of_b), mix_f(a.y, b.y, share_of_b));
-}
-
 /* Value noise on a lattice of 2^shift spots, which is sheared so that no run can follow it. */
 OMBRO_FN Vec2 smooth_noise(uint32_t key, Spot spot, uint32_t shift)
 {

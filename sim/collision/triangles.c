@@ -49,9 +49,9 @@ static void collect_pane(Collection *collection, const Pane *pane, uint32_t obje
         Vec2 chart_m[3];
         for (size_t i = 0; i < 3; i++) {
             const PaneVertex *vertex = &pane->vertices[pane->indices[first + i]];
-            corners[i] = v3((float)(pane->origin_m[0] - origin_m[0] + vertex->position_m.x),
-                            (float)(pane->origin_m[1] - origin_m[1] + vertex->position_m.y),
-                            (float)(pane->origin_m[2] - origin_m[2] + vertex->position_m.z));
+            float moved_m[3];
+            pane_point(pane, vertex->position_m, origin_m, moved_m);
+            corners[i] = v3(moved_m[0], moved_m[1], moved_m[2]);
             chart_m[i] = v2(vertex->chart_m[0], vertex->chart_m[1]);
         }
         if (collect(collection, (Triangle){corners[0], corners[1], corners[2], object}) &&

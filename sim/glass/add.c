@@ -111,16 +111,16 @@ static ombro_status check_room(ombro_world *world, size_t count, GlassState *sta
                                ombro_error *error)
 {
     Glass glass = world->sim.glass;
-    TRY(world_audit(world, error));
     world_copy(world, state, glass.state, sizeof *state);
-    state->loose_caps = world->glass.caps;
-    state->loose_specks = world->glass.specks;
+    world_copy(world, &state->loose_caps, &glass.cap_grid.starts.head->total,
+               sizeof state->loose_caps);
+    TRY(world_status(world, error));
     glass.state = state;
     if (count > room_for_caps(&glass))
         return FAIL(error, OMBRO_BAD_INPUT,
                     "%zu drops do not fit in the %u free places; raise glass.max_drops", count,
                     room_for_caps(&glass));
-    return world_status(world, error);
+    return OMBRO_OK;
 }
 
 static ombro_status add_arrivals(ombro_world *world, GlassState state, const Arrival *arrivals,

@@ -1,16 +1,11 @@
 /* The glass's part of the audit and of the report. */
 #include "kernels/stages/glass_query.h"
-#include "sim/world/world.h"
+#include "sim/world/totals.h"
 
 void glass_run_audit(ombro_world *world)
 {
     world_run(world, STAGE_CLEAR_PANE_AUDITS);
     world_run(world, STAGE_AUDIT_GLASS);
-}
-
-static json_int_t count_of(const ombro_world *world, uint32_t counter)
-{
-    return (json_int_t)world->audit.totals[counter].low;
 }
 
 void glass_read_audit(ombro_world *world)
@@ -41,20 +36,20 @@ json_t *report_glass(const ombro_world *world)
 {
     const Glass *glass = &world->sim.glass;
     const HostGlass *host = &world->glass;
-    const Total *totals = world->audit.totals;
-    return json_pack(
-        "{sI sI sI sf sf sf sf sf sI sf sI sI sI so}", "drops",
-        (json_int_t)host->caps + host->state.flow_count, "awake_drops",
-        (json_int_t)host->state.flow_count, "particles", (json_int_t)host->specks, "water_m3",
-        (double)totals[AUDIT_GLASS_WATER].recent * PICOLITRE_M3, "landed_m3",
-        total_m3(totals[WATER_TO_GLASS]), "dripped_m3", total_m3(totals[WATER_DRIPPED]), "dt_s",
-        world->sim.step_s / (glass->ticks_per_step * glass->substeps_per_tick), "support_m",
-        (double)glass->support_m, "particle_steps", count_of(world, SPECK_STEPS), "mean_neighbours",
-        (double)count_of(world, SPECK_NEIGHBOURS) /
-            fmax(1, (double)count_of(world, SPECKS_SURVEYED)),
-        "landings_refused", count_of(world, ARRIVALS_REFUSED), "wakes_refused",
-        count_of(world, FLOWS_DENIED), "particles_braked", count_of(world, SPECKS_BRAKED), "events",
-        report_events(world));
+    return json_pack("{sI sI sI sf sf sf sf sf sI sf sI sI sI so}", "drops",
+                     (json_int_t)host->caps + host->state.flow_count, "awake_drops",
+                     (json_int_t)host->state.flow_count, "particles", (json_int_t)host->specks,
+                     "water_m3", cubic_metres(found(world, AUDIT_GLASS_WATER)), "landed_m3",
+                     cubic_metres(total_of(world, WATER_TO_GLASS)), "dripped_m3",
+                     cubic_metres(total_of(world, WATER_DRIPPED)), "dt_s",
+                     world->sim.step_s / (glass->ticks_per_step * glass->substeps_per_tick),
+                     "support_m", (double)glass->support_m, "particle_steps",
+                     count_of(world, SPECK_STEPS), "mean_neighbours",
+                     (double)count_of(world, SPECK_NEIGHBOURS) /
+                         fmax(1, (double)count_of(world, SPECKS_SURVEYED)),
+                     "landings_refused", count_of(world, ARRIVALS_REFUSED), "wakes_refused",
+                     count_of(world, FLOWS_DENIED), "particles_braked",
+                     count_of(world, SPECKS_BRAKED), "events", report_events(world));
 }
 
 json_t *report_panes(const ombro_world *world)
@@ -68,7 +63,7 @@ json_t *report_panes(const ombro_world *world)
             report, pane->name,
             json_pack("{sI sf s[ff] sf sI}", "index", (json_int_t)i, "area_m2", pane->area_m2,
                       "chart_m", (double)pane->size_m[0], (double)pane->size_m[1], "water_m3",
-                      (double)audit.water_pl * PICOLITRE_M3, "drops", (json_int_t)audit.drops));
+                      cubic_metres(audit.water_pl), "drops", (json_int_t)audit.drops));
     }
     return report;
 }

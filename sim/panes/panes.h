@@ -51,6 +51,15 @@ typedef struct Panes {
 /* Takes over the pane's memory in any case. A NULL name is taken for lack of memory. */
 ombro_status panes_add(Panes *panes, Pane *pane, ombro_error *error);
 
+/* A point of the pane, measured from another origin. */
+static inline void pane_point(const Pane *pane, Vec3 point_m, const double origin_m[3],
+                              float moved_m[3])
+{
+    const float from_m[3] = {point_m.x, point_m.y, point_m.z};
+    for (int i = 0; i < 3; i++)
+        moved_m[i] = (float)(pane->origin_m[i] - origin_m[i] + from_m[i]);
+}
+
 void pane_extend_bounds(const Pane *pane, Bounds *bounds);
 
 /* Whether the pane's bounds meet the box. */

@@ -24,8 +24,8 @@ static void add_leaves(Builder *builder, Vec3 start, Vec3 end, uint32_t seed)
     for (int i = 0; i < LEAVES_A_TWIG; i++) {
         const uint32_t own = subseed(seed, 100 + i);
         const Vec3 offset = draw_offset(own, 0);
-        const Vec3 stalk = v3_add_scaled(
-            v3_add_scaled(start, v3_sub(end, start), share(i + 1, LEAVES_A_TWIG)), offset, 0.17f);
+        const Vec3 stalk =
+            v3_add_scaled(v3_mix(start, end, share(i + 1, LEAVES_A_TWIG)), offset, 0.17f);
         const Vec3 facing = v3_add(draw_offset(own, 1), v3(0, 1.1f, 0));
         const Vec3 across = normal_of(facing, offset), along = normal_of(across, facing);
         const float length = draw_between(own, 2, 0.13f, 0.21f);

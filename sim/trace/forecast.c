@@ -55,8 +55,8 @@ static Traffic foresee_traffic(ombro_world *world, Box region, double steps)
                      (double)totals[FORECAST_PANE_LANDINGS].recent / FORECAST_TIME_S};
 }
 
-/* In steady rain a pane holds the raindrops of about four seconds and a few of their droplets, up
- * to 100,000 drops a square metre. Those above a given size cover about a seventh of it. */
+/* A pane keeps what lands, two drops for each raindrop, up to 100,000 drops a square metre. Those
+ * above a given size cover about a seventh of it. */
 static double foresee_glass(const ombro_world *world, double landings_per_s, double frames,
                             Forecast *forecast)
 {
@@ -109,7 +109,8 @@ ombro_status forecast_trace(ombro_world *world, Forecast *forecast, ombro_error 
     Box region;
     uint32_t present;
     TRY(find_region(world, &region, error));
-    TRY(world_audit(world, error));
+    if (has_glass(&world->sim))
+        TRY(world_audit(world, error));
     const Traffic traffic = foresee_traffic(world, region, steps);
     TRY(world_mark_sample(world, (Sample){region, 1 << FAMILY_BITS, 1}, &present, error));
 

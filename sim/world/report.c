@@ -2,20 +2,7 @@
 #include "kernels/stages/glass_query.h"
 #include "sim/base/json.h"
 #include "sim/base/text.h"
-#include "sim/world/world.h"
-
-__extension__ typedef __int128 Water;
-
-static Water total_of(const ombro_world *world, uint32_t counter)
-{
-    const Total total = world->audit.totals[counter];
-    return (Water)total.high << 64 | total.low;
-}
-
-static uint64_t found(const ombro_world *world, uint32_t counter)
-{
-    return world->audit.totals[counter].recent;
-}
+#include "sim/world/totals.h"
 
 static uint64_t hash_totals(const ombro_world *world, uint64_t hash, uint32_t first, uint32_t end)
 {
@@ -55,15 +42,6 @@ ombro_status ombro_world_hash(ombro_world *world, uint64_t *hash, ombro_error *e
     TRY(world_audit(world, error));
     *hash = world->audit.hash;
     return OMBRO_OK;
-}
-
-static double cubic_metres(Water picolitres)
-{
-    return (double)picolitres * PICOLITRE_M3;
-}
-static json_int_t count_of(const ombro_world *world, uint32_t counter)
-{
-    return (json_int_t)total_of(world, counter);
 }
 
 /* The air and the panes are counted drop by drop. Nothing soaks in, and other surfaces keep what

@@ -63,11 +63,6 @@ static inline void run_all(Backend *backend, const Sim *sim, const Stage *stages
 #define RUN(...) \
     run_all(backend, sim, (const Stage[]){__VA_ARGS__}, COUNT_OF(((const Stage[]){__VA_ARGS__})))
 
-static inline double total_m3(Total total)
-{
-    return ((double)total.high * 0x1p64 + (double)total.low) * PICOLITRE_M3;
-}
-
 static inline void world_copy(ombro_world *world, void *to, const void *from, size_t bytes)
 {
     if (bytes > 0 && !world->backend->failure[0])

@@ -22,8 +22,8 @@ typedef struct ombro_view {
     double fov_y_deg;
     double exposure_s;
     double lag_s; /* how long before the world's time the exposure ends: 0 to sim.dt_s */
-    double
-        aperture_m; /* the lens's diameter, which is focal length over f-number; 0 for a pinhole */
+    /* The lens's diameter, which is focal length over f-number; 0 for a pinhole. */
+    double aperture_m;
     double focus_m; /* the depth that is sharp; 0 for that of look_at_m */
     /* The scene's camera, counted from 1, whose cover glass is fixed to this view; 0 for none. */
     int64_t camera;
