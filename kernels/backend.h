@@ -11,7 +11,7 @@
 extern "C" {
 #endif
 
-enum { MAX_CPU_THREADS = 1024, BACKEND_CLOCKS = 8 };
+enum { MAX_CPU_THREADS = 1024, BACKEND_CLOCKS = 12 };
 
 typedef struct Backend Backend;
 

@@ -23,6 +23,9 @@ add_library(
   trace/vtkhdf.c trace/writer.c
   world/geometry.c world/machine.c world/memory.c world/pool.c world/rain.c world/read.c
   world/report.c world/sources.c world/step.c world/weather_tables.c world/world.c)
+add_subdirectory(ground)
+add_subdirectory(ripples)
+add_subdirectory(snapshot)
 ombro_embed(ombro_sim builtin_scenes
             scene/builtin/gauge.yaml scene/builtin/shelter.yaml scene/builtin/street.yaml
             scene/builtin/window.yaml scene/builtin/windscreen.yaml)

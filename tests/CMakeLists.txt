@@ -21,16 +21,24 @@ ombro_test(neighbours SOURCES kernels/test_neighbours.c)
 ombro_test(grid SOURCES sim/test_grid.c LIBRARIES ombro_sim)
 ombro_test(locale SOURCES sim/test_locale.c LIBRARIES test_worlds ombro)
 
-# These suites run on both back ends. Without a GPU, NAME_cuda reports itself skipped.
+# ombro_world_test(NAME file...) runs on both back ends. Without a GPU, NAME_cuda is skipped.
+function(ombro_world_test name)
+  ombro_test(${name} SOURCES ${ARGN} LIBRARIES test_worlds ombro_sim)
+  add_test(NAME ${name}_cuda COMMAND test_${name} cuda WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name}_cuda PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
+endfunction()
+
 foreach(suite physics/fall physics/gauge physics/runs physics/sessile physics/sizes physics/splash
               sim/glass sim/glass_limits sim/repeat sim/watertight sim/world)
   cmake_path(GET suite FILENAME name)
   cmake_path(GET suite PARENT_PATH folder)
-  ombro_test(${name} SOURCES ${folder}/test_${name}.c LIBRARIES test_worlds ombro_sim)
-  add_test(NAME ${name}_cuda COMMAND test_${name} cuda WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(${name}_cuda PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
+  ombro_world_test(${name} ${folder}/test_${name}.c)
 endforeach()
 
+add_subdirectory(sim/ground)
+add_subdirectory(sim/materials)
+add_subdirectory(sim/ripples)
+add_subdirectory(sim/snapshot)
 add_subdirectory(sim/model)
 add_subdirectory(sim/panes)
 add_subdirectory(sim/shapes)

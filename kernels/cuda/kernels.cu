@@ -8,6 +8,7 @@
 #include "kernels/stages/forecast.h"
 #include "kernels/stages/glass_query.h"
 #include "kernels/stages/reshape.h"
+#include "kernels/stages/ripples/all.h"
 #include "kernels/stages/streaks.h"
 
 #include <algorithm>

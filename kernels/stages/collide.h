@@ -95,8 +95,8 @@ OMBRO_FN Thrower impact_on(const Sim *sim, Particle drop, Motion next, Hit hit)
     const Vec3 from = drop.motion.position_m;
     drop.motion = part_way(drop.motion, next, hit.share);
     const Thrower impact = {
-        drop, 0,         from, triangle_normal(triangle, from), 1 - hit.share, triangle->object,
-        0,    NO_ARRIVAL};
+        drop, 0,          from,   triangle_normal(triangle, from), 1 - hit.share, triangle->object,
+        0,    NO_ARRIVAL, NO_CELL};
     return impact;
 }
 

@@ -8,7 +8,8 @@ enum {
     AUDIT_WATER,
     AUDIT_PARTICLES /* by Kind */,
     AUDIT_DROPS = AUDIT_PARTICLES + AIRBORNE_KINDS /* by Kind */,
-    AUDIT_END = AUDIT_DROPS + AIRBORNE_KINDS
+    AUDIT_RIPPLES = AUDIT_DROPS + AIRBORNE_KINDS,
+    AUDIT_END = AUDIT_RIPPLES + 8
 };
 
 OMBRO_FN uint64_t hash_with_pair(uint64_t hash, float first, float second)

@@ -8,6 +8,8 @@
 #include "kernels/stages/atomics.h"
 #include "kernels/stages/clearance.h"
 #include "kernels/stages/glass.h"
+#include "kernels/stages/ground/state.h"
+#include "kernels/stages/ripples/state.h"
 
 /* ---- Particles ---- */
 
@@ -60,7 +62,10 @@ typedef enum Counter {
     SPECKS_BRAKED,
     SPECKS_SURVEYED, /* once a tick, for their neighbours */
     SPECK_NEIGHBOURS,
-    EXTRA_PARCELS, /* by level: what this step's splashes want beyond one parcel each */
+    RIPPLES,
+    EXTRA_PARCELS =
+        RIPPLES +
+        RIPPLE_COUNTERS, /* by level: what this step's splashes want beyond one parcel each */
     QUERY = EXTRA_PARCELS + THINNING_LEVELS, /* scratch for stages outside the step */
     GAUGES = QUERY + QUERY_COUNTERS          /* GAUGE_COUNTERS for each gauge */
 } Counter;
@@ -140,6 +145,7 @@ typedef struct Thrower {
     float rest_of_step;
     uint32_t object, rank; /* its place among the step's suspects */
     uint32_t arrival;      /* on a pane, or NO_ARRIVAL */
+    uint32_t cell;         /* that takes its water, or NO_CELL */
 } Thrower;
 
 typedef struct ImpactRow {
@@ -238,4 +244,6 @@ typedef struct Sim {
     Query query;
 
     Glass glass;
+    Ground ground;
+    Ripples ripples;
 } Sim;

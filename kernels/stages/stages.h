@@ -10,6 +10,8 @@
  */
 #pragma once
 
+#include "kernels/stages/ripples/list.h"
+
 #define AIR_STAGES(ONCE, EACH, MARK, SCAN)                               \
     EACH(UPDATE_WIND, update_wind, lag_sizes)                            \
     SCAN(COUNT_FILLING, count_filling, rain_tiles, rain.births)          \
@@ -75,7 +77,7 @@
     ONCE(FINISH_BLOBS, finish_blobs)                                         \
     EACH(PACK_MIST, pack_mist, mist_bytes)
 
-#define STAGES(...) AIR_STAGES(__VA_ARGS__) GLASS_STAGES(__VA_ARGS__)
+#define STAGES(...) AIR_STAGES(__VA_ARGS__) RIPPLE_STAGES(__VA_ARGS__) GLASS_STAGES(__VA_ARGS__)
 
 #define STAGE_ID(id, ...) STAGE_##id,
 typedef enum Stage {

@@ -82,8 +82,10 @@ static ombro_status check_item(const ombro_scene *scene, Section section, const 
         return pane_item_check(scene, item, error);
     case IN_CAMERAS:
         return check_camera(item, error);
-    default:
+    case IN_LIGHTS:
         return check_direction(item, LIGHT_DIRECTION, error);
+    default:
+        return OMBRO_OK;
     }
 }
 

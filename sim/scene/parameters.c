@@ -36,7 +36,8 @@ const ombro_parameter *ombro_parameter_at(size_t index)
 
 const char *list_name(Section section)
 {
-    static const char *const names[] = {"", "objects", "gauges", "panes", "cameras", "lights"};
+    static const char *const names[] = {"",       "objects", "gauges",  "panes",
+                                        "drains", "ponds",   "cameras", "lights"};
     return names[section];
 }
 

@@ -11,6 +11,8 @@ typedef enum Section {
     IN_OBJECTS,
     IN_GAUGES,
     IN_PANES,
+    IN_DRAINS,
+    IN_PONDS,
     IN_CAMERAS,
     IN_LIGHTS,
     SECTION_COUNT

@@ -168,9 +168,10 @@ ombro_status scene_find_or_add(ombro_scene *scene, Section section, const char *
         return OMBRO_OK;
     List *list = &scene->lists[section];
     const char *place_text = where ? where : list_name(section);
-    const size_t limit = section == IN_GAUGES  ? MAX_GAUGES
-                         : section == IN_PANES ? MAX_PANES
-                                               : MAX_ITEMS;
+    const size_t limit = section == IN_GAUGES                          ? MAX_GAUGES
+                         : section == IN_PANES                         ? MAX_PANES
+                         : section == IN_DRAINS || section == IN_PONDS ? MAX_DRAINS
+                                                                       : MAX_ITEMS;
     if (!is_good_name(name))
         return FAIL(error, OMBRO_BAD_INPUT,
                     "%s: a name must be one line of UTF-8 text, of 1 to %d bytes", place_text,

@@ -3,7 +3,13 @@
 
 #include "sim/scene/value.h"
 
-enum { SCENE_VERSION = 1, MAX_ITEMS = 20000, MAX_GAUGES = 256, MAX_NAME_BYTES = 200 };
+enum {
+    SCENE_VERSION = 1,
+    MAX_ITEMS = 20000,
+    MAX_GAUGES = 256,
+    MAX_DRAINS = 1024,
+    MAX_NAME_BYTES = 200
+};
 
 /* The name of the camera that a scene without one gets. */
 #define DEFAULT_CAMERA "main"

@@ -22,7 +22,8 @@ static ombro_status upload_surfaces(ombro_world *world, ombro_error *error)
     for (size_t i = 0; i < objects->count; i++) {
         surfaces[i].roughness_m =
             roughness_m[(int)item_number(&objects->items[i], OBJECT_MATERIAL)];
-        surfaces[i].is_wet = item_number(&objects->items[i], OBJECT_WET) != 0;
+        surfaces[i].is_wet = !item_given(&objects->items[i], OBJECT_WET) ||
+                             item_number(&objects->items[i], OBJECT_WET) != 0;
     }
     for (size_t i = objects->count; i < count; i++)
         surfaces[i] = (Surface){(float)(GLASS_ROUGHNESS_UM * 1e-6), false};

@@ -31,8 +31,9 @@ static void throw_droplets(Backend *backend, const Sim *sim)
 static const struct {
     const char *name;
     void (*run)(Backend *, const Sim *);
-} phases[] = {{"emit", emit_rain},   {"advance", advance_drops}, {"collide", resolve_impacts},
-              {"books", keep_books}, {"splash", throw_droplets}, {"glass", flow_on_glass}};
+} phases[] = {{"emit", emit_rain},     {"advance", advance_drops}, {"collide", resolve_impacts},
+              {"books", keep_books},   {"splash", throw_droplets}, {"glass", flow_on_glass},
+              {"ripples", age_ripples}};
 
 _Static_assert(COUNT_OF(phases) < BACKEND_CLOCKS, "each phase needs a clock");
 

@@ -103,7 +103,7 @@ static ombro_status place_domain(ombro_world *world, ombro_error *error)
 }
 
 static ombro_status build(ombro_world *world, const ombro_scene *scene, ombro_world_options options,
-                          ombro_error *error)
+                          bool is_unspun, ombro_error *error)
 {
     TRY(scene_copy(scene, &world->scene, error));
     TRY(scene_check(world->scene, error));
@@ -119,11 +119,13 @@ static ombro_status build(ombro_world *world, const ombro_scene *scene, ombro_wo
     TRY(glass_start(world, error));
     TRY(world_allocate_pool(world, error));
     TRY(world_start_weather(world, error));
+    (void)is_unspun;
+    TRY(ripples_start(world, error));
     return ombro_world_wait(world, error);
 }
 
-ombro_status ombro_world_create(const ombro_scene *scene, const ombro_world_options *options,
-                                ombro_world **world, ombro_error *error)
+ombro_status world_create(const ombro_scene *scene, const ombro_world_options *options,
+                          bool is_unspun, ombro_world **world, ombro_error *error)
 {
     REQUIRE(scene && world, error);
     ombro_world_options whole;
@@ -133,12 +135,18 @@ ombro_status ombro_world_create(const ombro_scene *scene, const ombro_world_opti
     if (made)
         made->edits = json_array();
     const ombro_status status =
-        made && made->edits ? build(made, scene, whole, error) : FAIL_MEMORY(error);
+        made && made->edits ? build(made, scene, whole, is_unspun, error) : FAIL_MEMORY(error);
     if (status == OMBRO_OK)
         *world = made;
     else
         ombro_world_destroy(made);
     return status;
+}
+
+ombro_status ombro_world_create(const ombro_scene *scene, const ombro_world_options *options,
+                                ombro_world **world, ombro_error *error)
+{
+    return world_create(scene, options, false, world, error);
 }
 
 void ombro_world_destroy(ombro_world *world)
@@ -191,7 +199,9 @@ static ombro_status apply_edit(ombro_world *world, Item *item, Key key, const ch
     TRY(scene_check(world->scene, error));
     if (is_air(name))
         glass_set_air(world);
-    return is_weather(name) ? world_set_weather(world, error) : OMBRO_OK;
+    if (is_weather(name))
+        TRY(world_set_weather(world, error));
+    return ripples_follow_edit(world, name, error);
 }
 
 ombro_status ombro_world_set(ombro_world *world, const char *key, const char *value,
@@ -213,7 +223,7 @@ ombro_status ombro_world_set(ombro_world *world, const char *key, const char *va
         return status;
     }
     item_free(&before);
-    if (is_weather(key) || is_air(key))
+    if (is_weather(key) || is_air(key) || strncmp(key, "ripples.", 8) == 0)
         json_array_append_new(
             world->edits,
             json_pack("{sI ss ss}", "step", (json_int_t)world->steps, "key", key, "value", value));

@@ -3,6 +3,7 @@
 
 #include "kernels/backend.h"
 #include "sim/glass/glass.h"
+#include "sim/ripples/ripples.h"
 #include "sim/scene/resolve.h"
 #include "sim/world/memory.h"
 
@@ -38,6 +39,7 @@ struct ombro_world {
     uint64_t steps, added_drops;
 
     HostGlass glass;
+    HostRipples ripples;
     Drag drags[FLIGHT_CLASSES];
     RainFacts rain;
     Box winds_m_s; /* holds every wind so far, which drops may still be following */
@@ -69,7 +71,11 @@ static inline void world_copy(ombro_world *world, void *to, const void *from, si
         world->backend->call->copy(world->backend, to, from, bytes);
 }
 
-/* world.c: the back end's failure, if it has had one. */
+/* world.c. An unspun world skips sim.spin_up_s, for a snapshot to overwrite its state. */
+ombro_status world_create(const ombro_scene *scene, const ombro_world_options *options,
+                          bool is_unspun, ombro_world **world, ombro_error *error);
+
+/* The back end's failure, if it has had one. */
 ombro_status world_status(const ombro_world *world, ombro_error *error);
 
 Vec3 world_local_point(const ombro_world *world, const double point_m[3]);

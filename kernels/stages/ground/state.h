@@ -1,0 +1,109 @@
+/* The state of water on everything but panes.
+ *
+ * Faces that look up carry columns of shallow water, in layers over a lattice of squares. Walls,
+ * undersides and whatever is too narrow for a column carry patches, each the part of the surface
+ * that lies in one cube and looks one of six ways. Both are cells, and hold whole picolitres. */
+#pragma once
+
+#include "kernels/ground_layout.h"
+#include "kernels/physics/film_laws.h"
+#include "kernels/stages/scan.h"
+
+/* In place of a cell that water goes to. */
+#define NO_CELL 0xffffffffu /* it cannot go there */
+#define TO_AIR 0xfffffffeu  /* it drips */
+#define TO_OUTSIDE 0xfffffffdu
+
+#define NO_DRAIN 0xffffu
+
+/* Opposite sides differ in the lowest bit. */
+typedef enum Side { PLUS_X, MINUS_X, PLUS_Z, MINUS_Z, SIDE_COUNT } Side;
+
+/* The four faces of a column. */
+typedef struct __attribute__((aligned(16))) Borders {
+    uint32_t neighbours[SIDE_COUNT]; /* each has this column as its own; or NO_CELL */
+    float sills_m[SIDE_COUNT];       /* what water must rise over, from the bed */
+    uint32_t outlets[SIDE_COUNT];    /* where it goes if it falls over an edge there */
+} Borders;
+
+typedef struct WetPatch {
+    Vec3 point_m, normal; /* on the surface, near the middle */
+    Vec3 lip_m;           /* where its drips start */
+} WetPatch;
+
+/* How a patch's film runs. */
+typedef struct __attribute__((aligned(16))) Course {
+    float area_m2, width_m; /* the width is across the flow */
+    float steepness;        /* the sine of the slope */
+    uint32_t outlet;
+} Course;
+
+typedef struct __attribute__((aligned(4))) Footing {
+    uint16_t material, drain;
+} Footing;
+
+/* A cell's free water is the wrapping sum of the two. */
+typedef struct __attribute__((aligned(16))) Store {
+    uint64_t landed_pl; /* from the air, since the start, less what splashed off again */
+    uint64_t moved_pl;  /* by all else */
+} Store;
+
+/* Water that is out of the flow. */
+typedef struct __attribute__((aligned(16))) Held {
+    uint64_t soaked_pl;  /* in the pores near the surface */
+    uint64_t hanging_pl; /* at an edge, until it makes a drip */
+} Held;
+
+/* Through a column's PLUS_X and PLUS_Z faces. */
+typedef struct __attribute__((aligned(16))) Current {
+    float speeds_m_s[2];
+    float discharges_m2_s[2];
+} Current;
+
+/* While a world spins up. */
+typedef struct SpinUp {
+    const uint32_t *volumes_pl; /* SPIN_UP_SIZES drops, each for an equal share of the rain */
+    uint64_t *rates_pl;         /* by cell, then one for what leaves: water in RATE_TICKS ticks */
+    float level_pl_m2;          /* what open ground takes in that time */
+    uint32_t first_packet, packet_count, packets_in_all;
+    uint64_t gust_steps;
+} SpinUp;
+
+enum { SPIN_UP_SIZES = 256, RATE_TICKS = 1024 };
+
+typedef struct Ground {
+    uint32_t column_count, cell_count; /* no cells where ground.water is off, nor the rest */
+
+    float cell_m, min_x_m, min_z_m; /* the first square's low corner */
+    uint32_t count_x, count_z;
+    uint32_t *square_starts; /* by square, and one more: its first column */
+    struct Bed *beds;
+    Borders *borders;
+
+    float patch_m;
+    Vec3 patch_min_m;
+    const struct PatchEntry *patch_table;
+    uint32_t patch_mask;
+    WetPatch *patches; /* by cell, less column_count; likewise the courses */
+    Course *courses;
+
+    Footing *footings;
+    const Film *films;            /* by material */
+    const float *drain_rates_m_s; /* by drain: how fast it can lower the water over it */
+    uint32_t drain_count, first_drain_counter;
+
+    /* The state: all that a step leaves for the next. */
+    Store *stores;
+    Held *held;
+    float *depths_m; /* at the start of the last tick, which is what impacts meet */
+    Current *currents;
+    uint64_t *tick;
+
+    Current *next_currents;
+    BitSet dripping; /* by cell */
+    Scan drips;      /* by cell that drips; also by square while the columns are made */
+
+    float tick_s, evaporation_m_s;
+    uint32_t steps_per_tick, ticks_per_step; /* one of them is 1 */
+    SpinUp spin_up;
+} Ground;
