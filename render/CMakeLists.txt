@@ -6,9 +6,11 @@ find_package(PNG REQUIRED)
 find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
 
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
+include(ripple_layouts.cmake)
 add_library(ombro_shaders STATIC shader_source.c)
 ombro_embed(ombro_shaders shader_files ${shaders} ${PROJECT_SOURCE_DIR}/kernels/glass_layout.h
-            ${PROJECT_SOURCE_DIR}/kernels/streak_layout.h)
+            ${PROJECT_SOURCE_DIR}/kernels/ground_layout.h ${PROJECT_SOURCE_DIR}/kernels/streak_layout.h
+            ${ripple_layouts})
 
 add_library(ombro_render SHARED
   camera.c context.c draw.c geometry.c glass.c interop.c lighting.c maps.c output.c pane_tree.c
@@ -16,6 +18,7 @@ add_library(ombro_render SHARED
   passes/clusters.c passes/composite.c passes/defocus.c passes/depth.c passes/glare.c
   passes/glass.c passes/panes.c passes/resolve.c passes/streaks.c passes/surfaces.c passes/tone.c
   passes/water.c)
+include(ripples.cmake)
 set_target_properties(ombro_render PROPERTIES VERSION ${PROJECT_VERSION}
                                               SOVERSION ${PROJECT_VERSION_MAJOR})
 target_include_directories(ombro_render PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

@@ -34,6 +34,9 @@ static ombro_status prepare_frame(ombro_renderer *renderer, const ombro_view *vi
                                                    : PLANE_FAR_GLASS;
         TRY(programs_compile(&renderer->programs, FIRST_LENS_PROGRAM, PROGRAM_PYRAMID + 1, error));
     }
+    frame->has_water = renderer->ground.has_water;
+    if (has_water(renderer))
+        TRY(ripples_fit(renderer, view, error));
     return targets_extend(&renderer->targets, has_panes(renderer), frame->plane_count, error);
 }
 
@@ -93,6 +96,15 @@ void bind_shared_buffers(const ombro_renderer *renderer)
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, LOOKS_BINDING, renderer->geometry.looks);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, RAIN_BINDING, renderer->targets.rain);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, FRONT_RAIN_BINDING, renderer->targets.front_rain);
+}
+
+void bind_ground(const ombro_renderer *renderer)
+{
+    glBindTextureUnit(STANDING_UNIT, renderer->targets.standing);
+    glBindTextureUnit(SQUARES_UNIT, renderer->ground.squares.texture);
+    glBindTextureUnit(BEDS_UNIT, renderer->ground.beds.texture);
+    glBindTextureUnit(PATCHES_UNIT, renderer->ground.patches.texture);
+    glBindTextureUnit(CELLS_UNIT, renderer->shared.tables[SHARED_CELLS].texture);
 }
 
 void begin_passes(ombro_renderer *renderer)

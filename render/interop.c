@@ -8,12 +8,14 @@
 
 #define MEMORY_REMEDY "lower render.max_streaks, glass.max_drops or glass.max_particles"
 
-static void size_buffers(const PictureSource *source, size_t streak_count, size_t blob_count,
-                         size_t bytes[SHARED_COUNT])
+static void size_buffers(const SharedBuffers *shared, const PictureSource *source,
+                         size_t streak_count, size_t blob_count, size_t bytes[SHARED_COUNT])
 {
     bytes[SHARED_STREAKS] = STREAK_HEADER_BYTES + streak_count * sizeof(struct Streak);
     bytes[SHARED_BLOBS] = GLASS_HEADER_BYTES + blob_count * sizeof(struct Blob);
     bytes[SHARED_MIST] = source->mist_bytes;
+    bytes[SHARED_CELLS] = shared->cell_count * sizeof(struct CellWater);
+    bytes[SHARED_RIPPLES] = shared->ripples->shared_bytes;
 }
 
 static ombro_status pack(const SharedBuffers *shared, ombro_world *world,
@@ -22,7 +24,10 @@ static ombro_status pack(const SharedBuffers *shared, ombro_world *world,
 {
     TRY(ombro_private_pack_streaks(world, request, places[SHARED_STREAKS], shared->has_interop,
                                    error));
-    if (shared->count <= SHARED_BLOBS)
+    if (shared->is_filled[SHARED_RIPPLES])
+        TRY(ripples_pack(shared->ripples, world, request, places[SHARED_RIPPLES],
+                         shared->has_interop, error));
+    if (!shared->is_filled[SHARED_BLOBS])
         return OMBRO_OK;
     return ombro_private_pack_glass(world, request->lag_s, places[SHARED_BLOBS],
                                     places[SHARED_MIST], shared->has_interop, error);
@@ -52,7 +57,9 @@ static const char *share_with_cuda(SharedBuffers *shared, int cuda_device)
     result = cudaGLGetDevices(&count, &gl_device, 1, cudaGLDeviceListAll);
     if (result != cudaSuccess || count == 0 || gl_device != cuda_device)
         return "OpenGL is not on the GPU that runs the simulation";
-    for (int i = 0; i < shared->count; i++) {
+    for (int i = 0; i < SHARED_COUNT; i++) {
+        if (!shared->is_filled[i])
+            continue;
         cudaGraphicsResource_t mapping = NULL;
         result = cudaGraphicsGLRegisterBuffer(&mapping, shared->tables[i].buffer,
                                               cudaGraphicsRegisterFlagsWriteDiscard);
@@ -79,20 +86,23 @@ static ombro_status fill_in_place(SharedBuffers *shared, ombro_world *world,
 {
     const PictureSource source = ombro_private_picture_source(world);
     cudaGraphicsResource_t mappings[SHARED_COUNT];
+    int count = 0;
     for (int i = 0; i < SHARED_COUNT; i++)
-        mappings[i] = shared->cuda_mappings[i];
+        if (shared->is_filled[i])
+            mappings[count++] = shared->cuda_mappings[i];
     TRY(check_cuda(cudaSetDevice(source.cuda_device), error));
-    TRY(check_cuda(cudaGraphicsMapResources(shared->count, mappings, source.cuda_stream), error));
+    TRY(check_cuda(cudaGraphicsMapResources(count, mappings, source.cuda_stream), error));
     void *places[SHARED_COUNT] = {0};
     ombro_status status = OMBRO_OK;
-    for (int i = 0; i < shared->count && status == OMBRO_OK; i++) {
+    for (int i = 0; i < SHARED_COUNT && status == OMBRO_OK; i++) {
         size_t size = 0;
-        status =
-            check_cuda(cudaGraphicsResourceGetMappedPointer(&places[i], &size, mappings[i]), error);
+        if (shared->is_filled[i])
+            status = check_cuda(
+                cudaGraphicsResourceGetMappedPointer(&places[i], &size, shared->cuda_mappings[i]),
+                error);
     }
     status = status ? status : pack(shared, world, request, places, error);
-    const cudaError_t unmapped =
-        cudaGraphicsUnmapResources(shared->count, mappings, source.cuda_stream);
+    const cudaError_t unmapped = cudaGraphicsUnmapResources(count, mappings, source.cuda_stream);
     return status == OMBRO_OK ? check_cuda(unmapped, error) : status;
 }
 
@@ -124,15 +134,19 @@ static ombro_status fill_through_host(SharedBuffers *shared, ombro_world *world,
     TRY(pack(shared, world, request, shared->host_copies, error));
     uint32_t streak_count = 0, blob_counts[2] = {0};
     memcpy(&streak_count, shared->host_copies[SHARED_STREAKS], sizeof streak_count);
-    if (shared->count > SHARED_BLOBS)
+    if (shared->is_filled[SHARED_BLOBS])
         memcpy(blob_counts, shared->host_copies[SHARED_BLOBS], sizeof blob_counts);
     const PictureSource source = ombro_private_picture_source(world);
     size_t bytes[SHARED_COUNT];
-    size_buffers(&source, streak_count, (size_t)blob_counts[0] + blob_counts[1], bytes);
+    size_buffers(shared, &source, streak_count, (size_t)blob_counts[0] + blob_counts[1], bytes);
+    if (shared->is_filled[SHARED_RIPPLES])
+        bytes[SHARED_RIPPLES] =
+            ripples_packed_bytes(shared->ripples, shared->host_copies[SHARED_RIPPLES]);
     glNamedBufferSubData(shared->tables[SHARED_STREAKS].buffer, 0,
                          (GLsizeiptr)bytes[SHARED_STREAKS], shared->host_copies[SHARED_STREAKS]);
-    for (int i = SHARED_BLOBS; i < shared->count && i < SHARED_COUNT; i++)
-        write_table(&shared->tables[i], bytes[i], shared->host_copies[i]);
+    for (int i = SHARED_BLOBS; i < SHARED_COUNT; i++)
+        if (shared->is_filled[i])
+            write_table(&shared->tables[i], bytes[i], shared->host_copies[i]);
     return OMBRO_OK;
 }
 
@@ -147,17 +161,19 @@ static Table zeroed_table(GLenum format, size_t bytes)
 }
 
 ombro_status shared_buffers_create(SharedBuffers *shared, const PictureSource *source,
-                                   uint32_t streak_capacity, bool wants_interop, Notes *notes,
-                                   ombro_error *error)
+                                   bool wants_interop, Notes *notes, ombro_error *error)
 {
     const Panes *panes = &source->scenery->panes;
     size_t bytes[SHARED_COUNT];
-    size_buffers(source, streak_capacity, source->blob_capacity, bytes);
+    size_buffers(shared, source, shared->streak_capacity, source->blob_capacity, bytes);
     if (!table_holds(bytes[SHARED_MIST]))
         return FAIL(error, OMBRO_BAD_INPUT,
                     "the panes' mist is more than this OpenGL holds; give fewer panes mist");
-    shared->streak_capacity = streak_capacity;
-    shared->count = panes->wet_count > 0 ? SHARED_COUNT : 1;
+    for (int i = 0; i < SHARED_COUNT; i++)
+        shared->is_filled[i] =
+            i == SHARED_BLOBS || i == SHARED_MIST ? panes->wet_count > 0 : bytes[i] > 0;
+    shared->tables[SHARED_CELLS] = zeroed_table(GL_RGBA32UI, bytes[SHARED_CELLS]);
+    shared->tables[SHARED_RIPPLES] = zeroed_table(GL_RGBA32UI, bytes[SHARED_RIPPLES]);
     shared->tables[SHARED_STREAKS].buffer = buffer_of(0, bytes[SHARED_STREAKS], NULL);
     if (panes->count > 0) {
         shared->tables[SHARED_BLOBS] = zeroed_table(GL_RGBA32UI, bytes[SHARED_BLOBS]);
@@ -173,7 +189,9 @@ ombro_status shared_buffers_create(SharedBuffers *shared, const PictureSource *s
         return OMBRO_OK;
     notes_add(notes, "drops are copied through the host, without CUDA-OpenGL interop: %s",
               obstacle);
-    for (int i = 0; i < shared->count; i++) {
+    for (int i = 0; i < SHARED_COUNT; i++) {
+        if (!shared->is_filled[i])
+            continue;
         shared->host_copies[i] = malloc(bytes[i] + 1);
         if (!shared->host_copies[i])
             return FAIL_MEMORY(error);

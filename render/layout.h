@@ -7,6 +7,8 @@
 typedef unsigned int uint;
 
 #include "kernels/glass_layout.h"
+#include "kernels/ground_layout.h"
 #include "kernels/streak_layout.h"
 #include "render/shaders/glass_tables.h"
 #include "render/shaders/shared_layout.h"
+#include "render/shaders/wet_tables.h"

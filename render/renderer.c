@@ -58,11 +58,20 @@ static ombro_status start(ombro_renderer *renderer, uint32_t flags, ombro_error 
                         error));
     TRY(glass_create(&renderer->glass, context, &source, error));
     if (has_panes(renderer)) {
-        TRY(programs_compile(&renderer->programs, FIRST_PANE_PROGRAM, PROGRAM_COUNT, error));
+        TRY(programs_compile(&renderer->programs, FIRST_PANE_PROGRAM, FIRST_WET_PROGRAM, error));
         probe_create(&renderer->probe);
     }
-    TRY(shared_buffers_create(&renderer->shared, &source, streak_capacity(renderer, &source),
-                              !(flags & OMBRO_RENDER_NO_INTEROP), &renderer->notes, error));
+    const Settings settings = {.scene = ombro_world_scene(renderer->world)};
+    renderer->ground.has_water = settings_number(settings, "ground.water") != 0;
+    if (renderer->ground.has_water) {
+        TRY(programs_compile(&renderer->programs, FIRST_WET_PROGRAM, PROGRAM_COUNT, error));
+        TRY(ripples_create(renderer, error));
+    }
+    renderer->shared = (SharedBuffers){.streak_capacity = streak_capacity(renderer, &source),
+                                       .cell_count = renderer->ground.cell_count,
+                                       .ripples = &renderer->ripples};
+    TRY(shared_buffers_create(&renderer->shared, &source, !(flags & OMBRO_RENDER_NO_INTEROP),
+                              &renderer->notes, error));
     return create_buffers(renderer, error);
 }
 
@@ -106,6 +115,7 @@ void ombro_renderer_destroy(ombro_renderer *renderer)
         glDeleteQueries(TIMESTAMP_COUNT, renderer->timestamps);
         targets_destroy(&renderer->targets);
         shared_buffers_destroy(&renderer->shared);
+        ripples_destroy(&renderer->ripples);
         probe_destroy(&renderer->probe);
         glass_destroy(&renderer->glass);
         geometry_destroy(&renderer->geometry);
@@ -164,7 +174,11 @@ ombro_status ombro_renderer_report(ombro_renderer *renderer, char **json, ombro_
         json_object_set_new(report, "streaks", json_integer(streak_count));
         json_object_set_new(report, "passes_s", pass_times(renderer));
     }
-    *json = json_dumps(report, 0);
+    const ombro_status status = renderer->has_picture && has_water(renderer)
+                                    ? ripples_report(renderer, report, error)
+                                    : OMBRO_OK;
+    *json = status == OMBRO_OK ? json_dumps(report, 0) : NULL;
     json_decref(report);
+    TRY(status);
     return *json ? OMBRO_OK : FAIL_MEMORY(error);
 }

@@ -6,6 +6,7 @@
 
 #include "render/geometry.h"
 #include "render/glass.h"
+#include "render/ground.h"
 #include "render/interop.h"
 #include "render/lighting.h"
 #include "render/probe.h"
@@ -18,8 +19,10 @@
 #define PASSES(PASS) \
     PASS(clusters)   \
     PASS(depth)      \
+    PASS(ripples)    \
     PASS(surfaces)   \
     PASS(resolve)    \
+    PASS(crowns)     \
     PASS(panes)      \
     PASS(streaks) PASS(composite) PASS(water) PASS(glass) PASS(defocus) PASS(glare) PASS(tone)
 
@@ -36,6 +39,8 @@ struct ombro_renderer {
     Programs programs;
     Geometry geometry;
     Glass glass;
+    GroundTables ground;
+    RipplePicture ripples;
     Probe probe;
     SharedBuffers shared;
     Targets targets;
@@ -63,6 +68,14 @@ static inline bool has_panes(const ombro_renderer *renderer)
 {
     return renderer->glass.group_count > 0;
 }
+
+static inline bool has_water(const ombro_renderer *renderer)
+{
+    return renderer->frame.has_water;
+}
+
+/* What ground.glsl and standing.glsl read. */
+void bind_ground(const ombro_renderer *renderer);
 
 static inline void use_program(const ombro_renderer *renderer, ProgramId program)
 {

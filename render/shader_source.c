@@ -11,6 +11,7 @@ extern const EmbeddedFile shader_files[];
 #define MAPPED "#define MAPPED\n"
 #define MULTISAMPLED "#define MULTISAMPLED\n"
 #define PANES "#define PANES\n"
+#define RECIPE(id, file, definitions) [PROGRAM_##id] = {{file}, definitions},
 
 const ProgramRecipe program_recipes[PROGRAM_COUNT] = {
     [PROGRAM_CLEAR] = {{"clear.comp"}, ""},
@@ -48,7 +49,7 @@ const ProgramRecipe program_recipes[PROGRAM_COUNT] = {
     [PROGRAM_PROBE_SHARES] = {{"probe.comp"}, "#define SHARES\n"},
     [PROGRAM_PROBE_BLUR] = {{"probe.comp"}, ""},
     [PROGRAM_EXPORT_PANES] = {{"export.comp"}, PANES},
-};
+    RIPPLE_PROGRAMS(RECIPE)};
 
 enum { MAX_FILES = 32 };
 

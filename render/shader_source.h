@@ -2,8 +2,12 @@
  */
 #pragma once
 
-/* A program that reads the samples is followed by its twin for more than one. Those for a lens and
- * for panes are compiled only if there are any. */
+#include "render/ripple_programs.h"
+
+#define PROGRAM_ID(id, file, definitions) PROGRAM_##id,
+
+/* A program that reads the samples is followed by its twin for more than one. Those for a lens,
+ * for panes and for water on surfaces are compiled only if there are any. */
 typedef enum ProgramId {
     PROGRAM_CLEAR,
     PROGRAM_CLUSTERS,
@@ -44,7 +48,10 @@ typedef enum ProgramId {
     PROGRAM_PROBE_SHARES,
     PROGRAM_PROBE_BLUR,
     PROGRAM_EXPORT_PANES,
-    PROGRAM_COUNT
+
+    FIRST_WET_PROGRAM,
+    LAST_PANE_PROGRAM = FIRST_WET_PROGRAM - 1,
+    RIPPLE_PROGRAMS(PROGRAM_ID) PROGRAM_COUNT
 } ProgramId;
 
 enum { MAX_STAGES = 2 };

@@ -124,6 +124,8 @@ ombro_status targets_fit(Targets *targets, const Context *context, int width, in
         targets->glare[i] = new_texture(GL_RGBA16F, glare_side(width, i), glare_side(height, i), 1);
     targets->picture = new_texture(GL_RGBA8, width, height, 1);
     targets->picture_framebuffer = new_framebuffer(targets->picture, 0);
+    targets->standing = new_texture(GL_RG32F, width, height, 1);
+    glClearTexImage(targets->standing, 0, GL_RG, GL_FLOAT, NULL);
     targets->rain = new_rain_layer(width, height);
     return check_made(targets, error);
 }
@@ -188,9 +190,9 @@ void targets_destroy(Targets *targets)
 {
     const GLuint framebuffers[] = {targets->prepass_framebuffer, targets->picture_framebuffer};
     const GLuint textures[] = {
-        targets->sample_numbers, targets->shaded,     targets->sample_depths, targets->light,
-        targets->depth_ranges,   targets->picture,    targets->backdrop,      targets->pane_hits,
-        targets->specks,         targets->pane_depths};
+        targets->sample_numbers, targets->shaded,      targets->sample_depths, targets->light,
+        targets->depth_ranges,   targets->picture,     targets->backdrop,      targets->pane_hits,
+        targets->specks,         targets->pane_depths, targets->standing};
     const GLuint buffers[] = {targets->tiles, targets->rain, targets->front_rain};
     glDeleteFramebuffers(COUNT_OF(framebuffers), framebuffers);
     glDeleteTextures(COUNT_OF(textures), textures);

@@ -18,6 +18,8 @@ typedef struct Targets {
     GLuint glare[GLARE_LEVELS]; /* from half the picture's size down */
     GLuint picture, picture_framebuffer;
 
+    GLuint standing; /* see standing.glsl */
+
     GLuint backdrop; /* a pyramid of the picture, for panes and then for the lens */
 
     GLuint pane_hits, specks; /* layers: see panes.glsl */

@@ -1,6 +1,7 @@
 // The camera, and small things that most shaders need.
 #include "glass_tables.h"
 #include "shared_layout.h"
+#include "wet_tables.h"
 
 layout(std140, binding = FRAME_BINDING) uniform FrameBlock
 {

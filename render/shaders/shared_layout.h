@@ -99,6 +99,14 @@ struct Frame {
     float glass_inverse_depth; /* of the pane that looks largest */
     int plane_count;           /* that defocus blurs; zero for a pinhole */
     float lag_s;
+    vec3 patches_min_m; /* from the world's origin, as all of the cells' places are */
+    float patch_m;
+    vec2 squares_min_m;
+    int squares_x, squares_z;
+    float cell_m;
+    uint patch_mask;
+    uint has_water;
+    int view;
     vec4 sample_places[MAX_SAMPLES]; /* x and y within a pixel */
 };
 

@@ -1,0 +1,1 @@
+set(ripple_layouts)

@@ -1,0 +1,1 @@
+target_sources(ombro_render PRIVATE ripples.c passes/crowns.c passes/ripples.c)

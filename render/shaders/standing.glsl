@@ -1,0 +1,17 @@
+// The standing water that each pixel shows.
+#include "frame.glsl"
+
+layout(binding = STANDING_UNIT) uniform sampler2D standing_water;
+
+struct Standing {
+    vec3 position_m; // where the pixel's ray meets the calm surface
+    float depth_m;   // zero where none stands, and then there is nothing else
+    bool is_open;    // the surface of a material that is open water
+};
+
+Standing standing_at(ivec2 pixel)
+{
+    vec2 texel = texelFetch(standing_water, pixel, 0).xy;
+    return Standing(world_from_view(view_from_pixel(vec2(pixel) + 0.5)) * texel.x, abs(texel.y),
+                    texel.y < 0.0);
+}
