@@ -17,8 +17,10 @@ add_library(
   glass/add.c glass/atlas.c glass/flow.c glass/frames.c glass/picture.c
   glass/plan.c glass/report.c glass/rows.c
   scene/check.c scene/framing.c scene/gauges.c scene/open.c scene/parameters.c scene/resolve.c
+  scene/look_materials.c scene/material_facts.c scene/materials.c scene/references.c
   scene/pane_finding.c scene/pane_items.c scene/pane_placing.c
-  scene/scene.c scene/scenery.c scene/value.c scene/yaml_reader.c scene/yaml_writer.c
+  scene/scene.c scene/scenery.c scene/value.c scene/waters.c scene/yaml_reader.c
+  scene/yaml_writer.c
   trace/datasets.c trace/forecast.c trace/glass.c trace/reader.c trace/tables.c trace/trace.c
   trace/vtkhdf.c trace/writer.c
   world/geometry.c world/machine.c world/memory.c world/pool.c world/rain.c world/read.c

@@ -14,7 +14,7 @@
 
 typedef struct __attribute__((aligned(8))) Triangle {
     Vec3 a, b, c;
-    uint32_t object;
+    uint16_t object, material; /* panes count as objects after the scene's own */
 } Triangle;
 
 /* A run of `members`; or, if count is NESTED_GRID, `first` is a node. */

@@ -1,6 +1,9 @@
 #include "sim/collision/collision.h"
+#include "sim/scene/scene.h"
 
 #include <stdlib.h>
+
+_Static_assert(MAX_ITEMS + MAX_PANES <= UINT16_MAX, "a triangle has 16 bits for its object");
 
 /* A triangle outside the domain shelters it from up to 100 times its height away, which is further
  * than rain slants in any wind. Ground of kilometres, which would only thin the grid, is cut off.
@@ -54,7 +57,8 @@ static void collect_pane(Collection *collection, const Pane *pane, uint32_t obje
             corners[i] = v3(moved_m[0], moved_m[1], moved_m[2]);
             chart_m[i] = v2(vertex->chart_m[0], vertex->chart_m[1]);
         }
-        if (collect(collection, (Triangle){corners[0], corners[1], corners[2], object}) &&
+        if (collect(collection, (Triangle){corners[0], corners[1], corners[2], (uint16_t)object,
+                                           pane->material}) &&
             pane->holds_water)
             host->charts[host->chart_count++] = (ChartTriangle){chart_m[0], chart_m[1], chart_m[2]};
     }
@@ -74,7 +78,8 @@ static void collect_object(Collection *collection, const PlacedObject *placed, u
         for (size_t corner = 0; corner < 3 * (size_t)mesh->triangle_count; corner += 3)
             collect(collection, (Triangle){place_vertex(&map, mesh, corner),
                                            place_vertex(&map, mesh, corner + 1),
-                                           place_vertex(&map, mesh, corner + 2), object});
+                                           place_vertex(&map, mesh, corner + 2), (uint16_t)object,
+                                           placed->look_materials[mesh->look]});
     }
 }
 

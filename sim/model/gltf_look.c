@@ -4,7 +4,7 @@
 #include "kernels/physics/math.h"
 #include "sim/base/text.h"
 #include "sim/model/companions.h"
-#include "sim/model/glass.h"
+#include "sim/model/names.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -38,6 +38,7 @@ typedef struct Look {
     int transmission_image; /* linear, in red; the reader has parted the glass from the rest by it
                              */
     bool is_glass;          /* by its file's word */
+    const char *material;   /* of a generated look: the built-in that it is made of; else NULL */
     char name[LOOK_NAME_BYTES]; /* the material's; may be empty */
 } Look;
 

@@ -2,7 +2,7 @@
 
 #include "sim/base/text.h"
 #include "sim/model/companions.h"
-#include "sim/model/glass.h"
+#include "sim/model/names.h"
 #include "sim/model/number.h"
 #include "sim/model/words.h"
 

@@ -1,9 +1,9 @@
 /* Wavefront OBJ. Each line is checked and written again for Assimp in one plain form: vertices
  * less their origin, every corner as v/vt/vn, and each material named by its look's index. */
 #include "sim/base/text.h"
-#include "sim/model/glass.h"
 #include "sim/model/import.h"
 #include "sim/model/mtl.h"
+#include "sim/model/names.h"
 #include "sim/model/number.h"
 #include "sim/model/polygon.h"
 #include "sim/model/words.h"

@@ -32,6 +32,7 @@ typedef struct Pane {
     ChartNode *nodes; /* row by row */
     uint32_t node_count[2];
 
+    uint16_t material; /* in the scenery's table: glass, or one like it */
     float advancing_deg, receding_deg;
     float unevenness;  /* 0 to 1 */
     float mist;        /* 0 to 1: the share of the light that untouched mist scatters */

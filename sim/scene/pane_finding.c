@@ -2,7 +2,9 @@
 
 #include "sim/base/text.h"
 #include "sim/panes/found.h"
+#include "sim/scene/look_materials.h"
 #include "sim/scene/pane_items.h"
+#include "sim/scene/references.h"
 
 #include <stdlib.h>
 
@@ -19,30 +21,6 @@ typedef struct Finder {
     Notes *notes;
     ombro_error *error;
 } Finder;
-
-static bool is_all_glass(const Item *object)
-{
-    return strcmp(item_text(object, OBJECT_MATERIAL), "glass") == 0;
-}
-
-static ombro_status refuse_material(const Item *item, const Item *object, const Model *model,
-                                    ombro_error *error)
-{
-    const char **names = calloc(model->look_count + 1, sizeof *names);
-    if (!names)
-        return FAIL_MEMORY(error);
-    size_t count = 0;
-    for (uint32_t look = 0; look < model->look_count; look++) {
-        const char *name = model->looks[look].name;
-        if (name[0] && (count == 0 || strcmp(names[count - 1], name) != 0))
-            names[count++] = name;
-    }
-    char kind[MAX_NAME_BYTES + 32];
-    text_print(kind, sizeof kind, "material of object '%s'", object->name);
-    const ombro_status status = refuse_name(item, PANE_MODEL_MATERIAL, kind, names, count, error);
-    free(names);
-    return status;
-}
 
 static ombro_status refuse_rival(const Item *item, Key key, const Item *earlier, ombro_error *error)
 {
@@ -65,13 +43,16 @@ static ombro_status pick_material(const Item *item, const Item *object, const Mo
         finishes[look] = item;
         is_found = true;
     }
-    return is_found ? OMBRO_OK : refuse_material(item, object, model, error);
+    return is_found ? OMBRO_OK
+                    : refuse_look(item, PANE_MODEL_MATERIAL, item_text(item, PANE_MODEL_MATERIAL),
+                                  object, model, 1, error);
 }
 
 /* Says for each look whether it is glass, and which item gives it its finish, if any does. */
-static ombro_status choose_looks(Finder *finder, const Item *object, const Model *model,
-                                 bool *is_glass, const Item **finishes)
+static ombro_status choose_looks(Finder *finder, const Item *object, PlacedObject *placed,
+                                 const Item **finishes)
 {
+    const Model *model = placed->model;
     const Item *general = NULL;
     for (size_t i = 0; i < finder->item_count; i++) {
         const Item *item = finder->items[i];
@@ -86,9 +67,13 @@ static ombro_status choose_looks(Finder *finder, const Item *object, const Model
     }
     bool has_glass = false;
     for (uint32_t look = 0; look < model->look_count; look++) {
-        is_glass[look] = is_all_glass(object) || finishes[look] || model->looks[look].is_glass;
+        if (finishes[look] && !look_becomes_panes(finder->scenery, placed, look)) {
+            placed->look_materials[look] = MATERIAL_GLASS;
+            placed->look_sources[look] = BY_PANE_ITEM;
+        }
+        placed->glass_looks[look] = look_becomes_panes(finder->scenery, placed, look);
         finishes[look] = finishes[look] ? finishes[look] : general;
-        has_glass |= is_glass[look];
+        has_glass |= placed->glass_looks[look];
     }
     if (general && !has_glass)
         return REFUSE(finder->error, general, PANE_OBJECT,
@@ -98,7 +83,7 @@ static ombro_status choose_looks(Finder *finder, const Item *object, const Model
     return OMBRO_OK;
 }
 
-/* Looks of one finish are cut together, so that a pane may span several. */
+/* Looks of one finish and material are cut together, so that a pane may span several. */
 static ombro_status cut_by_finish(Finder *finder, uint32_t index, const Item **finishes,
                                   bool *chosen)
 {
@@ -108,12 +93,19 @@ static ombro_status cut_by_finish(Finder *finder, uint32_t index, const Item **f
     for (uint32_t first = 0; first < look_count; first++) {
         if (!placed->glass_looks[first] || is_cut[first])
             continue;
+        const uint16_t material = placed->look_materials[first];
         for (uint32_t look = 0; look < look_count; look++) {
-            chosen[look] = placed->glass_looks[look] && finishes[look] == finishes[first];
+            chosen[look] = placed->glass_looks[look] && finishes[look] == finishes[first] &&
+                           placed->look_materials[look] == material;
             is_cut[look] |= chosen[look];
         }
         Pane pattern = pane_with_finish(finishes[first]);
         pattern.object = (int32_t)index;
+        pattern.material = material;
+        if (!finishes[first]) {
+            pattern.advancing_deg = finder->scenery->materials[material].advancing_deg;
+            pattern.receding_deg = finder->scenery->materials[material].receding_deg;
+        }
         TRY(pieces_cut(placed->model, &placed->world_from_model, chosen, &pattern, &finder->pieces,
                        finder->error));
     }
@@ -121,13 +113,14 @@ static ombro_status cut_by_finish(Finder *finder, uint32_t index, const Item **f
 }
 
 /* Counts the object if some of its glass is so by its model's word alone. */
-static void count_if_unasked(Finder *finder, const Item *object, const Model *model,
+static void count_if_unasked(Finder *finder, const Item *object, const PlacedObject *placed,
                              const Item **finishes)
 {
+    const Model *model = placed->model;
     uint32_t look = 0;
-    while (look < model->look_count && (!model->looks[look].is_glass || finishes[look]))
+    while (look < model->look_count && (placed->look_sources[look] != BY_FILE || finishes[look]))
         look++;
-    if (look == model->look_count || is_all_glass(object) || finder->unasked_count++ > 0)
+    if (look == model->look_count || finder->unasked_count++ > 0)
         return;
     finder->unasked = object->name;
     finder->unasked_material = model->looks[look].name;
@@ -143,17 +136,16 @@ static ombro_status cut_object(Finder *finder, uint32_t index)
     placed->glass_looks = calloc(look_count + 1, sizeof(bool));
     const Item **finishes = calloc(look_count + 1, sizeof(const Item *));
     bool *scratch = calloc(look_count + 1, 2 * sizeof *scratch);
-    ombro_status status =
-        placed->glass_looks && finishes && scratch
-            ? choose_looks(finder, object, placed->model, placed->glass_looks, finishes)
-            : FAIL_MEMORY(finder->error);
+    ombro_status status = placed->glass_looks && finishes && scratch
+                              ? choose_looks(finder, object, placed, finishes)
+                              : FAIL_MEMORY(finder->error);
     if (status == OMBRO_OK && has_room)
         status = cut_by_finish(finder, index, finishes, scratch);
     else if (status == OMBRO_OK)
         finder->opaque_count += memchr(placed->glass_looks, true, look_count) != NULL;
     if (finder->pieces.count > earlier_count) {
         finder->glassy_count++;
-        count_if_unasked(finder, object, placed->model, finishes);
+        count_if_unasked(finder, object, placed, finishes);
     } else {
         free(placed->glass_looks);
         placed->glass_looks = NULL;

@@ -9,7 +9,3 @@ ombro_status pane_item_check(const ombro_scene *scene, const Item *item, ombro_e
 
 /* Without a name or geometry, and attached to nothing. A NULL item gives the defaults. */
 Pane pane_with_finish(const Item *item);
-
-/* Refuses a value that is none of the `count` names, and offers the nearest. */
-ombro_status refuse_name(const Item *item, Key key, const char *kind, const char *const *names,
-                         size_t count, ombro_error *error);

@@ -16,7 +16,6 @@
 #define DRAG_LAW_NAMES (&(DRAG_LAWS(SPACE_AND_NAME))[1])
 #define SPLASH_LAW_NAMES (&(SPLASH_LAWS(SPACE_AND_NAME))[1])
 #define PANE_FINISH_NAMES (&(PANE_FINISHES(SPACE_AND_NAME))[1])
-#define MATERIAL_NAMES (&(MATERIALS(SPACE_AND_NAME))[1])
 
 #define ROW(id, key, type, type_name, unit, usual, choices, minimum, maximum, live, help) \
     {{LIST key, type_name, unit, usual, choices, help, minimum, maximum, live}, key, type},
@@ -36,8 +35,9 @@ const ombro_parameter *ombro_parameter_at(size_t index)
 
 const char *list_name(Section section)
 {
-    static const char *const names[] = {"",       "objects", "gauges",  "panes",
-                                        "drains", "ponds",   "cameras", "lights"};
+    static const char *const names[] = {"",        "objects", "materials", "model_materials",
+                                        "gauges",  "panes",   "drains",    "ponds",
+                                        "cameras", "lights"};
     return names[section];
 }
 

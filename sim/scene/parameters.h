@@ -9,6 +9,8 @@
 typedef enum Section {
     IN_SCENE,
     IN_OBJECTS,
+    IN_MATERIALS,
+    IN_MAPPINGS,
     IN_GAUGES,
     IN_PANES,
     IN_DRAINS,

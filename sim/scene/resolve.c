@@ -1,7 +1,9 @@
 #include "sim/scene/resolve.h"
 
+#include "sim/scene/look_materials.h"
 #include "sim/scene/pane_finding.h"
 #include "sim/scene/pane_placing.h"
+#include "sim/scene/waters.h"
 
 #include <math.h>
 #include <string.h>
@@ -58,6 +60,7 @@ static Bounds default_domain(const ombro_scene *scene, const Bounds *subject, No
         for (int corner = 0; corner < 4; corner++)
             bounds_include(&held, rectangle.outline.corners[corner]);
     }
+    waters_extend_bounds(scene, &held);
     Bounds domain = bounds_is_empty(&held) ? (Bounds){{-5, 0, -5}, {5, 8, 5}} : frame_domain(&held);
     bool has_ground = false;
     for (size_t i = 0; i < scene->lists[IN_OBJECTS].count; i++) {
@@ -208,7 +211,9 @@ ombro_status scene_resolve(ombro_scene *scene, Scenery *scenery, Notes *notes, o
     }
     for (size_t i = 0; i < scene->lists[IN_GAUGES].count; i++)
         TRY(gauge_check(&scene->lists[IN_GAUGES].items[i], &domain, notes, error));
+    TRY(assign_materials(scene, scenery, notes, error));
     TRY(find_panes(scene, scenery, &domain, notes, error));
+    note_idle_waters(scene, &domain, notes);
     note_panes_outside(&scenery->panes, &domain, notes);
     return OMBRO_OK;
 }

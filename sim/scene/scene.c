@@ -126,6 +126,18 @@ void item_complain(ombro_error *error, const Item *item, Key key, const char *fo
     error_write(error, "%s%s%s", label, rest[0] == ':' ? "" : " ", rest);
 }
 
+void item_complain_whole(ombro_error *error, const Item *item, Section section, const char *format,
+                         ...)
+{
+    char rest[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    text_print_list(rest, sizeof rest, format, arguments);
+    va_end(arguments);
+    error_write(error, "%s%s%s.%s %s", item->where ? item->where : "", item->where ? ": " : "",
+                list_name(section), item->name, rest);
+}
+
 /* ---- Lists ---- */
 
 /* The place in by_name of the first name that is not less. */
@@ -168,10 +180,12 @@ ombro_status scene_find_or_add(ombro_scene *scene, Section section, const char *
         return OMBRO_OK;
     List *list = &scene->lists[section];
     const char *place_text = where ? where : list_name(section);
-    const size_t limit = section == IN_GAUGES                          ? MAX_GAUGES
-                         : section == IN_PANES                         ? MAX_PANES
-                         : section == IN_DRAINS || section == IN_PONDS ? MAX_DRAINS
-                                                                       : MAX_ITEMS;
+    static const size_t limits[SECTION_COUNT] = {[IN_MATERIALS] = MAX_MATERIALS,
+                                                 [IN_GAUGES] = MAX_GAUGES,
+                                                 [IN_PANES] = MAX_PANES,
+                                                 [IN_DRAINS] = MAX_DRAINS,
+                                                 [IN_PONDS] = MAX_DRAINS};
+    const size_t limit = limits[section] ? limits[section] : MAX_ITEMS;
     if (!is_good_name(name))
         return FAIL(error, OMBRO_BAD_INPUT,
                     "%s: a name must be one line of UTF-8 text, of 1 to %d bytes", place_text,

@@ -8,13 +8,14 @@ enum {
     MAX_ITEMS = 20000,
     MAX_GAUGES = 256,
     MAX_DRAINS = 1024,
+    MAX_MATERIALS = 1024,
     MAX_NAME_BYTES = 200
 };
 
 /* The name of the camera that a scene without one gets. */
 #define DEFAULT_CAMERA "main"
 
-/* One object, gauge, pane, camera or light; or the scene's own parameters. */
+/* One item of a list, such as an object or a camera; or the scene's own parameters. */
 typedef struct Item {
     char *name, *where;
     Value *values;
@@ -74,6 +75,12 @@ const char *item_text(const Item *item, Key key);
     (item_complain(error, item, key, __VA_ARGS__), OMBRO_BAD_INPUT)
 void item_complain(ombro_error *error, const Item *item, Key key, const char *format, ...)
     PRINTF_LIKE(4, 5);
+
+/* The same for an item as a whole: "yard.yaml:4: materials.gravel <the rest>". */
+#define REFUSE_ITEM(error, item, section, ...) \
+    (item_complain_whole(error, item, section, __VA_ARGS__), OMBRO_BAD_INPUT)
+void item_complain_whole(ombro_error *error, const Item *item, Section section, const char *format,
+                         ...) PRINTF_LIKE(4, 5);
 
 /* yaml_reader.c: applies YAML on top of a scene. `file` names it in messages and anchors its paths,
  * and `depth` counts the bases that led here. */

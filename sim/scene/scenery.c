@@ -2,35 +2,44 @@
 
 #include "sim/base/text.h"
 #include "sim/model/load.h"
-#include "sim/scene/scene.h"
+#include "sim/scene/materials.h"
+#include "sim/shapes/finishes.h"
 #include "sim/shapes/shapes.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static ShapeRequest shape_request(const Item *object)
+/* The built-in that the object's material is like; concrete if it names none. */
+static uint16_t kind_of(const Scenery *scenery, const Item *object)
+{
+    const uint16_t material = material_find(scenery, item_text(object, OBJECT_MATERIAL));
+    return material == NO_MATERIAL ? MATERIAL_CONCRETE : scenery->material_kinds[material];
+}
+
+static ShapeRequest shape_request(const Scenery *scenery, const Item *object)
 {
     ShapeRequest request = {.name = item_text(object, OBJECT_SHAPE),
                             .variant = (uint32_t)item_number(object, OBJECT_VARIANT),
-                            .material = item_text(object, OBJECT_MATERIAL)};
+                            .material = scenery->material_names[kind_of(scenery, object)]};
     item_numbers(object, OBJECT_SIZE, request.size_m);
     return request;
 }
 
-static char *model_key(const Item *object)
+static char *model_key(const Scenery *scenery, const Item *object)
 {
     if (item_given(object, OBJECT_MODEL))
         return strdup(item_text(object, OBJECT_MODEL));
-    const ShapeRequest shape = shape_request(object);
+    const ShapeRequest shape = shape_request(scenery, object);
     return text_new("%s %a %a %a %u %s", shape.name, shape.size_m[0], shape.size_m[1],
                     shape.size_m[2], shape.variant, shape.material);
 }
 
-static ombro_status make_model(const Item *object, Model *model, Notes *notes, ombro_error *error)
+static ombro_status make_model(const Scenery *scenery, const Item *object, Model *model,
+                               Notes *notes, ombro_error *error)
 {
     const bool is_file = item_given(object, OBJECT_MODEL);
-    const ShapeRequest shape = shape_request(object);
+    const ShapeRequest shape = shape_request(scenery, object);
     ombro_error cause;
     const ombro_status status =
         is_file ? model_load(item_text(object, OBJECT_MODEL), model, notes, &cause)
@@ -45,7 +54,7 @@ static ombro_status make_model(const Item *object, Model *model, Notes *notes, o
 static ombro_status find_model(Scenery *scenery, const Item *object, const Model **model,
                                Notes *notes, ombro_error *error)
 {
-    char *key = model_key(object);
+    char *key = model_key(scenery, object);
     if (!key)
         return FAIL_MEMORY(error);
     uint32_t index = 0;
@@ -57,7 +66,7 @@ static ombro_status find_model(Scenery *scenery, const Item *object, const Model
         return OMBRO_OK;
     }
     scenery->model_keys[scenery->model_count++] = key;
-    return make_model(object, &scenery->models[index], notes, error);
+    return make_model(scenery, object, &scenery->models[index], notes, error);
 }
 
 /* Units, then the origin, then the up axis, then the pose. */
@@ -100,6 +109,18 @@ static float override(const Item *object, Key key, int component)
     return item_numbers(object, key, numbers) ? (float)numbers[component] : -1;
 }
 
+/* A model of water gets the look that a plain shape of water has, unless the object gives its own.
+ */
+static void look_like_water(PlacedObject *placed)
+{
+    const FinishRecipe *water = finish_recipe(FINISH_WATER);
+    if (placed->color[0] < 0)
+        memcpy(placed->color, (float[]){water->color.x, water->color.y, water->color.z},
+               sizeof placed->color);
+    placed->roughness = placed->roughness < 0 ? water->roughness : placed->roughness;
+    placed->metallic = placed->metallic < 0 ? water->metallic : placed->metallic;
+}
+
 ombro_status scenery_update(const ombro_scene *scene, Scenery *scenery, uint32_t index,
                             Notes *notes, ombro_error *error)
 {
@@ -127,6 +148,8 @@ ombro_status scenery_update(const ombro_scene *scene, Scenery *scenery, uint32_t
     placed->roughness = override(object, OBJECT_ROUGHNESS, 0);
     placed->metallic = override(object, OBJECT_METALLIC, 0);
     placed->overridden_look_count = source == OBJECT_MODEL ? placed->model->look_count : 1;
+    if (kind_of(scenery, object) == MATERIAL_WATER)
+        look_like_water(placed);
     warn_of_unit(object, &placed->bounds, notes);
     return OMBRO_OK;
 }
@@ -141,6 +164,7 @@ ombro_status scenery_load(const ombro_scene *scene, Scenery *scenery, Notes *not
                          .object_count = (uint32_t)count};
     if (!scenery->objects || !scenery->models || !scenery->model_keys)
         return FAIL_MEMORY(error);
+    TRY(materials_tabulate(scene, scenery, error));
     for (uint32_t i = 0; i < count; i++)
         TRY(scenery_update(scene, scenery, i, notes, error));
     return OMBRO_OK;
@@ -152,8 +176,16 @@ void scenery_free(Scenery *scenery)
         model_free(&scenery->models[i]);
         free(scenery->model_keys[i]);
     }
-    for (uint32_t i = 0; scenery->objects && i < scenery->object_count; i++)
+    for (uint32_t i = 0; scenery->objects && i < scenery->object_count; i++) {
         free(scenery->objects[i].glass_looks);
+        free(scenery->objects[i].look_materials);
+        free(scenery->objects[i].look_sources);
+    }
+    for (uint32_t i = 0; i < scenery->material_count; i++)
+        free(scenery->material_names[i]);
+    free(scenery->materials);
+    free(scenery->material_names);
+    free(scenery->material_kinds);
     panes_free(&scenery->panes);
     free(scenery->objects);
     free(scenery->models);

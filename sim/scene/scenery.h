@@ -1,6 +1,7 @@
 /* A scene's objects, loaded and placed. */
 #pragma once
 
+#include "kernels/physics/material.h"
 #include "sim/model/model.h"
 #include "sim/panes/panes.h"
 
@@ -12,7 +13,9 @@ typedef struct PlacedObject {
      * replaces base_color of the model's first look for a shape, and of all looks for a file. */
     float color[3], roughness, metallic;
     uint32_t overridden_look_count;
-    bool *glass_looks; /* which of the model's looks became panes; NULL if none did */
+    bool *glass_looks;        /* which of the model's looks became panes; NULL if none did */
+    uint16_t *look_materials; /* by look: a place in Scenery.materials */
+    uint8_t *look_sources;    /* by look: the MaterialSource that chose it */
 } PlacedObject;
 
 /* Whether the instance's triangles are in the panes, so that others must leave them out. */
@@ -31,6 +34,12 @@ typedef struct Scenery {
     uint32_t object_count, model_count;
     uint64_t triangle_count; /* of the objects, with their glass */
     Panes panes;
+
+    /* The built-in materials (materials.h), then the scene's own. */
+    Material *materials;
+    char **material_names;
+    uint16_t *material_kinds; /* the built-in that each is, or is like */
+    uint32_t material_count;
 } Scenery;
 
 ombro_status scenery_load(const ombro_scene *scene, Scenery *scenery, Notes *notes,

@@ -12,10 +12,10 @@
 
 bool value_is_reset(Key key, const char *text)
 {
+    const char *usual = parameter_of(key)->described.default_value;
     return strcmp(text, "null") == 0 || strcmp(text, "~") == 0 ||
-           (strcmp(text, "auto") == 0 && parameter_of(key)->type < TYPE_TEXT &&
-            (!parameter_of(key)->described.default_value[0] ||
-             strcmp(parameter_of(key)->described.default_value, "auto") == 0));
+           (strcmp(text, "auto") == 0 &&
+            (strcmp(usual, "auto") == 0 || (!usual[0] && parameter_of(key)->type < TYPE_TEXT)));
 }
 
 /* A decimal number, with any underscores between its digits; NaN for anything else. */

@@ -92,23 +92,36 @@ static int add_value(Writer *writer, const Item *item, Key key, const double num
     return sequence;
 }
 
-/* The table keeps the keys of a group together. */
+/* A group's keys may stand apart in the table, and share one mapping all the same. `mappings` holds
+ * it at the group's first key. */
+static int group_mapping(Writer *writer, int parent, Key key, int mappings[KEY_COUNT])
+{
+    const char *name = parameter_of(key)->key;
+    const size_t length = strcspn(name, ".");
+    if (!name[length])
+        return parent;
+    Key first = 0;
+    while (strncmp(parameter_of(first)->key, name, length + 1) != 0)
+        first++;
+    if (!mappings[first]) {
+        char group[64];
+        text_print(group, sizeof group, "%.*s", (int)length, name);
+        mappings[first] = add_mapping(writer);
+        add_pair(writer, parent, group, mappings[first]);
+    }
+    return mappings[first];
+}
+
 static void add_values(Writer *writer, int mapping, Section section, const Item *item)
 {
-    char group[64] = "";
-    int group_mapping = mapping;
+    int groups[KEY_COUNT] = {0};
     for (Key key = 0; key < KEY_COUNT; key++) {
         double numbers[3];
         const char *name = parameter_of(key)->key, *dot = strchr(name, '.');
         if (section_of(key) != section || !item_numbers(item, key, numbers))
             continue;
-        if (dot && (strncmp(group, name, (size_t)(dot - name)) != 0 || group[dot - name])) {
-            text_print(group, sizeof group, "%.*s", (int)(dot - name), name);
-            group_mapping = add_mapping(writer);
-            add_pair(writer, mapping, group, group_mapping);
-        }
-        add_pair(writer, group_mapping, dot ? dot + 1 : name,
-                 add_value(writer, item, key, numbers));
+        const int group = group_mapping(writer, mapping, key, groups);
+        add_pair(writer, group, dot ? dot + 1 : name, add_value(writer, item, key, numbers));
     }
 }
 

@@ -241,7 +241,8 @@ static bool hand_over(Part *part, Finish finish, Painted *painted, Model *model)
     look->base_color[2] = part->color.z;
     look->metallic = recipe->metallic;
     look->roughness = recipe->roughness;
-    look_set_name(look, recipe->name ? recipe->name : "");
+    look->material = recipe->material;
+    look_set_name(look, recipe->name);
     if (finish == FINISH_CLEAR) {
         look->base_color[3] = 0.1f;
         look->alpha_cutoff = 0.5f;

@@ -42,12 +42,13 @@ typedef enum Finish {
 } Finish;
 
 typedef struct FinishRecipe {
-    Vec3 color; /* linear */
+    const char *name;     /* of the look, by which a scene can map it or make panes of it */
+    const char *material; /* the built-in that water meets */
+    Vec3 color;           /* linear */
     float roughness;
     Pattern pattern;
     float metallic;
     float luminance_cd_m2; /* if not zero, it shines in the palette's hues */
-    const char *name;      /* by which a scene can make panes of it, or NULL */
 } FinishRecipe;
 
 const FinishRecipe *finish_recipe(Finish finish);

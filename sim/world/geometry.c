@@ -12,8 +12,7 @@ static Vec3 narrow(const double vector[3])
 
 static ombro_status upload_surfaces(ombro_world *world, ombro_error *error)
 {
-#define ROUGHNESS(name, micrometres) (float)((micrometres)*1e-6),
-    static const float roughness_m[] = {MATERIALS(ROUGHNESS)};
+    const Scenery *scenery = &world->scenery;
     const List *objects = &world->scene->lists[IN_OBJECTS];
     const size_t count = objects->count + world->scenery.panes.count;
     Surface *surfaces = calloc(count + 1, sizeof *surfaces);
@@ -21,12 +20,12 @@ static ombro_status upload_surfaces(ombro_world *world, ombro_error *error)
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < objects->count; i++) {
         surfaces[i].roughness_m =
-            roughness_m[(int)item_number(&objects->items[i], OBJECT_MATERIAL)];
+            scenery->materials[scenery->objects[i].look_materials[0]].roughness_m;
         surfaces[i].is_wet = !item_given(&objects->items[i], OBJECT_WET) ||
                              item_number(&objects->items[i], OBJECT_WET) != 0;
     }
     for (size_t i = objects->count; i < count; i++)
-        surfaces[i] = (Surface){(float)(GLASS_ROUGHNESS_UM * 1e-6), false};
+        surfaces[i] = (Surface){scenery->materials[MATERIAL_GLASS].roughness_m, false};
     world->sim.surfaces = memory_upload(&world->memory, surfaces, count, sizeof *surfaces);
     free(surfaces);
     return OMBRO_OK;
@@ -48,8 +47,8 @@ static void upload_gauges(ombro_world *world, Triangle triangles[2 * MAX_GAUGES]
         Vec3 corners[4];
         for (int corner = 0; corner < 4; corner++)
             corners[corner] = world_local_point(world, rectangle.outline.corners[corner]);
-        triangles[2 * i] = (Triangle){corners[0], corners[1], corners[2], 0};
-        triangles[2 * i + 1] = (Triangle){corners[0], corners[2], corners[3], 0};
+        triangles[2 * i] = (Triangle){corners[0], corners[1], corners[2], 0, 0};
+        triangles[2 * i + 1] = (Triangle){corners[0], corners[2], corners[3], 0, 0};
     }
     world->sim.gauge_count = (uint32_t)list->count;
     world->sim.gauges = memory_upload(&world->memory, gauges, list->count, sizeof *gauges);

@@ -126,7 +126,7 @@ static void a_triangle_is_hit_where_geometry_says(void **state)
     for (int i = 0; i < 20000; i++) {
         const Vec3 middle = v3(-3, -2, -1);
         const Triangle triangle = {random_point(&seed, middle, 1), random_point(&seed, middle, 1),
-                                   random_point(&seed, middle, 1), 0};
+                                   random_point(&seed, middle, 1), 0, 0};
         const Vec3 ab = v3_sub(triangle.b, triangle.a), ac = v3_sub(triangle.c, triangle.a),
                    path = random_point(&seed, v3(0, 0, 0), 1);
         const float u = (float)(1.4 * next_random(&seed) - 0.2),

@@ -6,8 +6,8 @@ sky: {luminance_cd_m2: [0.08, 0.14, 0.28], horizon_cd_m2: [0.12, 0.18, 0.3], gro
 render: {ev100: 3}
 objects:
   - {name: ground, shape: plane, size_m: [400, 0, 400], material: asphalt, color: [0.02, 0.02, 0.022], roughness: 0.26}
-  - {name: shelter, shape: shelter, size_m: [4.2, 2.6, 1.8], material: metal}
-  - {name: lamp, shape: lamp, position_m: [4, 0, -0.6], material: metal}
+  - {name: shelter, shape: shelter, size_m: [4.2, 2.6, 1.8]}
+  - {name: lamp, shape: lamp, position_m: [4, 0, -0.6]}
 gauges:
   - {name: open, center_m: [0, 0.5, 3.5], size_m: [8, 3]}
   - {name: sheltered, center_m: [0, 1, 0], size_m: [3, 1]}

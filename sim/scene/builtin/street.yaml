@@ -15,76 +15,76 @@ cameras:
 objects:
   # Ground. The street runs along x, and ends at a crossing street.
   - {name: ground, shape: plane, size_m: [400, 0, 400], position_m: [0, -0.02, 0], material: asphalt}
-  - {name: road, shape: road, size_m: [66, 0.06, 9], variant: 1, position_m: [1, 0, 0], material: asphalt}
-  - {name: cross-road, shape: road, size_m: [44, 0, 5], variant: 2, position_m: [36.5, 0, 0], rotation_deg: [0, 90, 0], material: asphalt}
+  - {name: road, shape: road, size_m: [66, 0.06, 9], variant: 1, position_m: [1, 0, 0]}
+  - {name: cross-road, shape: road, size_m: [44, 0, 5], variant: 2, position_m: [36.5, 0, 0], rotation_deg: [0, 90, 0]}
   - {name: north-pavement, shape: pavement, size_m: [66, 0.14, 3], position_m: [1, 0, -6]}
   - {name: south-pavement, shape: pavement, size_m: [66, 0.14, 3], variant: 1, position_m: [1, 0, 6], rotation_deg: [0, 180, 0]}
   - {name: east-pavement, shape: pavement, size_m: [44, 0.14, 3.2], position_m: [40.6, 0, 0], rotation_deg: [0, -90, 0]}
   - {name: west-pavement, shape: pavement, size_m: [20, 0.14, 3.2], position_m: [-33.6, 0, 0], rotation_deg: [0, 90, 0]}
   # Buildings. Those in the domain lie wholly inside it.
-  - {name: north-house-1, shape: building, size_m: [12, 13, 7.5], variant: 15, position_m: [-26, 0.14, -11.05], material: brick}
-  - {name: north-records, shape: building, size_m: [8, 13.2, 7.5], variant: 38, position_m: [-16, 0.14, -11.05], material: brick}
-  - {name: north-cafe, shape: building, size_m: [9, 14.6, 7.5], variant: 8, position_m: [-7.5, 0.14, -11.05], material: brick}
-  - {name: north-books, shape: building, size_m: [8, 12.8, 7.5], variant: 9, position_m: [1, 0.14, -11.05], material: brick}
-  - {name: north-bar, shape: building, size_m: [7, 14.4, 7.5], variant: 12, position_m: [8.5, 0.14, -11.05], material: brick}
-  - {name: north-house-6, shape: building, size_m: [8, 12.6, 7.5], variant: 23, position_m: [16, 0.14, -11.05], material: brick}
-  - {name: north-house-7, shape: building, size_m: [14, 16.5, 7.5], variant: 39, position_m: [27, 0.14, -11.05], material: brick}
-  - {name: south-house-1, shape: building, size_m: [12, 13, 7.5], variant: 47, position_m: [-26, 0.14, 11.05], rotation_deg: [0, 180, 0], material: brick}
-  - {name: south-house-2, shape: building, size_m: [7, 12.8, 7.5], variant: 7, position_m: [-16.5, 0.14, 11.05], rotation_deg: [0, 180, 0], material: brick}
-  - {name: south-bakery, shape: building, size_m: [9, 14.5, 7.5], variant: 3, position_m: [-8.5, 0.14, 11.05], rotation_deg: [0, 180, 0], material: brick}
-  - {name: south-pharmacy, shape: building, size_m: [8, 13, 7.5], variant: 5, position_m: [0, 0.14, 11.05], rotation_deg: [0, 180, 0], material: brick}
-  - {name: south-hotel, shape: building, size_m: [8, 14.7, 7.5], variant: 18, position_m: [8, 0.14, 11.05], rotation_deg: [0, 180, 0], material: brick}
-  - {name: south-books, shape: building, size_m: [8, 12.6, 7.5], variant: 1, position_m: [16, 0.14, 11.05], rotation_deg: [0, 180, 0], material: brick}
-  - {name: south-house-7, shape: building, size_m: [14, 16, 7.5], variant: 31, position_m: [27, 0.14, 11.05], rotation_deg: [0, 180, 0], material: brick}
-  - {name: east-records, shape: building, size_m: [11, 17.5, 7.5], variant: 14, position_m: [45.75, 0.14, 0], rotation_deg: [0, -90, 0], material: brick}
-  - {name: east-house-2, shape: building, size_m: [11, 14, 7.5], variant: 55, position_m: [45.75, 0.14, -11], rotation_deg: [0, -90, 0], material: brick}
-  - {name: east-house-3, shape: building, size_m: [11, 13.5, 7.5], variant: 15, position_m: [45.75, 0.14, 11], rotation_deg: [0, -90, 0], material: brick}
-  - {name: west-house-1, shape: building, size_m: [20, 12, 7.5], variant: 55, position_m: [-38.75, 0.14, 0], rotation_deg: [0, 90, 0], material: brick}
+  - {name: north-house-1, shape: building, size_m: [12, 13, 7.5], variant: 15, position_m: [-26, 0.14, -11.05]}
+  - {name: north-records, shape: building, size_m: [8, 13.2, 7.5], variant: 38, position_m: [-16, 0.14, -11.05]}
+  - {name: north-cafe, shape: building, size_m: [9, 14.6, 7.5], variant: 8, position_m: [-7.5, 0.14, -11.05]}
+  - {name: north-books, shape: building, size_m: [8, 12.8, 7.5], variant: 9, position_m: [1, 0.14, -11.05]}
+  - {name: north-bar, shape: building, size_m: [7, 14.4, 7.5], variant: 12, position_m: [8.5, 0.14, -11.05]}
+  - {name: north-house-6, shape: building, size_m: [8, 12.6, 7.5], variant: 23, position_m: [16, 0.14, -11.05]}
+  - {name: north-house-7, shape: building, size_m: [14, 16.5, 7.5], variant: 39, position_m: [27, 0.14, -11.05]}
+  - {name: south-house-1, shape: building, size_m: [12, 13, 7.5], variant: 47, position_m: [-26, 0.14, 11.05], rotation_deg: [0, 180, 0]}
+  - {name: south-house-2, shape: building, size_m: [7, 12.8, 7.5], variant: 7, position_m: [-16.5, 0.14, 11.05], rotation_deg: [0, 180, 0]}
+  - {name: south-bakery, shape: building, size_m: [9, 14.5, 7.5], variant: 3, position_m: [-8.5, 0.14, 11.05], rotation_deg: [0, 180, 0]}
+  - {name: south-pharmacy, shape: building, size_m: [8, 13, 7.5], variant: 5, position_m: [0, 0.14, 11.05], rotation_deg: [0, 180, 0]}
+  - {name: south-hotel, shape: building, size_m: [8, 14.7, 7.5], variant: 18, position_m: [8, 0.14, 11.05], rotation_deg: [0, 180, 0]}
+  - {name: south-books, shape: building, size_m: [8, 12.6, 7.5], variant: 1, position_m: [16, 0.14, 11.05], rotation_deg: [0, 180, 0]}
+  - {name: south-house-7, shape: building, size_m: [14, 16, 7.5], variant: 31, position_m: [27, 0.14, 11.05], rotation_deg: [0, 180, 0]}
+  - {name: east-records, shape: building, size_m: [11, 17.5, 7.5], variant: 14, position_m: [45.75, 0.14, 0], rotation_deg: [0, -90, 0]}
+  - {name: east-house-2, shape: building, size_m: [11, 14, 7.5], variant: 55, position_m: [45.75, 0.14, -11], rotation_deg: [0, -90, 0]}
+  - {name: east-house-3, shape: building, size_m: [11, 13.5, 7.5], variant: 15, position_m: [45.75, 0.14, 11], rotation_deg: [0, -90, 0]}
+  - {name: west-house-1, shape: building, size_m: [20, 12, 7.5], variant: 55, position_m: [-38.75, 0.14, 0], rotation_deg: [0, 90, 0]}
   # Awnings
-  - {name: north-cafe-awning, shape: awning, size_m: [6, 3.1, 1.6], position_m: [-8.625, 0.14, -6.4], material: fabric}
-  - {name: south-bakery-awning, shape: awning, size_m: [6, 3.1, 1.6], variant: 3, position_m: [-7.375, 0.14, 6.4], rotation_deg: [0, 180, 0], material: fabric}
-  - {name: south-hotel-awning, shape: awning, size_m: [4.5, 3.1, 1.6], variant: 2, position_m: [9.333, 0.14, 6.4], rotation_deg: [0, 180, 0], material: fabric}
-  - {name: south-books-awning, shape: awning, size_m: [4.5, 3.1, 1.6], variant: 1, position_m: [17.333, 0.14, 6.4], rotation_deg: [0, 180, 0], material: fabric}
-  - {name: east-records-awning, shape: awning, size_m: [8, 3.1, 1.6], variant: 2, position_m: [41.1, 0.14, -1.1], rotation_deg: [0, -90, 0], material: fabric}
+  - {name: north-cafe-awning, shape: awning, size_m: [6, 3.1, 1.6], position_m: [-8.625, 0.14, -6.4]}
+  - {name: south-bakery-awning, shape: awning, size_m: [6, 3.1, 1.6], variant: 3, position_m: [-7.375, 0.14, 6.4], rotation_deg: [0, 180, 0]}
+  - {name: south-hotel-awning, shape: awning, size_m: [4.5, 3.1, 1.6], variant: 2, position_m: [9.333, 0.14, 6.4], rotation_deg: [0, 180, 0]}
+  - {name: south-books-awning, shape: awning, size_m: [4.5, 3.1, 1.6], variant: 1, position_m: [17.333, 0.14, 6.4], rotation_deg: [0, 180, 0]}
+  - {name: east-records-awning, shape: awning, size_m: [8, 3.1, 1.6], variant: 2, position_m: [41.1, 0.14, -1.1], rotation_deg: [0, -90, 0]}
   # Lamps
-  - {name: lamp-1, shape: lamp, position_m: [-24, 0.14, 5], material: metal}
-  - {name: lamp-2, shape: lamp, position_m: [-14, 0.14, -5], material: metal}
-  - {name: lamp-3, shape: lamp, position_m: [-6.5, 0.14, 5], material: metal}
-  - {name: lamp-4, shape: lamp, position_m: [-2, 0.14, -5], material: metal}
-  - {name: lamp-5, shape: lamp, position_m: [7.5, 0.14, 5], material: metal}
-  - {name: lamp-6, shape: lamp, position_m: [14, 0.14, -5], material: metal}
-  - {name: lamp-7, shape: lamp, position_m: [21, 0.14, 5], material: metal}
-  - {name: lamp-8, shape: lamp, position_m: [29, 0.14, -5], material: metal}
-  - {name: lamp-9, shape: lamp, position_m: [39.6, 0.14, 3.6], material: metal}
-  - {name: lamp-10, shape: lamp, position_m: [39.6, 0.14, -4.4], material: metal}
-  - {name: lamp-11, shape: lamp, position_m: [-32.6, 0.14, -3], material: metal}
+  - {name: lamp-1, shape: lamp, position_m: [-24, 0.14, 5]}
+  - {name: lamp-2, shape: lamp, position_m: [-14, 0.14, -5]}
+  - {name: lamp-3, shape: lamp, position_m: [-6.5, 0.14, 5]}
+  - {name: lamp-4, shape: lamp, position_m: [-2, 0.14, -5]}
+  - {name: lamp-5, shape: lamp, position_m: [7.5, 0.14, 5]}
+  - {name: lamp-6, shape: lamp, position_m: [14, 0.14, -5]}
+  - {name: lamp-7, shape: lamp, position_m: [21, 0.14, 5]}
+  - {name: lamp-8, shape: lamp, position_m: [29, 0.14, -5]}
+  - {name: lamp-9, shape: lamp, position_m: [39.6, 0.14, 3.6]}
+  - {name: lamp-10, shape: lamp, position_m: [39.6, 0.14, -4.4]}
+  - {name: lamp-11, shape: lamp, position_m: [-32.6, 0.14, -3]}
   # Cars, tilted to the camber, each over a black disc that stands in for its shadow
-  - {name: car-1, shape: car, variant: 21, position_m: [-8.6, 0.024, 3.4], rotation_deg: [1.2, 0, 0], material: metal}
+  - {name: car-1, shape: car, variant: 21, position_m: [-8.6, 0.024, 3.4], rotation_deg: [1.2, 0, 0]}
   - {name: car-1-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [-8.6, 0.114, 3.4], rotation_deg: [1.2, 0, 0], material: plastic, color: [0, 0, 0], roughness: 1}
-  - {name: car-2, shape: car, variant: 10, position_m: [9, 0.024, -3.4], rotation_deg: [1.2, 180, 0], material: metal}
+  - {name: car-2, shape: car, variant: 10, position_m: [9, 0.024, -3.4], rotation_deg: [1.2, 180, 0]}
   - {name: car-2-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [9, 0.114, -3.4], rotation_deg: [1.2, 180, 0], material: plastic, color: [0, 0, 0], roughness: 1}
-  - {name: car-3, shape: car, variant: 2, position_m: [7, 0.024, 3.4], rotation_deg: [1.2, 0, 0], material: metal}
+  - {name: car-3, shape: car, variant: 2, position_m: [7, 0.024, 3.4], rotation_deg: [1.2, 0, 0]}
   - {name: car-3-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [7, 0.114, 3.4], rotation_deg: [1.2, 0, 0], material: plastic, color: [0, 0, 0], roughness: 1}
-  - {name: car-4, shape: car, variant: 4, position_m: [12.4, 0.024, 3.4], rotation_deg: [1.2, 0, 0], material: metal}
+  - {name: car-4, shape: car, variant: 4, position_m: [12.4, 0.024, 3.4], rotation_deg: [1.2, 0, 0]}
   - {name: car-4-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [12.4, 0.114, 3.4], rotation_deg: [1.2, 0, 0], material: plastic, color: [0, 0, 0], roughness: 1}
-  - {name: car-5, shape: car, variant: 22, position_m: [-6.4, 0.024, -3.4], rotation_deg: [1.2, 180, 0], material: metal}
+  - {name: car-5, shape: car, variant: 22, position_m: [-6.4, 0.024, -3.4], rotation_deg: [1.2, 180, 0]}
   - {name: car-5-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [-6.4, 0.114, -3.4], rotation_deg: [1.2, 180, 0], material: plastic, color: [0, 0, 0], roughness: 1}
-  - {name: car-6, shape: car, variant: 13, position_m: [5.6, 0.055, -1.1], rotation_deg: [0.4, 180, 0], material: metal}
+  - {name: car-6, shape: car, variant: 13, position_m: [5.6, 0.055, -1.1], rotation_deg: [0.4, 180, 0]}
   - {name: car-6-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [5.6, 0.145, -1.1], rotation_deg: [0.4, 180, 0], material: plastic, color: [0, 0, 0], roughness: 1}
   # Trees and street furniture
-  - {name: tree-1, shape: tree, size_m: [4, 7, 4], position_m: [10.5, 0.14, -5.2], material: wood}
-  - {name: tree-2, shape: tree, size_m: [4, 7, 4], variant: 1, position_m: [16, 0.14, 5.2], rotation_deg: [0, 90, 0], material: wood}
-  - {name: bus-shelter, shape: shelter, position_m: [29, 0.14, 6.2], rotation_deg: [0, 180, 0], material: metal}
-  - {name: bench-1, shape: bench, position_m: [-10.6, 0.14, -5.4], material: wood}
-  - {name: bench-2, shape: bench, position_m: [10, 0.14, 5.4], material: wood}
-  - {name: bollard-1, shape: bollard, position_m: [-17, 0.14, -4.9], material: metal}
-  - {name: bollard-2, shape: bollard, position_m: [-15.5, 0.14, -4.9], material: metal}
-  - {name: bollard-3, shape: bollard, position_m: [-1.2, 0.14, -4.9], material: metal}
-  - {name: bollard-4, shape: bollard, position_m: [3.2, 0.14, -4.9], material: metal}
-  - {name: bollard-5, shape: bollard, position_m: [-17, 0.14, 4.9], material: metal}
-  - {name: bollard-6, shape: bollard, position_m: [-15.5, 0.14, 4.9], material: metal}
-  - {name: bollard-7, shape: bollard, position_m: [-1.2, 0.14, 4.9], material: metal}
-  - {name: bollard-8, shape: bollard, position_m: [3.2, 0.14, 4.9], material: metal}
+  - {name: tree-1, shape: tree, size_m: [4, 7, 4], position_m: [10.5, 0.14, -5.2]}
+  - {name: tree-2, shape: tree, size_m: [4, 7, 4], variant: 1, position_m: [16, 0.14, 5.2], rotation_deg: [0, 90, 0]}
+  - {name: bus-shelter, shape: shelter, position_m: [29, 0.14, 6.2], rotation_deg: [0, 180, 0]}
+  - {name: bench-1, shape: bench, position_m: [-10.6, 0.14, -5.4]}
+  - {name: bench-2, shape: bench, position_m: [10, 0.14, 5.4]}
+  - {name: bollard-1, shape: bollard, position_m: [-17, 0.14, -4.9]}
+  - {name: bollard-2, shape: bollard, position_m: [-15.5, 0.14, -4.9]}
+  - {name: bollard-3, shape: bollard, position_m: [-1.2, 0.14, -4.9]}
+  - {name: bollard-4, shape: bollard, position_m: [3.2, 0.14, -4.9]}
+  - {name: bollard-5, shape: bollard, position_m: [-17, 0.14, 4.9]}
+  - {name: bollard-6, shape: bollard, position_m: [-15.5, 0.14, 4.9]}
+  - {name: bollard-7, shape: bollard, position_m: [-1.2, 0.14, 4.9]}
+  - {name: bollard-8, shape: bollard, position_m: [3.2, 0.14, 4.9]}
 lights:
   # The last of the dusk, from the far end, which lights the rain from behind. The low part runs
   # along the street, and so leaves the road and the fronts dark.
