@@ -1,1 +1,1 @@
-target_sources(ombro_sim PRIVATE ripples.c)
+target_sources(ombro_sim PRIVATE disturb.c picture.c ripples.c rows.c)

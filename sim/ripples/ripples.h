@@ -7,7 +7,7 @@
 #include <jansson.h>
 
 typedef struct HostRipples {
-    uint64_t disturbances;
+    uint64_t disturbances; /* hollows that the caller has asked for, which numbers their ids */
 } HostRipples;
 
 /* Once, after the ground has spun up and the rain is planned; and after each live edit. */
@@ -21,3 +21,19 @@ void age_ripples(Backend *backend, const Sim *sim);
  * seven counters after it, of which the first goes into the state hash. */
 void ripples_run_audit(ombro_world *world);
 json_t *report_ripples(const ombro_world *world);
+
+/* rows.c. The records are the whole state, with HostRipples and the counters. They come sorted, so
+ * that equal worlds give equal arrays; `records` is for free(). */
+ombro_status ripples_save(ombro_world *world, Ripple **records, uint32_t *count,
+                          ombro_error *error);
+
+/* Replaces the records. It refuses any that this world cannot have made. */
+ombro_status ripples_restore(ombro_world *world, const Ripple *records, size_t count,
+                             ombro_error *error);
+
+/* "ripples.position" and the like, as ombro_world_read gives them. */
+ombro_status ripples_read_column(ombro_world *world, const char *column, void *values,
+                                 size_t capacity_bytes, size_t *count, ombro_error *error);
+
+/* All zeros if there are no ripples. */
+RippleState ripples_state(ombro_world *world);

@@ -1,4 +1,4 @@
 /* Every function that list.h names, for the back ends. */
 #pragma once
 
-#include "kernels/stages/ripples/births.h"
+#include "kernels/stages/ripples/pack.h"

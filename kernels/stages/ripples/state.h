@@ -1,11 +1,72 @@
-/* The state of ripples and crowns. */
+/* The state of ripples and crowns.
+ *
+ * The collide stage only notes impacts. At the end of the step those that matter become records,
+ * which never change: a picture works out the rings from a record's age. Notes and records lie in
+ * order of arrival, so nothing may depend on their order. */
 #pragma once
 
-#include "kernels/physics/math.h"
+#include "kernels/stages/scan.h"
 
 /* Counted from the counter RIPPLES on. */
-enum { RIPPLES_BORN, RIPPLE_COUNTERS };
+enum { RIPPLES_BORN, RIPPLES_THINNED, CROWNS_BORN, RIPPLE_IMPACTS_REFUSED, RIPPLE_COUNTERS };
+
+/* The source of a ripple is the Kind of the drop, or this. */
+enum { FROM_CALLER = 4 };
+
+/* How far above or below the water a disturbance may be given. */
+#define DISTURBANCE_REACH_M 0.25f
+
+enum { MAX_COPIES = 32, BIRTH_CLASSES = 48, REMEMBERED_STEPS = 16 };
+
+/* A set of rings, a crown, or both. */
+typedef struct __attribute__((aligned(16))) Ripple {
+    uint64_t id;     /* the drop's, or like it */
+    Vec3 position_m; /* on the water's surface */
+    uint32_t column;
+    uint32_t step;               /* the low bits of the count of steps at which it had... */
+    float first_age_s;           /* ...this age, which is negative before its birth */
+    float radius_m, amplitude_m; /* of the hollow that it starts as */
+    float life_s;                /* of the rings; zero if there are none */
+    float depth_m;
+    float weight;         /* how many it stands for */
+    float crater_m;       /* zero if there is no crown */
+    float lean_x, lean_z; /* how far back the drop was for each metre of height */
+} Ripple;
+
+typedef struct __attribute__((aligned(8))) ImpactNote {
+    uint64_t id;
+    Vec3 position_m, velocity_m_s;
+    uint32_t volume_pl, weight;
+    float rest_of_step;
+    uint32_t column; /* or NO_CELL */
+    uint32_t outcome;
+    uint32_t wanted_copies; /* a bit for each that would leave a record */
+} ImpactNote;
+
+typedef struct RippleState {
+    uint32_t count, half; /* of the records, and the half of the store that has them */
+    uint32_t next_count;  /* while the other half fills */
+    uint32_t least_class; /* of this step's births that are kept */
+    uint32_t wishes[BIRTH_CLASSES];
+
+    /* Notes go round a buffer, which so holds the last few steps. These counts wrap. */
+    uint32_t notes_taken, first_note;       /* the first of this step */
+    uint32_t step_starts[REMEMBERED_STEPS]; /* first_note of earlier steps, latest first */
+} RippleState;
 
 typedef struct Ripples {
-    uint32_t capacity;
+    uint32_t capacity; /* of each half; zero if there are no ripples */
+    Ripple *store;
+    RippleState *state;
+    Scan survivors;
+    float least_slope;
+
+    ImpactNote *notes;
+    uint32_t note_mask;
+
+    /* The arguments of stages outside the step. */
+    const Ripple *added;
+    uint32_t packed_kind;
+    float speed_scale, ring_scale, focal_px;
+    float *exposures; /* by column */
 } Ripples;

@@ -1,0 +1,305 @@
+/* Packs the rings, crowns or impacts in view for the renderer. Past the buffer's capacity they are
+ * sampled by priority, as streaks are. */
+#pragma once
+
+#include "kernels/ripple_layout.h"
+#include "kernels/stages/ripples/step.h"
+#include "kernels/stages/streaks.h"
+
+/* A crown whose crater has a smaller radius in the picture is not drawn. */
+#define SMALLEST_CROWN_PX 0.6f
+
+/* ---- The shore ---- */
+
+/* How far a ring can go along a ray whose larger component is 1, up to `limit_m`. It ends in the
+ * middle of the first dry column, as the picture puts the waterline within a cell. */
+OMBRO_FN float distance_to_shore(const Ground *ground, const Ripple *ripple, float ray_x,
+                                 float ray_z, float limit_m)
+{
+    uint32_t column = ripple->column;
+    const Vec3 offset = v3_sub(ripple->position_m, bed_point(ground, ground->beds[column]));
+    const float half_m = ground->cell_m / 2, per_x = 1 / max_f(fabsf(ray_x), 1e-6f),
+                per_z = 1 / max_f(fabsf(ray_z), 1e-6f);
+    float next_x_m = max_f(half_m - (ray_x < 0 ? -offset.x : offset.x), 1e-5f) * per_x,
+          next_z_m = max_f(half_m - (ray_z < 0 ? -offset.z : offset.z), 1e-5f) * per_z;
+    while (min_f(next_x_m, next_z_m) < limit_m) {
+        const bool is_along_x = next_x_m < next_z_m;
+        const float edge_m = min_f(next_x_m, next_z_m);
+        const uint32_t side = is_along_x ? PLUS_X + (ray_x < 0) : PLUS_Z + (ray_z < 0);
+        const Borders *borders = &ground->borders[column];
+        const uint32_t next = borders->neighbours[side];
+        if (next == NO_CELL && borders->outlets[side] == TO_OUTSIDE)
+            break;
+        if (next == NO_CELL || !can_ripple(ground, next) ||
+            (borders->sills_m[side] >= standing_depth(ground, column) &&
+             ground->borders[next].sills_m[side ^ 1] >= standing_depth(ground, next)))
+            return edge_m + half_m;
+        column = next;
+        next_x_m += is_along_x ? ground->cell_m * per_x : 0;
+        next_z_m += is_along_x ? 0 : ground->cell_m * per_z;
+    }
+    return INFINITY;
+}
+
+OMBRO_FN void find_shore(const Ground *ground, const Ripple *ripple, float reach_m,
+                         struct PackedRing *ring)
+{
+    uint32_t words[SHORE_RAYS / 4] = {0, 0, 0, 0};
+    bool is_near = false;
+    for (int ray = 0; ray < SHORE_RAYS; ray++) {
+        const float x = clamp_f(fabsf((float)ray - 8) / 2 - 2, -1, 1),
+                    z = clamp_f(fabsf((float)((ray + 12) % SHORE_RAYS) - 8) / 2 - 2, -1, 1);
+        const float distance_m = distance_to_shore(ground, ripple, x, z, reach_m);
+        is_near |= distance_m < INFINITY;
+        const float units = min_f(distance_m, 1.25f * reach_m + ground->cell_m) / SHORE_UNIT_M;
+        words[ray / 4] |= (uint32_t)clamp_f(units + 0.5f, 1, 255) << ray % 4 * 8;
+    }
+    for (int i = 0; i < SHORE_RAYS / 4; i++)
+        ring->shore[i] = is_near ? (int)words[i] : 0;
+}
+
+/* ---- What is in view ---- */
+
+typedef struct Glimpse {
+    uint32_t items; /* zero if out of view */
+    float age_s, reach_m, distance_m;
+    float coverage, priority;
+} Glimpse;
+
+OMBRO_FN Glimpse glimpse_sphere(const View *view, Vec3 center_m, float reach_m, uint64_t id,
+                                float weight)
+{
+    Glimpse glimpse = {0, 0, reach_m, v3_length(v3_sub(center_m, view->eye_m)), 0, 0};
+    for (int i = 0; i < 6; i++) {
+        const float *plane = view->planes[i];
+        if (v3_dot(v3(plane[0], plane[1], plane[2]), center_m) + plane[3] < -reach_m)
+            return glimpse;
+    }
+    glimpse.items = 1;
+    glimpse.coverage = weight * 1e-6f / max_f(glimpse.distance_m * glimpse.distance_m, 1e-6f);
+    glimpse.priority = glimpse.coverage / uniform((uint32_t)(id >> FAMILY_BITS));
+    return glimpse;
+}
+
+/* The steps, from the last one back, whose notes are all still there and may be recent. */
+OMBRO_FN uint32_t remembered_notes(const Sim *sim)
+{
+    const RippleState *state = sim->ripples.state;
+    uint32_t count = 0;
+    for (uint32_t back = 0; back < REMEMBERED_STEPS; back++) {
+        const uint32_t more = state->notes_taken - state->step_starts[back];
+        count = more <= sim->ripples.note_mask + 1 ? more : count;
+    }
+    return count;
+}
+
+OMBRO_FN const ImpactNote *remembered_note(const Sim *sim, uint32_t index)
+{
+    const Ripples *ripples = &sim->ripples;
+    return &ripples->notes[(ripples->state->notes_taken - 1 - index) & ripples->note_mask];
+}
+
+OMBRO_FN Glimpse glimpse_impact(const Sim *sim, uint32_t index)
+{
+    const RippleState *state = sim->ripples.state;
+    const ImpactNote *note = remembered_note(sim, index);
+    uint32_t back = 0;
+    while (index >= state->notes_taken - state->step_starts[back])
+        back++;
+    Glimpse glimpse = glimpse_sphere(&sim->query.view, note->position_m, 0.02f, note->id, 1);
+    glimpse.age_s = ((float)back + note->rest_of_step) * sim->dt_s - sim->query.view.lag_s;
+    glimpse.items &= glimpse.age_s >= 0 && glimpse.age_s < IMPACT_MEMORY_S;
+    return glimpse;
+}
+
+/* A crown off standing water has its copies still to make. */
+OMBRO_FN uint32_t crown_copies(const Ripple *ripple)
+{
+    return ripple->depth_m < SHALLOWEST_RIPPLED_M ? (uint32_t)min_f(ripple->weight, MAX_COPIES) : 1;
+}
+
+OMBRO_FN Glimpse glimpse_item(const Sim *sim, uint32_t index)
+{
+    const Ripples *ripples = &sim->ripples;
+    const View *view = &sim->query.view;
+    if (ripples->packed_kind == PACKED_IMPACTS)
+        return glimpse_impact(sim, index);
+    const Ripple *ripple = stored_ripple(sim, index);
+    const float age_s = ripple_age(ripple, sim->state->step, sim->dt_s) - view->lag_s;
+    const bool is_ring = ripples->packed_kind == PACKED_RINGS;
+    const uint32_t copies = is_ring ? 1 : crown_copies(ripple);
+    const float spread_m = copies > 1 ? RAIN_SPREAD_M : 0;
+    const float reach_m =
+        is_ring
+            ? ripple_reach(ripple->radius_m, age_s * ripples->speed_scale * ripples->ring_scale) /
+                  ripples->ring_scale
+            : 4 * ripple->crater_m + spread_m;
+    Glimpse glimpse = {0, 0, 0, 0, 0, 0};
+    if (age_s < 0 ||
+        (is_ring ? age_s >= ripple->life_s
+                 : ripple->crater_m == 0 || age_s - view->exposure_s >= whole_crown_life(ripple)))
+        return glimpse;
+    glimpse = glimpse_sphere(view, ripple->position_m, reach_m, ripple->id, ripple->weight);
+    glimpse.age_s = age_s;
+    const bool is_too_small = !is_ring && ripple->crater_m * ripples->focal_px <
+                                              SMALLEST_CROWN_PX * (glimpse.distance_m - spread_m);
+    glimpse.items *= is_too_small ? 0 : copies;
+    return glimpse;
+}
+
+OMBRO_FN uint32_t items_to_pack(const Sim *sim)
+{
+    return sim->ripples.packed_kind == PACKED_IMPACTS ? remembered_notes(sim) : ripple_count(sim);
+}
+
+OMBRO_FN uint32_t items_to_survey(const Sim *sim)
+{
+    const uint64_t copies = sim->ripples.packed_kind == PACKED_CROWNS ? MAX_COPIES : 1;
+    return items_to_pack(sim) * copies > sim->query.view.capacity ? items_to_pack(sim) : 0;
+}
+
+OMBRO_FN void survey_item(const Sim *sim, uint32_t index, Tally tally)
+{
+    const Glimpse glimpse = glimpse_item(sim, index);
+    const uint32_t rank =
+        max_u(float_bits(glimpse.priority) >> 21, LOWEST_PRIORITY_CLASS) - LOWEST_PRIORITY_CLASS;
+    if (glimpse.items > 0)
+        tally_add(tally, QUERY + min_u(rank, QUERY_COUNTERS - 1), glimpse.items);
+}
+
+/* ---- Packing ---- */
+
+OMBRO_FN uint32_t *packed_counts(const Sim *sim)
+{
+    return (uint32_t *)sim->query.view.buffer;
+}
+
+OMBRO_FN void start_ripple_pack(const Sim *sim)
+{
+    memset(packed_counts(sim), 0, RIPPLE_HEADER_WORDS * sizeof(uint32_t));
+}
+
+OMBRO_FN struct PackedCrown *packed_crowns(const Sim *sim)
+{
+    return (struct PackedCrown *)(packed_counts(sim) + RIPPLE_HEADER_WORDS);
+}
+
+OMBRO_FN uint32_t take_packed_place(const Sim *sim)
+{
+    return take_ticket(&packed_counts(sim)[sim->ripples.packed_kind]);
+}
+
+/* Slopes add like noise, so a ring that stands for w is sqrt(w) times as high. */
+OMBRO_FN void pack_ring(const Sim *sim, const Ripple *ripple, Glimpse glimpse, float weight)
+{
+    const Vec3 point = ripple->position_m;
+    struct PackedRing ring = {point.x,        point.y,          point.z,
+                              glimpse.age_s,  ripple->radius_m, ripple->amplitude_m * sqrtf(weight),
+                              ripple->life_s, ripple->depth_m,  {0, 0, 0, 0}};
+    /* The rings of one that is far off and seen at a slant are a line of a few pixels. */
+    const float height_px = glimpse.reach_m * sim->ripples.focal_px *
+                            fabsf(sim->query.view.eye_m.y - point.y) /
+                            (glimpse.distance_m * glimpse.distance_m + 1e-6f);
+    if (height_px > 1)
+        find_shore(&sim->ground, ripple, glimpse.reach_m, &ring);
+    ((struct PackedRing *)(packed_crowns(sim) + MAX_PACKED_CROWNS))[take_packed_place(sim)] = ring;
+}
+
+OMBRO_FN uint32_t lean_bits(float lean)
+{
+    return (uint32_t)(int32_t)(clamp_f(lean, -0.6f, 0.6f) * 16384) & 0xffffu;
+}
+
+/* A crown stands square to the water, and leans a little the way that the drop was going. */
+OMBRO_FN void pack_crowns(const Sim *sim, const Ripple *original, Glimpse glimpse, float weight)
+{
+    const Ground *ground = &sim->ground;
+    for (uint32_t copy = 0; copy < glimpse.items; copy++) {
+        Ripple ripple = *original;
+        if (copy > 0 &&
+            !(move_to_copy(sim, &ripple, copy) && ripple.depth_m < SHALLOWEST_RIPPLED_M &&
+              is_wet_enough_for_crown(ground, ripple.column) &&
+              copy_is_reached(sim, original, &ripple)))
+            continue;
+        const struct Bed bed = ground->beds[ripple.column];
+        const float freedom = crater_freedom(ripple.crater_m, ripple.depth_m),
+                    jet_m = jet_height(ripple.crater_m, ripple.depth_m);
+        const struct PackedCrown crown = {
+            ripple.position_m.x,
+            ripple.position_m.y,
+            ripple.position_m.z,
+            glimpse.age_s,
+            ripple.crater_m,
+            crown_life(ripple.crater_m, ripple.depth_m),
+            jet_m,
+            jet_life(jet_m),
+            freedom,
+            weight / (float)glimpse.items,
+            (int)(lean_bits(-0.3f * ripple.lean_x - (1 - freedom) * bed.slope_x) |
+                  lean_bits(-0.3f * ripple.lean_z - (1 - freedom) * bed.slope_z) << 16),
+            (int)(uint32_t)hash_with(ripple.id, 1)};
+        packed_crowns(sim)[take_packed_place(sim)] = crown;
+    }
+}
+
+OMBRO_FN void pack_impact(const Sim *sim, const ImpactNote *note, float age_s)
+{
+    const Vec3 point = note->position_m;
+    const struct PackedCrown mark = {
+        point.x,
+        note->column == NO_CELL ? point.y
+                                : max_f(point.y, surface_y(&sim->ground, note->column, point)),
+        point.z,
+        age_s,
+        diameter_of((float)note->volume_pl),
+        IMPACT_MEMORY_S,
+        0,
+        0,
+        0,
+        1,
+        0,
+        (int)note->outcome};
+    packed_crowns(sim)[take_packed_place(sim)] = mark;
+}
+
+OMBRO_FN void pack_item(const Sim *sim, uint32_t index, Tally unused)
+{
+    (void)unused;
+    const Glimpse glimpse = glimpse_item(sim, index);
+    const float threshold = sim->state->streak_threshold;
+    if (glimpse.items == 0 || glimpse.priority < threshold)
+        return;
+    if (sim->ripples.packed_kind == PACKED_IMPACTS) {
+        pack_impact(sim, remembered_note(sim, index), glimpse.age_s);
+        return;
+    }
+    const Ripple *ripple = stored_ripple(sim, index);
+    const float weight = ripple->weight * max_f(threshold / glimpse.coverage, 1);
+    if (sim->ripples.packed_kind == PACKED_RINGS)
+        pack_ring(sim, ripple, glimpse, weight);
+    else
+        pack_crowns(sim, ripple, glimpse, weight);
+}
+
+/* ---- Shelter from the wind ---- */
+
+OMBRO_FN uint32_t columns_to_expose(const Sim *sim)
+{
+    return sim->ground.column_count;
+}
+
+/* The share of eight low rays and a steep one that leave the scene; the steep one counts as four.
+ */
+OMBRO_FN void find_exposure(const Sim *sim, uint32_t column, Tally unused)
+{
+    (void)unused;
+    const Vec3 point = raised(bed_point(&sim->ground, sim->ground.beds[column]), 0.05f);
+    const float rise_m = max_f(sim->clearance.top_m - point.y, 0) + 0.01f;
+    uint32_t open = meets_nothing(sim, point, raised(point, rise_m)) ? 4 : 0;
+    for (int ray = 0; ray < 8; ray++) {
+        const SinCos turn = sincos_turns((float)ray / 8);
+        open += meets_nothing(sim, point,
+                              v3_add_scaled(point, v3(2 * turn.cos, 1, 2 * turn.sin), rise_m));
+    }
+    sim->ripples.exposures[column] = (float)open / 12;
+}

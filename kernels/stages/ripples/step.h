@@ -1,0 +1,169 @@
+/* The stages that end a step: the records that still show move to the other half of the store, and
+ * the step's impacts add theirs.
+ *
+ * Where room is short, births are thinned. Each has a class from a hash of its id, those from some
+ * class up are kept, and they weigh as much more as keeps the expected sum of weights. */
+#pragma once
+
+#include "kernels/stages/query.h"
+#include "kernels/stages/ripples/births.h"
+
+/* Once the store is half full, a step may take the share dt / this of the room that is left. */
+#define RIPPLE_THINNING_TIME_S 0.1f
+
+enum { AUDIT_RIPPLE_HASH = AUDIT_RIPPLES, AUDIT_LIVE_RINGS, AUDIT_LIVE_CROWNS };
+
+/* A picture may lag by a step, and its exposure reaches further back. */
+OMBRO_FN uint32_t count_survivor(const Sim *sim, uint32_t index)
+{
+    const Ripple *ripple = stored_ripple(sim, index);
+    const float age_s = ripple_age(ripple, sim->state->step, sim->dt_s) - sim->dt_s;
+    return age_s < ripple->life_s ||
+           (ripple->crater_m > 0 && age_s < 1.5f * whole_crown_life(ripple));
+}
+
+OMBRO_FN Ripple *next_half(const Sim *sim)
+{
+    return store_half(&sim->ripples, 1 - sim->ripples.state->half);
+}
+
+OMBRO_FN void move_survivor(const Sim *sim, uint32_t index, Tally unused)
+{
+    (void)unused;
+    const uint32_t place = scan_before(&sim->ripples.survivors, index);
+    if (scan_after(&sim->ripples.survivors, index) > place)
+        next_half(sim)[place] = *stored_ripple(sim, index);
+}
+
+/* Which notes found room depends on their order, so a step with too many keeps none. */
+OMBRO_FN uint32_t fresh_notes(const Sim *sim)
+{
+    const RippleState *state = sim->ripples.state;
+    const uint32_t count = state->notes_taken - state->first_note;
+    return count <= sim->ripples.note_mask + 1 ? count : 0;
+}
+
+OMBRO_FN ImpactNote *fresh_note(const Sim *sim, uint32_t index)
+{
+    return &sim->ripples.notes[(sim->ripples.state->first_note + index) & sim->ripples.note_mask];
+}
+
+/* Two classes to a halving: the shares from each class up are 1, 3/4, 1/2, 3/8 and so on. */
+OMBRO_FN float share_from_class(uint32_t birth_class)
+{
+    return float_from_bits(float_bits(1) - (birth_class << 22));
+}
+
+OMBRO_FN uint32_t class_of(uint64_t id)
+{
+    const float chance = uniform((uint32_t)hash_with(id, 0));
+    return min_u((float_bits(1) - 1 - float_bits(chance)) >> 22, BIRTH_CLASSES - 1);
+}
+
+OMBRO_FN void survey_note(const Sim *sim, uint32_t index, Tally unused)
+{
+    (void)unused;
+    ImpactNote *note = fresh_note(sim, index);
+    if (note->column == NO_CELL ||
+        kinetic_energy(note->volume_pl, note->velocity_m_s) < LEAST_IMPACT_J)
+        return;
+    const Ripple original = record_of(sim, note);
+    Ripple ripple = original;
+    if (note->weight > 1 && original.crater_m == 0) {
+        ripple.depth_m = OPEN_WATER_DEPTH_M;
+        fit_to_water(sim, &ripple);
+        if (ripple.life_s == 0)
+            return;
+    }
+    for (uint32_t copy = 0; copy < min_u(note->weight, MAX_COPIES); copy++) {
+        if (make_copy(sim, &original, copy, &ripple) &&
+            (copy == 0 || copy_is_reached(sim, &original, &ripple))) {
+            note->wanted_copies |= 1u << copy;
+            take_ticket(&sim->ripples.state->wishes[class_of(ripple.id)]);
+        }
+    }
+}
+
+OMBRO_FN void choose_births(const Sim *sim)
+{
+    const Ripples *ripples = &sim->ripples;
+    RippleState *state = ripples->state;
+    state->next_count = ripples->survivors.head->total;
+    const uint32_t room = ripples->capacity - state->next_count,
+                   scarce = min_u(room, ripples->capacity / 2);
+    const float rationed = (float)scarce * min_f(sim->dt_s / RIPPLE_THINNING_TIME_S, 1);
+    const uint32_t allowed = min_u(room, room - scarce + (uint32_t)rationed + 4);
+    uint32_t least = BIRTH_CLASSES, count = 0;
+    while (least > 0 && (count += state->wishes[least - 1]) <= allowed)
+        least--;
+    state->least_class = least;
+    memset(state->wishes, 0, sizeof state->wishes);
+}
+
+OMBRO_FN void bear_ripples(const Sim *sim, uint32_t index, Tally tally)
+{
+    RippleState *state = sim->ripples.state;
+    const ImpactNote *note = fresh_note(sim, index);
+    if (note->wanted_copies == 0)
+        return;
+    const Ripple original = record_of(sim, note);
+    for (uint32_t copy = 0; copy < min_u(note->weight, MAX_COPIES); copy++) {
+        Ripple ripple;
+        if (!(note->wanted_copies >> copy & 1) || !make_copy(sim, &original, copy, &ripple))
+            continue;
+        if (class_of(ripple.id) < state->least_class) {
+            tally_add(tally, RIPPLES + RIPPLES_THINNED, 1);
+            continue;
+        }
+        ripple.weight /= share_from_class(state->least_class);
+        next_half(sim)[take_ticket(&state->next_count)] = ripple;
+        if (ripple.life_s > 0)
+            tally_add(tally, RIPPLES + RIPPLES_BORN, 1);
+        if (ripple.crater_m > 0)
+            tally_add(tally, RIPPLES + CROWNS_BORN, 1);
+    }
+}
+
+OMBRO_FN void commit_ripples(const Sim *sim)
+{
+    RippleState *state = sim->ripples.state;
+    state->count = state->next_count;
+    state->half = 1 - state->half;
+    tally_add(tally_row(sim, 0), RIPPLES + RIPPLE_IMPACTS_REFUSED,
+              state->notes_taken - state->first_note - fresh_notes(sim));
+    for (uint32_t back = REMEMBERED_STEPS - 1; back > 0; back--)
+        state->step_starts[back] = state->step_starts[back - 1];
+    state->step_starts[0] = state->first_note;
+    state->first_note = state->notes_taken;
+}
+
+/* ---- Outside the step ---- */
+
+/* The caller's, for which there is room. */
+OMBRO_FN void place_disturbance(const Sim *sim, uint32_t index, Tally tally)
+{
+    const Ripples *ripples = &sim->ripples;
+    Ripple ripple = ripples->added[index];
+    ripple.column = column_around(sim, ripple.position_m, DISTURBANCE_REACH_M);
+    if (ripple.column == NO_CELL || !can_ripple(&sim->ground, ripple.column))
+        return;
+    ripple.position_m.y = surface_y(&sim->ground, ripple.column, ripple.position_m);
+    ripple.depth_m = free_depth(&sim->ground, ripple.column);
+    fit_to_water(sim, &ripple);
+    ripple.life_s = max_f(ripple.life_s, SHORTEST_RIPPLE_LIFE_S);
+    store_half(ripples, ripples->state->half)[take_ticket(&ripples->state->count)] = ripple;
+    tally_add(tally, RIPPLES + RIPPLES_BORN, 1);
+}
+
+OMBRO_FN void audit_ripple(const Sim *sim, uint32_t index, Tally tally)
+{
+    const Ripple *ripple = stored_ripple(sim, index);
+    uint64_t words[sizeof(Ripple) / 8], hash = 0;
+    memcpy(words, ripple, sizeof words);
+    for (uint32_t i = 0; i < sizeof(Ripple) / 8; i++)
+        hash = hash_with(hash, words[i]);
+    const float age_s = ripple_age(ripple, sim->state->step, sim->dt_s);
+    tally_add(tally, AUDIT_RIPPLE_HASH, hash);
+    tally_add(tally, AUDIT_LIVE_RINGS, age_s >= 0 && age_s < ripple->life_s);
+    tally_add(tally, AUDIT_LIVE_CROWNS, age_s >= 0 && age_s < whole_crown_life(ripple));
+}
