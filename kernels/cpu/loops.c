@@ -6,6 +6,7 @@
 #include "kernels/stages/emit.h"
 #include "kernels/stages/forecast.h"
 #include "kernels/stages/glass_query.h"
+#include "kernels/stages/ground/all.h"
 #include "kernels/stages/reshape.h"
 #include "kernels/stages/ripples/all.h"
 #include "kernels/stages/streaks.h"
@@ -15,10 +16,11 @@
 /* Does the elements from `first` to before `end`. */
 typedef void Run(const Sim *sim, uint32_t first, uint32_t end, Tally tally);
 
-/* Glass runs thousands of stages a second, most of them too short to be worth a barrier. */
+/* Glass and a spin-up run thousands of stages a second, most of them too short to be worth a
+ * barrier. */
 static uint32_t least_runs_to_share(Stage stage)
 {
-    return stage < FIRST_GLASS_STAGE ? 2 : IS_HEAVY_STAGE(stage) ? 8 : 16;
+    return stage < FIRST_GROUND_STAGE ? 2 : IS_HEAVY_STAGE(stage) ? 8 : 16;
 }
 
 static void share_out(const Backend *backend, const Sim *sim, Stage stage, Run *run, uint32_t count,

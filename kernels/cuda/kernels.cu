@@ -7,6 +7,7 @@
 #include "kernels/stages/emit.h"
 #include "kernels/stages/forecast.h"
 #include "kernels/stages/glass_query.h"
+#include "kernels/stages/ground/all.h"
 #include "kernels/stages/reshape.h"
 #include "kernels/stages/ripples/all.h"
 #include "kernels/stages/streaks.h"
@@ -216,7 +217,11 @@ STAGES(ONCE_KERNEL, EACH_KERNEL, MARK_KERNEL, SCAN_KERNEL)
 static uint32_t block_count(const Sim *sim, Stage stage, int multiprocessors)
 {
     const uint32_t likely =
-        stage >= FIRST_GLASS_STAGE ? sim->glass.likely_nodes : sim->likely_slots;
+        stage >= FIRST_GLASS_STAGE ? sim->glass.likely_nodes
+        : stage >= FIRST_GROUND_STAGE
+            ? std::max({sim->ground.cell_count, sim->ground.count_x * sim->ground.count_z,
+                        sim->ground.spin_up.packet_count})
+            : sim->likely_slots;
     return std::min(16u * multiprocessors, likely / SCAN_GROUP + 4);
 }
 

@@ -24,6 +24,13 @@ OMBRO_FN Air air_at(float pressure_pa, float temperature_k)
     return air;
 }
 
+/* The pressure of saturated vapour (Magnus). */
+OMBRO_FN float saturation_pa(Air air)
+{
+    const float celsius = air.temperature_k - 273.15f;
+    return 610.94f * exp_f(17.625f * celsius / (celsius + 243.04f));
+}
+
 /* Of the sphere with that volume, which must be positive. */
 OMBRO_FN float diameter_of(float volume_pl)
 {

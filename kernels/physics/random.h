@@ -20,7 +20,10 @@ typedef enum Purpose {
     FOR_UNEVENNESS,
     FOR_DRYING,
     FOR_PARTING,
-    FOR_DRIPPING
+    FOR_DRIPPING,
+    FOR_SOAKING,
+    FOR_SHEDDING,
+    FOR_SPIN_UP
 } Purpose;
 
 typedef struct Random {

@@ -66,15 +66,13 @@ OMBRO_FN float wind_drag_kg_m(const Wetting *wetting, float radius_m, float air_
            radius_m;
 }
 
-/* Vapour's diffusivity (Pruppacher and Klett) times what the air lacks of saturation (Magnus), as
+/* Vapour's diffusivity (Pruppacher and Klett) times what the air lacks of saturation, as
  * a volume of water. The drop is taken to be as warm as the air, and the air to be still. */
 OMBRO_FN float air_thirst_m2_s(Air air, float humidity)
 {
-    const float celsius = air.temperature_k - 273.15f;
-    const float saturation_pa = 610.94f * exp_f(17.625f * celsius / (celsius + 243.04f));
     const float diffusivity_m2_s =
         2.11e-5f * pow_f(air.temperature_k / 273.15f, 1.94f) * (101325 / air.pressure_pa);
-    return diffusivity_m2_s * (1 - humidity) * saturation_pa /
+    return diffusivity_m2_s * (1 - humidity) * saturation_pa(air) /
            (461.5f * air.temperature_k * WATER_DENSITY_KG_M3);
 }
 

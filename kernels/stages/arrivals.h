@@ -143,6 +143,8 @@ OMBRO_FN void place_arrival(const Sim *sim, uint32_t index, Tally tally)
                                     spot_inside(glass, face, cap.spot, cap.radius_m / 2));
     }
     glass->caps[glass->state->loose_caps + index] = cap;
+    if (arrival.cell != NO_CELL)
+        add_to_sum(&sim->ground.stores[arrival.cell].moved_pl, 0 - (uint64_t)volume_pl);
     tally_add(tally, glass->is_between_steps ? WATER_ENTERED : WATER_TO_GLASS, volume_pl);
     log_transfer(sim, LANDING, glass->is_between_steps ? 0 : arrival.id, cap.id, volume_pl,
                  cap.spot, cap.face, tally);

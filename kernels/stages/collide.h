@@ -5,6 +5,7 @@
 #include "kernels/stages/advance.h"
 #include "kernels/stages/gauge.h"
 #include "kernels/stages/query.h"
+#include "kernels/stages/ripples/births.h"
 
 OMBRO_FN Vec3 along_surface(Vec3 velocity, Vec3 normal)
 {
@@ -24,7 +25,7 @@ OMBRO_FN Splash splash_of(const Sim *sim, const Thrower *thrower)
     const Impact impact = {diameter_of((float)thrower->drop.volume_pl),
                            max_f(-v3_dot(velocity, thrower->normal), 0),
                            v3_length(along_surface(velocity, thrower->normal)),
-                           sim->surfaces[thrower->object],
+                           {sim->ground.films[thrower->material].roughness_m, thrower->is_wet != 0},
                            {uniform(random.a), uniform(random.b)}};
     Splash splash = propose_splash(sim->splash_law, impact);
     splash.droplets =
@@ -70,6 +71,10 @@ OMBRO_FN bool land(const Sim *sim, Thrower impact, Tally tally)
     tally_add(tally, WATER_LANDED, water_of(impact.drop));
     tally_add(tally, IMPACTS + splash.outcome, 1);
     log_impact(sim, &impact, splash.outcome);
+    if (impact.cell != NO_CELL) {
+        add_to_sum(&sim->ground.stores[impact.cell].landed_pl, water_of(impact.drop));
+        start_ripple(sim, &impact, splash, tally);
+    }
     if (splash.droplets == 0)
         return false;
     for (uint32_t level = 0; splash.droplets > 1u << level; level++)
@@ -94,10 +99,34 @@ OMBRO_FN Thrower impact_on(const Sim *sim, Particle drop, Motion next, Hit hit)
     const Triangle *triangle = &sim->grid.triangles[hit.triangle];
     const Vec3 from = drop.motion.position_m;
     drop.motion = part_way(drop.motion, next, hit.share);
-    const Thrower impact = {
-        drop, 0,          from,   triangle_normal(triangle, from), 1 - hit.share, triangle->object,
-        0,    NO_ARRIVAL, NO_CELL};
+    const Thrower impact = {drop,
+                            0,
+                            from,
+                            triangle_normal(triangle, from),
+                            1 - hit.share,
+                            triangle->object,
+                            triangle->material,
+                            0,
+                            false,
+                            NO_ARRIVAL,
+                            NO_CELL};
     return impact;
+}
+
+/* Finds the cell that takes the water, and whether the drop meets a film there: that is as likely
+ * as the film covered the cell at the start of the tick. */
+OMBRO_FN void meet_surface(const Sim *sim, Thrower *impact, bool has_cells)
+{
+    const Ground *ground = &sim->ground;
+    const uint32_t wetness = sim->wetness[impact->object];
+    impact->is_wet = wetness == WET;
+    if (!has_cells)
+        return;
+    impact->cell = cell_under(sim, impact->drop.motion.position_m, impact->normal);
+    if (wetness == AS_IT_LIES && impact->cell != NO_CELL)
+        impact->is_wet =
+            uniform(impact_random(sim, impact->drop.id).d) <
+            film_cover(&ground->films[impact->material], ground->depths_m[impact->cell]);
 }
 
 OMBRO_FN uint32_t suspect_count(const Sim *sim)
@@ -119,7 +148,8 @@ OMBRO_FN uint32_t arrive(const Sim *sim, const Thrower *impact, uint32_t triangl
                              drop.weight,
                              triangle,
                              2 * (impact->object - glass->first_object) +
-                                 (v3_dot(front, impact->normal) < 0)};
+                                 (v3_dot(front, impact->normal) < 0),
+                             impact->cell};
     const uint32_t index = take_ticket(&glass->state->arrival_count);
     if (index >= glass->arrival_capacity)
         return NO_ARRIVAL;
@@ -128,7 +158,8 @@ OMBRO_FN uint32_t arrive(const Sim *sim, const Thrower *impact, uint32_t triangl
 }
 
 /* Marks the throwers. */
-OMBRO_FN bool collide_with(const Sim *sim, uint32_t rank, bool has_panes, Tally tally)
+OMBRO_FN bool collide_with(const Sim *sim, uint32_t rank, bool has_panes, bool has_cells,
+                           Tally tally)
 {
     const uint32_t slot = bitset_select(&sim->suspects, rank);
     const Stashed *stashed = sim->stash ? stash_entry(sim, slot) : NULL;
@@ -159,18 +190,29 @@ OMBRO_FN bool collide_with(const Sim *sim, uint32_t rank, bool has_panes, Tally 
     Thrower impact = impact_on(sim, drop, next, hit);
     impact.parent_id = sim->pool.parent_id ? sim->pool.parent_id[slot] : 0;
     impact.rank = rank;
+    meet_surface(sim, &impact, has_cells);
+    if (has_cells && impact.cell == NO_CELL) {
+        tally_add(tally, WATER_LEFT, water_of(drop));
+        tally_add(tally, IMPACTS_UNPLACED, 1);
+        return false;
+    }
     if (has_panes && hit.triangle < sim->glass.triangle_count)
         impact.arrival = arrive(sim, &impact, hit.triangle);
     return land(sim, impact, tally);
 }
 
-/* Two kernels, so that a world without panes spends no registers on them. */
+/* Three kernels, so that a world spends no registers on what it lacks. */
 OMBRO_FN bool collide(const Sim *sim, uint32_t rank, Tally tally)
 {
-    return collide_with(sim, rank, false, tally);
+    return collide_with(sim, rank, false, false, tally);
+}
+
+OMBRO_FN bool collide_among_cells(const Sim *sim, uint32_t rank, Tally tally)
+{
+    return collide_with(sim, rank, false, true, tally);
 }
 
 OMBRO_FN bool collide_among_panes(const Sim *sim, uint32_t rank, Tally tally)
 {
-    return collide_with(sim, rank, true, tally);
+    return collide_with(sim, rank, true, cell_count(sim) > 0, tally);
 }

@@ -116,11 +116,21 @@ OMBRO_FN void remove_speck(const Glass *glass, uint32_t index)
     glass->sites[index / LANES].volume_pl[index % LANES] = 0;
 }
 
-/* Another surface takes the water. */
+/* A frame takes the water, which runs on as a film. */
 OMBRO_FN void spill(const Sim *sim, uint64_t id, uint64_t volume_pl, Spot spot, uint32_t face,
                     Tally tally)
 {
     tally_add(tally, WATER_LANDED, volume_pl);
+    if (cell_count(sim) > 0) {
+        const Face *from = &sim->glass.faces[face];
+        const Vec3 point = point_over(&sim->glass, from, spot, 0);
+        const uint32_t cell = cell_under(
+            sim, point, v3_normalize(v3_sub(point_over(&sim->glass, from, spot, 1), point)));
+        if (cell == NO_CELL)
+            tally_add(tally, WATER_LEFT, volume_pl);
+        else
+            add_to_sum(&sim->ground.stores[cell].moved_pl, volume_pl);
+    }
     log_transfer(sim, SPILLING, id, 0, volume_pl, spot, face, tally);
 }
 

@@ -59,6 +59,7 @@ OMBRO_FN void forecast_drop(const Sim *sim, uint32_t slot, Tally tally)
         tally_add(tally, FORECAST_PANE_LANDINGS,
                   hit.triangle < sim->glass.triangle_count ? drop.weight : 0);
     }
+    meet_surface(sim, &thrower, cell_count(sim) > 0);
     const uint32_t count = splash_of(sim, &thrower).droplets;
     if (count == 0)
         return;

@@ -95,6 +95,7 @@ typedef struct Arrival {
     Vec3 position_m;       /* of an added drop: in the chart, and then the footprint's radius */
     Vec3 velocity_m_s;
     uint32_t weight, triangle, face;
+    uint32_t cell; /* which holds the water until it is a cap, and what finds no room */
 } Arrival;
 
 #define NO_ARRIVAL 0xffffffffu

@@ -4,7 +4,7 @@
 #include "kernels/glass_layout.h"
 #include "kernels/stages/drips.h"
 
-enum { AUDIT_GLASS_WATER = AUDIT_END, AUDIT_GLASS_HASH };
+enum { AUDIT_GLASS_WATER = AUDIT_END, AUDIT_GLASS_HASH, AUDIT_GLASS_END };
 
 OMBRO_FN uint64_t hash_with_spot(uint64_t hash, Spot spot)
 {

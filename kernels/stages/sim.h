@@ -47,7 +47,10 @@ typedef enum Counter {
     WATER_LEFT,
     WATER_TO_GLASS, /* the part of what landed that became drops on a pane */
     WATER_EVAPORATED,
-    WATER_DRIPPED,
+    WATER_DRIPPED,                   /* from panes */
+    WATER_SHED,                      /* as drips, from other edges */
+    WATER_SUNK,                      /* through the pores, for good */
+    WATER_RAN_OUT,                   /* the part of what left that ran over the ground */
     BORN,                            /* by Kind */
     DIED = BORN + AIRBORNE_KINDS,    /* by Kind */
     IMPACTS = DIED + AIRBORNE_KINDS, /* by Outcome */
@@ -55,7 +58,8 @@ typedef enum Counter {
     SPLASHES_REFUSED,
     WEIGHTED_BIRTHS, /* by Kind: made heavier for lack of room */
     SEGMENTS_SWEPT = WEIGHTED_BIRTHS + 2,
-    GLASS_EVENTS, /* by GlassEventKind */
+    IMPACTS_UNPLACED, /* for which there was no cell, so that their water left */
+    GLASS_EVENTS,     /* by GlassEventKind */
     ARRIVALS_REFUSED = GLASS_EVENTS + GLASS_EVENT_KINDS,
     FLOWS_DENIED,
     SPECK_STEPS,
@@ -67,7 +71,7 @@ typedef enum Counter {
         RIPPLES +
         RIPPLE_COUNTERS, /* by level: what this step's splashes want beyond one parcel each */
     QUERY = EXTRA_PARCELS + THINNING_LEVELS, /* scratch for stages outside the step */
-    GAUGES = QUERY + QUERY_COUNTERS          /* GAUGE_COUNTERS for each gauge */
+    GAUGES = QUERY + QUERY_COUNTERS /* GAUGE_COUNTERS for each gauge; then one for each drain */
 } Counter;
 
 enum { GAUGE_WATER /* of RAIN, then of the rest */, GAUGE_DROPS = 2, GAUGE_COUNTERS };
@@ -136,6 +140,9 @@ typedef struct __attribute__((aligned(16))) Stashed {
     uint32_t volume_pl, padding;
 } Stashed;
 
+/* What an object is like to a drop, by the scene's word. */
+typedef enum Wetness { DRY, WET, AS_IT_LIES } Wetness;
+
 /* A drop that landed in this step and throws water back. */
 typedef struct Thrower {
     Particle drop; /* at impact, until it is moved to where its droplets start */
@@ -143,9 +150,11 @@ typedef struct Thrower {
     Vec3 from_m; /* where it began the step */
     Vec3 normal;
     float rest_of_step;
-    uint32_t object, rank; /* its place among the step's suspects */
-    uint32_t arrival;      /* on a pane, or NO_ARRIVAL */
-    uint32_t cell;         /* that takes its water, or NO_CELL */
+    uint16_t object, material;
+    uint32_t rank : 31; /* its place among the step's suspects */
+    uint32_t is_wet : 1;
+    uint32_t arrival; /* on a pane, or NO_ARRIVAL */
+    uint32_t cell;    /* that takes its water, or NO_CELL */
 } Thrower;
 
 typedef struct ImpactRow {
@@ -189,6 +198,8 @@ typedef struct Query {
     View view;
     const Particle *added;
     uint8_t *mist;
+    struct CellWater *cell_water;
+    GroundRow *cell_rows;
 } Query;
 
 /* ---- The whole ---- */
@@ -220,7 +231,7 @@ typedef struct Sim {
 
     Grid grid;
     Clearance clearance;
-    const Surface *surfaces; /* by object */
+    const uint8_t *wetness; /* by object: a Wetness */
     const Gauge *gauges;
     uint32_t gauge_count, splash_law;
     bool has_splash;

@@ -234,6 +234,8 @@ OMBRO_FN void spawn(const Sim *sim, uint32_t index, Tally tally)
                    child.id == thrower.drop.id ? thrower.parent_id : thrower.drop.id, tally);
     count_crossings(sim, slot, from, child.motion.position_m, 1, tally);
     tally_add(tally, WATER_THROWN, water_of(child));
+    if (thrower.cell != NO_CELL)
+        add_to_sum(&sim->ground.stores[thrower.cell].landed_pl, 0 - water_of(child));
     if (thrower.arrival != NO_ARRIVAL)
         add_to_sum(&sim->glass.arrivals[thrower.arrival].water_pl, 0 - water_of(child));
     if (child.weight > thrower.drop.weight)

@@ -24,6 +24,7 @@
     MARK(FIND_HOLES, is_hole, slots_in_use, holes)                       \
     SCAN(INDEX_SUSPECTS, count_suspects, chunks_in_use, suspects.scan)   \
     MARK(COLLIDE, collide, suspect_count, marks)                         \
+    MARK(COLLIDE_AMONG_CELLS, collide_among_cells, suspect_count, marks) \
     MARK(COLLIDE_AMONG_PANES, collide_among_panes, suspect_count, marks) \
     SCAN(INDEX_THROWERS, count_marks, suspect_chunks, marks.scan)        \
     ONCE(CHOOSE_THINNING, choose_thinning)                               \
@@ -42,6 +43,29 @@
     MARK(MARK_STREAKS, is_drawn, slots_in_use, marks)                    \
     EACH(PACK_STREAKS, pack_streak, slots_in_use)                        \
     ONCE(FINISH_STREAKS, finish_streaks)
+
+#define GROUND_STAGES(ONCE, EACH, MARK, SCAN)                                   \
+    SCAN(COUNT_BEDS, count_beds, square_count, ground.drips)                    \
+    EACH(LAY_BEDS, lay_beds, square_count)                                      \
+    EACH(SURFACE_PATCHES, surface_patch, patch_count)                           \
+    EACH(PROBE_BORDERS, probe_borders, column_count)                            \
+    EACH(JOIN_COLUMNS, join_columns, column_count)                              \
+    EACH(CHART_COURSES, chart_course, patch_count)                              \
+    EACH(PUSH_WATER, push_water, cells_if_due)                                  \
+    MARK(MOVE_WATER, move_water, cells_if_due, ground.dripping)                 \
+    EACH(SOAK_AND_DRY, soak_and_dry, cells_in_turn)                             \
+    ONCE(FINISH_TICK, finish_tick)                                              \
+    SCAN(INDEX_DRIPPING, count_dripping, dripping_chunks, ground.dripping.scan) \
+    SCAN(COUNT_SHED, count_shed, dripping_cells, ground.drips)                  \
+    EACH(SHED_DRIPS, shed_drip, admitted_shed)                                  \
+    EACH(RELEASE_SHED, release_shed, dripping_cells)                            \
+    ONCE(COMMIT_SHED, commit_shed)                                              \
+    EACH(CLEAR_RATES, clear_rate, cell_count)                                   \
+    EACH(RAIN_PACKETS, rain_packet, packet_count)                               \
+    EACH(DRIP_PACKETS, drip_packet, cell_count)                                 \
+    EACH(AUDIT_CELLS, audit_cell, cell_count)                                   \
+    EACH(PACK_CELLS, pack_cell, cell_count)                                     \
+    EACH(GATHER_CELLS, gather_cell, query_rows)
 
 #define GLASS_STAGES(ONCE, EACH, MARK, SCAN)                                 \
     EACH(FIND_DEPTHS, find_depth, speck_count)                               \
@@ -77,7 +101,9 @@
     ONCE(FINISH_BLOBS, finish_blobs)                                         \
     EACH(PACK_MIST, pack_mist, mist_bytes)
 
-#define STAGES(...) AIR_STAGES(__VA_ARGS__) RIPPLE_STAGES(__VA_ARGS__) GLASS_STAGES(__VA_ARGS__)
+#define STAGES(...)         \
+    AIR_STAGES(__VA_ARGS__) \
+    RIPPLE_STAGES(__VA_ARGS__) GROUND_STAGES(__VA_ARGS__) GLASS_STAGES(__VA_ARGS__)
 
 #define STAGE_ID(id, ...) STAGE_##id,
 typedef enum Stage {
@@ -87,6 +113,7 @@ typedef enum Stage {
 } Stage;
 #undef STAGE_ID
 
+#define FIRST_GROUND_STAGE STAGE_COUNT_BEDS
 #define FIRST_GLASS_STAGE STAGE_FIND_DEPTHS
 
 /* Sums over an SPH particle's neighbours are a hundred times the work of most elements. */

@@ -58,6 +58,18 @@ static inline size_t stored_row_bytes(const TableLayout *table)
     return bytes;
 }
 
+/* By a name such as "ground.depth"; NULL if the table has none. */
+static inline const ColumnLayout *find_column(const TableLayout *table, const char *whole_name)
+{
+    const size_t length = strlen(table->name);
+    if (strncmp(whole_name, table->name, length) != 0 || whole_name[length] != '.')
+        return NULL;
+    for (size_t i = 0; i < table->column_count; i++)
+        if (strcmp(table->columns[i].name, whole_name + length + 1) == 0)
+            return &table->columns[i];
+    return NULL;
+}
+
 static inline void gather_column(const TableLayout *table, const ColumnLayout *column,
                                  const void *rows, size_t count, void *values)
 {

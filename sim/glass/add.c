@@ -103,7 +103,8 @@ static ombro_status make_arrival(const ombro_world *world, uint32_t face_number,
                          v3(0, 0, 0),
                          1,
                          0,
-                         face_number};
+                         face_number,
+                         NO_CELL};
     return OMBRO_OK;
 }
 

@@ -77,8 +77,7 @@ static ombro_status plan_steps(ombro_world *world, ombro_error *error)
 void glass_set_air(ombro_world *world)
 {
     const Item *own = &world->scene->own;
-    const Air air = air_at((float)item_number(own, AIR_PRESSURE),
-                           (float)(item_number(own, AIR_TEMPERATURE) + 273.15));
+    const Air air = world_air(world);
     world->sim.glass.air_density_kg_m3 = air.density_kg_m3;
     world->sim.glass.thirst_m2_s = air_thirst_m2_s(air, (float)item_number(own, AIR_HUMIDITY));
     world->sim_changed = true;

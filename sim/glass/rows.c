@@ -178,17 +178,6 @@ ombro_status glass_read_events(ombro_world *world, uint32_t count, Rows *rows, o
     return status;
 }
 
-static const ColumnLayout *find_column(const TableLayout *table, const char *whole_name)
-{
-    for (size_t i = 0; i < table->column_count; i++) {
-        char name[64];
-        text_print(name, sizeof name, "%s.%s", table->name, table->columns[i].name);
-        if (strcmp(name, whole_name) == 0)
-            return &table->columns[i];
-    }
-    return NULL;
-}
-
 ombro_status glass_read_column(ombro_world *world, const char *column, void *values,
                                size_t capacity_bytes, size_t *count, ombro_error *error)
 {

@@ -5,6 +5,9 @@
 #include "kernels/stages/grid.h"
 #include "sim/base/error.h"
 
+/* A wall or a step parts a column from the next square in +x or +z; it is open water. */
+enum { COLUMN_PARTED_IN_X = 1, COLUMN_PARTED_IN_Z = 2, COLUMN_IS_OPEN_WATER = 4 };
+
 /* All that does not change while a world runs. The arrays are the host's, for free(). */
 typedef struct GroundMap {
     uint32_t column_count, cell_count; /* zero if there is no water on surfaces */
@@ -12,6 +15,7 @@ typedef struct GroundMap {
     uint32_t count_x, count_z;
     uint32_t *square_starts; /* count_x * count_z + 1 */
     struct Bed *beds;
+    uint8_t *column_flags;
     float patch_m, patch_min_m[3];
     uint32_t patch_mask; /* one less than the entries */
     struct PatchEntry *patch_table;

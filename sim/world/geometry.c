@@ -1,6 +1,6 @@
 /* Gives the back end what drops can meet. */
 #include "sim/collision/collision.h"
-#include "sim/scene/materials.h"
+
 #include "sim/world/world.h"
 
 #include <stdlib.h>
@@ -10,25 +10,33 @@ static Vec3 narrow(const double vector[3])
     return v3((float)vector[0], (float)vector[1], (float)vector[2]);
 }
 
+/* Where no water is kept on surfaces, objects count as wet and panes as dry. */
 static ombro_status upload_surfaces(ombro_world *world, ombro_error *error)
 {
     const Scenery *scenery = &world->scenery;
     const List *objects = &world->scene->lists[IN_OBJECTS];
-    const size_t count = objects->count + world->scenery.panes.count;
-    Surface *surfaces = calloc(count + 1, sizeof *surfaces);
-    if (!surfaces)
-        return FAIL_MEMORY(error);
-    for (size_t i = 0; i < objects->count; i++) {
-        surfaces[i].roughness_m =
-            scenery->materials[scenery->objects[i].look_materials[0]].roughness_m;
-        surfaces[i].is_wet = !item_given(&objects->items[i], OBJECT_WET) ||
-                             item_number(&objects->items[i], OBJECT_WET) != 0;
+    const bool has_water = item_number(&world->scene->own, GROUND_WATER) != 0;
+    const size_t count = objects->count + scenery->panes.count;
+    uint8_t *wetness = malloc(count + 1);
+    Film *films = calloc(scenery->material_count, sizeof *films);
+    const bool has_room = wetness && films;
+    for (size_t i = 0; has_room && i < count; i++) {
+        const bool is_object = i < objects->count;
+        if (is_object && item_given(&objects->items[i], OBJECT_WET))
+            wetness[i] = item_number(&objects->items[i], OBJECT_WET) != 0 ? WET : DRY;
+        else
+            wetness[i] = has_water ? AS_IT_LIES : is_object ? WET : DRY;
     }
-    for (size_t i = objects->count; i < count; i++)
-        surfaces[i] = (Surface){scenery->materials[MATERIAL_GLASS].roughness_m, false};
-    world->sim.surfaces = memory_upload(&world->memory, surfaces, count, sizeof *surfaces);
-    free(surfaces);
-    return OMBRO_OK;
+    for (size_t i = 0; has_room && i < scenery->material_count; i++)
+        films[i] = film_on(scenery->materials[i]);
+    if (has_room) {
+        world->sim.wetness = memory_upload(&world->memory, wetness, count, 1);
+        world->sim.ground.films =
+            memory_upload(&world->memory, films, scenery->material_count, sizeof *films);
+    }
+    free(wetness);
+    free(films);
+    return has_room ? OMBRO_OK : FAIL_MEMORY(error);
 }
 
 /* Also gives each gauge as two triangles, for the clearance map. */
@@ -74,6 +82,8 @@ static ombro_status build_and_upload(ombro_world *world, HostGrid *host, HostCle
                         clearance, error));
 
     sim->grid = host->grid;
+    world->grid_nodes = host->node_count;
+    world->grid_cells = host->cell_count;
     sim->grid.triangles =
         memory_upload(memory, host->grid.triangles, host->grid.triangle_count, sizeof(Triangle));
     sim->grid.nodes = memory_upload(memory, host->grid.nodes, host->node_count, sizeof(GridNode));

@@ -23,7 +23,7 @@ void release_scan(Memory *memory, Scan scan)
     memory_release(memory, scan.within_group);
 }
 
-static BitSet allocate_bits(Memory *memory, size_t chunks)
+BitSet allocate_bits(Memory *memory, size_t chunks)
 {
     return (BitSet){memory_allocate(memory, chunks, CHUNK_BITS / 8), allocate_scan(memory, chunks)};
 }
@@ -70,7 +70,9 @@ ombro_status world_allocate_pool(ombro_world *world, ombro_error *error)
     sim->stash = memory_allocate(memory, slots / STASH_GROUP, STASH_DEPTH * sizeof(Stashed));
 
     sim->state = memory_allocate(memory, 1, sizeof *sim->state);
-    sim->counter_count = GAUGES + GAUGE_COUNTERS * sim->gauge_count;
+    sim->ground.first_drain_counter = GAUGES + GAUGE_COUNTERS * sim->gauge_count;
+    sim->ground.drain_count = (uint32_t)world->scene->lists[IN_DRAINS].count;
+    sim->counter_count = sim->ground.first_drain_counter + sim->ground.drain_count;
     sim->tally_rows = world->backend->tally_rows;
     /* A warp's rows lie side by side, so that its atomics travel together; a CPU thread's row
      * shares no cache line. */

@@ -8,8 +8,8 @@
 
 enum { MAX_ENTRY_TILES = 1 << 26, PROBE_CANDIDATES = 30000, FILL_ROUND_TILES = 1 << 15 };
 
-/* With splash on, rain takes at most this share of the pool. */
-static const double rain_share = 0.8;
+/* With splash on, rain takes at most this share of the pool; and otherwise, if there are drips. */
+static const double rain_share = 0.8, rain_share_with_drips = 0.95;
 
 /* Airborne water must fit one 64-bit sum, with room to spare. */
 static const double most_water_pl = 1e19;
@@ -17,6 +17,7 @@ static const double most_water_pl = 1e19;
 typedef struct Plan {
     Sim sim;
     RainFacts facts;
+    const RainMemory *recalled; /* or NULL */
     Box winds_m_s, velocities_m_s;
     double births_per_step; /* of real drops */
     SizeBin bins[SIZE_BINS];
@@ -107,7 +108,10 @@ static ombro_status choose_weight(const Item *own, Plan *plan, ombro_error *erro
 {
     Rain *rain = &plan->sim.rain;
     const bool has_splash = plan->sim.has_splash;
-    const double room = floor(plan->sim.pool.capacity * (has_splash ? rain_share : 1));
+    const double room =
+        floor(plan->sim.pool.capacity * (has_splash              ? rain_share
+                                         : has_cells(&plan->sim) ? rain_share_with_drips
+                                                                 : 1));
     double too_light = 0, enough = 0x1p31;
     if (slots_for_rain(plan, enough) > room)
         return REFUSE(error, own, SIM_MAX_PARTICLES,
@@ -151,8 +155,10 @@ static void allocate_throwers(ombro_world *world, Plan *plan)
     const double droplet_slots = sim->pool.capacity - sim->rain.reserved_slots;
     const double expected =
         1.25 * plan->births_per_step / sim->rain.weight + 3 * droplet_slots * sim->step_s;
-    const uint32_t wanted = (uint32_t)fmin(sim->pool.capacity, fmax(expected, 1 << 18));
-    if (sim->throwers && wanted <= sim->thrower_capacity)
+    const uint32_t needed = (uint32_t)fmin(sim->pool.capacity, fmax(expected, 1 << 18));
+    const uint32_t wanted =
+        plan->recalled ? plan->recalled->thrower_capacity : max_u(needed, sim->thrower_capacity);
+    if (wanted == sim->thrower_capacity)
         return;
     sim->thrower_capacity = wanted;
     sim->throwers = memory_allocate(&world->memory, wanted, sizeof *sim->throwers);
@@ -194,8 +200,8 @@ static ombro_status make_plan(ombro_world *world, Plan *plan, ombro_error *error
     sim->has_splash = strcmp(item_text(own, SPLASH_MODEL), "none") != 0;
     sim->wind = plan_wind(world);
     const Box winds = wind_range(&sim->wind);
-    plan->winds_m_s =
-        (Box){v3_min(world->winds_m_s.min, winds.min), v3_max(world->winds_m_s.max, winds.max)};
+    const Box earlier = plan->recalled ? plan->recalled->winds_m_s : world->winds_m_s;
+    plan->winds_m_s = (Box){v3_min(earlier.min, winds.min), v3_max(earlier.max, winds.max)};
     float gust_shares[LAG_SIZES];
     tabulate_gust_shares(own, sim, world->drags, gust_shares);
     /* High enough for a step of the fastest drop, and for the look back past taller objects. */
@@ -216,7 +222,8 @@ static ombro_status make_plan(ombro_world *world, Plan *plan, ombro_error *error
     sim->rain.size_bins =
         memory_upload(&world->memory, plan->bins, COUNT_OF(plan->bins), sizeof(SizeBin));
     sim->rain.lags = memory_upload(&world->memory, plan->lags, COUNT_OF(plan->lags), sizeof(Lag));
-    plan->facts.open_share = probe_open_share(world, *sim);
+    plan->facts.open_share =
+        plan->recalled ? plan->recalled->open_share : probe_open_share(world, *sim);
     TRY(refuse_memory(world, error));
     TRY(choose_weight(own, plan, error));
     TRY(lay_entry(world, plan, error));
@@ -224,12 +231,14 @@ static ombro_status make_plan(ombro_world *world, Plan *plan, ombro_error *error
     return refuse_memory(world, error);
 }
 
-ombro_status world_set_weather(ombro_world *world, ombro_error *error)
+ombro_status world_recall_weather(ombro_world *world, const RainMemory *recalled,
+                                  ombro_error *error)
 {
     Plan *plan = malloc(sizeof *plan);
     if (!plan)
         return FAIL_MEMORY(error);
     plan->sim = world->sim;
+    plan->recalled = recalled;
     const ombro_status status = make_plan(world, plan, error);
     if (status == OMBRO_OK) {
         release_plan(&world->memory, &world->sim, &plan->sim);
@@ -242,6 +251,11 @@ ombro_status world_set_weather(ombro_world *world, ombro_error *error)
     }
     free(plan);
     return status;
+}
+
+ombro_status world_set_weather(ombro_world *world, ombro_error *error)
+{
+    return world_recall_weather(world, NULL, error);
 }
 
 /* ---- Time zero ---- */

@@ -1,6 +1,7 @@
 /* Copies particles out of the pool: as columns for callers and traces, as streaks for pictures. */
 #include "kernels/streak_layout.h"
 #include "sim/glass/rows.h"
+#include "sim/ground/rows.h"
 
 enum { ROWS_AT_ONCE = 1 << 20 };
 
@@ -72,6 +73,8 @@ ombro_status ombro_world_read(ombro_world *world, const char *column, void *valu
     REQUIRE(world && column && count, error);
     if (strncmp(column, "glass_", 6) == 0)
         return glass_read_column(world, column, values, capacity_bytes, count, error);
+    if (strncmp(column, "ground.", 7) == 0)
+        return ground_read_column(world, column, values, capacity_bytes, count, error);
     const struct {
         const char *name;
         size_t width;

@@ -1,5 +1,5 @@
 /* Measurements: the audit of the pool, the state hash, and the report that names them all. */
-#include "kernels/stages/glass_query.h"
+#include "kernels/stages/ground/query.h"
 #include "sim/base/json.h"
 #include "sim/base/text.h"
 #include "sim/world/totals.h"
@@ -20,6 +20,8 @@ ombro_status world_audit(ombro_world *world, ombro_error *error)
     world_run(world, STAGE_AUDIT);
     if (has_glass(&world->sim))
         glass_run_audit(world);
+    if (has_cells(&world->sim))
+        world_run(world, STAGE_AUDIT_CELLS);
     ripples_run_audit(world);
     world_run(world, STAGE_FOLD_COUNTERS);
     world_copy(world, result->totals, world->sim.totals, world->sim.counter_count * sizeof(Total));
@@ -33,6 +35,11 @@ ombro_status world_audit(ombro_world *world, ombro_error *error)
     if (has_glass(&world->sim))
         result->hash = hash_totals(world, hash_with(result->hash, found(world, AUDIT_GLASS_HASH)),
                                    WATER_TO_GLASS, WATER_DRIPPED + 1);
+    if (has_cells(&world->sim)) {
+        result->hash = hash_with(hash_with(result->hash, found(world, AUDIT_GROUND_HASH)),
+                                 found(world, AUDIT_RIPPLES));
+        result->hash = hash_totals(world, result->hash, WATER_EVAPORATED, WATER_RAN_OUT + 1);
+    }
     result->is_current = true;
     return OMBRO_OK;
 }
@@ -45,19 +52,25 @@ ombro_status ombro_world_hash(ombro_world *world, uint64_t *hash, ombro_error *e
     return OMBRO_OK;
 }
 
-/* The air and the panes are counted drop by drop. Nothing soaks in, and other surfaces keep what
- * lands on them. */
+/* The air, the panes and the cells are each summed apart from the ledger. Without cells, what has
+ * landed is known only from the ledger. */
 static json_t *report_water(const ombro_world *world)
 {
     const Water entered = total_of(world, WATER_ENTERED), airborne = found(world, AUDIT_WATER),
                 evaporated = total_of(world, WATER_EVAPORATED), left = total_of(world, WATER_LEFT);
-    const Water on_surfaces = total_of(world, WATER_LANDED) - total_of(world, WATER_THROWN) -
-                              total_of(world, WATER_TO_GLASS) + found(world, AUDIT_GLASS_WATER);
+    const Water landed = has_cells(&world->sim)
+                             ? found_in_halves(world, AUDIT_COLUMN_WATER) +
+                                   found_in_halves(world, AUDIT_PATCH_WATER) +
+                                   found_in_halves(world, AUDIT_HANGING_WATER)
+                             : total_of(world, WATER_LANDED) - total_of(world, WATER_THROWN) -
+                                   total_of(world, WATER_TO_GLASS);
+    const Water on_surfaces = landed + found(world, AUDIT_GLASS_WATER),
+                absorbed = found_in_halves(world, AUDIT_SOAKED_WATER) + total_of(world, WATER_SUNK);
     return json_pack("{sf sf sf sf sf sf sf}", "entered", cubic_metres(entered), "airborne",
                      cubic_metres(airborne), "on_surfaces", cubic_metres(on_surfaces), "absorbed",
-                     0.0, "evaporated", cubic_metres(evaporated), "left", cubic_metres(left),
-                     "imbalance",
-                     cubic_metres(entered - airborne - on_surfaces - evaporated - left));
+                     cubic_metres(absorbed), "evaporated", cubic_metres(evaporated), "left",
+                     cubic_metres(left), "imbalance",
+                     cubic_metres(entered - airborne - on_surfaces - absorbed - evaporated - left));
 }
 
 static json_t *report_gauges(const ombro_world *world)
@@ -122,16 +135,17 @@ static json_t *make_report(const ombro_world *world)
     char hash[17];
     text_print(hash, sizeof hash, "%016llx", (unsigned long long)world->audit.hash);
     return json_pack(
-        "{ss ss ss ss si sI sI sf sf ss so so so so so so so so so sI sI sO}", "version",
+        "{ss ss ss ss si sI sI sf sf ss so so so so so so so so so so so sI sI sO}", "version",
         ombro_version(), "backend", backend->name, "device", backend->device_name, "driver",
         backend->driver, "threads", backend->threads, "seed", (json_int_t)world->sim.seed, "steps",
         (json_int_t)world->steps, "dt_s", world->sim.step_s, "time_s", ombro_world_time_s(world),
         "state_hash", hash, "gauges", report_gauges(world), "water_m3", report_water(world),
         "particles", report_particles(world), "impacts", report_impacts(world), "glass",
-        report_glass(world), "panes", report_panes(world), "ripples", report_ripples(world),
-        "wind_m_s", json_vector((double[]){wind.x, wind.y, wind.z}), "origin_m",
-        json_vector(world->origin_m), "triangles", (json_int_t)world->scenery.triangle_count,
-        "memory_bytes", (json_int_t)world->memory.bytes, "edits", world->edits);
+        report_glass(world), "panes", report_panes(world), "ground", report_ground(world), "drains",
+        report_drains(world), "ripples", report_ripples(world), "wind_m_s",
+        json_vector((double[]){wind.x, wind.y, wind.z}), "origin_m", json_vector(world->origin_m),
+        "triangles", (json_int_t)world->scenery.triangle_count, "memory_bytes",
+        (json_int_t)world->memory.bytes, "edits", world->edits);
 }
 
 ombro_status ombro_world_report(ombro_world *world, char **json, ombro_error *error)
@@ -141,7 +155,8 @@ ombro_status ombro_world_report(ombro_world *world, char **json, ombro_error *er
     return json_finish(make_report(world), json, error);
 }
 
-/* A gauge's or pane's name may hold dots, so every key is tried as the start of the name. */
+/* A gauge's, drain's or pane's name may hold dots, so every key is tried as the start of the name.
+ */
 static json_t *follow(json_t *value, const char *name)
 {
     const char *key;

@@ -13,7 +13,9 @@ static void advance_drops(Backend *backend, const Sim *sim)
 
 static void resolve_impacts(Backend *backend, const Sim *sim)
 {
-    RUN(STAGE_INDEX_SUSPECTS, has_glass(sim) ? STAGE_COLLIDE_AMONG_PANES : STAGE_COLLIDE);
+    RUN(STAGE_INDEX_SUSPECTS, has_glass(sim)   ? STAGE_COLLIDE_AMONG_PANES
+                              : has_cells(sim) ? STAGE_COLLIDE_AMONG_CELLS
+                                               : STAGE_COLLIDE);
 }
 
 static void keep_books(Backend *backend, const Sim *sim)
@@ -31,9 +33,9 @@ static void throw_droplets(Backend *backend, const Sim *sim)
 static const struct {
     const char *name;
     void (*run)(Backend *, const Sim *);
-} phases[] = {{"emit", emit_rain},     {"advance", advance_drops}, {"collide", resolve_impacts},
-              {"books", keep_books},   {"splash", throw_droplets}, {"glass", flow_on_glass},
-              {"ripples", age_ripples}};
+} phases[] = {{"emit", emit_rain},        {"advance", advance_drops}, {"collide", resolve_impacts},
+              {"books", keep_books},      {"splash", throw_droplets}, {"glass", flow_on_glass},
+              {"ground", flow_on_ground}, {"ripples", age_ripples}};
 
 _Static_assert(COUNT_OF(phases) < BACKEND_CLOCKS, "each phase needs a clock");
 

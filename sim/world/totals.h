@@ -23,6 +23,11 @@ static inline uint64_t found(const ombro_world *world, uint32_t counter)
     return world->audit.totals[counter].recent;
 }
 
+static inline Water found_in_halves(const ombro_world *world, uint32_t counter)
+{
+    return ((Water)found(world, counter + 1) << 32) + found(world, counter);
+}
+
 static inline double cubic_metres(Water picolitres)
 {
     return (double)picolitres * PICOLITRE_M3;

@@ -29,6 +29,13 @@ Vec3 world_local_point(const ombro_world *world, const double point_m[3])
               (float)(point_m[2] - origin_m[2]));
 }
 
+Air world_air(const ombro_world *world)
+{
+    const Item *own = &world->scene->own;
+    return air_at((float)item_number(own, AIR_PRESSURE),
+                  (float)(item_number(own, AIR_TEMPERATURE) + 273.15));
+}
+
 /* A caller built against an older header passes a shorter struct. */
 static ombro_status read_options(const ombro_world_options *given, ombro_world_options *options,
                                  ombro_error *error)
@@ -118,8 +125,11 @@ static ombro_status build(ombro_world *world, const ombro_scene *scene, ombro_wo
 
     TRY(glass_start(world, error));
     TRY(world_allocate_pool(world, error));
+    TRY(ground_start(world, error));
     TRY(world_start_weather(world, error));
-    (void)is_unspun;
+    ground_set_air(world);
+    if (!is_unspun)
+        TRY(ground_spin_up(world, error));
     TRY(ripples_start(world, error));
     return ombro_world_wait(world, error);
 }
@@ -159,6 +169,7 @@ void ombro_world_destroy(ombro_world *world)
     if (world->backend)
         world->backend->call->destroy(world->backend);
     ombro_scene_destroy(world->scene);
+    ombro_scene_destroy(world->first_scene);
     scenery_free(&world->scenery);
     glass_free(&world->glass);
     notes_free(&world->notes);
@@ -201,6 +212,8 @@ static ombro_status apply_edit(ombro_world *world, Item *item, Key key, const ch
         glass_set_air(world);
     if (is_weather(name))
         TRY(world_set_weather(world, error));
+    if (is_air(name) || is_weather(name))
+        ground_set_air(world);
     return ripples_follow_edit(world, name, error);
 }
 
@@ -215,6 +228,8 @@ ombro_status ombro_world_set(ombro_world *world, const char *key, const char *va
         return FAIL(error, OMBRO_BAD_INPUT,
                     "%s cannot %s while a world runs; set it in the scene and make a new world",
                     key, item ? "change" : "be added");
+    if (!world->first_scene)
+        TRY(scene_copy(world->scene, &world->first_scene, error));
     TRY(item_copy(item, &before, error));
     const ombro_status status = apply_edit(world, item, address.key, value, error);
     if (status != OMBRO_OK) {

@@ -3,6 +3,7 @@
 
 #include "kernels/backend.h"
 #include "sim/glass/glass.h"
+#include "sim/ground/ground.h"
 #include "sim/ripples/ripples.h"
 #include "sim/scene/resolve.h"
 #include "sim/world/memory.h"
@@ -18,6 +19,13 @@ typedef struct RainFacts {
     double open_share; /* of the domain, which the rain reaches */
 } RainFacts;
 
+/* What the plan for the rain owes to the run so far, and not to the scene. */
+typedef struct RainMemory {
+    Box winds_m_s;
+    double open_share;
+    uint32_t thrower_capacity; /* at least 1 */
+} RainMemory;
+
 /* What the audit stage found, and the ledger beside it. */
 typedef struct Audit {
     bool is_current;
@@ -28,6 +36,7 @@ typedef struct Audit {
 
 struct ombro_world {
     ombro_scene *scene;
+    ombro_scene *first_scene; /* before any live edit; NULL until there is one */
     Scenery scenery;
     Notes notes;
     double origin_m[3];
@@ -39,6 +48,7 @@ struct ombro_world {
     uint64_t steps, added_drops;
 
     HostGlass glass;
+    HostGround ground;
     HostRipples ripples;
     Drag drags[FLIGHT_CLASSES];
     RainFacts rain;
@@ -47,6 +57,7 @@ struct ombro_world {
     Audit audit;
     void *staging; /* back-end memory for rows and streaks on their way to the host */
     size_t staging_bytes;
+    size_t grid_nodes, grid_cells;
     ombro_trace *trace;
 };
 
@@ -79,6 +90,7 @@ ombro_status world_create(const ombro_scene *scene, const ombro_world_options *o
 ombro_status world_status(const ombro_world *world, ombro_error *error);
 
 Vec3 world_local_point(const ombro_world *world, const double point_m[3]);
+Air world_air(const ombro_world *world);
 
 /* geometry.c: the grid, the clearance map, surfaces and gauges. */
 ombro_status world_build_geometry(ombro_world *world, ombro_error *error);
@@ -87,11 +99,14 @@ ombro_status world_build_geometry(ombro_world *world, ombro_error *error);
 ombro_status world_allocate_pool(ombro_world *world, ombro_error *error);
 Scan allocate_scan(Memory *memory, size_t items);
 void release_scan(Memory *memory, Scan scan);
+BitSet allocate_bits(Memory *memory, size_t chunks);
 
 /* rain.c. Setting the weather makes the rain, wind and splash follow the scene; a failure changes
  * nothing. */
 ombro_status world_start_weather(ombro_world *world, ombro_error *error);
 ombro_status world_set_weather(ombro_world *world, ombro_error *error);
+ombro_status world_recall_weather(ombro_world *world, const RainMemory *recalled,
+                                  ombro_error *error);
 
 /* trace/trace.c: finishes the file, and parts the trace from its world. */
 void trace_detach(ombro_trace *trace);

@@ -47,6 +47,16 @@ OMBRO_FN float standing_depth(const Ground *ground, uint32_t cell)
                                                   : ground->depths_m[cell];
 }
 
+OMBRO_FN uint32_t cell_count(const Sim *sim)
+{
+    return sim->ground.cell_count;
+}
+
+OMBRO_FN uint32_t column_count(const Sim *sim)
+{
+    return sim->ground.column_count;
+}
+
 /* ---- Columns ---- */
 
 OMBRO_FN Vec3 square_middle(const Ground *ground, uint32_t x, uint32_t z, float y_m)
@@ -83,15 +93,23 @@ OMBRO_FN uint32_t column_in_square(const Ground *ground, uint32_t x, uint32_t z,
     return best;
 }
 
-/* Whether nothing stands between the column's middle and its neighbours'. */
+OMBRO_FN Vec3 side_direction(uint32_t side)
+{
+    const float sign = side & 1 ? -1.0f : 1.0f;
+    return side < PLUS_Z ? v3(sign, 0, 0) : v3(0, 0, sign);
+}
+
+/* How far the bed's plane rises in a metre. */
+OMBRO_FN float slope_towards(struct Bed bed, uint32_t side)
+{
+    const float slope = side < PLUS_Z ? bed.slope_x : bed.slope_z;
+    return side & 1 ? -slope : slope;
+}
+
+/* Whether nothing stands between the column's middle and those of the squares round it. */
 OMBRO_FN bool lies_open(const Ground *ground, uint32_t column)
 {
-    const Borders *borders = &ground->borders[column];
-    bool is_open = true;
-    for (int side = 0; side < SIDE_COUNT; side++)
-        is_open &= (borders->neighbours[side] != NO_CELL || borders->outlets[side] == TO_OUTSIDE) &&
-                   borders->sills_m[side] <= 2 * ground->cell_m * 0.1f + PROBE_LIFT_M;
-    return is_open;
+    return ground->footings[column].lies_open;
 }
 
 /* Tries the point's own square, then the three nearest. Water does not get behind a wall. */
@@ -181,4 +199,39 @@ OMBRO_FN uint32_t cell_under(const Sim *sim, Vec3 point, Vec3 normal)
 {
     const uint32_t column = normal.y >= COLUMN_LEAST_UP ? column_under(sim, point) : NO_CELL;
     return column != NO_CELL ? column : patch_under(&sim->ground, point, normal);
+}
+
+/* Where a sweep ended, on the side that it came from. */
+typedef struct Touch {
+    Vec3 point_m, normal;
+    uint32_t triangle; /* NO_TRIANGLE if it met nothing, and then the rest is void */
+} Touch;
+
+OMBRO_FN Touch touch_between(const Sim *sim, Vec3 from, Vec3 to)
+{
+    Touch touch = {to, v3(0, 1, 0), NO_TRIANGLE};
+    if (path_is_clear(&sim->clearance, from, to))
+        return touch;
+    const Hit hit = grid_sweep(&sim->grid, from, to);
+    if (hit.triangle == NO_TRIANGLE)
+        return touch;
+    touch.point_m = v3_mix(from, to, hit.share);
+    touch.normal = triangle_normal(&sim->grid.triangles[hit.triangle], from);
+    touch.triangle = hit.triangle;
+    return touch;
+}
+
+/* How far the surface under `start` goes on along `path`, as a share of it. It is followed for as
+ * long as it lies within `inward` of the path. */
+OMBRO_FN float share_before_edge(const Sim *sim, Vec3 start, Vec3 path, Vec3 inward)
+{
+    float on = 0, off = 1;
+    for (int i = 0; i < 6; i++) {
+        const Vec3 point = v3_add_scaled(start, path, (on + off) / 2);
+        if (meets_nothing(sim, point, v3_add(point, inward)))
+            off = (on + off) / 2;
+        else
+            on = (on + off) / 2;
+    }
+    return off;
 }

@@ -14,16 +14,17 @@
 #define TO_AIR 0xfffffffeu  /* it drips */
 #define TO_OUTSIDE 0xfffffffdu
 
-#define NO_DRAIN 0xffffu
+#define NO_DRAIN 0x7fffu
 
 /* Opposite sides differ in the lowest bit. */
 typedef enum Side { PLUS_X, MINUS_X, PLUS_Z, MINUS_Z, SIDE_COUNT } Side;
 
 /* The four faces of a column. */
 typedef struct __attribute__((aligned(16))) Borders {
-    uint32_t neighbours[SIDE_COUNT]; /* each has this column as its own; or NO_CELL */
+    uint32_t neighbours[SIDE_COUNT]; /* columns that water flows to and from; or NO_CELL */
     float sills_m[SIDE_COUNT];       /* what water must rise over, from the bed */
-    uint32_t outlets[SIDE_COUNT];    /* where it goes if it falls over an edge there */
+    uint32_t belows[SIDE_COUNT];     /* the column under the sill's far side, neighbour or not */
+    uint32_t outlets[SIDE_COUNT];    /* where water goes that falls there, or NO_CELL */
 } Borders;
 
 typedef struct WetPatch {
@@ -39,7 +40,8 @@ typedef struct __attribute__((aligned(16))) Course {
 } Course;
 
 typedef struct __attribute__((aligned(4))) Footing {
-    uint16_t material, drain;
+    uint16_t material;
+    uint16_t drain : 15, lies_open : 1;
 } Footing;
 
 /* A cell's free water is the wrapping sum of the two. */
@@ -60,16 +62,31 @@ typedef struct __attribute__((aligned(16))) Current {
     float discharges_m2_s[2];
 } Current;
 
-/* While a world spins up. */
+/* A cell, as callers read it. */
+typedef struct GroundRow {
+    Vec3 position_m, normal; /* of the bed under a column's middle, or of a patch */
+    Vec3 velocity_m_s;
+    float area_m2;     /* seen from above for a column; the volumes are these depths times it */
+    float depth_m;     /* of free water: vertical in a column, square to the surface on a patch */
+    float wetness;     /* the share of the surface that water covers */
+    float soaked_m;    /* in the pores */
+    float deposited_m; /* all that has landed here and not splashed off, spin-up included */
+    int32_t material;
+    uint8_t is_column;
+} GroundRow;
+
+/* While a world spins up; otherwise all zero. */
 typedef struct SpinUp {
     const uint32_t *volumes_pl; /* SPIN_UP_SIZES drops, each for an equal share of the rain */
-    uint64_t *rates_pl;         /* by cell, then one for what leaves: water in RATE_TICKS ticks */
+    uint64_t *rates_pl;         /* by cell, then one for what leaves: water in RATE_TURNS turns */
     float level_pl_m2;          /* what open ground takes in that time */
-    uint32_t first_packet, packet_count, packets_in_all;
+    uint32_t packet_count, round;
     uint64_t gust_steps;
+    uint64_t least_shed_pl;
 } SpinUp;
 
-enum { SPIN_UP_SIZES = 256, RATE_TICKS = 1024 };
+/* Soaking and drying are slow, so that a cell has its turn once in TURN_TICKS ticks. */
+enum { TURN_TICKS = 8, SPIN_UP_SIZES = 256, RATE_TURNS = 256 };
 
 typedef struct Ground {
     uint32_t column_count, cell_count; /* no cells where ground.water is off, nor the rest */
@@ -88,7 +105,7 @@ typedef struct Ground {
     Course *courses;
 
     Footing *footings;
-    const Film *films;            /* by material */
+    const Film *films;            /* by material; there in any case */
     const float *drain_rates_m_s; /* by drain: how fast it can lower the water over it */
     uint32_t drain_count, first_drain_counter;
 

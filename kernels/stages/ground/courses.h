@@ -1,0 +1,143 @@
+/* Finds where each patch's film runs to, by probing downhill along the surface. */
+#pragma once
+
+#include "kernels/stages/ground/cells.h"
+
+/* The sine of the slope, about 10 degrees, under which a film has no downhill to follow. */
+#define LEAST_STEEPNESS 0.17f
+
+/* What falls from an edge: a drop 4.6 mm across. Suggested, not measured. */
+#define EDGE_DRIP_PL 50000000u
+#define EDGE_DRIP_RADIUS_M 2.3e-3f
+
+OMBRO_FN uint32_t patch_count(const Sim *sim)
+{
+    return sim->ground.cell_count - sim->ground.column_count;
+}
+
+/* Of faces that lie one behind the other in a cube, as those of a thin wall do, a patch stands for
+ * the outermost. */
+OMBRO_FN void surface_patch(const Sim *sim, uint32_t index, Tally unused)
+{
+    (void)unused;
+    const Ground *ground = &sim->ground;
+    WetPatch *patch = &ground->patches[index];
+    const uint32_t axis = dominant_axis(patch->normal), cell = ground->column_count + index;
+    const float sign = index & 1 ? -1.0f : 1.0f;
+    const Vec3 outward = v3(axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0);
+    const float place =
+        along_axis(v3_sub(patch->point_m, ground->patch_min_m), axis) / ground->patch_m;
+    const float to_face_m =
+        (index & 1 ? place - floorf(place) : ceilf(place) - place) * ground->patch_m;
+    if (to_face_m <= PROBE_LIFT_M / 4)
+        return;
+    const Touch touch = touch_between(sim, v3_add_scaled(patch->point_m, outward, to_face_m),
+                                      v3_add_scaled(patch->point_m, outward, PROBE_LIFT_M / 4));
+    if (touch.triangle == NO_TRIANGLE || patch_in_cube(ground, touch.point_m, touch.normal) != cell)
+        return;
+    patch->point_m = touch.point_m;
+    patch->normal = touch.normal;
+    ground->footings[cell].material = sim->grid.triangles[touch.triangle].material;
+}
+
+typedef struct Lead {
+    uint32_t outlet;
+    Vec3 lip_m;
+    Touch obstacle;
+} Lead;
+
+/* A film only ever goes to a lower patch, so that none runs in a ring. */
+OMBRO_FN uint32_t outlet_at(const Sim *sim, const WetPatch *from, Touch touch)
+{
+    const Ground *ground = &sim->ground;
+    if (!box_contains(sim->closed_domain_m, touch.point_m))
+        return TO_OUTSIDE;
+    const uint32_t cell = cell_under(sim, touch.point_m, touch.normal);
+    return cell == NO_CELL || is_column(ground, cell) ||
+                   ground->patches[cell - ground->column_count].point_m.y < from->point_m.y - 1e-5f
+               ? cell
+               : NO_CELL;
+}
+
+OMBRO_FN float stride_along(const Ground *ground, Vec3 way)
+{
+    return ground->patch_m / max_f(fabsf(way.x), max_f(fabsf(way.y), fabsf(way.z)));
+}
+
+/* From just off the surface, into the next cube or the one after. */
+OMBRO_FN Lead follow_surface(const Sim *sim, const WetPatch *patch, Vec3 start, Vec3 way)
+{
+    const float stride_m = stride_along(&sim->ground, way);
+    const Vec3 inward = v3_scale(patch->normal, -(0.4f * stride_m + 2 * PROBE_LIFT_M));
+    Lead lead = {NO_CELL, start, {start, way, NO_TRIANGLE}};
+    for (int i = 1; i <= 2 && lead.outlet == NO_CELL && lead.obstacle.triangle == NO_TRIANGLE;
+         i++) {
+        const Vec3 path = v3_scale(way, (float)i * stride_m), end = v3_add(start, path);
+        lead.obstacle = touch_between(sim, start, end);
+        const Touch touch = lead.obstacle.triangle != NO_TRIANGLE
+                                ? lead.obstacle
+                                : touch_between(sim, end, v3_add(end, inward));
+        if (touch.triangle != NO_TRIANGLE) {
+            lead.outlet = outlet_at(sim, patch, touch);
+            continue;
+        }
+        const float share = share_before_edge(sim, start, path, inward) +
+                            EDGE_DRIP_RADIUS_M / ((float)i * stride_m);
+        lead.lip_m = v3_add_scaled(start, path, min_f(share, 1));
+        lead.outlet = TO_AIR;
+    }
+    return lead;
+}
+
+/* Where two steep faces meet, water follows the crease. */
+OMBRO_FN Lead lead_downhill(const Sim *sim, const WetPatch *patch, Vec3 start, Vec3 downhill)
+{
+    const Lead lead = follow_surface(sim, patch, start, downhill);
+    if (lead.outlet != NO_CELL || lead.obstacle.triangle == NO_TRIANGLE)
+        return lead;
+    const Vec3 crease = v3_cross(patch->normal, lead.obstacle.normal);
+    const float length = v3_length(crease);
+    if (length < 0.01f)
+        return lead;
+    const Vec3 corner = v3_mix(lead.obstacle.point_m, start, 0.1f);
+    const Vec3 way = v3_scale(crease, (crease.y > 0 ? -1 : 1) / length);
+    return follow_surface(sim, patch, corner, way);
+}
+
+/* A ledge spills over whichever side lets it. */
+OMBRO_FN Lead lead_off_ledge(const Sim *sim, const WetPatch *patch, Vec3 start, uint32_t index)
+{
+    Lead lead = {NO_CELL, start, {start, start, NO_TRIANGLE}};
+    for (uint32_t i = 0; i < SIDE_COUNT && lead.outlet == NO_CELL; i++) {
+        const Vec3 level = side_direction((i + index / 2) % SIDE_COUNT);
+        lead = follow_surface(
+            sim, patch, start,
+            v3_normalize(v3_add_scaled(level, patch->normal, -v3_dot(level, patch->normal))));
+    }
+    return lead;
+}
+
+OMBRO_FN void chart_course(const Sim *sim, uint32_t index, Tally unused)
+{
+    (void)unused;
+    const Ground *ground = &sim->ground;
+    WetPatch *patch = &ground->patches[index];
+    Course *course = &ground->courses[index];
+    const Vec3 start =
+        v3_add_scaled(patch->point_m, patch->normal, PROBE_LIFT_M + sim->grid.margin_m / 8);
+    const Vec3 pull = v3_add_scaled(v3(0, -1, 0), patch->normal, patch->normal.y);
+    const float steepness = v3_length(pull);
+    Lead lead = {TO_AIR, start, {start, start, NO_TRIANGLE}};
+    float length_m = ground->patch_m;
+    if (steepness >= LEAST_STEEPNESS) {
+        const Vec3 downhill = v3_scale(pull, 1 / steepness);
+        lead = lead_downhill(sim, patch, start, downhill);
+        length_m = stride_along(ground, downhill);
+    } else if (patch->normal.y > 0) {
+        lead = lead_off_ledge(sim, patch, start, index);
+    }
+    patch->lip_m = lead.lip_m;
+    course->outlet = lead.outlet;
+    course->width_m = course->area_m2 / length_m;
+    course->steepness = max_f(steepness, LEAST_STEEPNESS / 2);
+}

@@ -1,0 +1,31 @@
+/* Cuts triangles into patches. */
+#pragma once
+
+#include "kernels/stages/grid.h"
+#include "kernels/stages/ground/state.h"
+#include "sim/base/rows.h"
+
+/* The surface in one cube that has one dominant axis. Each of its sides is a patch. */
+typedef struct Sheet {
+    Vec3 point_m, normal; /* of its largest piece; the normal looks along the axis */
+    float area_m2, largest_m2;
+    uint16_t material;
+} Sheet;
+
+/* The table's entries give twice a sheet's place. */
+typedef struct Sheets {
+    Box domain_m;
+    Vec3 min_m;
+    float side_m;
+    Rows rows;
+    struct PatchEntry *table;
+    uint32_t mask;
+} Sheets;
+
+/* Of one side of the triangles. */
+double area_inside_m2(const Triangle *triangles, size_t count, Box domain_m);
+
+/* Given the domain and the lattice. */
+ombro_status sheets_cut(Sheets *sheets, const Triangle *triangles, size_t count,
+                        ombro_error *error);
+void sheets_free(Sheets *sheets);
