@@ -29,8 +29,9 @@ add_subdirectory(ground)
 add_subdirectory(ripples)
 add_subdirectory(snapshot)
 ombro_embed(ombro_sim builtin_scenes
-            scene/builtin/gauge.yaml scene/builtin/shelter.yaml scene/builtin/street.yaml
-            scene/builtin/window.yaml scene/builtin/windscreen.yaml)
+            scene/builtin/gauge.yaml scene/builtin/materials.yaml scene/builtin/pond.yaml
+            scene/builtin/shelter.yaml scene/builtin/street.yaml scene/builtin/window.yaml
+            scene/builtin/windscreen.yaml)
 target_compile_definitions(ombro_sim PRIVATE OMBRO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(
   ombro_sim PUBLIC ombro_panes ombro_shapes ombro_model ombro_base ombro_kernels

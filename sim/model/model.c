@@ -52,6 +52,7 @@ Look look_default(void)
                   .emissive_image = NO_IMAGE,
                   .metallic_roughness_image = NO_IMAGE,
                   .normal_image = NO_IMAGE,
+                  .height_image = NO_IMAGE,
                   .transmission_image = NO_IMAGE};
 }
 

@@ -35,6 +35,8 @@ typedef struct Look {
     int base_color_image, emissive_image; /* sRGB */
     int metallic_roughness_image;         /* linear: roughness in green, metallic in blue */
     int normal_image;                     /* linear, tangent space, as in glTF */
+    int height_image;                     /* linear, in red; white is high */
+    float height_m;                       /* from black to white */
     int transmission_image; /* linear, in red; the reader has parted the glass from the rest by it
                              */
     bool is_glass;          /* by its file's word */

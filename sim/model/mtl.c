@@ -10,6 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* MTL gives a height map no unit. Suggested, as the depth of joints and cracks. */
+#define USUAL_RELIEF_M 0.005
+#define MOST_RELIEF_SCALE 20.0
+
 typedef struct Material {
     Look *look; /* NULL for a material that no face uses */
     bool has_roughness, has_emission, has_alpha_map, has_dissolve;
@@ -29,11 +33,14 @@ static void read_color(Words *words, float scale, double most, float color[3])
     }
 }
 
-/* Skips options such as "-bm 0.5" and "-s 2 2 1". What is left is a name that may have spaces. */
-static const char *texture_name(Words *words)
+/* Skips options such as "-s 2 2 1", but for the number after "-bm", which goes to `scale`. What is
+ * left is a name that may have spaces. */
+static const char *scaled_texture_name(Words *words, double *scale)
 {
     char *name = words_rest(words);
     while (*name == '-' && name[strcspn(name, " \t")]) {
+        if (strncmp(name, "-bm", 3) == 0)
+            *scale = text_to_number(name + 3, NULL);
         for (int skipped = 0;; skipped++) {
             char *end = name + strcspn(name, " \t");
             if (!*end || (skipped >= 2 && name + strspn(name, "0123456789.,+-eE") != end))
@@ -47,6 +54,40 @@ static const char *texture_name(Words *words)
         name++;
     }
     return name;
+}
+
+static const char *texture_name(Words *words)
+{
+    double scale;
+    return scaled_texture_name(words, &scale);
+}
+
+/* JPEG leaves a grey picture a little coloured. A normal map is far bluer than it is red. */
+static bool is_grey(const Image *image)
+{
+    const size_t count = (size_t)image->width * (size_t)image->height;
+    int64_t excess = 0;
+    for (size_t i = 0; i < count; i++)
+        excess += abs(image->rgba[4 * i + 2] - image->rgba[4 * i]);
+    return excess < 32 * (int64_t)count;
+}
+
+/* Exporters also write normal maps as bump maps. `disp` and `norm` overrule those. */
+static ombro_status read_relief(Reader *reader, const char *path, Words *words, bool is_bump,
+                                Look *look)
+{
+    double scale = 1;
+    int index;
+    TRY(image_from_file(reader, path, scaled_texture_name(words, &scale), &index));
+    if (index == NO_IMAGE)
+        return OMBRO_OK;
+    if (is_bump && !is_grey((const Image *)reader->images.items + index)) {
+        look->normal_image = look->normal_image == NO_IMAGE ? index : look->normal_image;
+    } else if (scale > 0 && (!is_bump || look->height_image == NO_IMAGE)) {
+        look->height_image = index;
+        look->height_m = (float)(USUAL_RELIEF_M * fmin(scale, MOST_RELIEF_SCALE));
+    }
+    return OMBRO_OK;
 }
 
 static void read_number(const char *key, double value, Material *material)
@@ -81,6 +122,10 @@ static ombro_status read_statement(Reader *reader, const char *path, const char 
         return image_from_file(reader, path, texture_name(words), &look->emissive_image);
     if (text_equal_any_case(key, "norm"))
         return image_from_file(reader, path, texture_name(words), &look->normal_image);
+    if (text_equal_any_case(key, "bump") || text_equal_any_case(key, "map_bump"))
+        return read_relief(reader, path, words, true, look);
+    if (text_equal_any_case(key, "disp") || text_equal_any_case(key, "map_disp"))
+        return read_relief(reader, path, words, false, look);
     if (text_equal_any_case(key, "map_d")) {
         material->has_alpha_map = true;
     } else if (text_equal_any_case(key, "Kd")) {

@@ -21,7 +21,8 @@ static ShapeRequest shape_request(const Scenery *scenery, const Item *object)
 {
     ShapeRequest request = {.name = item_text(object, OBJECT_SHAPE),
                             .variant = (uint32_t)item_number(object, OBJECT_VARIANT),
-                            .material = scenery->material_names[kind_of(scenery, object)]};
+                            .material = scenery->material_names[kind_of(scenery, object)],
+                            .text = item_text(object, OBJECT_TEXT)};
     item_numbers(object, OBJECT_SIZE, request.size_m);
     return request;
 }
@@ -31,8 +32,8 @@ static char *model_key(const Scenery *scenery, const Item *object)
     if (item_given(object, OBJECT_MODEL))
         return strdup(item_text(object, OBJECT_MODEL));
     const ShapeRequest shape = shape_request(scenery, object);
-    return text_new("%s %a %a %a %u %s", shape.name, shape.size_m[0], shape.size_m[1],
-                    shape.size_m[2], shape.variant, shape.material);
+    return text_new("%s %a %a %a %u %s %s", shape.name, shape.size_m[0], shape.size_m[1],
+                    shape.size_m[2], shape.variant, shape.material, shape.text);
 }
 
 static ombro_status make_model(const Scenery *scenery, const Item *object, Model *model,

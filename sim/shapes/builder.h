@@ -28,6 +28,7 @@ typedef struct Builder {
     Hue hue;
     float brightness, bulb_reach_m;
     Vec3 bulb;
+    const char *text; /* of a sign */
 
     Part parts[FINISH_COUNT];
     Finish first_finish; /* of the first look; unless a shape sets it, that of the first triangle */

@@ -171,12 +171,13 @@ void build_shelter(Builder *builder, Vec3 size, uint32_t variant)
         add_bevelled_box(builder, v3(foot.x - 0.04f, 0, foot.z - 0.04f),
                          v3(foot.x + 0.04f, eaves + 0.02f, foot.z + 0.04f), 0.01f);
     }
+    const float poster_x = variant / 3 % 2 ? -x : x;
     const Frame outer = enter_frame(builder, v3(-x, 0, back), 0);
     add_screen(builder, 2 * x, eaves);
-    enter_frame(builder, v3(0, 0, 0), -0.25f);
+    enter_frame(builder, v3(x - poster_x, 0, 0), -0.25f);
     add_screen(builder, front - back, eaves);
     builder->frame = outer;
-    add_poster_case(builder, v3(x, 0, (back + front) / 2), (front - back) / 2 - 0.03f, eaves,
+    add_poster_case(builder, v3(poster_x, 0, (back + front) / 2), (front - back) / 2 - 0.03f, eaves,
                     variant);
     add_shelter_seat(builder, x - 0.4f, back);
     use_shining(builder, FINISH_NEON, HUE_COOL, 1);

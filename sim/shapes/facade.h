@@ -61,3 +61,4 @@ void add_hanging_sign(Builder *builder, Vec3 foot, float most_height_m, int trad
 
 /* lettering.c: capitals bent from tube, centred on `middle`, in a row or one under another. */
 void add_lettering(Builder *builder, const char *text, Vec3 middle, float height_m, bool is_column);
+bool can_letter(const char *text);

@@ -1,4 +1,4 @@
-/* The surfaces that shapes are made of, as they look in the rain. Each that a shape uses becomes
+/* The surfaces that shapes are made of, as they look when dry. Each that a shape uses becomes
  * one look and one mesh. */
 #pragma once
 
@@ -34,6 +34,10 @@ typedef enum Finish {
     FINISH_RED_LENS,
     FINISH_BARK,
     FINISH_LEAF,
+    FINISH_CAST_IRON,
+    FINISH_SHAFT,
+    FINISH_BED,
+    FINISH_ROCK,
     FINISH_CLEAR, /* stops rain, and is not drawn */
     FINISH_GLOW,  /* lit interiors */
     FINISH_NEON,

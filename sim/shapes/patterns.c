@@ -59,16 +59,18 @@ static Texel grit(float u, float v)
                    0.0014f * stones + 0.002f * patches};
 }
 
-/* Asphalt with hollows in which a film of water covers the stones. */
+/* Asphalt that has worn smooth in patches, and cracked in others. */
 static Texel road(float u, float v)
 {
     const float stones = speckle(u, v), lumps = noise(u, v, 149, 149);
-    const float patches = noise(u, v, 31, 43);
-    const float level = noise(u, v, 4, 7) + 0.55f * noise(u, v, 11, 17) + 0.3f * patches;
-    const float exposed = ramp(level + 0.1f * lumps, -0.36f, 0.1f);
-    return (Texel){0.72f + exposed * (0.14f + 0.22f * stones + 0.08f * patches),
-                   mix_f(0.5f, 0.9f + 0.2f * patches, exposed),
-                   (0.25f + 0.75f * exposed) * (0.0016f * stones + 0.0028f * lumps)};
+    const float patches = noise(u, v, 31, 43), age = noise(u, v, 4, 7);
+    const float coarse = ramp(age + 0.55f * noise(u, v, 11, 17) + 0.3f * patches, -0.5f, 0.2f);
+    const float line = fabsf(noise(u, v, 9, 6) + 0.16f * patches + 0.04f * lumps);
+    const float crack = (1 - ramp(line, 0.002f, 0.012f)) * ramp(age, 0.05f, 0.2f);
+    return (Texel){(0.84f + 0.03f * coarse + 0.04f * patches + (0.1f + 0.12f * coarse) * stones) *
+                       (1 - 0.35f * crack),
+                   0.86f + 0.08f * coarse + 0.1f * patches,
+                   (0.5f + 0.5f * coarse) * (0.0016f * stones + 0.0028f * lumps) - 0.004f * crack};
 }
 
 static Texel plaster(float u, float v)
@@ -83,7 +85,7 @@ static Texel brick(float u, float v)
     const Block block = block_at(u, v, 8, 24);
     const float face = ramp(block.joint, 0.001f, 0.005f), sand = speckle(u, v);
     const float fired = draw_between(block.seed, 0, 0.76f, 0.96f) + 0.08f * sand;
-    return (Texel){mix_f(0.58f, fired, face), mix_f(1, draw_between(block.seed, 1, 0.7f, 1), face),
+    return (Texel){mix_f(0.58f, fired, face), mix_f(1, draw_between(block.seed, 1, 0.85f, 1), face),
                    0.004f * face + 0.0009f * sand};
 }
 
@@ -91,7 +93,16 @@ static Texel clods(float u, float v)
 {
     const float fine = speckle(u, v), lumps = noise(u, v, 67, 67), patches = noise(u, v, 19, 19);
     return (Texel){0.82f + 0.16f * fine + 0.14f * lumps + 0.06f * patches, 0.9f + 0.2f * lumps,
-                   0.003f * fine + 0.012f * lumps};
+                   0.002f * fine + 0.008f * lumps};
+}
+
+static Texel turf(float u, float v)
+{
+    const float blades = speckle(u, v), tufts = noise(u, v, 131, 131),
+                patches = noise(u, v, 23, 23);
+    return (Texel){0.76f + 0.26f * blades + 0.16f * tufts + 0.08f * patches +
+                       0.06f * noise(u, v, 7, 7),
+                   0.92f + 0.16f * tufts, 0.006f * blades + 0.012f * tufts};
 }
 
 static Texel grain(float u, float v)
@@ -109,8 +120,8 @@ static Texel slabs(float u, float v)
     const float tilt = block.across * draw_between(block.seed, 2, -1, 1) +
                        block.down * draw_between(block.seed, 3, -1, 1);
     const float stone = draw_between(block.seed, 0, 0.78f, 0.92f) + 0.08f * (sand + patches);
-    return (Texel){mix_f(0.4f, stone, face),
-                   mix_f(1, draw_between(block.seed, 1, 0.62f, 0.85f) + 0.3f * patches, face),
+    return (Texel){mix_f(0.5f, stone, face),
+                   mix_f(1, draw_between(block.seed, 1, 0.8f, 0.93f) + 0.14f * patches, face),
                    face * (0.003f + 0.008f * tilt) + 0.0005f * sand + 0.0012f * lumps};
 }
 
@@ -127,11 +138,11 @@ static const struct {
     int pixels; /* a power of two */
     float size_m;
 } PATTERNS[PATTERN_COUNT] = {
-    [PATTERN_NONE] = {NULL, 0, 1},          [PATTERN_GRIT] = {grit, 256, 2},
+    [PATTERN_NONE] = {NULL, 0, 1},          [PATTERN_GRIT] = {grit, 256, 1.5f},
     [PATTERN_ROAD] = {road, 1024, 12},      [PATTERN_PLASTER] = {plaster, 256, 4},
-    [PATTERN_BRICK] = {brick, 256, 1.8f},   [PATTERN_CLODS] = {clods, 256, 3},
+    [PATTERN_BRICK] = {brick, 256, 1.8f},   [PATTERN_CLODS] = {clods, 256, 1.5f},
     [PATTERN_GRAIN] = {grain, 256, 1},      [PATTERN_SLABS] = {slabs, 512, 4.8f},
-    [PATTERN_SLATES] = {slates, 128, 1.8f},
+    [PATTERN_SLATES] = {slates, 128, 1.8f}, [PATTERN_TURF] = {turf, 512, 3},
 };
 
 float pattern_size_m(Pattern pattern)

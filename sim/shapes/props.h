@@ -10,6 +10,15 @@ void build_awning(Builder *builder, Vec3 size, uint32_t variant);
 void build_shelter(Builder *builder, Vec3 size, uint32_t variant);
 void build_road(Builder *builder, Vec3 size, uint32_t variant);
 void build_pavement(Builder *builder, Vec3 size, uint32_t variant);
+void build_island(Builder *builder, Vec3 size, uint32_t variant);
+void build_grate(Builder *builder, Vec3 size, uint32_t variant);
+void build_basin(Builder *builder, Vec3 size, uint32_t variant);
+void build_reeds(Builder *builder, Vec3 size, uint32_t variant);
+void build_lilies(Builder *builder, Vec3 size, uint32_t variant);
+void build_jetty(Builder *builder, Vec3 size, uint32_t variant);
+void build_ramp(Builder *builder, Vec3 size, uint32_t variant);
+void build_cover(Builder *builder, Vec3 size, uint32_t variant);
+void build_sign(Builder *builder, Vec3 size, uint32_t variant);
 
 /* These have one size, and are stretched. */
 void build_lamp(Builder *builder, uint32_t variant);
@@ -17,3 +26,4 @@ void build_bench(Builder *builder, uint32_t variant);
 void build_bollard(Builder *builder, uint32_t variant);
 void build_car(Builder *builder, uint32_t variant);
 void build_tree(Builder *builder, uint32_t variant);
+void build_stone(Builder *builder, uint32_t variant);

@@ -1,10 +1,13 @@
 #include "sim/shapes/shapes.h"
 
 #include "sim/base/text.h"
+#include "sim/shapes/facade.h"
 #include "sim/shapes/props.h"
 
 /* Leaves a sphere 0.4% short of its volume. */
 enum { ROUND_SIDES = 64 };
+
+enum { MOST_LETTERS = 80 };
 
 static void build_plane(Builder *builder, Vec3 size, uint32_t variant)
 {
@@ -52,11 +55,14 @@ static const Shape SHAPES[] = {
     {"box", {1, 1, 1}, {1e-5, 1e-5, 1e-5}, {1e6, 1e6, 1e6}, .build = build_box},
     {"sphere", {1, 1, 1}, {1e-5, 1e-5, 1e-5}, {1e6, 1e6, 1e6}, .build = build_sphere},
     {"cylinder", {1, 1, 1}, {1e-5, 1e-5, 1e-5}, {1e6, 1e6, 1e6}, .build = build_cylinder},
+    {"ramp", {1, 0.75, 0.9}, {0.01, 0.01, 0.01}, {100, 100, 100}, .build = build_ramp},
     {"building", {9, 13, 8}, {4, 9.5, 5}, {60, 60, 60}, .build = build_building},
     {"awning", {4, 3.2, 1.6}, {0.5, 1.5, 0.4}, {50, 10, 6}, .build = build_awning},
     {"shelter", {4.2, 2.6, 1.8}, {2, 2, 1.2}, {50, 5, 6}, .build = build_shelter},
     {"road", {20, 0.06, 9}, {1, 0, 2}, {1000, 0.5, 30}, .build = build_road},
     {"pavement", {20, 0.14, 3}, {0.5, 0.02, 0.5}, {1000, 1, 100}, .build = build_pavement},
+    {"island", {6, 0.03, 2.4}, {1, 0.005, 0.5}, {100, 1, 100}, .build = build_island},
+    {"grate", {0.6, 0.008, 0.4}, {0.1, 0.005, 0.1}, {20, 0.2, 2}, .build = build_grate},
     {"car", {4.4, 1.45, 2}, {2, 0.8, 1}, {8, 3, 3}, .build_unstretched = build_car},
     {"tree", {4.5, 7, 4.5}, {1, 1.5, 1}, {30, 40, 30}, .build_unstretched = build_tree},
     {"lamp", {0.6, 4.8, 0.6}, {0.1, 1, 0.1}, {3, 20, 3}, .build_unstretched = build_lamp},
@@ -66,6 +72,13 @@ static const Shape SHAPES[] = {
      {0.05, 0.2, 0.05},
      {1, 3, 1},
      .build_unstretched = build_bollard},
+    {"basin", {8, 0.4, 6}, {1, 0.05, 1}, {200, 20, 200}, .build = build_basin},
+    {"stone", {0.5, 0.3, 0.4}, {0.01, 0.01, 0.01}, {20, 20, 20}, .build_unstretched = build_stone},
+    {"reeds", {0.8, 1.1, 0.8}, {0.2, 0.05, 0.2}, {4, 4, 4}, .build = build_reeds},
+    {"lilies", {1, 0.004, 1}, {0.3, 0.001, 0.3}, {20, 0.05, 20}, .build = build_lilies},
+    {"jetty", {2.4, 0.8, 1}, {0.6, 0.3, 0.4}, {50, 10, 5}, .build = build_jetty},
+    {"cover", {1, 1.2, 1}, {0.1, 0.1, 0.1}, {50, 10, 20}, .build = build_cover},
+    {"sign", {1, 0.2, 0.02}, {0.05, 0.02, 0.005}, {50, 10, 1}, .build = build_sign},
 };
 
 static ombro_status choose_size(const Shape *shape, const double asked_m[3], Vec3 *size,
@@ -89,6 +102,16 @@ static ombro_status choose_size(const Shape *shape, const double asked_m[3], Vec
     return OMBRO_OK;
 }
 
+static ombro_status check_text(const char *text, ombro_error *error)
+{
+    if (text && (strlen(text) > MOST_LETTERS || !can_letter(text)))
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "text is '%.80s', but a sign holds up to %d of the letters A to Z, digits, "
+                    "spaces, and . - /; write it with those",
+                    text, MOST_LETTERS);
+    return OMBRO_OK;
+}
+
 static void add_shape(Builder *builder, const Shape *shape, Vec3 size, uint32_t variant)
 {
     if (shape->build) {
@@ -108,9 +131,11 @@ ombro_status shape_build(const ShapeRequest *request, Model *model, ombro_error 
             continue;
         Vec3 size;
         TRY(choose_size(&SHAPES[i], request->size_m, &size, error));
+        TRY(check_text(request->text, error));
         Builder *builder = builder_create();
         if (!builder)
             return FAIL_MEMORY(error);
+        builder->text = request->text ? request->text : "";
         use_finish(builder, finish_of_material(request->material));
         add_shape(builder, &SHAPES[i], size, request->variant);
         return builder_finish(builder, model, error);

@@ -5,7 +5,7 @@ domain: {min_m: [-6, 0, -4], max_m: [6, 6, 6]}
 sky: {luminance_cd_m2: [0.08, 0.14, 0.28], horizon_cd_m2: [0.12, 0.18, 0.3], ground_albedo: 0.06}
 render: {ev100: 3}
 objects:
-  - {name: ground, shape: plane, size_m: [400, 0, 400], material: asphalt, color: [0.02, 0.02, 0.022], roughness: 0.26}
+  - {name: ground, shape: plane, size_m: [400, 0, 400], material: asphalt}
   - {name: shelter, shape: shelter, size_m: [4.2, 2.6, 1.8]}
   - {name: lamp, shape: lamp, position_m: [4, 0, -0.6]}
 gauges:

@@ -1,5 +1,5 @@
-# A shopping street at night, in heavy rain and a light wind. It goes on beyond the domain, so
-# that every view is closed.
+# A shopping street at night, after ten minutes of heavy rain in a light wind. It goes on beyond
+# the domain, so that every view is closed.
 version: 1
 rain: {rate_mm_h: 25}
 wind: {velocity_m_s: [-1.2, 0, 0.6]}
@@ -9,18 +9,30 @@ render: {ev100: 3}
 gauges:
   - {name: open, center_m: [-3, 0.5, 0.8], size_m: [6, 2]}
 cameras:
-  - {name: main, position_m: [-19.2, 1.5, 1.2], look_at_m: [0, 2.8, -1.2], fov_y_deg: 46}
+  - {name: main, position_m: [-19.4, 1.7, 1.2], look_at_m: [0, 1.9, 0.6], fov_y_deg: 50}
   - {name: cafe, position_m: [-14.5, 1.6, 0.5], look_at_m: [-6, 2.8, -7], fov_y_deg: 45}
-  - {name: above, position_m: [-19, 6.5, 3], look_at_m: [0, 4, -2.5], fov_y_deg: 50}
+  - {name: kerb, position_m: [-14.6, 1.1, 2.2], look_at_m: [-9.5, 0.7, 5.2], fov_y_deg: 45}
+  - {name: above, position_m: [-19, 6.5, -1], look_at_m: [-5, 1.2, 1], fov_y_deg: 50}
 objects:
   # Ground. The street runs along x, and ends at a crossing street.
   - {name: ground, shape: plane, size_m: [400, 0, 400], position_m: [0, -0.02, 0], material: asphalt}
-  - {name: road, shape: road, size_m: [66, 0.06, 9], variant: 1, position_m: [1, 0, 0]}
+  - {name: road, shape: road, size_m: [66, 0.075, 9], variant: 151, position_m: [1, 0, 0]}
   - {name: cross-road, shape: road, size_m: [44, 0, 5], variant: 2, position_m: [36.5, 0, 0], rotation_deg: [0, 90, 0]}
   - {name: north-pavement, shape: pavement, size_m: [66, 0.14, 3], position_m: [1, 0, -6]}
   - {name: south-pavement, shape: pavement, size_m: [66, 0.14, 3], variant: 1, position_m: [1, 0, 6], rotation_deg: [0, 180, 0]}
   - {name: east-pavement, shape: pavement, size_m: [44, 0.14, 3.2], position_m: [40.6, 0, 0], rotation_deg: [0, -90, 0]}
   - {name: west-pavement, shape: pavement, size_m: [20, 0.14, 3.2], position_m: [-33.6, 0, 0], rotation_deg: [0, 90, 0]}
+  # Grates at the gutters' low points. Leaves half block the one at the bus stop.
+  - {name: north-grate-1, shape: grate, position_m: [-19, 0.007, -4.28], rotation_deg: [-1.8, 0, 0]}
+  - {name: north-grate-2, shape: grate, position_m: [-11, 0.007, -4.28], rotation_deg: [-1.8, 0, 0]}
+  - {name: north-grate-3, shape: grate, position_m: [-3, 0.007, -4.28], rotation_deg: [-1.8, 0, 0]}
+  - {name: north-grate-4, shape: grate, position_m: [5, 0.007, -4.28], rotation_deg: [-1.8, 0, 0]}
+  - {name: north-grate-5, shape: grate, position_m: [13, 0.007, -4.28], rotation_deg: [-1.8, 0, 0]}
+  - {name: south-grate-1, shape: grate, position_m: [-19, 0.007, 4.28], rotation_deg: [1.8, 0, 0]}
+  - {name: south-grate-2, shape: grate, variant: 1, position_m: [-11, 0.007, 4.28], rotation_deg: [1.8, 0, 0]}
+  - {name: south-grate-3, shape: grate, position_m: [-3, 0.007, 4.28], rotation_deg: [1.8, 0, 0]}
+  - {name: south-grate-4, shape: grate, position_m: [5, 0.007, 4.28], rotation_deg: [1.8, 0, 0]}
+  - {name: south-grate-5, shape: grate, position_m: [13, 0.007, 4.28], rotation_deg: [1.8, 0, 0]}
   # Buildings. Those in the domain lie wholly inside it.
   - {name: north-house-1, shape: building, size_m: [12, 13, 7.5], variant: 15, position_m: [-26, 0.14, -11.05]}
   - {name: north-records, shape: building, size_m: [8, 13.2, 7.5], variant: 38, position_m: [-16, 0.14, -11.05]}
@@ -42,49 +54,61 @@ objects:
   - {name: west-house-1, shape: building, size_m: [20, 12, 7.5], variant: 55, position_m: [-38.75, 0.14, 0], rotation_deg: [0, 90, 0]}
   # Awnings
   - {name: north-cafe-awning, shape: awning, size_m: [6, 3.1, 1.6], position_m: [-8.625, 0.14, -6.4]}
-  - {name: south-bakery-awning, shape: awning, size_m: [6, 3.1, 1.6], variant: 3, position_m: [-7.375, 0.14, 6.4], rotation_deg: [0, 180, 0]}
   - {name: south-hotel-awning, shape: awning, size_m: [4.5, 3.1, 1.6], variant: 2, position_m: [9.333, 0.14, 6.4], rotation_deg: [0, 180, 0]}
   - {name: south-books-awning, shape: awning, size_m: [4.5, 3.1, 1.6], variant: 1, position_m: [17.333, 0.14, 6.4], rotation_deg: [0, 180, 0]}
   - {name: east-records-awning, shape: awning, size_m: [8, 3.1, 1.6], variant: 2, position_m: [41.1, 0.14, -1.1], rotation_deg: [0, -90, 0]}
   # Lamps
-  - {name: lamp-1, shape: lamp, position_m: [-24, 0.14, 5]}
-  - {name: lamp-2, shape: lamp, position_m: [-14, 0.14, -5]}
-  - {name: lamp-3, shape: lamp, position_m: [-6.5, 0.14, 5]}
-  - {name: lamp-4, shape: lamp, position_m: [-2, 0.14, -5]}
-  - {name: lamp-5, shape: lamp, position_m: [7.5, 0.14, 5]}
-  - {name: lamp-6, shape: lamp, position_m: [14, 0.14, -5]}
-  - {name: lamp-7, shape: lamp, position_m: [21, 0.14, 5]}
-  - {name: lamp-8, shape: lamp, position_m: [29, 0.14, -5]}
-  - {name: lamp-9, shape: lamp, position_m: [39.6, 0.14, 3.6]}
-  - {name: lamp-10, shape: lamp, position_m: [39.6, 0.14, -4.4]}
-  - {name: lamp-11, shape: lamp, position_m: [-32.6, 0.14, -3]}
+  - {name: lamp-1, shape: lamp, position_m: [-24, 0.115, 5]}
+  - {name: lamp-2, shape: lamp, position_m: [-14, 0.115, -5]}
+  - {name: lamp-3, shape: lamp, position_m: [-6, 0.115, 5]}
+  - {name: lamp-4, shape: lamp, position_m: [-2, 0.115, -5]}
+  - {name: lamp-5, shape: lamp, position_m: [7.5, 0.115, 5]}
+  - {name: lamp-6, shape: lamp, position_m: [14, 0.115, -5]}
+  - {name: lamp-7, shape: lamp, position_m: [21, 0.115, 5]}
+  - {name: lamp-8, shape: lamp, position_m: [29, 0.115, -5]}
+  - {name: lamp-9, shape: lamp, position_m: [39.6, 0.115, 3.6]}
+  - {name: lamp-10, shape: lamp, position_m: [39.6, 0.115, -4.4]}
+  - {name: lamp-11, shape: lamp, position_m: [-32.6, 0.115, -3]}
   # Cars, tilted to the camber, each over a black disc that stands in for its shadow
-  - {name: car-1, shape: car, variant: 21, position_m: [-8.6, 0.024, 3.4], rotation_deg: [1.2, 0, 0]}
-  - {name: car-1-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [-8.6, 0.114, 3.4], rotation_deg: [1.2, 0, 0], material: plastic, color: [0, 0, 0], roughness: 1}
-  - {name: car-2, shape: car, variant: 10, position_m: [9, 0.024, -3.4], rotation_deg: [1.2, 180, 0]}
-  - {name: car-2-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [9, 0.114, -3.4], rotation_deg: [1.2, 180, 0], material: plastic, color: [0, 0, 0], roughness: 1}
-  - {name: car-3, shape: car, variant: 2, position_m: [7, 0.024, 3.4], rotation_deg: [1.2, 0, 0]}
-  - {name: car-3-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [7, 0.114, 3.4], rotation_deg: [1.2, 0, 0], material: plastic, color: [0, 0, 0], roughness: 1}
-  - {name: car-4, shape: car, variant: 4, position_m: [12.4, 0.024, 3.4], rotation_deg: [1.2, 0, 0]}
-  - {name: car-4-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [12.4, 0.114, 3.4], rotation_deg: [1.2, 0, 0], material: plastic, color: [0, 0, 0], roughness: 1}
-  - {name: car-5, shape: car, variant: 22, position_m: [-6.4, 0.024, -3.4], rotation_deg: [1.2, 180, 0]}
-  - {name: car-5-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [-6.4, 0.114, -3.4], rotation_deg: [1.2, 180, 0], material: plastic, color: [0, 0, 0], roughness: 1}
-  - {name: car-6, shape: car, variant: 13, position_m: [5.6, 0.055, -1.1], rotation_deg: [0.4, 180, 0]}
-  - {name: car-6-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [5.6, 0.145, -1.1], rotation_deg: [0.4, 180, 0], material: plastic, color: [0, 0, 0], roughness: 1}
+  - {name: car-1, shape: car, variant: 21, position_m: [-4.8, 0.032, 3.4], rotation_deg: [1.4, 0, 0]}
+  - {name: car-1-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [-4.8, 0.122, 3.4], rotation_deg: [1.4, 0, 0], material: plastic, color: [0, 0, 0], roughness: 1}
+  - {name: car-2, shape: car, variant: 10, position_m: [9, 0.034, -3.4], rotation_deg: [0.5, 180, 0]}
+  - {name: car-2-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [9, 0.124, -3.4], rotation_deg: [0.5, 180, 0], material: plastic, color: [0, 0, 0], roughness: 1}
+  - {name: car-3, shape: car, variant: 2, position_m: [7, 0.027, 3.4], rotation_deg: [0.9, 0, 0]}
+  - {name: car-3-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [7, 0.117, 3.4], rotation_deg: [0.9, 0, 0], material: plastic, color: [0, 0, 0], roughness: 1}
+  - {name: car-4, shape: car, variant: 4, position_m: [12.4, 0.033, 3.4], rotation_deg: [1.3, 0, 0]}
+  - {name: car-4-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [12.4, 0.123, 3.4], rotation_deg: [1.3, 0, 0], material: plastic, color: [0, 0, 0], roughness: 1}
+  - {name: car-5, shape: car, variant: 22, position_m: [-6.4, 0.035, -3.4], rotation_deg: [0.9, 180, 0]}
+  - {name: car-5-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [-6.4, 0.125, -3.4], rotation_deg: [0.9, 180, 0], material: plastic, color: [0, 0, 0], roughness: 1}
+  - {name: car-6, shape: car, variant: 13, position_m: [5.6, 0.060, -1.1], rotation_deg: [-0.0, 180, 0]}
+  - {name: car-6-shade, shape: cylinder, size_m: [4, 0.2, 1.6], position_m: [5.6, 0.150, -1.1], rotation_deg: [-0.0, 180, 0], material: plastic, color: [0, 0, 0], roughness: 1}
   # Trees and street furniture
-  - {name: tree-1, shape: tree, size_m: [4, 7, 4], position_m: [10.5, 0.14, -5.2]}
-  - {name: tree-2, shape: tree, size_m: [4, 7, 4], variant: 1, position_m: [16, 0.14, 5.2], rotation_deg: [0, 90, 0]}
-  - {name: bus-shelter, shape: shelter, position_m: [29, 0.14, 6.2], rotation_deg: [0, 180, 0]}
-  - {name: bench-1, shape: bench, position_m: [-10.6, 0.14, -5.4]}
-  - {name: bench-2, shape: bench, position_m: [10, 0.14, 5.4]}
-  - {name: bollard-1, shape: bollard, position_m: [-17, 0.14, -4.9]}
-  - {name: bollard-2, shape: bollard, position_m: [-15.5, 0.14, -4.9]}
-  - {name: bollard-3, shape: bollard, position_m: [-1.2, 0.14, -4.9]}
-  - {name: bollard-4, shape: bollard, position_m: [3.2, 0.14, -4.9]}
-  - {name: bollard-5, shape: bollard, position_m: [-17, 0.14, 4.9]}
-  - {name: bollard-6, shape: bollard, position_m: [-15.5, 0.14, 4.9]}
-  - {name: bollard-7, shape: bollard, position_m: [-1.2, 0.14, 4.9]}
-  - {name: bollard-8, shape: bollard, position_m: [3.2, 0.14, 4.9]}
+  - {name: tree-1, shape: tree, size_m: [4, 7, 4], position_m: [10.5, 0.115, -5.2]}
+  - {name: tree-2, shape: tree, size_m: [4, 7, 4], variant: 1, position_m: [16, 0.115, 5.2], rotation_deg: [0, 90, 0]}
+  # The stop's paving is a little raised, so that the pavement's water runs round it.
+  - {name: bus-stop, shape: island, size_m: [6.4, 0.05, 2.7], position_m: [-9.8, 0.112, 6], rotation_deg: [0, 180, 0]}
+  - {name: bus-shelter, shape: shelter, size_m: [4.2, 2.6, 1.8], variant: 3, position_m: [-9.8, 0.125, 5.9], rotation_deg: [0, 180, 0]}
+  - {name: bench-1, shape: bench, position_m: [-10.6, 0.115, -5.4]}
+  - {name: bench-2, shape: bench, position_m: [10, 0.115, 5.4]}
+  - {name: bollard-1, shape: bollard, position_m: [-17, 0.115, -4.9]}
+  - {name: bollard-2, shape: bollard, position_m: [-15.5, 0.115, -4.9]}
+  - {name: bollard-3, shape: bollard, position_m: [-1.2, 0.115, -4.9]}
+  - {name: bollard-4, shape: bollard, position_m: [3.2, 0.115, -4.9]}
+  - {name: bollard-5, shape: bollard, position_m: [-17, 0.115, 4.9]}
+  - {name: bollard-6, shape: bollard, position_m: [-15.5, 0.115, 4.9]}
+  - {name: bollard-7, shape: bollard, position_m: [-1.2, 0.115, 4.9]}
+  - {name: bollard-8, shape: bollard, position_m: [3.2, 0.115, 4.9]}
+drains:
+  - {name: north-1, center_m: [-19, 0, -4.25], size_m: [0.8, 0.5]}
+  - {name: north-2, center_m: [-11, 0, -4.25], size_m: [0.8, 0.5]}
+  - {name: north-3, center_m: [-3, 0, -4.25], size_m: [0.8, 0.5]}
+  - {name: north-4, center_m: [5, 0, -4.25], size_m: [0.8, 0.5]}
+  - {name: north-5, center_m: [13, 0, -4.25], size_m: [0.8, 0.5]}
+  - {name: south-1, center_m: [-19, 0, 4.25], size_m: [0.8, 0.5]}
+  - {name: south-2, center_m: [-11, 0, 4.25], size_m: [0.8, 0.5], capacity_l_s: 0.1}
+  - {name: south-3, center_m: [-3, 0, 4.25], size_m: [0.8, 0.5]}
+  - {name: south-4, center_m: [5, 0, 4.25], size_m: [0.8, 0.5]}
+  - {name: south-5, center_m: [13, 0, 4.25], size_m: [0.8, 0.5]}
 lights:
   # The last of the dusk, from the far end, which lights the rain from behind. The low part runs
   # along the street, and so leaves the road and the fronts dark.
@@ -95,8 +119,8 @@ lights:
   - {name: lamp-1-glow, position_m: [-24, 4.4, 5], color: [1, 0.64, 0.32], intensity_cd: 130, range_m: 13}
   - {name: lamp-2, type: spot, position_m: [-14, 4.4, -5], color: [1, 0.64, 0.32], intensity_cd: 330, range_m: 34, cone_deg: [68, 90]}
   - {name: lamp-2-glow, position_m: [-14, 4.4, -5], color: [1, 0.64, 0.32], intensity_cd: 130, range_m: 13}
-  - {name: lamp-3, type: spot, position_m: [-6.5, 4.4, 5], color: [1, 0.64, 0.32], intensity_cd: 330, range_m: 34, cone_deg: [68, 90]}
-  - {name: lamp-3-glow, position_m: [-6.5, 4.4, 5], color: [1, 0.64, 0.32], intensity_cd: 130, range_m: 13}
+  - {name: lamp-3, type: spot, position_m: [-6, 4.4, 5], color: [1, 0.64, 0.32], intensity_cd: 330, range_m: 34, cone_deg: [68, 90]}
+  - {name: lamp-3-glow, position_m: [-6, 4.4, 5], color: [1, 0.64, 0.32], intensity_cd: 130, range_m: 13}
   - {name: lamp-4, type: spot, position_m: [-2, 4.4, -5], color: [1, 0.64, 0.32], intensity_cd: 330, range_m: 34, cone_deg: [68, 90]}
   - {name: lamp-4-glow, position_m: [-2, 4.4, -5], color: [1, 0.64, 0.32], intensity_cd: 130, range_m: 13}
   - {name: lamp-5, type: spot, position_m: [7.5, 4.4, 5], color: [1, 0.64, 0.32], intensity_cd: 330, range_m: 34, cone_deg: [68, 90]}
@@ -123,7 +147,7 @@ lights:
   - {name: south-hotel, type: spot, position_m: [9.333, 2.2, 7.8], direction: [0, -0.6, -1], color: [1, 0.62, 0.3], intensity_cd: 150, range_m: 18, cone_deg: [35, 72]}
   - {name: south-books, type: spot, position_m: [17.333, 2.2, 7.8], direction: [0, -0.6, -1], color: [1, 0.78, 0.5], intensity_cd: 150, range_m: 18, cone_deg: [35, 72]}
   - {name: east-records, type: spot, position_m: [42.5, 2.2, -1.1], direction: [-1, -0.6, 0], color: [1, 0.78, 0.5], intensity_cd: 150, range_m: 18, cone_deg: [35, 72]}
-  - {name: bus-shelter, type: spot, position_m: [29, 2.4, 6.2], color: [0.66, 0.84, 1], intensity_cd: 120, range_m: 8, cone_deg: [50, 88]}
+  - {name: bus-shelter, type: spot, position_m: [-9.8, 2.4, 5.9], color: [0.66, 0.84, 1], intensity_cd: 120, range_m: 8, cone_deg: [50, 88]}
   # Hanging signs
   - {name: north-records-sign, position_m: [-19.85, 5.6, -6.4], color: [1, 0.12, 0.3], intensity_cd: 70, range_m: 30}
   - {name: north-cafe-sign, position_m: [-11.85, 5.6, -6.4], color: [1, 0.38, 0.08], intensity_cd: 70, range_m: 30}
@@ -131,10 +155,10 @@ lights:
   - {name: south-hotel-sign, position_m: [11.85, 5.6, 6.4], color: [1, 0.05, 0.03], intensity_cd: 70, range_m: 30}
   - {name: east-records-sign, position_m: [41.1, 5.6, -5.35], color: [1, 0.12, 0.3], intensity_cd: 70, range_m: 30}
   # Car lamps
-  - {name: car-1-left, type: spot, position_m: [-6.45, 0.7, 2.78], direction: [1, -0.12, 0], color: [1, 0.88, 0.7], intensity_cd: 700, range_m: 30, cone_deg: [4, 30]}
-  - {name: car-1-left-tail, type: spot, position_m: [-10.75, 0.82, 2.78], direction: [-1, 0, 0], color: [1, 0.03, 0.02], intensity_cd: 20, range_m: 12, cone_deg: [30, 80]}
-  - {name: car-1-right, type: spot, position_m: [-6.45, 0.7, 4.02], direction: [1, -0.12, 0], color: [1, 0.88, 0.7], intensity_cd: 700, range_m: 30, cone_deg: [4, 30]}
-  - {name: car-1-right-tail, type: spot, position_m: [-10.75, 0.82, 4.02], direction: [-1, 0, 0], color: [1, 0.03, 0.02], intensity_cd: 20, range_m: 12, cone_deg: [30, 80]}
+  - {name: car-1-left, type: spot, position_m: [-2.65, 0.7, 2.78], direction: [1, -0.12, 0], color: [1, 0.88, 0.7], intensity_cd: 700, range_m: 30, cone_deg: [4, 30]}
+  - {name: car-1-left-tail, type: spot, position_m: [-6.95, 0.82, 2.78], direction: [-1, 0, 0], color: [1, 0.03, 0.02], intensity_cd: 20, range_m: 12, cone_deg: [30, 80]}
+  - {name: car-1-right, type: spot, position_m: [-2.65, 0.7, 4.02], direction: [1, -0.12, 0], color: [1, 0.88, 0.7], intensity_cd: 700, range_m: 30, cone_deg: [4, 30]}
+  - {name: car-1-right-tail, type: spot, position_m: [-6.95, 0.82, 4.02], direction: [-1, 0, 0], color: [1, 0.03, 0.02], intensity_cd: 20, range_m: 12, cone_deg: [30, 80]}
   - {name: car-6-left, type: spot, position_m: [3.45, 0.7, -0.48], direction: [-1, -0.12, 0], color: [1, 0.88, 0.7], intensity_cd: 700, range_m: 30, cone_deg: [4, 30]}
   - {name: car-6-left-tail, type: spot, position_m: [7.75, 0.82, -0.48], direction: [1, 0, 0], color: [1, 0.03, 0.02], intensity_cd: 20, range_m: 12, cone_deg: [30, 80]}
   - {name: car-6-right, type: spot, position_m: [3.45, 0.7, -1.72], direction: [-1, -0.12, 0], color: [1, 0.88, 0.7], intensity_cd: 700, range_m: 30, cone_deg: [4, 30]}

@@ -150,6 +150,26 @@ static void ply_takes_a_texture_as_meshlab_writes_it(void **state)
     model_free(&model);
 }
 
+static void a_bump_map_is_heights_if_grey_and_normals_if_not(void **state)
+{
+    (void)state;
+    static const uint8_t grey_tga[] = {0, 0, 3, [12] = 2, 0, 1, 0, 8, 0, 30, 220};
+    write_bytes("grey.tga", grey_tga, sizeof grey_tga);
+    save("colored.png", two_pixel_png());
+    write_text("relief.mtl", "newmtl a\nmap_Bump -s 2 2 -bm 0.5 grey.tga\n"
+                             "newmtl b\nbump colored.png\ndisp grey.tga\nnewmtl c\n");
+    Model model =
+        load_text("relief.obj", "mtllib relief.mtl\n" CORNERS "vt 0 0\nusemtl a\nf 1/1 2/1 3/1\n"
+                                "usemtl b\nf 1/1 2/1 3/1\nusemtl c\nf 1 2 3\n");
+    assert_int_equal(look_of(&model, 0)->normal_image, NO_IMAGE);
+    assert_int_equal(model.images[look_of(&model, 0)->height_image].rgba[4], 220);
+    assert_near(look_of(&model, 0)->height_m, 0.0025, 1e-9);
+    assert_two_pixels(&model, look_of(&model, 1)->normal_image);
+    assert_near(look_of(&model, 1)->height_m, 0.005, 1e-9);
+    assert_int_equal(look_of(&model, 2)->height_image, NO_IMAGE);
+    model_free(&model);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -157,6 +177,7 @@ int main(void)
         cmocka_unit_test(libraries_may_be_several_or_renamed),
         cmocka_unit_test(textures_are_found_however_they_are_named),
         cmocka_unit_test(what_is_missing_or_damaged_is_a_note),
+        cmocka_unit_test(a_bump_map_is_heights_if_grey_and_normals_if_not),
         cmocka_unit_test(ply_gives_its_mean_colour),
         cmocka_unit_test(ply_takes_a_texture_as_meshlab_writes_it),
     };

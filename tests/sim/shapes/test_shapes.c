@@ -19,16 +19,26 @@ static const Promise PROMISES[] = {
     {"box", {1, 1, 1}, {1e-5, 1e-5, 1e-5}, {1e6, 1e6, 1e6}, 1, .is_centred = true},
     {"sphere", {1, 1, 1}, {1e-5, 1e-5, 1e-5}, {1e6, 1e6, 1e6}, 1, .is_centred = true},
     {"cylinder", {1, 1, 1}, {1e-5, 1e-5, 1e-5}, {1e6, 1e6, 1e6}, 1, .is_centred = true},
+    {"ramp", {1, 0.75, 0.9}, {0.01, 0.01, 0.01}, {100, 100, 100}, 1, .is_centred = false},
     {"building", {9, 13, 8}, {4, 9.5, 5}, {60, 60, 60}, 16, .proud_m = {0, 0, 1}},
     {"awning", {4, 3.2, 1.6}, {0.5, 1.5, 0.4}, {50, 10, 6}, 8, .is_centred = false},
-    {"shelter", {4.2, 2.6, 1.8}, {2, 2, 1.2}, {50, 5, 6}, 3, .is_centred = false},
+    {"shelter", {4.2, 2.6, 1.8}, {2, 2, 1.2}, {50, 5, 6}, 6, .is_centred = false},
     {"road", {20, 0.06, 9}, {1, 0, 2}, {1000, 0.5, 30}, 3, .proud_m = {0, 0.03, 0}},
     {"pavement", {20, 0.14, 3}, {0.5, 0.02, 0.5}, {1000, 1, 100}, 2, .is_centred = false},
+    {"island", {6, 0.03, 2.4}, {1, 0.005, 0.5}, {100, 1, 100}, 1, .is_centred = false},
+    {"grate", {0.6, 0.008, 0.4}, {0.1, 0.005, 0.1}, {20, 0.2, 2}, 2, .proud_m = {0, 0.01, 0}},
     {"car", {4.4, 1.45, 2}, {2, 0.8, 1}, {8, 3, 3}, 6, .is_centred = false},
     {"tree", {4.5, 7, 4.5}, {1, 1.5, 1}, {30, 40, 30}, 3, .short_of = 0.4},
     {"lamp", {0.6, 4.8, 0.6}, {0.1, 1, 0.1}, {3, 20, 3}, 3, .is_centred = false},
     {"bench", {1.8, 0.85, 0.6}, {0.5, 0.3, 0.2}, {6, 2, 2}, 2, .short_of = 0.1},
     {"bollard", {0.18, 0.95, 0.18}, {0.05, 0.2, 0.05}, {1, 3, 1}, 2, .is_centred = false},
+    {"basin", {8, 0.4, 6}, {1, 0.05, 1}, {200, 20, 200}, 3, .is_centred = false},
+    {"stone", {0.5, 0.3, 0.4}, {0.01, 0.01, 0.01}, {20, 20, 20}, 3, .short_of = 0.35},
+    {"reeds", {0.8, 1.1, 0.8}, {0.2, 0.05, 0.2}, {4, 4, 4}, 2, .short_of = 0.45},
+    {"lilies", {1, 0.004, 1}, {0.3, 0.001, 0.3}, {20, 0.05, 20}, 2, .short_of = 0.7},
+    {"jetty", {2.4, 0.8, 1}, {0.6, 0.3, 0.4}, {50, 10, 5}, 2, .is_centred = false},
+    {"cover", {1, 1.2, 1}, {0.1, 0.1, 0.1}, {50, 10, 20}, 1, .is_centred = false},
+    {"sign", {1, 0.2, 0.02}, {0.05, 0.02, 0.005}, {50, 10, 1}, 2, .short_of = 0.05},
 };
 
 static const Promise *const END = PROMISES + COUNT_OF(PROMISES);
@@ -37,7 +47,8 @@ static const double USUAL[3] = {0, 0, 0};
 
 static Model build(const char *name, const double size_m[3], uint32_t variant)
 {
-    const ShapeRequest request = {name, {size_m[0], size_m[1], size_m[2]}, variant, "metal"};
+    const ShapeRequest request = {
+        name, {size_m[0], size_m[1], size_m[2]}, variant, "metal", "HI 5"};
     Model model;
     assert_ok(shape_build(&request, &model, &error));
     return model;
@@ -219,10 +230,11 @@ static void test_roofs_and_ground_have_no_gaps(void **state)
     static const struct {
         const char *name;
         double size_m[3], lowest_m;
-    } COVERS[] = {{"awning", {4, 3.2, 1.6}, 2.5},
-                  {"shelter", {4.2, 2.6, 1.8}, 2.35},
-                  {"road", {20.5, 0.06, 9}, 0},
-                  {"pavement", {4, 0.14, 0.6}, 0.09}};
+    } COVERS[] = {{"awning", {4, 3.2, 1.6}, 2.5}, {"shelter", {4.2, 2.6, 1.8}, 2.35},
+                  {"road", {20.5, 0.06, 9}, 0},   {"pavement", {4, 0.14, 0.6}, 0.09},
+                  {"island", {6, 0.01, 2.4}, 0},  {"grate", {0.6, 0.008, 0.4}, 0.003},
+                  {"basin", {8, 0.4, 6}, 0},      {"cover", {1, 1.2, 1}, 0.6},
+                  {"ramp", {1, 1, 1}, 0.199}};
     for (size_t i = 0; i < COUNT_OF(COVERS); i++) {
         const double *size_m = COVERS[i].size_m;
         Model model = build(COVERS[i].name, size_m, 1);
@@ -233,6 +245,38 @@ static void test_roofs_and_ground_have_no_gaps(void **state)
             assert_between(10 - hit.distance, COVERS[i].lowest_m, size_m[1] + 0.02);
             assert_true(hit.is_from_front);
         }
+        model_free(&model);
+    }
+}
+
+static double height_at(const Model *model, double x, double z)
+{
+    return 10 - cast_ray(model, (double[]){x, 10, z}, (double[]){0, -1, 0}).distance;
+}
+
+static void test_a_road_falls_to_its_gullies_and_has_shallow_hollows(void **state)
+{
+    (void)state;
+    Model model = build("road", (double[]){16, 0.075, 9}, 2);
+    for (int step = 1; step < 8; step++) {
+        assert_near(height_at(&model, 4 + 0.5 * step, 4.499), 0.03 * step / 8, 1e-4);
+        assert_near(height_at(&model, -4 + 0.5 * step, -4.499), 0.03 * step / 8, 1e-4);
+    }
+    double deepest = 0;
+    for (int step = -30; step <= 30; step++)
+        deepest = fmax(deepest, 0.075 - height_at(&model, 0.25 * step, 0.001));
+    assert_between(deepest, 0.005, 0.025);
+    model_free(&model);
+}
+
+static void test_a_basin_holds_water_to_four_fifths_of_its_height(void **state)
+{
+    (void)state;
+    for (uint32_t variant = 0; variant < 3; variant++) {
+        Model model = build("basin", (double[]){8, 1, 6}, variant);
+        assert_near(height_at(&model, 0.01, 0.01), 0, 0.02);
+        for (int step = 0; step < 24; step++)
+            assert_between(height_at(&model, 3.4 * cos(step), 2.55 * sin(step)), 0.85, 1);
         model_free(&model);
     }
 }
@@ -264,8 +308,8 @@ static void test_textures_keep_their_scale_on_any_size(void **state)
     const double bricks_m = 8 * 0.225;
     for (int size_m = 1; size_m <= 100; size_m *= 10) {
         Model model;
-        assert_ok(
-            shape_build(&(ShapeRequest){"plane", {size_m, 0, 2}, 0, "brick"}, &model, &error));
+        assert_ok(shape_build(&(ShapeRequest){"plane", {size_m, 0, 2}, 0, "brick", NULL}, &model,
+                              &error));
         for (uint32_t i = 0; i < model.meshes[0].vertex_count; i++) {
             const Vertex *vertex = &model.meshes[0].vertices[i];
             assert_near(vertex->uv[0] * bricks_m, vertex->position[0], 1e-4);
@@ -287,7 +331,7 @@ static void test_geometry_has_the_same_bits_everywhere(void **state)
         model_free(&first);
         model_free(&second);
     }
-    assert_int_equal(sum, 0x3cd4e2c71e1abc78u);
+    assert_int_equal(sum, 0x9ea0c85994a06514u);
 }
 
 int main(void)
@@ -302,6 +346,8 @@ int main(void)
         cmocka_unit_test(test_solids_are_closed_and_hold_their_volume),
         cmocka_unit_test(test_buildings_and_cars_keep_rain_out),
         cmocka_unit_test(test_roofs_and_ground_have_no_gaps),
+        cmocka_unit_test(test_a_road_falls_to_its_gullies_and_has_shallow_hollows),
+        cmocka_unit_test(test_a_basin_holds_water_to_four_fifths_of_its_height),
         cmocka_unit_test(test_the_material_gives_a_plain_shape_its_look),
         cmocka_unit_test(test_textures_keep_their_scale_on_any_size),
         cmocka_unit_test(test_geometry_has_the_same_bits_everywhere),
