@@ -4,6 +4,7 @@ find_package(GLEW REQUIRED)
 find_package(PNG REQUIRED)
 # Only cglm's inline functions are used, so its library is not linked.
 find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
+find_path(STB_FONT_INCLUDE_DIR stb_easy_font.h PATH_SUFFIXES stb REQUIRED)
 
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
 include(ripple_layouts.cmake)
@@ -14,15 +15,15 @@ ombro_embed(ombro_shaders shader_files ${shaders} ${PROJECT_SOURCE_DIR}/kernels/
 
 add_library(ombro_render SHARED
   camera.c context.c draw.c geometry.c glass.c interop.c lighting.c maps.c output.c pane_tree.c
-  probe.c programs.c renderer.c settings.c storage.c targets.c
+  ground.c legend.c probe.c programs.c relief.c renderer.c settings.c storage.c targets.c views.c
   passes/clusters.c passes/composite.c passes/defocus.c passes/depth.c passes/glare.c
   passes/glass.c passes/panes.c passes/resolve.c passes/streaks.c passes/surfaces.c passes/tone.c
-  passes/water.c)
+  passes/reflections.c passes/views.c passes/water.c passes/wetness.c)
 include(ripples.cmake)
 set_target_properties(ombro_render PROPERTIES VERSION ${PROJECT_VERSION}
                                               SOVERSION ${PROJECT_VERSION_MAJOR})
 target_include_directories(ombro_render PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_include_directories(ombro_render SYSTEM PRIVATE ${CGLM_INCLUDE_DIR})
+target_include_directories(ombro_render SYSTEM PRIVATE ${CGLM_INCLUDE_DIR} ${STB_FONT_INCLUDE_DIR})
 target_compile_definitions(ombro_render PRIVATE GLEW_NO_GLU)
 target_link_libraries(ombro_render
   PUBLIC ombro

@@ -20,9 +20,11 @@ static ombro_status prepare_frame(ombro_renderer *renderer, const ombro_view *vi
     settings_numbers(settings, "render.samples", &samples, 1);
     TRY(targets_fit(&renderer->targets, &renderer->context, view->width, view->height, (int)samples,
                     error));
-    *frame = (struct Frame){.samples = renderer->targets.samples,
-                            .glare = (float)settings_number(settings, "render.glare"),
-                            .is_clustered = settings_number(settings, "render.clusters") != 0};
+    *frame = ground_frame(&renderer->ground, renderer->world);
+    frame->samples = renderer->targets.samples;
+    frame->glare = (float)settings_number(settings, "render.glare");
+    frame->is_clustered = settings_number(settings, "render.clusters") != 0;
+    TRY(views_fit(renderer, error));
     memcpy(frame->sample_places, renderer->targets.sample_places, sizeof frame->sample_places);
     camera_aim(frame, view, source.origin_m);
     TRY(lighting_read(settings.scene, view->position_m, frame, &renderer->lights, error));
@@ -32,11 +34,12 @@ static ombro_status prepare_frame(ombro_renderer *renderer, const ombro_view *vi
         frame->plane_count = sight->has_cover      ? PLANE_COUNT
                              : has_panes(renderer) ? PLANE_COVER
                                                    : PLANE_FAR_GLASS;
-        TRY(programs_compile(&renderer->programs, FIRST_LENS_PROGRAM, PROGRAM_PYRAMID + 1, error));
+        TRY(programs_compile(&renderer->programs, FIRST_LENS_PROGRAM, FIRST_PANE_PROGRAM, error));
     }
-    frame->has_water = renderer->ground.has_water;
-    if (has_water(renderer))
+    if (has_water(renderer)) {
+        TRY(targets_wet(&renderer->targets, error));
         TRY(ripples_fit(renderer, view, error));
+    }
     return targets_extend(&renderer->targets, has_panes(renderer), frame->plane_count, error);
 }
 
@@ -57,6 +60,7 @@ static void set_drawing_state(const ombro_renderer *renderer)
 {
     static const GLenum unwanted[] = {GL_BLEND,
                                       GL_DITHER,
+                                      GL_FRAMEBUFFER_SRGB,
                                       GL_CULL_FACE,
                                       GL_SCISSOR_TEST,
                                       GL_STENCIL_TEST,
@@ -107,6 +111,14 @@ void bind_ground(const ombro_renderer *renderer)
     glBindTextureUnit(CELLS_UNIT, renderer->shared.tables[SHARED_CELLS].texture);
 }
 
+void bind_wetness(const ombro_renderer *renderer)
+{
+    bind_ripples(renderer);
+    glBindTextureUnit(STANDING_UNIT, renderer->targets.standing);
+    glBindTextureUnit(WETNESS_UNIT, renderer->targets.wetness);
+    glBindTextureUnit(COATS_UNIT, renderer->targets.coats);
+}
+
 void begin_passes(ombro_renderer *renderer)
 {
     const StreakRequest sight = camera_streak_request(&renderer->frame);
@@ -122,6 +134,12 @@ void begin_passes(ombro_renderer *renderer)
 void dispatch_pixels(int width, int height)
 {
     dispatch_layers(width, height, 1);
+}
+
+void dispatch_small_tiles(int width, int height)
+{
+    const int scale = TILE_SIZE / SHADING_TILE_SIZE;
+    dispatch_pixels(scale * width, scale * height);
 }
 
 void dispatch_layers(int width, int height, int layers)
@@ -141,14 +159,14 @@ void clear_buffer(const ombro_renderer *renderer, GLuint buffer, size_t bytes)
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
 }
 
-void fill_backdrop_levels(const ombro_renderer *renderer)
+void fill_levels(const ombro_renderer *renderer, GLuint pyramid)
 {
     const Targets *targets = &renderer->targets;
     use_program(renderer, PROGRAM_PYRAMID);
-    glBindTextureUnit(SOURCE_UNIT, targets->backdrop);
+    glBindTextureUnit(SOURCE_UNIT, pyramid);
     for (int level = 1; targets->width >> level || targets->height >> level; level++) {
         glUniform1i(ARGUMENT_LOCATION, level - 1);
-        bind_image(TARGET_IMAGE, targets->backdrop, level, GL_RGBA16F);
+        bind_image(TARGET_IMAGE, pyramid, level, GL_RGBA16F);
         dispatch_pixels(blur_side(targets->width, level), blur_side(targets->height, level));
     }
 }
@@ -183,8 +201,10 @@ ombro_status ombro_renderer_draw(ombro_renderer *renderer, const ombro_view *vie
         passes[i](renderer);
         mark_time(renderer, i + 3);
     }
+    const ombro_status status = legend_draw(renderer, error);
     reset_drawing_state();
     glFlush();
+    TRY(status);
     TRY(context_check("drawing", MEMORY_REMEDY, error));
     renderer->has_picture = true;
     return OMBRO_OK;

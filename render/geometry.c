@@ -1,5 +1,6 @@
 #include "render/geometry.h"
 
+#include "render/ground.h"
 #include "render/settings.h"
 
 #include <stdlib.h>
@@ -110,6 +111,7 @@ static void number_instances(Geometry *geometry, Plan *plan)
         }
     }
     plan->set_starts[geometry->maps.set_count] = next;
+    geometry->instance_count = next.instance;
 }
 
 static struct SurfaceLook object_look(Settings settings, const PlacedObject *object, uint32_t index)
@@ -171,8 +173,11 @@ static void place_objects(Geometry *geometry, Plan *plan)
         }
         const Settings settings = {plan->scene, "objects",
                                    ombro_scene_item_name(plan->scene, "objects", i)};
-        for (uint32_t j = 0; j < object->model->look_count; j++)
-            plan->looks[look_count++] = object_look(settings, object, j);
+        for (uint32_t j = 0; j < object->model->look_count; j++) {
+            plan->looks[look_count] = object_look(settings, object, j);
+            ground_describe(&scenery->materials[object->look_materials[j]],
+                            &plan->looks[look_count++]);
+        }
     }
 }
 
@@ -243,6 +248,8 @@ static ombro_status build(Geometry *geometry, const Context *context, Plan *plan
 {
     TRY(make_plan(geometry, plan, error));
     TRY(maps_create(&geometry->maps, context, geometry->batch_count, error));
+    geometry->maps.has_reliefs =
+        settings_number((Settings){.scene = plan->scene}, "ground.water") != 0;
     TRY(list_batches(geometry, plan, error));
     number_instances(geometry, plan);
     place_objects(geometry, plan);
@@ -273,6 +280,13 @@ void geometry_destroy(Geometry *geometry)
     table_destroy(&geometry->instances);
     maps_destroy(&geometry->maps);
     free(geometry->batches);
+}
+
+void bind_triangles(const Geometry *geometry)
+{
+    glBindTextureUnit(VERTICES_UNIT, geometry->vertices.texture);
+    glBindTextureUnit(TRIANGLES_UNIT, geometry->triangles.texture);
+    glBindTextureUnit(INSTANCES_UNIT, geometry->instances.texture);
 }
 
 /* Ties are broken, so that the order does not depend on earlier pictures. */

@@ -23,11 +23,15 @@ typedef struct Geometry {
     Maps maps;
     Batch *batches;
     size_t batch_count;
+    uint32_t instance_count;
 } Geometry;
 
 ombro_status geometry_create(Geometry *geometry, const Context *context, const ombro_scene *scene,
                              const PictureSource *source, ombro_error *error);
 void geometry_destroy(Geometry *geometry);
+
+/* What triangle.glsl reads. */
+void bind_triangles(const Geometry *geometry);
 
 /* Sorts the batches from near to far, which spares the rasteriser most of what is hidden. */
 void geometry_sort(Geometry *geometry, const StreakRequest *view);

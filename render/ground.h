@@ -7,6 +7,21 @@
 
 typedef struct GroundTables {
     bool has_water; /* otherwise there is nothing else */
-    uint32_t column_count, cell_count;
-    Table squares, beds, patches;
+    uint32_t cell_count;
+    Table squares, beds, patches; /* see ground.glsl */
+    Table witnesses;              /* the cells that give the means: see wetness_means.comp */
+    GLuint means;
+    struct Frame frame; /* with only what places the cells */
 } GroundTables;
+
+ombro_status ground_create(GroundTables *ground, ombro_world *world, ombro_error *error);
+void ground_destroy(GroundTables *ground);
+
+/* Starts a frame, with the cells' places and the scene's settings for water. */
+struct Frame ground_frame(const GroundTables *ground, const ombro_world *world);
+
+/* Fills a CellWater for each cell. */
+ombro_status ground_pack(ombro_world *world, void *cells, bool on_device, ombro_error *error);
+
+/* The deepest film that clings to a material, and the depth that it has if it is open water. */
+void ground_describe(const Material *material, struct SurfaceLook *look);

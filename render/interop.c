@@ -1,7 +1,7 @@
 /* The only file that sees both CUDA and OpenGL. */
 #include "render/interop.h"
 
-#include "render/layout.h"
+#include "render/ground.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,6 +24,8 @@ static ombro_status pack(const SharedBuffers *shared, ombro_world *world,
 {
     TRY(ombro_private_pack_streaks(world, request, places[SHARED_STREAKS], shared->has_interop,
                                    error));
+    if (shared->is_filled[SHARED_CELLS])
+        TRY(ground_pack(world, places[SHARED_CELLS], shared->has_interop, error));
     if (shared->is_filled[SHARED_RIPPLES])
         TRY(ripples_pack(shared->ripples, world, request, places[SHARED_RIPPLES],
                          shared->has_interop, error));
@@ -116,18 +118,6 @@ static const char *share_with_cuda(SharedBuffers *shared, int cuda_device)
 
 #endif
 
-/* Writing to a table directly makes NVIDIA's driver move it to the host's memory for good. */
-static void write_table(const Table *table, size_t bytes, const void *data)
-{
-    if (bytes == 0)
-        return;
-    GLuint staging = 0;
-    glCreateBuffers(1, &staging);
-    glNamedBufferStorage(staging, (GLsizeiptr)bytes, data, GL_CLIENT_STORAGE_BIT);
-    glCopyNamedBufferSubData(staging, table->buffer, 0, 0, (GLsizeiptr)bytes);
-    glDeleteBuffers(1, &staging);
-}
-
 static ombro_status fill_through_host(SharedBuffers *shared, ombro_world *world,
                                       const StreakRequest *request, ombro_error *error)
 {
@@ -146,18 +136,8 @@ static ombro_status fill_through_host(SharedBuffers *shared, ombro_world *world,
                          (GLsizeiptr)bytes[SHARED_STREAKS], shared->host_copies[SHARED_STREAKS]);
     for (int i = SHARED_BLOBS; i < SHARED_COUNT; i++)
         if (shared->is_filled[i])
-            write_table(&shared->tables[i], bytes[i], shared->host_copies[i]);
+            table_write(&shared->tables[i], bytes[i], shared->host_copies[i]);
     return OMBRO_OK;
-}
-
-/* With a spare blob, which shaders may read when there is no particle. */
-static Table zeroed_table(GLenum format, size_t bytes)
-{
-    GLuint buffer = 0;
-    glCreateBuffers(1, &buffer);
-    glNamedBufferStorage(buffer, (GLsizeiptr)(bytes + sizeof(struct Blob)), NULL, 0);
-    glClearNamedBufferData(buffer, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
-    return table_of(format, buffer);
 }
 
 ombro_status shared_buffers_create(SharedBuffers *shared, const PictureSource *source,
@@ -172,12 +152,12 @@ ombro_status shared_buffers_create(SharedBuffers *shared, const PictureSource *s
     for (int i = 0; i < SHARED_COUNT; i++)
         shared->is_filled[i] =
             i == SHARED_BLOBS || i == SHARED_MIST ? panes->wet_count > 0 : bytes[i] > 0;
-    shared->tables[SHARED_CELLS] = zeroed_table(GL_RGBA32UI, bytes[SHARED_CELLS]);
-    shared->tables[SHARED_RIPPLES] = zeroed_table(GL_RGBA32UI, bytes[SHARED_RIPPLES]);
+    shared->tables[SHARED_CELLS] = table_with(GL_RGBA32UI, bytes[SHARED_CELLS], NULL);
+    shared->tables[SHARED_RIPPLES] = table_with(GL_RGBA32UI, bytes[SHARED_RIPPLES], NULL);
     shared->tables[SHARED_STREAKS].buffer = buffer_of(0, bytes[SHARED_STREAKS], NULL);
     if (panes->count > 0) {
-        shared->tables[SHARED_BLOBS] = zeroed_table(GL_RGBA32UI, bytes[SHARED_BLOBS]);
-        shared->tables[SHARED_MIST] = zeroed_table(GL_R8, bytes[SHARED_MIST]);
+        shared->tables[SHARED_BLOBS] = table_with(GL_RGBA32UI, bytes[SHARED_BLOBS], NULL);
+        shared->tables[SHARED_MIST] = table_with(GL_R8, bytes[SHARED_MIST], NULL);
     }
     TRY(context_check("making room for drops", MEMORY_REMEDY, error));
     const char *obstacle = "the simulation runs on the CPU";

@@ -45,19 +45,21 @@ void maps_destroy(Maps *maps)
 
 static bool images_are_equal(const Image *a, const Image *b)
 {
-    return a == b || (a->width == b->width && a->height == b->height &&
+    return a == b || (a && b && a->width == b->width && a->height == b->height &&
                       memcmp(a->rgba, b->rgba, 4 * (size_t)a->width * (size_t)a->height) == 0);
 }
 
-static ombro_status find_texture(Maps *maps, const Image *image, bool is_srgb, GLuint *texture,
-                                 ombro_error *error)
+/* Fills in the rest of a map whose images and kind are set. */
+static ombro_status find_map(Maps *maps, Map *map, ombro_error *error)
 {
-    for (size_t i = 0; i < maps->count; i++) {
-        if (maps->items[i].is_srgb == is_srgb && images_are_equal(maps->items[i].image, image)) {
-            *texture = maps->items[i].texture;
+    for (const Map *item = maps->items; item != maps->items + maps->count; item++) {
+        if (item->kind == map->kind && images_are_equal(item->image, map->image) &&
+            images_are_equal(item->heights, map->heights)) {
+            *map = *item;
             return OMBRO_OK;
         }
     }
+    const Image *image = map->image ? map->image : map->heights;
     GLint max_side = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &max_side);
     if (image->width > max_side || image->height > max_side)
@@ -65,28 +67,47 @@ static ombro_status find_texture(Maps *maps, const Image *image, bool is_srgb, G
                     "a model has a texture of %d x %d pixels, but this OpenGL takes at most %d a "
                     "side; scale it down",
                     image->width, image->height, max_side);
-    *texture = texture_from_image(image, is_srgb, maps->anisotropy);
-    maps->items[maps->count++] = (Map){image, is_srgb, *texture};
+    Relief relief = {0};
+    if (map->kind == MAP_RELIEF)
+        TRY(relief_find(map->image, map->heights, &relief, error));
+    map->texture = texture_from_image(map->kind == MAP_RELIEF ? &relief.image : image,
+                                      map->kind == MAP_SRGB, maps->anisotropy);
+    memcpy(map->floods, relief.floods, sizeof map->floods);
+    free(relief.image.rgba);
+    maps->items[maps->count++] = *map;
     return OMBRO_OK;
+}
+
+static const Image *image_of(const Model *model, int index)
+{
+    return index == NO_IMAGE ? NULL : &model->images[index];
 }
 
 ombro_status maps_add_look(Maps *maps, const Model *model, const Look *look, uint32_t *set,
                            ombro_error *error)
 {
-    const int images[MAP_COUNT] = {[BASE_COLOR_UNIT] = look->base_color_image,
-                                   [EMISSIVE_UNIT] = look->emissive_image,
-                                   [METALLIC_ROUGHNESS_UNIT] = look->metallic_roughness_image,
-                                   [NORMAL_UNIT] = look->normal_image};
-    MapSet wanted = {0};
+    Map own[MAP_COUNT] = {
+        [BASE_COLOR_UNIT] = {image_of(model, look->base_color_image), .kind = MAP_SRGB},
+        [EMISSIVE_UNIT] = {image_of(model, look->emissive_image), .kind = MAP_SRGB},
+        [METALLIC_ROUGHNESS_UNIT] = {image_of(model, look->metallic_roughness_image),
+                                     .kind = MAP_LINEAR},
+        [NORMAL_UNIT] = {image_of(model, look->normal_image), .kind = MAP_LINEAR}};
+    Map *relief = &own[NORMAL_UNIT];
+    if (maps->has_reliefs) {
+        relief->kind = MAP_RELIEF;
+        relief->heights = image_of(model, look->height_image);
+    }
+    MapSet wanted = {.units = relief->heights ? FLOODS_IN_METRES : 0};
     for (int unit = 0; unit < MAP_COUNT; unit++) {
         wanted.textures[unit] = maps->white;
-        if (images[unit] == NO_IMAGE)
+        if (!own[unit].image && !own[unit].heights)
             continue;
-        const bool is_srgb = unit == BASE_COLOR_UNIT || unit == EMISSIVE_UNIT;
-        TRY(find_texture(maps, &model->images[images[unit]], is_srgb, &wanted.textures[unit],
-                         error));
+        TRY(find_map(maps, &own[unit], error));
+        wanted.textures[unit] = own[unit].texture;
         wanted.units |= 1u << unit;
     }
+    for (int i = 0; i < FLOOD_KNOTS; i++)
+        wanted.floods[i] = relief->floods[i] * (relief->heights ? look->height_m : 1);
     for (*set = 0; *set < maps->set_count; ++*set)
         if (memcmp(&maps->sets[*set], &wanted, sizeof wanted) == 0)
             return OMBRO_OK;

@@ -5,17 +5,19 @@
 
 #include "render/context.h"
 #include "render/layout.h"
-#include "sim/model/model.h"
+#include "render/relief.h"
 
 typedef struct Map {
-    const Image *image;
-    bool is_srgb;
+    const Image *image, *heights; /* one may be NULL in a relief, and the second is in any other */
+    enum { MAP_LINEAR, MAP_SRGB, MAP_RELIEF } kind;
     GLuint texture;
+    float floods[FLOOD_KNOTS];
 } Map;
 
 typedef struct MapSet {
     GLuint textures[MAP_COUNT]; /* by unit; plain white where the look has none */
-    uint units;                 /* a bit for each unit that has a map */
+    uint units;                 /* a bit for each unit that has a map, and FLOODS_IN_METRES */
+    float floods[FLOOD_KNOTS];
 } MapSet;
 
 typedef struct Maps {
@@ -24,6 +26,7 @@ typedef struct Maps {
     size_t count, set_count;
     GLuint white;
     float anisotropy;
+    bool has_reliefs; /* whether normal maps say where water gathers */
 } Maps;
 
 /* With room for the maps of `look_count` looks. */

@@ -15,7 +15,11 @@ static const struct Layer {
               [LAYER_LUMINANCE] = {"luminance", 12},
               [LAYER_DEPTH] = {"depth", 4},
               [LAYER_RAIN_OPACITY] = {"rain_opacity", 4},
-              [LAYER_GLASS_WATER] = {"glass_water", 4}};
+              [LAYER_GLASS_WATER] = {"glass_water", 4},
+              [LAYER_WETNESS] = {"wetness", 12},
+              [LAYER_WATER_DEPTH] = {"water_depth", 4},
+              [LAYER_RIPPLE_HEIGHT] = {"ripple_height", 4},
+              [LAYER_RIPPLE_SLOPE] = {"ripple_slope", 8}};
 
 static ombro_status grow_buffer(GLuint *buffer, size_t *held, size_t size, GLbitfield flags,
                                 ombro_error *error)
@@ -52,6 +56,10 @@ static ombro_status read_layer(ombro_renderer *renderer, int layer, void *values
                                ombro_error *error)
 {
     const size_t size = pixel_count(renderer) * layers[layer].pixel_bytes;
+    if (layer >= LAYER_WETNESS && !has_water(renderer)) {
+        memset(values, 0, size);
+        return OMBRO_OK;
+    }
     TRY(grow_buffer(&renderer->export_buffer, &renderer->export_bytes, size, 0, error));
     bind_shared_buffers(renderer);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, EXPORT_BINDING, renderer->export_buffer);
@@ -60,6 +68,10 @@ static ombro_status read_layer(ombro_renderer *renderer, int layer, void *values
     glBindTextureUnit(DEPTH_UNIT, renderer->targets.depth_ranges);
     glBindTextureUnit(PANE_DEPTH_UNIT, renderer->targets.pane_depths);
     use_program(renderer, has_panes(renderer) ? PROGRAM_EXPORT_PANES : PROGRAM_EXPORT);
+    if (layer >= LAYER_WETNESS) {
+        bind_wetness(renderer);
+        use_program(renderer, PROGRAM_EXPORT_WATER);
+    }
     glUniform1i(ARGUMENT_LOCATION, layer);
     dispatch_pixels(renderer->frame.width, renderer->frame.height);
     glUseProgram(0);
@@ -79,10 +91,10 @@ ombro_status ombro_renderer_read(ombro_renderer *renderer, const char *layer, vo
                         size);
         return read_layer(renderer, i, values, error);
     }
-    return FAIL(
-        error, OMBRO_BAD_INPUT,
-        "a picture has no layer '%s'; it has color, luminance, depth, rain_opacity and glass_water",
-        layer ? layer : "");
+    return FAIL(error, OMBRO_BAD_INPUT,
+                "a picture has no layer '%s'; it has color, luminance, depth, rain_opacity, "
+                "glass_water, wetness, water_depth, ripple_height and ripple_slope",
+                layer ? layer : "");
 }
 
 /* Overwrites `pixels`, to drop their alpha. */

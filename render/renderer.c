@@ -53,7 +53,7 @@ static ombro_status start(ombro_renderer *renderer, uint32_t flags, ombro_error 
     if (context->is_software)
         notes_add(&renderer->notes, "OpenGL runs in software here (%s), so drawing is slow",
                   (const char *)glGetString(GL_RENDERER));
-    TRY(programs_compile(&renderer->programs, 0, FIRST_LENS_PROGRAM, error));
+    TRY(programs_compile(&renderer->programs, 0, PROGRAM_VIEWS, error));
     TRY(geometry_create(&renderer->geometry, context, ombro_world_scene(renderer->world), &source,
                         error));
     TRY(glass_create(&renderer->glass, context, &source, error));
@@ -61,8 +61,7 @@ static ombro_status start(ombro_renderer *renderer, uint32_t flags, ombro_error 
         TRY(programs_compile(&renderer->programs, FIRST_PANE_PROGRAM, FIRST_WET_PROGRAM, error));
         probe_create(&renderer->probe);
     }
-    const Settings settings = {.scene = ombro_world_scene(renderer->world)};
-    renderer->ground.has_water = settings_number(settings, "ground.water") != 0;
+    TRY(ground_create(&renderer->ground, renderer->world, error));
     if (renderer->ground.has_water) {
         TRY(programs_compile(&renderer->programs, FIRST_WET_PROGRAM, PROGRAM_COUNT, error));
         TRY(ripples_create(renderer, error));
@@ -116,6 +115,8 @@ void ombro_renderer_destroy(ombro_renderer *renderer)
         targets_destroy(&renderer->targets);
         shared_buffers_destroy(&renderer->shared);
         ripples_destroy(&renderer->ripples);
+        views_destroy(&renderer->views);
+        ground_destroy(&renderer->ground);
         probe_destroy(&renderer->probe);
         glass_destroy(&renderer->glass);
         geometry_destroy(&renderer->geometry);
@@ -174,9 +175,8 @@ ombro_status ombro_renderer_report(ombro_renderer *renderer, char **json, ombro_
         json_object_set_new(report, "streaks", json_integer(streak_count));
         json_object_set_new(report, "passes_s", pass_times(renderer));
     }
-    const ombro_status status = renderer->has_picture && has_water(renderer)
-                                    ? ripples_report(renderer, report, error)
-                                    : OMBRO_OK;
+    const ombro_status status =
+        renderer->has_picture ? views_report(renderer, report, error) : OMBRO_OK;
     *json = status == OMBRO_OK ? json_dumps(report, 0) : NULL;
     json_decref(report);
     TRY(status);

@@ -12,18 +12,22 @@
 #include "render/probe.h"
 #include "render/programs.h"
 #include "render/targets.h"
+#include "render/views.h"
 
 #include <ombro/render.h>
 
 /* In order. NAME is drawn by NAME_pass. */
-#define PASSES(PASS) \
-    PASS(clusters)   \
-    PASS(depth)      \
-    PASS(ripples)    \
-    PASS(surfaces)   \
-    PASS(resolve)    \
-    PASS(crowns)     \
-    PASS(panes)      \
+#define PASSES(PASS)  \
+    PASS(clusters)    \
+    PASS(depth)       \
+    PASS(wetness)     \
+    PASS(ripples)     \
+    PASS(surfaces)    \
+    PASS(resolve)     \
+    PASS(reflections) \
+    PASS(crowns)      \
+    PASS(views)       \
+    PASS(panes)       \
     PASS(streaks) PASS(composite) PASS(water) PASS(glass) PASS(defocus) PASS(glare) PASS(tone)
 
 #define PASS_INDEX(name) PASS_##name,
@@ -41,6 +45,7 @@ struct ombro_renderer {
     Glass glass;
     GroundTables ground;
     RipplePicture ripples;
+    Views views;
     Probe probe;
     SharedBuffers shared;
     Targets targets;
@@ -77,6 +82,9 @@ static inline bool has_water(const ombro_renderer *renderer)
 /* What ground.glsl and standing.glsl read. */
 void bind_ground(const ombro_renderer *renderer);
 
+/* What wetness.glsl and mirror.glsl read. */
+void bind_wetness(const ombro_renderer *renderer);
+
 static inline void use_program(const ombro_renderer *renderer, ProgramId program)
 {
     glUseProgram(renderer->programs.names[program]);
@@ -92,11 +100,14 @@ static inline void use_sampled_program(const ombro_renderer *renderer, ProgramId
 void dispatch_pixels(int width, int height);
 void dispatch_layers(int width, int height, int layers);
 
+/* The same in work groups of SHADING_TILE_SIZE, for threads that differ much. */
+void dispatch_small_tiles(int width, int height);
+
 /* Zeroes the start of a buffer, a multiple of 16 bytes. It changes the program and a binding. */
 void clear_buffer(const ombro_renderer *renderer, GLuint buffer, size_t bytes);
 
-/* From its first level. */
-void fill_backdrop_levels(const ombro_renderer *renderer);
+/* Of a pyramid of the picture's size, from its first level. */
+void fill_levels(const ombro_renderer *renderer, GLuint pyramid);
 
 /* Copies the start of a buffer to the host, after all that is queued. */
 ombro_status read_buffer(ombro_renderer *renderer, GLuint buffer, size_t size, void *values,

@@ -1,6 +1,7 @@
 #include "render/settings.h"
 
 #include <stdio.h>
+#include <string.h>
 
 typedef struct Key {
     char text[512];
@@ -35,4 +36,19 @@ const char *settings_text(Settings settings, const char *key)
     const char *text = "";
     ombro_scene_get_text(settings.scene, full.text, &text, NULL);
     return text;
+}
+
+int settings_choice(Settings settings, const char *key)
+{
+    size_t row = 0;
+    while (strcmp(ombro_parameter_at(row)->key, key) != 0)
+        row++;
+    const char *chosen = settings_text(settings, key), *choice = ombro_parameter_at(row)->choices;
+    for (int place = 0; *choice; place++) {
+        const size_t length = strcspn(choice, " ");
+        if (strlen(chosen) == length && memcmp(choice, chosen, length) == 0)
+            return place;
+        choice += length + (choice[length] == ' ');
+    }
+    return 0;
 }

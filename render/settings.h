@@ -17,3 +17,6 @@ bool settings_numbers(Settings settings, const char *key, double *values, size_t
 /* Zero, or empty, if it is absent. */
 double settings_number(Settings settings, const char *key);
 const char *settings_text(Settings settings, const char *key);
+
+/* The place of a choice among those of its key, which is not in a list. */
+int settings_choice(Settings settings, const char *key);

@@ -11,6 +11,7 @@ extern const EmbeddedFile shader_files[];
 #define MAPPED "#define MAPPED\n"
 #define MULTISAMPLED "#define MULTISAMPLED\n"
 #define PANES "#define PANES\n"
+#define WET "#define WET\n"
 #define RECIPE(id, file, definitions) [PROGRAM_##id] = {{file}, definitions},
 
 const ProgramRecipe program_recipes[PROGRAM_COUNT] = {
@@ -49,6 +50,18 @@ const ProgramRecipe program_recipes[PROGRAM_COUNT] = {
     [PROGRAM_PROBE_SHARES] = {{"probe.comp"}, "#define SHARES\n"},
     [PROGRAM_PROBE_BLUR] = {{"probe.comp"}, ""},
     [PROGRAM_EXPORT_PANES] = {{"export.comp"}, PANES},
+    [PROGRAM_VIEWS] = {{"views.comp"}, ""},
+    [PROGRAM_VIEWS_WET] = {{"views.comp"}, WET},
+    [PROGRAM_WETNESS_MEANS] = {{"wetness_means.comp"}, ""},
+    [PROGRAM_WETNESS] = {{"wetness.comp"}, ""},
+    [PROGRAM_WETNESS_MULTISAMPLED] = {{"wetness.comp"}, MULTISAMPLED},
+    [PROGRAM_SURFACES_WET] = {{"surfaces.comp"}, WET},
+    [PROGRAM_SURFACES_WET_MULTISAMPLED] = {{"surfaces.comp"}, WET MULTISAMPLED},
+    [PROGRAM_SURFACES_WET_MAPPED] = {{"surfaces.comp"}, WET MAPPED},
+    [PROGRAM_SURFACES_WET_MAPPED_MULTISAMPLED] = {{"surfaces.comp"}, WET MAPPED MULTISAMPLED},
+    [PROGRAM_MIRROR_TRACE] = {{"mirror_trace.comp"}, ""},
+    [PROGRAM_REFLECTIONS] = {{"reflections.comp"}, ""},
+    [PROGRAM_EXPORT_WATER] = {{"export_water.comp"}, ""},
     RIPPLE_PROGRAMS(RECIPE)};
 
 enum { MAX_FILES = 32 };

@@ -1,5 +1,8 @@
 #include "render/storage.h"
 
+/* Shaders may read a blob where there is none. */
+enum { SPARE_BYTES = 32 };
+
 GLuint buffer_of(size_t count, size_t item_bytes, const void *data)
 {
     GLuint buffer = 0;
@@ -14,6 +17,29 @@ Table table_of(GLenum format, GLuint buffer)
     Table table = {.buffer = buffer};
     glCreateTextures(GL_TEXTURE_BUFFER, 1, &table.texture);
     glTextureBuffer(table.texture, format, buffer);
+    return table;
+}
+
+/* Writing to a table directly makes NVIDIA's driver move it to the host's memory for good. */
+void table_write(const Table *table, size_t bytes, const void *data)
+{
+    if (bytes == 0)
+        return;
+    GLuint staging = 0;
+    glCreateBuffers(1, &staging);
+    glNamedBufferStorage(staging, (GLsizeiptr)bytes, data, GL_CLIENT_STORAGE_BIT);
+    glCopyNamedBufferSubData(staging, table->buffer, 0, 0, (GLsizeiptr)bytes);
+    glDeleteBuffers(1, &staging);
+}
+
+Table table_with(GLenum format, size_t bytes, const void *data)
+{
+    GLuint buffer = 0;
+    glCreateBuffers(1, &buffer);
+    glNamedBufferStorage(buffer, (GLsizeiptr)(bytes + SPARE_BYTES), NULL, 0);
+    glClearNamedBufferData(buffer, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
+    const Table table = table_of(format, buffer);
+    table_write(&table, data ? bytes : 0, data);
     return table;
 }
 

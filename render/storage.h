@@ -14,6 +14,11 @@ GLuint buffer_of(size_t count, size_t item_bytes, const void *data);
 
 /* Takes over the buffer. */
 Table table_of(GLenum format, GLuint buffer);
+/* With a copy of `data`, or zeros if that is NULL, and spare zeros after it. */
+Table table_with(GLenum format, size_t bytes, const void *data);
+
+/* OpenGL commands that follow see the data at its start. */
+void table_write(const Table *table, size_t bytes, const void *data);
 void table_destroy(Table *table);
 
 /* Whether a table may have so many texels. */

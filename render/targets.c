@@ -50,6 +50,12 @@ static GLuint new_layers(GLenum format, int width, int height, int layers)
     return texture_of(GL_TEXTURE_2D_ARRAY, format, width, height, layers, 1);
 }
 
+static GLuint new_pyramid(int width, int height)
+{
+    return texture_of(GL_TEXTURE_2D, GL_RGBA16F, width, height, 1,
+                      pyramid_levels(width > height ? width : height));
+}
+
 static GLuint new_rain_layer(int width, int height)
 {
     GLuint buffer = 0;
@@ -124,9 +130,20 @@ ombro_status targets_fit(Targets *targets, const Context *context, int width, in
         targets->glare[i] = new_texture(GL_RGBA16F, glare_side(width, i), glare_side(height, i), 1);
     targets->picture = new_texture(GL_RGBA8, width, height, 1);
     targets->picture_framebuffer = new_framebuffer(targets->picture, 0);
-    targets->standing = new_texture(GL_RG32F, width, height, 1);
-    glClearTexImage(targets->standing, 0, GL_RG, GL_FLOAT, NULL);
     targets->rain = new_rain_layer(width, height);
+    return check_made(targets, error);
+}
+
+ombro_status targets_wet(Targets *targets, ombro_error *error)
+{
+    if (targets->wetness)
+        return OMBRO_OK;
+    const int width = targets->width, height = targets->height;
+    targets->wetness = new_layers(GL_RGBA32UI, width, height, targets->samples > 1 ? 2 : 1);
+    targets->standing = new_texture(GL_RGBA32F, width, height, 1);
+    targets->coats = new_texture(GL_RGBA32UI, width, height, 1);
+    targets->bare = new_texture(GL_RGBA16F, width, height, 1);
+    targets->mirrored = new_pyramid(width, height);
     return check_made(targets, error);
 }
 
@@ -173,10 +190,8 @@ ombro_status targets_extend(Targets *targets, bool has_panes, int plane_count, o
 {
     if (!has_panes && plane_count == 0)
         return OMBRO_OK;
-    const int width = targets->width, height = targets->height;
     if (!targets->backdrop)
-        targets->backdrop = texture_of(GL_TEXTURE_2D, GL_RGBA16F, width, height, 1,
-                                       pyramid_levels(width > height ? width : height));
+        targets->backdrop = new_pyramid(targets->width, targets->height);
     if (has_panes && !targets->pane_hits)
         make_pane_targets(targets);
     if (!targets->sheets || plane_count > targets->plane_count) {
@@ -192,7 +207,8 @@ void targets_destroy(Targets *targets)
     const GLuint textures[] = {
         targets->sample_numbers, targets->shaded,      targets->sample_depths, targets->light,
         targets->depth_ranges,   targets->picture,     targets->backdrop,      targets->pane_hits,
-        targets->specks,         targets->pane_depths, targets->standing};
+        targets->specks,         targets->pane_depths, targets->standing,      targets->wetness,
+        targets->coats,          targets->bare,        targets->mirrored};
     const GLuint buffers[] = {targets->tiles, targets->rain, targets->front_rain};
     glDeleteFramebuffers(COUNT_OF(framebuffers), framebuffers);
     glDeleteTextures(COUNT_OF(textures), textures);

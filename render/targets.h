@@ -18,7 +18,9 @@ typedef struct Targets {
     GLuint glare[GLARE_LEVELS]; /* from half the picture's size down */
     GLuint picture, picture_framebuffer;
 
-    GLuint standing; /* see standing.glsl */
+    GLuint wetness, standing, coats; /* see wetness.glsl, standing.glsl and coat.glsl */
+    GLuint bare;                     /* as `light`, before the water's own surface is shaded */
+    GLuint mirrored;                 /* a pyramid: see mirror_trace.comp */
 
     GLuint backdrop; /* a pyramid of the picture, for panes and then for the lens */
 
@@ -34,6 +36,9 @@ typedef struct Targets {
 /* Makes them anew unless they fit already. `samples` may be lowered to what the driver has. */
 ombro_status targets_fit(Targets *targets, const Context *context, int width, int height,
                          int samples, ombro_error *error);
+
+/* Adds those for water on surfaces, unless they are there already. */
+ombro_status targets_wet(Targets *targets, ombro_error *error);
 
 /* Adds those for panes and for a lens, unless they are there already. */
 ombro_status targets_extend(Targets *targets, bool has_panes, int plane_count, ombro_error *error);

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 const KeyHelp key_help[] = {
     {"Left drag", "orbit"},
@@ -16,11 +17,14 @@ const KeyHelp key_help[] = {
     {"N", "one step"},
     {"Up, Down", "more and less rain"},
     {"Left, Right", "wind along x; with Shift, z"},
+    {"V", "next debug view; Shift: back"},
     {"P", "screenshot"},
     {"H", "show and hide these keys"},
     {"Esc", "quit"},
     {0},
 };
+
+enum { MAX_VIEWS = 32 };
 
 static const double RATES_MM_H[] = {0, 1, 2, 5, 10, 25, 50, 100, 200, 400};
 static const double WIND_STEP_M_S = 1;
@@ -64,6 +68,25 @@ static void change_wind(Viewer *viewer, int axis, int direction)
     set_parameter(viewer, "wind.velocity_m_s", value);
 }
 
+/* To the next or the last of the key's choices, going round. */
+static void change_view(Viewer *viewer, int direction)
+{
+    static const char key[] = "render.view";
+    size_t row = 0;
+    while (strcmp(ombro_parameter_at(row)->key, key) != 0)
+        row++;
+    const char *shown = "", *views[MAX_VIEWS];
+    ombro_scene_get_text(ombro_world_scene(viewer->world), key, &shown, NULL);
+    char choices[512], *rest = NULL;
+    snprintf(choices, sizeof choices, "%s", ombro_parameter_at(row)->choices);
+    int count = 0, index = 0;
+    for (; count < MAX_VIEWS && (views[count] = strtok_r(count ? NULL : choices, " ", &rest));
+         count++)
+        index = strcmp(views[count], shown) == 0 ? count : index;
+    if (count > 0)
+        set_parameter(viewer, key, views[(index + count + direction) % count]);
+}
+
 static void go_to_camera(Viewer *viewer, size_t index)
 {
     const ombro_scene *scene = ombro_world_scene(viewer->world);
@@ -100,6 +123,8 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
         viewer->pace.is_paused = !viewer->pace.is_paused;
     else if (key == GLFW_KEY_R || key == GLFW_KEY_C)
         go_to_camera(viewer, viewer->camera_index + (key == GLFW_KEY_C));
+    else if (key == GLFW_KEY_V)
+        change_view(viewer, modifiers & GLFW_MOD_SHIFT ? -1 : 1);
     else if (key == GLFW_KEY_P)
         viewer->wants_screenshot = true;
     else if (key == GLFW_KEY_H || key == GLFW_KEY_F1)

@@ -3,7 +3,6 @@ set(OpenGL_GL_PREFERENCE GLVND)
 find_package(OpenGL REQUIRED COMPONENTS OpenGL)
 find_package(GLEW REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
-find_path(STB_FONT_INCLUDE_DIR stb_easy_font.h PATH_SUFFIXES stb REQUIRED)
 
 target_sources(ombro_cli PRIVATE
   cli/graphics.c cli/picture_paths.c cli/render.c cli/view.c

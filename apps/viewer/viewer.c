@@ -284,6 +284,7 @@ static int print_result(Viewer *viewer)
 int viewer_run(Viewer *viewer, ombro_world *world)
 {
     viewer->world = world;
+    viewer->pace.time_s = ombro_world_time_s(world);
     int status = start(viewer);
     if (status != EXIT_DONE)
         return status;

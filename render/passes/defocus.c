@@ -48,7 +48,7 @@ void defocus_pass(const ombro_renderer *renderer)
     glBindTextureUnit(DEPTH_UNIT, targets->depth_ranges);
     glBindTextureUnit(PANE_DEPTH_UNIT, has_panes(renderer) ? targets->pane_depths : targets->light);
     find_sources(renderer);
-    fill_backdrop_levels(renderer);
+    fill_levels(renderer, targets->backdrop);
     glBindTextureUnit(BACKDROP_UNIT, targets->backdrop);
     for (int level = BLUR_LEVELS - 1; level >= 0; level--)
         sum_level(renderer, level);

@@ -9,7 +9,7 @@ static void make_backdrop(const ombro_renderer *renderer)
     glBindTextureUnit(PANE_DEPTH_UNIT, targets->pane_depths);
     bind_image(TARGET_IMAGE, targets->backdrop, 0, GL_RGBA16F);
     dispatch_pixels(targets->width, targets->height);
-    fill_backdrop_levels(renderer);
+    fill_levels(renderer, targets->backdrop);
 }
 
 void glass_pass(const ombro_renderer *renderer)
@@ -33,7 +33,5 @@ void glass_pass(const ombro_renderer *renderer)
     bind_image(DEPTH_IMAGE, targets->pane_depths, 0, GL_RG32F);
     bind_image(SHEETS_IMAGE, targets->sheets, 0, GL_RGBA16F);
     bind_image(SHEET_BLURS_IMAGE, targets->sheet_blurs, 0, GL_RGBA16F);
-    /* Small work groups, since drops make the threads differ. */
-    const int scale = TILE_SIZE / SHADING_TILE_SIZE;
-    dispatch_pixels(scale * targets->width, scale * targets->height);
+    dispatch_small_tiles(targets->width, targets->height);
 }

@@ -7,7 +7,10 @@ void resolve_pass(const ombro_renderer *renderer)
     use_sampled_program(renderer, PROGRAM_RESOLVE);
     glBindTextureUnit(SOURCE_UNIT, targets->shaded);
     glBindTextureUnit(DEPTH_UNIT, targets->sample_depths);
-    glBindImageTexture(TARGET_IMAGE, targets->light, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA16F);
+    /* Without water the shader reads none, but needs something bound. */
+    glBindTextureUnit(STANDING_UNIT, has_water(renderer) ? targets->standing : targets->shaded);
+    glBindImageTexture(TARGET_IMAGE, has_water(renderer) ? targets->bare : targets->light, 0,
+                       GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA16F);
     glBindImageTexture(DEPTH_IMAGE, targets->depth_ranges, 0, GL_FALSE, 0, GL_WRITE_ONLY,
                        GL_RG32UI);
     dispatch_pixels(targets->width, targets->height);

@@ -15,21 +15,27 @@ static void list_tiles(const ombro_renderer *renderer)
 
 void surfaces_pass(const ombro_renderer *renderer)
 {
+    static const ProgramId programs[2][2] = {{PROGRAM_SURFACES, PROGRAM_SURFACES_MAPPED},
+                                             {PROGRAM_SURFACES_WET, PROGRAM_SURFACES_WET_MAPPED}};
     const Targets *targets = &renderer->targets;
     const Geometry *geometry = &renderer->geometry;
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, SET_STARTS_BINDING, geometry->set_starts);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, TILES_BINDING, targets->tiles);
     glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, targets->tiles);
     glBindTextureUnit(SOURCE_UNIT, targets->sample_numbers);
-    glBindTextureUnit(VERTICES_UNIT, geometry->vertices.texture);
-    glBindTextureUnit(TRIANGLES_UNIT, geometry->triangles.texture);
-    glBindTextureUnit(INSTANCES_UNIT, geometry->instances.texture);
+    bind_triangles(geometry);
+    if (has_water(renderer)) {
+        glBindTextureUnit(WETNESS_UNIT, targets->wetness);
+        bind_image(COATS_IMAGE, targets->coats, 0, GL_RGBA32UI);
+    }
     glBindImageTexture(TARGET_IMAGE, targets->shaded, 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA32F);
     list_tiles(renderer);
     for (size_t i = 0; i < geometry->maps.set_count; i++) {
         const MapSet *set = &geometry->maps.sets[i];
         glBindTextures(0, MAP_COUNT, set->textures);
-        use_sampled_program(renderer, set->units ? PROGRAM_SURFACES_MAPPED : PROGRAM_SURFACES);
+        use_sampled_program(renderer, programs[has_water(renderer)][set->units != 0]);
+        if (has_water(renderer) && set->units)
+            glUniform4fv(FLOODS_LOCATION, 1, set->floods);
         glUniform2ui(ARGUMENT_LOCATION, (GLuint)i, set->units);
         glDispatchComputeIndirect((GLintptr)(i % TILE_LISTS * sizeof(struct Dispatch)));
         glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT);

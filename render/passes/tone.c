@@ -4,6 +4,8 @@
 void tone_pass(const ombro_renderer *renderer)
 {
     const Targets *targets = &renderer->targets;
+    if (renderer->frame.view != VIEW_PICTURE)
+        return;
     use_program(renderer, PROGRAM_TONE);
     glBindTextureUnit(SOURCE_UNIT, targets->light);
     glBindTextureUnit(DETAIL_UNIT, targets->glare[0]);

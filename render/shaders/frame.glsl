@@ -47,6 +47,12 @@ float largest(vec3 value)
     return max(value.r, max(value.g, value.b));
 }
 
+vec3 srgb_from_linear(vec3 color)
+{
+    return mix(1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, 12.92 * color,
+               lessThan(color, vec3(0.0031308)));
+}
+
 // Of premultiplied colours.
 vec4 over(vec4 front, vec4 back)
 {

@@ -3,7 +3,7 @@
 #include "ground_layout.h"
 
 layout(binding = SQUARES_UNIT) uniform usamplerBuffer square_starts;
-layout(binding = BEDS_UNIT) uniform samplerBuffer beds; // a Bed, with its walls in place of square
+layout(binding = BEDS_UNIT) uniform usamplerBuffer beds; // a Bed, with its walls in place of square
 layout(binding = PATCHES_UNIT) uniform usamplerBuffer patch_table;
 layout(binding = CELLS_UNIT) uniform usamplerBuffer cells;
 
@@ -50,10 +50,11 @@ Column column_below(ivec2 square, vec2 offset_m, float y_m)
     float reach_m = BED_REACH_M + BED_REACH_CELLS * frame.cell_m, least_m = 1e30;
     Column best = Column(-1, 0.0, 0u, false);
     for (int cell = int(texelFetch(square_starts, index).x); cell < end; cell++) {
-        vec4 bed = texelFetch(beds, cell);
+        uvec4 words = texelFetch(beds, cell);
+        vec3 bed = uintBitsToFloat(words.xyz);
         float above_m = y_m - bed.x - dot(bed.yz, offset_m);
         if (above_m >= -reach_m && abs(above_m) <= least_m) {
-            best = Column(cell, bed.x, uint(bed.w), above_m <= reach_m);
+            best = Column(cell, bed.x, words.w, above_m <= reach_m);
             least_m = abs(above_m);
         }
     }

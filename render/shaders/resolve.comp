@@ -2,6 +2,7 @@
 #include "depth_range.glsl"
 #include "samples.glsl"
 #include "sky.glsl"
+#include "standing.glsl"
 
 layout(local_size_x = TILE_SIZE, local_size_y = TILE_SIZE) in;
 
@@ -9,6 +10,17 @@ layout(binding = SOURCE_UNIT) uniform sampler2D shaded;
 layout(binding = DEPTH_UNIT) uniform SAMPLES(sampler2D) sample_depths;
 layout(binding = TARGET_IMAGE, rgba16f) writeonly uniform image2D light;
 layout(binding = DEPTH_IMAGE, rg32ui) writeonly uniform uimage2D depth_ranges;
+
+// Samples up to this many times as deep as the bed that was found lie under the same water.
+const float BED_REACH = 1.1;
+
+// With standing water's surface in place of what lies under it.
+float sample_depth(ivec2 pixel, int index, vec4 standing)
+{
+    float depth = texelFetch(sample_depths, pixel, index).r;
+    bool is_under = standing.y > 0.0 && depth * standing.z * BED_REACH > frame.near_m;
+    return is_under ? max(depth, frame.near_m / standing.x) : depth;
+}
 
 void main()
 {
@@ -19,9 +31,10 @@ void main()
     vec4 sky = weighted_sample(sky_luminance(up, 1.0 / frame.focal_px));
 
     vec4 sum = texelFetch(shaded, pixel, 0);
+    vec4 standing = frame.has_water != 0u ? texelFetch(standing_water, pixel, 0) : vec4(0.0);
     float nearest = 0.0, farthest = 1.0, mean = 0.0;
     for (int i = 0; i < SAMPLE_COUNT; i++) {
-        float depth = texelFetch(sample_depths, pixel, i).r;
+        float depth = sample_depth(pixel, i, standing);
         if (depth == 0.0)
             sum += sky;
         nearest = max(nearest, depth);

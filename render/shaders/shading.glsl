@@ -7,25 +7,39 @@ struct Surface {
     vec3 smooth_normal;     // without the normal map
     vec3 diffuse, specular; // reflectances; the specular one head-on
     float roughness;
+    float gloss; // the share of the specular reflection that water leaves
 };
 
-// Luminance over the illuminance of a surface that faces the light. GGX (Walter et al. 2007) with
-// Hammon's (2017) fit to height-correlated Smith masking and Schlick's (1994) Fresnel term.
+// Below this a highlight of a point light is too small for a pixel to catch.
+const float MIN_ROUGHNESS = 0.06;
+
+// Bumps lie in the surface's own shadow once the light sets on it.
+float lit_cosine(vec3 normal, vec3 smooth_normal, vec3 to_light)
+{
+    return max(min(dot(normal, to_light), 8.0 * dot(smooth_normal, to_light)), 0.0);
+}
+
+// Pi times the reflection of facets that mirror all light: GGX (Walter et al. 2007) with Hammon's
+// (2017) fit to height-correlated Smith masking.
+float facets(float alpha, float n_dot_h, float n_dot_l, float n_dot_v)
+{
+    float peak = alpha / (max(1.0 - n_dot_h * n_dot_h, 0.0) + n_dot_h * n_dot_h * alpha * alpha);
+    return peak * peak * 0.5 / mix(2.0 * n_dot_l * n_dot_v, n_dot_l + n_dot_v, alpha);
+}
+
+// Luminance over the illuminance of a surface that faces the light, with Schlick's (1994) Fresnel
+// term.
 vec3 reflection(Surface surface, float n_dot_v, vec3 to_light)
 {
-    // Bumps lie in the surface's own shadow once the light sets on it.
-    float n_dot_l =
-        max(min(dot(surface.normal, to_light), 8.0 * dot(surface.smooth_normal, to_light)), 0.0);
+    float n_dot_l = lit_cosine(surface.normal, surface.smooth_normal, to_light);
     vec3 halfway = to_light + surface.to_eye;
     halfway *= inversesqrt(max(dot(halfway, halfway), 1e-12));
-    float alpha = surface.roughness * surface.roughness;
-    float n_dot_h = dot(surface.normal, halfway);
-    float peak = alpha / (max(1.0 - n_dot_h * n_dot_h, 0.0) + n_dot_h * n_dot_h * alpha * alpha);
-    float masking = 0.5 / mix(2.0 * n_dot_l * n_dot_v, n_dot_l + n_dot_v, alpha);
+    float mirrored = facets(surface.roughness * surface.roughness, dot(surface.normal, halfway),
+                            n_dot_l, n_dot_v);
     float grazing = 1.0 - dot(halfway, to_light);
     grazing *= grazing * grazing * grazing * grazing;
     vec3 fresnel = mix(surface.specular, vec3(1.0), grazing);
-    return mix(surface.diffuse, vec3(peak * peak * masking), fresnel) * (n_dot_l / PI);
+    return mix(surface.diffuse, vec3(mirrored), fresnel * surface.gloss) * (n_dot_l / PI);
 }
 
 // The split sum, with Karis's (2014) fit to the specular albedo.
@@ -40,7 +54,7 @@ vec3 sky_reflection(Surface surface, float n_dot_v)
     float mirrored_up = reflect(-surface.to_eye, surface.normal).y;
     vec3 diffuse_light = sky_diffuse(surface.normal.y);
     vec3 specular_light = mix(sky_luminance(mirrored_up, 0.01 + 2.0 * alpha), diffuse_light, alpha);
-    return mix(surface.diffuse * diffuse_light, specular_light, albedo);
+    return mix(surface.diffuse * diffuse_light, specular_light, albedo * surface.gloss);
 }
 
 vec3 shade(Surface surface, vec2 pixel)

@@ -45,7 +45,7 @@
 #define TRANSFORM_ATTRIBUTE 3 /* three rows */
 #define LOOK_ATTRIBUTE 6
 
-/* The one plain uniform that a program may have. */
+/* A program's plain uniform. */
 #define ARGUMENT_LOCATION 0
 
 #define TILE_SIZE 16 /* the side of a work group that covers pixels */
@@ -71,6 +71,10 @@
 #define LAYER_DEPTH 2
 #define LAYER_RAIN_OPACITY 3
 #define LAYER_GLASS_WATER 4
+#define LAYER_WETNESS 5
+#define LAYER_WATER_DEPTH 6
+#define LAYER_RIPPLE_HEIGHT 7
+#define LAYER_RIPPLE_SLOPE 8
 
 struct Frame {
     vec3 right;
@@ -107,6 +111,12 @@ struct Frame {
     uint patch_mask;
     uint has_water;
     int view;
+    vec3 domain_min_m;
+    float turbidity_per_m;
+    vec3 domain_max_m;
+    float ground_share; /* of the domain's plan, that has columns */
+    vec3 water_color;
+    float rained_m;                  /* at the present rate, since the spin-up began */
     vec4 sample_places[MAX_SAMPLES]; /* x and y within a pixel */
 };
 
@@ -124,7 +134,10 @@ struct SurfaceLook {
     vec3 emissive_cd_m2;
     float alpha_cutoff;
     float metallic, roughness;
-    uint unused_a, unused_b;
+    float film_m; /* the deepest that clings */
+    float porosity;
+    float open_depth_m; /* zero unless it is open water */
+    uint unused_a, unused_b, unused_c;
 };
 
 /* An instance of a mesh. See geometry.h for the numbers of triangles. */

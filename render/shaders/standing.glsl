@@ -1,6 +1,8 @@
 // The standing water that each pixel shows.
 #include "frame.glsl"
 
+// The depths of its surface along the optical axis, of the water (negative if it is open), and of
+// its bed along the optical axis.
 layout(binding = STANDING_UNIT) uniform sampler2D standing_water;
 
 struct Standing {

@@ -3,13 +3,13 @@
 #include "shading.glsl"
 #include "tile_lists.glsl"
 #include "triangle.glsl"
+#ifdef WET
+#include "wetting.glsl"
+#endif
 
 layout(local_size_x = SHADING_TILE_SIZE, local_size_y = SHADING_TILE_SIZE) in;
 
 layout(location = ARGUMENT_LOCATION) uniform uvec2 set_and_units;
-
-// Below this a highlight of a point light is too small for a pixel to catch.
-const float MIN_ROUGHNESS = 0.06;
 
 // A software rasteriser pays for a lookup even in a branch that is not taken, so looks without
 // maps get a program without any.
@@ -28,16 +28,51 @@ vec3 look_up(sampler2D map, Hit hit)
 }
 
 // Red points to rising u and green to falling v, so meshes need no tangents (Schueler 2013).
-vec3 mapped_normal(Hit hit)
+vec3 mapped_normal(Hit hit, vec3 texel)
 {
     vec3 normal = hit.vertex_normal;
     vec3 tangent =
         unit_or(hit.uv_gradients[0] - normal * dot(normal, hit.uv_gradients[0]), vec3(0.0));
     vec3 bitangent =
         unit_or(normal * dot(normal, hit.uv_gradients[1]) - hit.uv_gradients[1], vec3(0.0));
-    return unit_or(mat3(tangent, bitangent, normal) * (look_up(normal_map, hit) * 2.0 - 1.0),
-                   normal);
+    return unit_or(mat3(tangent, bitangent, normal) * (texel * 2.0 - 1.0), normal);
 }
+
+#ifdef WET
+
+layout(location = FLOODS_LOCATION) uniform vec4 floods; // see relief.h
+layout(binding = COATS_IMAGE, rgba32ui) restrict uniform uimage2D coats;
+
+Coat pixel_coat, triangle_coat;
+
+Relief relief_at(Hit hit, float rank)
+{
+    if (!has_map(NORMAL_UNIT))
+        return Relief(1.0, 0.0, 0.0);
+    float flood =
+        dot(floods - vec4(0.0, floods.xyz), clamp(4.0 * rank - vec4(0, 1, 2, 3), 0.0, 1.0));
+    float sides_per_m = sqrt(length(hit.uv_gradients[0]) * length(hit.uv_gradients[1]));
+    vec2 texels = (abs(hit.uv_per_column) + abs(hit.uv_per_row)) * vec2(textureSize(normal_map, 0));
+    bool is_in_metres = (set_and_units.y & FLOODS_IN_METRES) != 0u;
+    return Relief(rank,
+                  is_in_metres        ? flood
+                  : sides_per_m > 0.0 ? flood / sides_per_m
+                                      : 0.0,
+                  smoothstep(1.0, 12.0, 0.5 * (texels.x + texels.y)));
+}
+
+// Of the pixel's two, that which was found at this depth.
+Wetness wetness_on(Hit hit, ivec2 pixel)
+{
+    Wetness near = wetness_at(pixel, 0), far = wetness_at(pixel, SAMPLE_COUNT > 1 ? 1 : 0);
+    vec2 gaps_m =
+        abs(vec2(near.surface_depth_m, far.surface_depth_m) - dot(hit.position_m, frame.forward));
+    if (gaps_m.y < gaps_m.x && far.surface_depth_m > 0.0)
+        return far;
+    return near;
+}
+
+#endif
 
 vec3 light_from(Hit hit, vec2 pixel)
 {
@@ -57,10 +92,20 @@ vec3 light_from(Hit hit, vec2 pixel)
     surface.position_m = hit.position_m;
     surface.to_eye = normalize(-hit.position_m);
     surface.smooth_normal = side * hit.vertex_normal;
-    surface.normal = has_map(NORMAL_UNIT) ? side * mapped_normal(hit) : surface.smooth_normal;
+    surface.normal = surface.smooth_normal;
+    vec4 bump = vec4(1.0);
+    if (has_map(NORMAL_UNIT)) {
+        bump = textureGrad(normal_map, hit.uv, hit.uv_per_column, hit.uv_per_row);
+        surface.normal = side * mapped_normal(hit, bump.rgb);
+    }
     surface.diffuse = base * (1.0 - finish.y);
     surface.specular = mix(vec3(0.04), base, finish.y);
     surface.roughness = clamp(finish.x, MIN_ROUGHNESS, 1.0);
+    surface.gloss = 1.0;
+#ifdef WET
+    triangle_coat =
+        wet(surface, hit, wetness_on(hit, ivec2(pixel)), look, relief_at(hit, bump.a), finish.y);
+#endif
     return emitted + shade(surface, pixel);
 }
 
@@ -73,6 +118,9 @@ void shade_pixel(ivec2 pixel, uint set)
     if (waiting == 0u)
         return;
     vec4 sum = imageLoad(shaded, pixel);
+#ifdef WET
+    pixel_coat = unpack_coat(imageLoad(coats, pixel));
+#endif
     while (waiting != 0u) {
         // The mean place of a triangle's samples lies inside it, as the pixel's centre may not.
         uint number = texelFetch(sample_numbers, pixel, SAMPLE_COUNT > 1 ? findLSB(waiting) : 0).r;
@@ -87,7 +135,14 @@ void shade_pixel(ivec2 pixel, uint set)
         PlacedMesh instance =
             instance_of(number, int(set_starts[set].instance), int(set_starts[set + 1u].instance));
         sum += places.z * weighted_sample(light_from(hit_triangle(instance, number, place), place));
+#ifdef WET
+        triangle_coat.samples = uint(places.z);
+        pixel_coat = merge_coats(pixel_coat, triangle_coat);
+#endif
     }
+#ifdef WET
+    imageStore(coats, pixel, pixel_coat.cover > 0.002 ? pack_coat(pixel_coat) : uvec4(0u));
+#endif
     imageStore(shaded, pixel, sum);
 }
 

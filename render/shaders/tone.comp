@@ -22,12 +22,6 @@ vec3 compress(vec3 color)
     return mix(vec3(shown), color * (shown / peak), 1.0 / (BLEACHING * (peak - shown) + 1.0));
 }
 
-vec3 srgb_from_linear(vec3 color)
-{
-    return mix(1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, 12.92 * color,
-               lessThan(color, vec3(0.0031308)));
-}
-
 void main()
 {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);

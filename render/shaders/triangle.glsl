@@ -10,6 +10,7 @@ struct Hit {
     vec3 position_m;
     vec3 plane_normal; // towards the eye
     vec3 vertex_normal;
+    vec3 per_column_m, per_row_m; // how the position moves from pixel to pixel
     vec2 uv, uv_per_column, uv_per_row;
     mat2x3 uv_gradients; // of u and of v, along the plane
     uint look;
@@ -90,11 +91,11 @@ Hit hit_triangle(PlacedMesh instance, uint number, vec2 pixel)
     float pixel_m = depth_m / frame.focal_px;
     hit.uv = uvs[0] + uv_edges * shares;
     hit.uv_gradients = share_gradients * transpose(uv_edges);
-    hit.uv_per_column = pixel_m *
-                        (frame.right - ray * (dot(hit.plane_normal, frame.right) / approach)) *
-                        hit.uv_gradients;
-    hit.uv_per_row = pixel_m * (frame.down - ray * (dot(hit.plane_normal, frame.down) / approach)) *
-                     hit.uv_gradients;
+    hit.per_column_m =
+        pixel_m * (frame.right - ray * (dot(hit.plane_normal, frame.right) / approach));
+    hit.per_row_m = pixel_m * (frame.down - ray * (dot(hit.plane_normal, frame.down) / approach));
+    hit.uv_per_column = hit.per_column_m * hit.uv_gradients;
+    hit.uv_per_row = hit.per_row_m * hit.uv_gradients;
     hit.look = instance.look;
     return hit;
 }

@@ -9,6 +9,7 @@ static ombro_world *world_from(const char *text)
         "rain: {rate_mm_h: 0}\n",
         "domain: {min_m: [-30, -30, -30], max_m: [30, 30, 30]}\n",
         "sim: {max_particles: 100000}\n",
+        "ground: {water: false}\n",
         "sky: {luminance_cd_m2: [0, 0, 0], horizon_cd_m2: [0, 0, 0], ground_albedo: 0}\n",
         "render: {ev100: 10, glare: 0}\n",
         "lights: [{name: sun, type: sun, illuminance_lx: 0}]\n",

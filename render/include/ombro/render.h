@@ -61,7 +61,8 @@ OMBRO_API void ombro_renderer_destroy(ombro_renderer *renderer);
 /* Warnings and facts that the user should hear, oldest first; NULL past the last one. */
 OMBRO_API const char *ombro_renderer_note(const ombro_renderer *renderer, size_t index);
 
-/* Draws the world as it stands, and does not change it. Returns once the work is queued. */
+/* Draws the world as it stands, and does not change it. Returns once the work is queued, but for a
+ * debug view, whose legend waits for its counts. */
 OMBRO_API ombro_status ombro_renderer_draw(ombro_renderer *renderer, const ombro_view *view,
                                            ombro_error *error);
 
@@ -71,10 +72,16 @@ OMBRO_API ombro_status ombro_renderer_wait(ombro_renderer *renderer, ombro_error
 /* Copies one layer of the last picture into `values`, top row first. A pixel of
  *   "color" is 4 uint8: sRGB, and an alpha of 255;
  *   "luminance" is 3 floats: red, green and blue in cd/m2, before glare and tone mapping;
- *   "depth" is a float: metres along the optical axis to the nearest surface, or infinity;
+ *   "depth" is a float: metres along the optical axis to the nearest surface, which may be that
+ *     of standing water, or infinity;
  *   "rain_opacity" is a float: the share of the pixel and the exposure that drops in the air cover;
- *   "glass_water" is a float: the share of the pixel that water on panes covers.
- * The last three are as a pinhole sees them, and panes are not surfaces. */
+ *   "glass_water" is a float: the share of the pixel that water on panes covers;
+ *   "wetness" is 3 floats: the shares of the nearest surface that are wet, under a film, and under
+ *     water that hides its grain;
+ *   "water_depth" is a float: metres of water over that surface, and 1 for open water;
+ *   "ripple_height" is a float: metres by which ripples lift standing water;
+ *   "ripple_slope" is 2 floats: how that height rises along the world's x and z.
+ * All but the first two are as a pinhole sees them, and panes are not surfaces. */
 OMBRO_API ombro_status ombro_renderer_read(ombro_renderer *renderer, const char *layer,
                                            void *values, size_t capacity_bytes, ombro_error *error);
 
@@ -88,7 +95,8 @@ OMBRO_API ombro_status ombro_renderer_present(ombro_renderer *renderer, uint32_t
                                               int32_t width, int32_t height, ombro_error *error);
 
 /* A JSON object: OpenGL's "renderer" and "version", and whether it is "software" and has
- * "interop"; after a picture also its "streaks", and "passes_s" with each pass's time. */
+ * "interop"; after a picture also its "streaks", "passes_s" with each pass's time, and the counts
+ * of ripples and of a debug view (docs/wet-surfaces.md). */
 OMBRO_API ombro_status ombro_renderer_report(ombro_renderer *renderer, char **json,
                                              ombro_error *error);
 

@@ -1,0 +1,37 @@
+// For each way that a surface may look, how wet such surfaces are where rain reaches them.
+#include "ground.glsl"
+
+layout(local_size_x = FACINGS) in;
+
+layout(binding = WITNESSES_UNIT) uniform isamplerBuffer witnesses; // cells, or -1
+
+layout(std430, binding = MEANS_BINDING) writeonly restrict buffer Means
+{
+    vec2 mean_shares[];
+};
+
+// Cells count by their own wetness, which leaves out hidden faces, unless few are wet at all.
+const float FEW = 0.2;
+
+// A domain without ground, such as one round a window, tells nothing of the street. Level ground is
+// then wet after this much rain, and a wall takes this share of it.
+const float WETTING_M = 4e-4, WALL_SHARE = 0.15;
+
+void main()
+{
+    int facing = int(gl_LocalInvocationID.x);
+    vec2 sum = vec2(0.0);
+    float weights = 0.0, count = 0.0;
+    for (int i = 0; i < WITNESSES; i++) {
+        int cell = texelFetch(witnesses, facing * WITNESSES + i).x;
+        vec2 shares = cell < 0 ? vec2(0.0) : unpackUnorm2x16(texelFetch(cells, cell).y);
+        float weight = min(20.0 * shares.y, 1.0);
+        sum += weight * shares;
+        weights += weight;
+        count += float(cell >= 0);
+    }
+    float caught_m = frame.rained_m * (facing / 2 != 1 ? WALL_SHARE : float(facing == FACING_UP));
+    mean_shares[facing] =
+        mix(min(vec2(1.0, 2.5) * caught_m / WETTING_M, 1.0),
+            sum / max(weights, max(FEW * count, 1e-9)), smoothstep(0.15, 0.4, frame.ground_share));
+}
