@@ -82,7 +82,7 @@ static ombro_status plan_cubes(ombro_world *world, double area_m2, ombro_error *
     if (!item_given(own, GROUND_PATCH)) {
         double side_m = 2 * item_number(own, GROUND_CELL);
         const double most =
-            fmax(2 * usual_square_count(sim), sim->ground.count_x * sim->ground.count_z);
+            fmax(4 * usual_square_count(sim), sim->ground.count_x * sim->ground.count_z);
         while (area_m2 / (side_m * side_m) > most || side_m < least_m)
             side_m *= 2;
         TRY(item_set_numbers(own, GROUND_PATCH, &side_m, error));

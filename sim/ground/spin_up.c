@@ -9,6 +9,11 @@
 /* A tick is the time in which this speed crosses a column. */
 static const double crossing_m_s = 0.8, longest_tick_s = 1;
 
+/* Before the last minute ticks are stretched. That holds back the fastest water, which then has the
+ * minute to find its real depth. */
+static const double settling_s = 60;
+enum { STRETCH = 4 };
+
 /* Of a packet's flight. */
 static const float flight_step_s = 0.02f;
 
@@ -18,7 +23,7 @@ static const double drip_lot_m = 5e-4;
 /* The rates are first measured on dry surfaces, and again once this much rain has wetted them. */
 static const double wetting_m = 1.5e-4;
 
-enum { PACKETS_PER_SQUARE = 12, FEWEST_PACKETS = 1 << 16, MOST_PACKETS = 1 << 28 };
+enum { PACKETS_PER_SQUARE = 8, FEWEST_PACKETS = 1 << 16, MOST_PACKETS = 1 << 28 };
 
 /* Drops at even quantiles of the water that crosses a level plane. */
 static void tabulate_volumes(const ombro_world *world, const SizeBin bins[SIZE_BINS],
@@ -91,10 +96,17 @@ static void take_turn(Backend *backend, const Sim *sim)
     RUN(STAGE_FOLD_COUNTERS);
 }
 
-static void rain_for(Backend *backend, const Sim *sim, uint64_t turns)
+/* For `turns` turns of `turn_s`, of which the last `short_turns` at least are not stretched. */
+static void rain_for(Backend *backend, Sim *sim, double turn_s, double turns, double short_turns)
 {
-    for (uint64_t turn = 0; turn < turns && !backend->failure[0]; turn++)
-        backend->call->replay(backend, take_turn, sim, turn == 0);
+    const double stretched = floor(fmax(turns - short_turns, 0) / STRETCH);
+    const uint64_t counts[2] = {(uint64_t)stretched, (uint64_t)(turns - STRETCH * stretched)};
+    for (int part = 0; part < 2; part++) {
+        sim->ground.spin_up.stretch = part == 0 ? STRETCH : 1;
+        sim->ground.tick_s = (float)(turn_s * sim->ground.spin_up.stretch / TURN_TICKS);
+        for (uint64_t turn = 0; turn < counts[part] && !backend->failure[0]; turn++)
+            backend->call->replay(backend, take_turn, sim, turn == 0);
+    }
 }
 
 static void soak(ombro_world *world, Sim *sim)
@@ -107,7 +119,7 @@ static void soak(ombro_world *world, Sim *sim)
     const double turns =
         ceil(span_s / (TURN_TICKS * fmin(ground->cell_m / crossing_m_s, longest_tick_s)));
     const double turn_s = span_s / turns;
-    ground->tick_s = (float)(turn_s / TURN_TICKS);
+
     ground->steps_per_tick = ground->ticks_per_step = 1;
     SpinUp *plan = &ground->spin_up;
     plan->level_pl_m2 = (float)(rate_m_s * turn_s * RATE_TURNS / PICOLITRE_M3);
@@ -118,10 +130,11 @@ static void soak(ombro_world *world, Sim *sim)
     const double packets = (double)PACKETS_PER_SQUARE * ground->count_x * ground->count_z;
     const double dry_turns = fmin(round(wetting_m / fmax(rate_m_s * turn_s, 1e-30)), turns);
     measure_rates(backend, sim, dry_turns > turns / 4 ? packets : packets / 4);
-    rain_for(backend, sim, (uint64_t)dry_turns);
+    const double short_turns = ceil(settling_s / turn_s);
+    rain_for(backend, sim, turn_s, dry_turns, fmax(short_turns - (turns - dry_turns), 0));
     if (dry_turns < turns)
         measure_rates(backend, sim, packets);
-    rain_for(backend, sim, (uint64_t)(turns - dry_turns));
+    rain_for(backend, sim, turn_s, turns - dry_turns, short_turns);
     plan->least_shed_pl = EDGE_DRIP_PL;
     RUN(STAGE_DRIP_PACKETS, STAGE_FOLD_COUNTERS);
 }

@@ -73,6 +73,8 @@ ombro_status ombro_world_read(ombro_world *world, const char *column, void *valu
     REQUIRE(world && column && count, error);
     if (strncmp(column, "glass_", 6) == 0)
         return glass_read_column(world, column, values, capacity_bytes, count, error);
+    if (strncmp(column, "ripples.", 8) == 0)
+        return ripples_read_column(world, column, values, capacity_bytes, count, error);
     if (strncmp(column, "ground.", 7) == 0)
         return ground_read_column(world, column, values, capacity_bytes, count, error);
     const struct {

@@ -21,6 +21,15 @@ OMBRO_FN uint32_t cells_if_due(const Sim *sim)
     return sim->state->step % sim->ground.steps_per_tick == 0 ? cell_count(sim) : 0;
 }
 
+/* Wet columns lie scattered among dry ones, which defeats a CPU's own look ahead. */
+OMBRO_FN void fetch_ahead(const Ground *ground, uint32_t column)
+{
+#ifndef __CUDACC__
+    if (is_column(ground, column + 32))
+        __builtin_prefetch(&ground->borders[column + 32]);
+#endif
+}
+
 OMBRO_FN float tilt_of(struct Bed bed)
 {
     return 1 + bed.slope_x * bed.slope_x + bed.slope_z * bed.slope_z;
@@ -73,7 +82,7 @@ typedef struct Passage {
     float speed_m_s, discharge_m2_s;
 } Passage;
 
-OMBRO_FN Passage push_face(const Ground *ground, uint32_t column, float depth_m, uint32_t axis)
+OMBRO_HOT_FN Passage push_face(const Ground *ground, uint32_t column, float depth_m, uint32_t axis)
 {
     Passage passage = {0, 0};
     const uint32_t other = ground->borders[column].neighbours[2 * axis];
@@ -135,6 +144,7 @@ OMBRO_FN void push_water(const Sim *sim, uint32_t cell, Tally unused)
     ground->depths_m[cell] = depth_m;
     if (!is_column(ground, cell))
         return;
+    fetch_ahead(ground, cell);
     const Passage x = push_face(ground, cell, depth_m, 0), z = push_face(ground, cell, depth_m, 1);
     const Current current = {{x.speed_m_s, z.speed_m_s}, {x.discharge_m2_s, z.discharge_m2_s}};
     ground->next_currents[cell] = current;

@@ -27,14 +27,15 @@ OMBRO_FN uint64_t share_of_rate(uint64_t rate_pl, uint64_t tick)
 
 OMBRO_FN void rain_at_rate(const Ground *ground, uint32_t cell, Tally tally)
 {
-    const uint64_t *rates_pl = ground->spin_up.rates_pl;
+    const uint64_t *rates_pl = ground->spin_up.rates_pl, stretch = ground->spin_up.stretch;
     if (rates_pl[cell] > 0) {
-        const uint64_t rain_pl = share_of_rate(rates_pl[cell], *ground->tick);
+        const uint64_t rain_pl = share_of_rate(rates_pl[cell] * stretch, *ground->tick);
         ground->stores[cell].landed_pl += rain_pl;
         tally_add(tally, WATER_ENTERED, rain_pl);
     }
     if (cell == 0) {
-        const uint64_t passing_pl = share_of_rate(rates_pl[ground->cell_count], *ground->tick);
+        const uint64_t passing_pl =
+            share_of_rate(rates_pl[ground->cell_count] * stretch, *ground->tick);
         tally_add(tally, WATER_ENTERED, passing_pl);
         tally_add(tally, WATER_LEFT, passing_pl);
     }

@@ -11,6 +11,9 @@
 /* A packet that has not come to rest by then stays where it last landed, or has left. */
 enum { MOST_PACKET_IMPACTS = 12, MOST_PACKET_STEPS = 100000 };
 
+/* Over the domain's height; short enough for the clearance map to clear most. */
+#define STRAIGHT_STRIDES 32.0f
+
 /* A droplet with less of its packet is followed only half the time, and then with twice as much. */
 #define LEAST_PACKET_SHARE 0.15f
 
@@ -38,14 +41,16 @@ OMBRO_FN void deposit_packet(const Sim *sim, const Packet *packet, uint32_t cell
 OMBRO_FN bool fly_packet(const Sim *sim, const Packet *packet, Thrower *impact)
 {
     Particle drop = packet->drop;
+    const float stride_s =
+        packet->flies_straight
+            ? max_f((sim->domain_m.max.y - sim->domain_m.min.y) / STRAIGHT_STRIDES, 0.05f) /
+                  v3_length(drop.motion.velocity_m_s)
+            : 0;
     for (uint32_t step = 0; step < MOST_PACKET_STEPS; step++) {
         const Vec3 from = drop.motion.position_m;
         Motion next = drop.motion;
         if (packet->flies_straight)
-            next.position_m =
-                v3_add_scaled(from, next.velocity_m_s,
-                              1.01f * v3_length(v3_sub(sim->domain_m.max, sim->domain_m.min)) /
-                                  v3_length(next.velocity_m_s));
+            next.position_m = v3_add_scaled(from, next.velocity_m_s, stride_s);
         else
             next = fly_in_wind(sim, drop.motion, drop.volume_pl, packet->wind_m_s);
         if (!flies_freely(sim, from, next.position_m)) {

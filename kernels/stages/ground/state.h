@@ -81,6 +81,7 @@ typedef struct SpinUp {
     uint64_t *rates_pl;         /* by cell, then one for what leaves: water in RATE_TURNS turns */
     float level_pl_m2;          /* what open ground takes in that time */
     uint32_t packet_count, round;
+    uint32_t stretch; /* how many times as long a turn is as those that the rates are for */
     uint64_t gust_steps;
     uint64_t least_shed_pl;
 } SpinUp;

@@ -179,6 +179,7 @@ OMBRO_FN bool move_water(const Sim *sim, uint32_t cell, Tally tally)
 {
     const Ground *ground = &sim->ground;
     const float depth_m = ground->depths_m[cell];
+    fetch_ahead(ground, cell);
     if (is_column(ground, cell))
         ground->currents[cell] = ground->next_currents[cell];
     if (depth_m == 0)
