@@ -9,9 +9,9 @@
 /* A tick is the time in which this speed crosses a column. */
 static const double crossing_m_s = 0.8, longest_tick_s = 1;
 
-/* Before the last minute ticks are stretched. That holds back the fastest water, which then has the
- * minute to find its real depth. */
-static const double settling_s = 60;
+/* Early ticks are stretched, which holds back the fastest water. It then has a minute to find its
+ * real depth, or as long as it takes to cross the domain at a gutter's speed. */
+static const double settling_s = 60, settling_m_s = 0.4;
 enum { STRETCH = 4 };
 
 /* Of a packet's flight. */
@@ -20,8 +20,8 @@ static const float flight_step_s = 0.02f;
 /* Drips are let fall in lots of this depth over a column. */
 static const double drip_lot_m = 5e-4;
 
-/* The rates are first measured on dry surfaces, and again once this much rain has wetted them. */
-static const double wetting_m = 1.5e-4;
+/* Wet surfaces splash otherwise, so the rates are measured anew after these depths of rain. */
+static const double round_ends_m[] = {3e-5, 8e-5, 1.8e-4, 4e-4, INFINITY};
 
 enum { PACKETS_PER_SQUARE = 8, FEWEST_PACKETS = 1 << 16, MOST_PACKETS = 1 << 28 };
 
@@ -128,13 +128,17 @@ static void soak(ombro_world *world, Sim *sim)
         (uint64_t)fmax(drip_lot_m * ground->cell_m * ground->cell_m / PICOLITRE_M3, EDGE_DRIP_PL);
 
     const double packets = (double)PACKETS_PER_SQUARE * ground->count_x * ground->count_z;
-    const double dry_turns = fmin(round(wetting_m / fmax(rate_m_s * turn_s, 1e-30)), turns);
-    measure_rates(backend, sim, dry_turns > turns / 4 ? packets : packets / 4);
-    const double short_turns = ceil(settling_s / turn_s);
-    rain_for(backend, sim, turn_s, dry_turns, fmax(short_turns - (turns - dry_turns), 0));
-    if (dry_turns < turns)
-        measure_rates(backend, sim, packets);
-    rain_for(backend, sim, turn_s, turns - dry_turns, short_turns);
+    const double length_m = max_u(ground->count_x, ground->count_z) * (double)ground->cell_m;
+    const double short_turns = ceil(fmax(settling_s, length_m / settling_m_s) / turn_s);
+    double done = 0;
+    for (size_t i = 0; i < COUNT_OF(round_ends_m); i++) {
+        const double end = fmin(round(round_ends_m[i] / fmax(rate_m_s * turn_s, 1e-30)), turns);
+        if (end == done)
+            continue;
+        measure_rates(backend, sim, packets * fmin(0.05 + 2 * (end - done) / turns, 1));
+        rain_for(backend, sim, turn_s, end - done, fmax(short_turns - (turns - end), 0));
+        done = end;
+    }
     plan->least_shed_pl = EDGE_DRIP_PL;
     RUN(STAGE_DRIP_PACKETS, STAGE_FOLD_COUNTERS);
 }

@@ -40,6 +40,12 @@ OMBRO_FN void surface_patch(const Sim *sim, uint32_t index, Tally unused)
     ground->footings[cell].material = sim->grid.triangles[touch.triangle].material;
 }
 
+/* Gravity's share along a surface. */
+OMBRO_FN Vec3 pull_along(Vec3 normal)
+{
+    return v3_add_scaled(v3(0, -1, 0), normal, normal.y);
+}
+
 typedef struct Lead {
     uint32_t outlet;
     Vec3 lip_m;
@@ -64,6 +70,21 @@ OMBRO_FN float stride_along(const Ground *ground, Vec3 way)
     return ground->patch_m / max_f(fabsf(way.x), max_f(fabsf(way.y), fabsf(way.z)));
 }
 
+/* Water clings round an edge if what lies beyond leads on downwards. Otherwise it drips. */
+OMBRO_FN uint32_t outlet_round_edge(const Sim *sim, const WetPatch *patch, Vec3 lip_m, Vec3 back,
+                                    Vec3 inward)
+{
+    const Vec3 beyond = v3_add_scaled(lip_m, inward, 0.5f);
+    if (!meets_nothing(sim, lip_m, beyond))
+        return TO_AIR;
+    const Touch touch = touch_between(sim, beyond, v3_add(beyond, back));
+    if (touch.triangle == NO_TRIANGLE ||
+        v3_dot(pull_along(touch.normal), patch->normal) > -LEAST_STEEPNESS)
+        return TO_AIR;
+    const uint32_t outlet = outlet_at(sim, patch, touch);
+    return outlet == NO_CELL ? TO_AIR : outlet;
+}
+
 /* From just off the surface, into the next cube or the one after. */
 OMBRO_FN Lead follow_surface(const Sim *sim, const WetPatch *patch, Vec3 start, Vec3 way)
 {
@@ -84,7 +105,8 @@ OMBRO_FN Lead follow_surface(const Sim *sim, const WetPatch *patch, Vec3 start, 
         const float share = share_before_edge(sim, start, path, inward) +
                             EDGE_DRIP_RADIUS_M / ((float)i * stride_m);
         lead.lip_m = v3_add_scaled(start, path, min_f(share, 1));
-        lead.outlet = TO_AIR;
+        lead.outlet =
+            outlet_round_edge(sim, patch, lead.lip_m, v3_scale(way, -stride_m / 2), inward);
     }
     return lead;
 }
@@ -125,7 +147,7 @@ OMBRO_FN void chart_course(const Sim *sim, uint32_t index, Tally unused)
     Course *course = &ground->courses[index];
     const Vec3 start =
         v3_add_scaled(patch->point_m, patch->normal, PROBE_LIFT_M + sim->grid.margin_m / 8);
-    const Vec3 pull = v3_add_scaled(v3(0, -1, 0), patch->normal, patch->normal.y);
+    const Vec3 pull = pull_along(patch->normal);
     const float steepness = v3_length(pull);
     Lead lead = {TO_AIR, start, {start, start, NO_TRIANGLE}};
     float length_m = ground->patch_m;

@@ -101,7 +101,7 @@ OMBRO_FN void gather_cell(const Sim *sim, uint32_t index, Tally unused)
         row->velocity_m_s = v3(x_m_s, x_m_s * bed.slope_x + z_m_s * bed.slope_z, z_m_s);
     } else {
         const WetPatch *patch = &ground->patches[cell - ground->column_count];
-        const Vec3 pull = v3_add_scaled(v3(0, -1, 0), patch->normal, patch->normal.y);
+        const Vec3 pull = pull_along(patch->normal);
         row->position_m = patch->point_m;
         row->normal = patch->normal;
         row->velocity_m_s = v3_scale(pull, film_speed(ground, cell, row->depth_m) /

@@ -54,16 +54,21 @@ OMBRO_FN Passage passage_out(const Ground *ground, uint32_t column, uint32_t sid
     return passage;
 }
 
-/* Past the domain the bed is taken to go on, and the water on it. */
-OMBRO_FN float fall_outside(const Ground *ground, uint32_t column, uint32_t side, float slope)
+/* Past the domain the bed is taken to go on, and the water on it: what comes running runs out at
+ * the depth that suits the slope, and a lake stays. */
+OMBRO_FN float run_out_m2_s(const Ground *ground, uint32_t column, uint32_t side)
 {
-    const uint32_t behind = ground->borders[column].neighbours[side ^ 1];
-    if (behind == NO_CELL)
-        return slope;
-    const float surface =
-        (level_over(ground, behind, ground->beds[column].y_m) - ground->depths_m[column]) /
-        ground->cell_m;
-    return surface > LEVEL_SLOPE ? slope : 0;
+    const Borders *borders = &ground->borders[column];
+    const struct Bed bed = ground->beds[column];
+    const uint32_t behind = borders->neighbours[side ^ 1];
+    const float depth_m = ground->depths_m[column], slope = -slope_towards(bed, side);
+    if (behind == NO_CELL || borders->sills_m[side] > 0 || slope <= 0 ||
+        level_over(ground, behind, bed.y_m) - depth_m <= LEVEL_SLOPE * ground->cell_m)
+        return 0;
+    const float speed_m_s = braked_speed(
+        film_friction(film_of(ground, column), depth_m, tilt_of(bed)), 0, GRAVITY_M_S2 * slope, 0);
+    return clamp_f(-2 * passage_out(ground, column, side ^ 1).discharge_m2_s, 0,
+                   speed_m_s * depth_m);
 }
 
 /* The discharge over an edge, where friction balances the fall. It is no faster than a wave, unless
@@ -75,12 +80,10 @@ OMBRO_FN float overfall_m2_s(const Ground *ground, uint32_t column, uint32_t sid
     const struct Bed bed = ground->beds[column];
     const float sill_m = borders->sills_m[side], over_m = ground->depths_m[column] - sill_m;
     const float slope = sill_m > 0 ? 0 : max_f(-slope_towards(bed, side), 0);
-    float fall = (over_m - max_f(beyond_m, 0)) / ground->cell_m + (beyond_m > 0 ? 0 : slope);
-    float flowing_m = over_m;
-    if (borders->outlets[side] == TO_OUTSIDE)
-        fall = sill_m > 0 ? 0 : fall_outside(ground, column, side, slope);
-    else if (beyond_m <= 0)
-        flowing_m -= max_f(film->brim_m - slope * LEANING_LENGTH_M, 0);
+    const float fall =
+        max_f((over_m - max_f(beyond_m, 0)) / ground->cell_m, beyond_m > 0 ? 0 : slope);
+    const float flowing_m =
+        over_m - (beyond_m > 0 ? 0 : max_f(film->brim_m - slope * LEANING_LENGTH_M, 0));
     if (flowing_m <= 0 || over_m <= 1e-6f || fall <= LEVEL_SLOPE / 16)
         return 0;
     const float speed_m_s =
@@ -107,6 +110,10 @@ OMBRO_FN Outflow outflow_at(const Ground *ground, uint32_t column, uint32_t side
     Outflow outflow = {0, below};
     if (below == NO_CELL && outlet == NO_CELL)
         return outflow;
+    if (outlet == TO_OUTSIDE) {
+        const Outflow leaving = {run_out_m2_s(ground, column, side), outlet};
+        return leaving;
+    }
     float beyond_m = -INFINITY;
     if (below != NO_CELL && !(is_joined && outlet == NO_CELL))
         beyond_m = level_over(ground, below, ground->beds[column].y_m) - borders->sills_m[side];

@@ -1,0 +1,199 @@
+/* Water on walls and undersides, in the pores, and on its way into the air. */
+#include "tests/sim/ground/cells.h"
+
+#define EVERYWHERE POINT(-1e3, -1e3, -1e3), POINT(1e3, 1e3, 1e3)
+
+/* Gunn and Kinzer's speed for drops of 2 mm. */
+static const double fall_m_s = 6.49;
+
+/* The wall is two triangles, each a hundred times the domain's size. */
+static void a_wall_in_driving_rain_carries_a_nusselt_film(void **state)
+{
+    (void)state;
+    ombro_world *world = make_world(
+        STILL_AIR
+        "rain: {rate_mm_h: 100, distribution: fixed, diameter_mm: 2}\nwind: {velocity_m_s: [5, 0, "
+        "0]}\n"
+        "domain: {min_m: [-0.2, 0, -0.5], max_m: [0.2, 2, 0.5]}\nsim: {max_particles: 5000, dt_s: "
+        "0.02}\nground: {cell_m: 0.05}\n"
+        "objects: [{shape: plane, size_m: [200, 200], rotation_deg: [0, 0, 90], material: metal}]");
+    run_steps(world, 2000);
+    const double catch = 100 * MM_H * 5 / fall_m_s;
+    const Survey front = survey(world, EVERYWHERE, POINT(-1, 0, 0)),
+                 back = survey(world, EVERYWHERE, POINT(1, 0, 0));
+    assert_near(front.area, 2, 1e-3);
+    assert_near(front.deposited / (catch * 40), 1, 0.02);
+    assert_true(back.deposited == 0 && back.most_depth == 0 && front.wetness > 0.999);
+    for (int i = 1; i <= 3; i++) {
+        const double y = 0.5 * i - 0.2;
+        const Survey row =
+            survey(world, POINT(-1, y - 0.1, -1), POINT(1, y + 0.1, 1), POINT(-1, 0, 0));
+        assert_near(row.depth / cbrt(3 * VISCOSITY_M2_S * catch * (2 - y) / G), 1, 0.06);
+        assert_near(-row.velocity[1] * row.depth / (catch * (2 - y)), 1, 0.15);
+    }
+    assert_true(measure(world, "ground.ran_out_m3") > 0.5 * catch * 2 * 40);
+    assert_balanced(world);
+    ombro_world_destroy(world);
+}
+
+static void water_runs_round_a_ball_and_drips_from_under_it(void **state)
+{
+    (void)state;
+    ombro_world *world = make_world(
+        STILL_AIR
+        "rain: {rate_mm_h: 300, distribution: fixed, diameter_mm: 2}\nground: {cell_m: 0.025}\n"
+        "domain: {min_m: [-0.35, 0, -0.35], max_m: [0.35, 1, 0.35]}\nsim: {max_particles: 5000, "
+        "dt_s: 0.02}\n"
+        "objects: [{shape: sphere, size_m: [0.6, 0.6, 0.6], position_m: [0, 0.6, 0], material: "
+        "metal}]\n"
+        "gauges: [{name: under, center_m: [0, 0.1, 0], size_m: [0.3, 0.3]}]");
+    run_steps(world, 750);
+    const double before = measure(world, "gauges.under.splash_mm_h") * 15;
+    run_steps(world, 750);
+    const Survey below = survey(world, EVERYWHERE, POINT(0, -1, 0));
+    assert_true(below.deposited == 0);
+    assert_true(below.wetness > 0.1); /* in rivulets */
+    assert_near((measure(world, "gauges.under.splash_mm_h") * 30 - before) / 15 * 0.09 /
+                    (300 * M_PI * 0.09),
+                1, 0.05);
+    assert_balanced(world);
+    ombro_world_destroy(world);
+}
+
+static void splash_wets_an_underside_and_nothing_gets_into_a_box(void **state)
+{
+    (void)state;
+    ombro_world *world = make_world(
+        "rain: {rate_mm_h: 200}\nwind: {velocity_m_s: [2, 0, 1]}\nsim: {max_particles: 20000, "
+        "spin_up_s: 120}\nground: {cell_m: 0.05}\n"
+        "domain: {min_m: [-1, 0, -1], max_m: [1, 1, 1]}\nobjects:\n - {shape: plane}\n"
+        " - {shape: box, size_m: [0.4, 0.02, 0.4], position_m: [-0.5, 0.15, 0], material: wood}\n"
+        " - {shape: box, size_m: [0.6, 0.6, 0.6], position_m: [0.41, 0.29, 0.02], rotation_deg: "
+        "[0, 25, 0]}");
+    run_steps(world, 100);
+    const Survey under =
+        survey(world, POINT(-0.7, 0.1, -0.2), POINT(-0.3, 0.2, 0.2), POINT(0, -1, 0));
+    assert_true(under.deposited > 1e-5 && under.wetness > 0.5);
+    Cells cells = read_cells(world);
+    const double sine = sin(25 * M_PI / 180), cosine = cos(25 * M_PI / 180);
+    size_t inside = 0;
+    for (size_t i = 0; i < cells.count; i++) {
+        const double x = cells.position[i][0] - 0.41, z = cells.position[i][2] - 0.02;
+        if (cells.is_column[i] && cells.position[i][1] < 0.5 && fabs(x * cosine - z * sine) < 0.3 &&
+            fabs(x * sine + z * cosine) < 0.3) {
+            assert_true(cells.depth[i] == 0 && cells.soaked[i] == 0);
+            inside++;
+        }
+    }
+    assert_near((double)inside, 144, 6);
+    assert_true(survey(world, POINT(-1, 0, 0.6), POINT(1, 0, 1), COLUMNS).least_depth > 3e-3);
+    assert_balanced(world);
+    free_cells(&cells);
+    ombro_world_destroy(world);
+}
+
+static ombro_world *flooded(const char *material, const char *more)
+{
+    return make_world(
+        "rain: {rate_mm_h: 0}\nsim: {max_particles: 1000, dt_s: 0.05}\nground: {cell_m: 0.25}\n"
+        "domain: {min_m: [-0.5, 0, -0.5], max_m: [0.5, 1, 0.5]}\nobjects: [{shape: plane, "
+        "material: %s}]\n%s",
+        material, more);
+}
+
+static void soil_fills_its_pores_and_then_takes_its_infiltration_rate(void **state)
+{
+    (void)state;
+    ombro_world *world = flooded(
+        "loam", "air: {humidity: 1}\nponds: [{name: flood, center_m: [0, 0.01, 0]}]\n"
+                "materials: [{name: loam, like: soil, porosity: 0.3, infiltration_mm_h: 36}]");
+    run_steps(world, 2400);
+    const double before = measure(world, "water_m3.absorbed");
+    assert_near(survey(world, EVERYWHERE, COLUMNS).soaked, 0.3 * 2e-3, 6e-6);
+    run_steps(world, 2400);
+    assert_near((measure(world, "water_m3.absorbed") - before) / 120 / MM_H, 36, 0.01);
+    run_steps(world, 20000);
+    assert_true(measure(world, "water_m3.on_surfaces") == 0);
+    assert_near(measure(world, "water_m3.absorbed"), 0.01, 1e-8);
+    assert_balanced(world);
+    ombro_world_destroy(world);
+}
+
+static void a_film_dries_at_penmans_rate_to_the_last_picolitre(void **state)
+{
+    (void)state;
+    ombro_world *world =
+        flooded("wood", "air: {humidity: 0.4, temperature_c: 30}\nwind: {velocity_m_s: [3, 0, 4]}\n"
+                        "ponds: [{name: film, center_m: [0, 0.0002, 0]}]\nmaterials: [{name: wood, "
+                        "infiltration_mm_h: 0}]");
+    const double mm_day =
+        0.26 * (1 + 0.54 * 5) * 0.6 * 42.46; /* hPa at 30 degrees, from steam tables */
+    run_steps(world, 4000);
+    assert_near(measure(world, "water_m3.evaporated") / 200 * 86400e3 / mm_day, 1, 0.01);
+    assert_ok(ombro_world_set(world, "air.humidity", "1", &error));
+    const double dried = measure(world, "water_m3.evaporated");
+    run_steps(world, 400);
+    assert_true(measure(world, "water_m3.evaporated") == dried);
+    assert_ok(ombro_world_set(world, "air.humidity", "0", &error));
+    run_steps(world, 8000);
+    assert_true(measure(world, "water_m3.evaporated") == measure(world, "water_m3.entered"));
+    assert_true(survey(world, EVERYWHERE, COLUMNS).wetness == 0);
+    ombro_world_destroy(world);
+}
+
+/* At We = 10 a drop rebounds from a film and sticks to a dry surface. */
+static double rebounding_share(const char *material, const char *more)
+{
+    ombro_world *world = flooded(material, more);
+    run_steps(world, 1);
+    add_drops(world, 900, POINT(0.1, 1e-4, 0.1), POINT(0, -sqrt(10 * 0.0728 / 998.2 / 1e-3), 0),
+              1e-3);
+    run_steps(world, 1);
+    const double share = measure(world, "impacts.rebound") / measure(world, "impacts.all");
+    ombro_world_destroy(world);
+    return share;
+}
+
+static void drops_meet_a_film_as_often_as_it_covers_the_surface(void **state)
+{
+    (void)state;
+    /* Without hysteresis, texture holds half its roughness. */
+#define GRIT                                                                                     \
+    "materials: [{name: grit, like: metal, roughness_um: 100, advancing_deg: 40, receding_deg: " \
+    "40}]\n"
+    assert_true(rebounding_share("grit", GRIT) == 0);
+    assert_near(rebounding_share("grit", GRIT "ponds: [{name: a, center_m: [0, 1.5e-5, 0]}]"), 0.3,
+                0.05);
+    assert_true(rebounding_share("grit", GRIT "ponds: [{name: a, center_m: [0, 6e-5, 0]}]") == 1);
+    assert_true(rebounding_share("grit, wet: false",
+                                 GRIT "ponds: [{name: a, center_m: [0, 6e-5, 0]}]") == 0);
+    assert_true(rebounding_share("grit, wet: true", GRIT) == 1);
+    assert_true(rebounding_share("water", "") == 1);
+}
+
+static void open_water_takes_all_that_it_gets(void **state)
+{
+    (void)state;
+    ombro_world *world = make_world(
+        STILL_AIR "domain: {min_m: [-1, 0, -1], max_m: [1, 1, 1]}\nsim: {max_particles: 10000}\n"
+                  "objects: [{shape: plane, material: water}]");
+    run_steps(world, 100);
+    assert_ok(ombro_world_set(world, "rain.rate_mm_h", "0", &error));
+    run_steps(world, 130);
+    assert_true(measure(world, "water_m3.absorbed") == measure(world, "water_m3.entered"));
+    assert_true(survey(world, EVERYWHERE, COLUMNS).wetness == 1);
+    ombro_world_destroy(world);
+}
+
+int main(int count, char **words)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_wall_in_driving_rain_carries_a_nusselt_film),
+        cmocka_unit_test(water_runs_round_a_ball_and_drips_from_under_it),
+        cmocka_unit_test(splash_wets_an_underside_and_nothing_gets_into_a_box),
+        cmocka_unit_test(soil_fills_its_pores_and_then_takes_its_infiltration_rate),
+        cmocka_unit_test(a_film_dries_at_penmans_rate_to_the_last_picolitre),
+        cmocka_unit_test(drops_meet_a_film_as_often_as_it_covers_the_surface),
+        cmocka_unit_test(open_water_takes_all_that_it_gets)};
+    return choose_backend(count, words) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
+}
