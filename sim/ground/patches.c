@@ -74,6 +74,8 @@ static ombro_status add_piece(Sheets *sheets, const Cutting *cutting, const Poly
         all[sheets->rows.count++] = (Sheet){.largest_m2 = -1};
     }
     Sheet *sheet = &all[entry->cell / 2];
+    if (sheets->see)
+        sheets->see(sheets->context, (uint32_t)entry->cell / 2, piece);
     const float area_m2 = (float)polygon_area(piece);
     sheet->area_m2 += area_m2;
     if (area_m2 <= sheet->largest_m2)

@@ -4,6 +4,7 @@
 #include "kernels/stages/grid.h"
 #include "kernels/stages/ground/state.h"
 #include "sim/base/rows.h"
+#include "sim/collision/polygon.h"
 
 /* The surface in one cube that has one dominant axis. Each of its sides is a patch. */
 typedef struct Sheet {
@@ -20,6 +21,8 @@ typedef struct Sheets {
     Rows rows;
     struct PatchEntry *table;
     uint32_t mask;
+    void (*see)(void *context, uint32_t sheet, const Polygon *piece); /* unless NULL */
+    void *context;
 } Sheets;
 
 /* Of one side of the triangles. */
