@@ -2,6 +2,8 @@
 #include "sim/shapes/facade.h"
 #include "sim/shapes/props.h"
 
+enum { COVER_PANES = 3 };
+
 /* From the front: a level part, a slope and a wall. */
 void build_ramp(Builder *builder, Vec3 size, uint32_t variant)
 {
@@ -21,21 +23,28 @@ void build_ramp(Builder *builder, Vec3 size, uint32_t variant)
     }
 }
 
-/* A lean-to of clear glass in a frame, whose front is half as high as its back. */
+/* A case of clear glass in a frame, whose front is half as high as its back. */
 void build_cover(Builder *builder, Vec3 size, uint32_t variant)
 {
     (void)variant;
-    const float bar = 0.012f * min_f(size.y, min_f(2 * size.x, 2 * size.z));
+    const float bar = 0.008f * min_f(size.y, min_f(2 * size.x, 2 * size.z));
     const float x = size.x / 2 - bar, z = size.z / 2 - bar, back = size.y - bar, front = size.y / 2;
     const Vec3 top[] = {{-x, front, z}, {x, front, z}, {x, back, -z}, {-x, back, -z}};
-    use_finish(builder, FINISH_FRAME);
+    use_finish(builder, FINISH_IRON);
     for (int i = 0; i < 4; i++) {
         const Vec3 corner = top[i];
         add_tube(builder, (Vec3[]){corner, top[(i + 1) % 4]}, 2, bar, bar, 8);
         add_lathe(builder, v3(corner.x, 0, corner.z),
                   PROFILE({0, 0}, {bar, 0}, {bar, corner.y}, {0, corner.y + bar}), 8);
     }
+    for (int i = 1; i < COVER_PANES; i++)
+        add_rod(builder, v3_mix(top[0], top[3], share(i, COVER_PANES)),
+                v3_mix(top[1], top[2], share(i, COVER_PANES)), bar / 2, 6);
     use_finish(builder, FINISH_CLEAR);
+    for (int i = 0; i < 4; i++) {
+        const Vec3 left = top[i], right = top[(i + 1) % 4];
+        add_quad(builder, v3(left.x, 0, left.z), v3(right.x, 0, right.z), right, left);
+    }
     add_quad(builder, top[0], top[1], top[2], top[3]);
 }
 

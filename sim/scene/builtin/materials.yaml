@@ -1,11 +1,11 @@
 # A ramp of each built-in material by day, and one of the scene's own. A clear cover keeps the left
 # half of each dry. The ramps lean a little, so that no water runs in under the covers.
 version: 1
-rain: {rate_mm_h: 10}
+rain: {rate_mm_h: 30}
 wind: {velocity_m_s: [0, 0, -1.5]}
-sim: {spin_up_s: 600}
+sim: {spin_up_s: 60}
 domain: {min_m: [-3.1, 0, -3.6], max_m: [3.1, 3.2, 1.4]}
-ground: {cell_m: 0.04, patch_m: 0.04}
+ground: {cell_m: 0.05, patch_m: 0.1}
 sky: {luminance_cd_m2: [900, 960, 1050], ground_albedo: 0.25}
 render: {ev100: 9.6}
 materials:
@@ -57,4 +57,6 @@ objects:
   - {name: water-cover, shape: cover, size_m: [0.68, 0.8, 1.1], position_m: [1.76, 1.2, -2.75]}
   - {name: water-sign, shape: sign, text: water, size_m: [0.6, 0.12, 0.02], position_m: [2.4, 1.2, -2.14]}
 lights:
-  - {name: sun, type: sun, direction: [0.25, -0.6, -0.75], color: [1, 0.96, 0.9], illuminance_lx: 1200}
+  - {name: sun, type: sun, direction: [0.25, -0.6, -0.75], color: [1, 0.96, 0.9], illuminance_lx: 900}
+  # Where the wet slopes mirror it towards the camera
+  - {name: zenith, type: sun, direction: [0, -1, 0.3], illuminance_lx: 500}

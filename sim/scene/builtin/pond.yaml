@@ -1,11 +1,12 @@
 # A garden pond at dusk, in rain so light that each drop's ring stands alone. The jetty and the tree
 # keep part of the water calm. The lawn is at y = 0.
 version: 1
-rain: {rate_mm_h: 1}
-sim: {spin_up_s: 1800}
+rain: {rate_mm_h: 3}
+sim: {spin_up_s: 240}
+ground: {cell_m: 0.1}
 domain: {min_m: [-4.5, -0.5, -4], max_m: [4.5, 4.5, 4]}
 sky: {luminance_cd_m2: [2.2, 3.4, 6], horizon_cd_m2: [3.5, 4, 5.5]}
-render: {ev100: 4.2, start_s: 2}
+render: {ev100: 4.2, start_s: 1}
 materials:
   - {name: clay, like: soil, infiltration_mm_h: 0}
 model_materials:

@@ -331,7 +331,7 @@ static void test_geometry_has_the_same_bits_everywhere(void **state)
         model_free(&first);
         model_free(&second);
     }
-    assert_int_equal(sum, 0x9ea0c85994a06514u);
+    assert_int_equal(sum, 0xf8f7cf9768c98ef7u);
 }
 
 int main(void)
