@@ -2,7 +2,8 @@
 # the domain, so that every view is closed.
 version: 1
 rain: {rate_mm_h: 25}
-wind: {velocity_m_s: [-1.2, 0, 0.6]}
+wind: {velocity_m_s: [-1.2, 0, 0.4]}
+sim: {spin_up_s: 600}
 domain: {min_m: [-20, -0.05, -15], max_m: [20, 14.95, 15]}
 sky: {luminance_cd_m2: [0.06, 0.13, 0.28], horizon_cd_m2: [0.2, 0.32, 0.55]}
 render: {ev100: 3}

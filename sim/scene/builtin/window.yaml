@@ -7,6 +7,7 @@ wind: {velocity_m_s: [-6, 0, 0.5]}
 domain: {min_m: [-19.1, 0.3, -1.8], max_m: [-13.1, 3.8, 3.2]}
 glass: {line_friction: 120}
 render: {ev100: 3.6, samples: 2, start_s: 9}
+sim: {spin_up_s: 120}
 drains: []
 gauges:
   - {name: open, center_m: [-16, 0.5, 0.7], size_m: [3, 3]}

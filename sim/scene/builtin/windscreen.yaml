@@ -7,6 +7,7 @@ wind: {velocity_m_s: [-2.5, 0, 0.4]}
 domain: {min_m: [-16.7, 0.7, 1.3], max_m: [-11.2, 3.2, 4.8]}
 glass: {line_friction: 120}
 render: {ev100: 3.6, samples: 2, start_s: 8}
+sim: {spin_up_s: 120}
 drains: []
 gauges:
   - {name: open, center_m: [-13, 1, 2.5], size_m: [2, 2]}
