@@ -1,8 +1,10 @@
-/* What a scene, model or trace holds, without making a world of it. */
+/* What a scene, a model or one of our HDF5 files holds, without making a world of it. */
 #include "sim/base/json.h"
 #include "sim/model/load.h"
 #include "sim/panes/vector.h"
+#include "sim/scene/look_materials.h"
 #include "sim/scene/resolve.h"
+#include "sim/snapshot/parts.h"
 #include "sim/trace/vtkhdf.h"
 
 static json_t *describe_geometry(const char *type, uint64_t triangles, const Bounds *bounds)
@@ -92,7 +94,12 @@ static ombro_status inspect_scene(const char *source, json_t **facts, ombro_erro
         for (size_t i = 0; i < notes.count; i++)
             json_array_append_new(lines, json_string(notes.lines[i]));
         *facts = is_model_path(source) ? describe_model(&scenery) : describe_scene(scene, &scenery);
-        json_object_del(*facts, "panes"); /* the items' names */
+        /* In place of the items' names, and last. */
+        json_object_del(*facts, "materials");
+        json_object_del(*facts, "model_materials");
+        json_object_del(*facts, "panes");
+        json_object_set_new(*facts, "materials", describe_materials(&scenery));
+        json_object_set_new(*facts, "model_materials", describe_model_materials(scene, &scenery));
         json_object_set_new(*facts, "panes", describe_panes(&scenery.panes));
         json_object_set_new(*facts, "notes", lines);
     }
@@ -102,11 +109,23 @@ static ombro_status inspect_scene(const char *source, json_t **facts, ombro_erro
     return status;
 }
 
+static ombro_status inspect_hdf5(const char *path, json_t **facts, ombro_error *error)
+{
+    Input input;
+    TRY(input_open(&input, path, error));
+    const ombro_status status =
+        input.content == SNAPSHOT_FILE ? snapshot_describe(&input, facts, error)
+        : input.content == FIELDS_FILE ? fields_describe(&input, facts, error)
+                                       : trace_describe(&input, facts, error);
+    input_close(&input);
+    return status;
+}
+
 ombro_status ombro_inspect(const char *source, char **json, ombro_error *error)
 {
     REQUIRE(source && json, error);
     json_t *facts;
-    TRY(is_trace_path(source) ? trace_describe(source, &facts, error)
-                              : inspect_scene(source, &facts, error));
+    TRY(is_hdf5_path(source) ? inspect_hdf5(source, &facts, error)
+                             : inspect_scene(source, &facts, error));
     return json_finish(facts, json, error);
 }

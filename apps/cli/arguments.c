@@ -25,7 +25,7 @@ static const Option world_options[] = {
     {"--device", "N", "CUDA device number", NULL},
     {"--threads", "N", "CPU threads (default: one per core)", NULL},
     {"--seed", "N", "seed of every random number", "sim.seed"},
-    {"--duration", "SECONDS", "simulated time", "sim.duration_s"},
+    {"--duration", "SECONDS", "simulated time; from a snapshot, how much more", "sim.duration_s"},
     {"--save-scene", "FILE", "write the scene with every value resolved", NULL},
     {"--force", NULL, "replace files that exist", NULL},
     {0},
@@ -56,7 +56,7 @@ static void print_help(const Command *command, const Option *const *options, int
     for (int i = 0; i < count; i++) {
         const int width =
             printf("  %s %s", options[i]->name, options[i]->value ? options[i]->value : "");
-        printf("%*s%s\n", width < 28 ? 29 - width : 1, "", options[i]->help);
+        printf("%*s%s\n", width < 31 ? 32 - width : 1, "", options[i]->help);
     }
     printf("\n%s", command->details);
 }
@@ -210,7 +210,7 @@ static size_t count_items(const ombro_scene *scene, const char *list)
 static ombro_status set_and_announce(ombro_scene *scene, const char *key, const char *value,
                                      ombro_error *error)
 {
-    char list[16];
+    char list[32];
     snprintf(list, sizeof list, "%.*s", (int)strcspn(key, "."), key);
     const size_t count = count_items(scene, list);
     const ombro_status status = ombro_scene_set(scene, key, value, error);

@@ -16,7 +16,9 @@ static Sizes sizes_of(const Bench *bench, const BenchCase *chosen)
     const Sizes sizes = {floor(fmin(wanted, bench->fitting_particles)),
                          warm_up_s > 0 ? warm_up_s : 2,
                          bench->scale * size_here(bench, chosen->pane_m2),
-                         bench->scale * size_here(bench, chosen->specks)};
+                         bench->scale * size_here(bench, chosen->specks),
+                         fmin(bench->scale, 1) * size_here(bench, chosen->spin_up_s),
+                         size_here(bench, chosen->cell_m) / sqrt(bench->scale)};
     if (wanted > bench->fitting_particles)
         say("%s is scaled down to %s particles to fit in memory", chosen->name,
             count_text(sizes.particles).text);
@@ -47,6 +49,10 @@ static ombro_status describe_world(ombro_world *world, json_t *result, ombro_err
         json_object_set(result, kept[i], json_object_get(report, kept[i]));
     if (has_panes(world))
         json_object_set(result, "glass", json_object_get(report, "glass"));
+    if (measured(world, "ground.patches") > 0) {
+        json_object_set(result, "ground", json_object_get(report, "ground"));
+        json_object_set(result, "ripples", json_object_get(report, "ripples"));
+    }
     put_number(result, "bytes_per_particle",
                measured(world, "memory_bytes") / measured(world, "particles.airborne"));
     json_decref(report);
@@ -65,7 +71,9 @@ static bool is_as_stated(const Bench *bench, const BenchCase *chosen, const json
            (chosen->is_drawn || json_is_true(json_object_get(particles, "every_drop")));
 }
 
-static int run_case(const Bench *bench, const BenchCase *chosen, json_t *result)
+/* `switched_off` is a boolean parameter, or NULL. */
+static int run_once(const Bench *bench, const BenchCase *chosen, const char *switched_off,
+                    json_t *result)
 {
     ombro_error error;
     ombro_scene *scene = NULL;
@@ -75,14 +83,18 @@ static int run_case(const Bench *bench, const BenchCase *chosen, json_t *result)
     int status = make_case_scene(chosen, sizes, &scene);
     if (status == EXIT_DONE)
         status = apply_settings(bench->arguments, scene);
+    if (status == EXIT_DONE && switched_off)
+        status = exit_status(ombro_scene_set(scene, switched_off, "false", &error), &error);
+    const double started_s = clock_s();
     if (status == EXIT_DONE)
-        status = exit_status(ombro_world_create(scene, &bench->options, &world, &error), &error);
-    if (status == EXIT_DONE && option_text(bench->arguments, "--save-scene"))
+        status = exit_status(make_world(scene, &bench->options, &world, &error), &error);
+    const double making_s = clock_s() - started_s;
+    if (status == EXIT_DONE && !switched_off && option_text(bench->arguments, "--save-scene"))
         status = exit_status(ombro_scene_save(ombro_world_scene(world),
                                               option_text(bench->arguments, "--save-scene"),
                                               write_flags(bench->arguments), &error),
                              &error);
-    if (status == EXIT_DONE)
+    if (status == EXIT_DONE && !switched_off)
         status = exit_status(check_against_reference(scene, sizes, &bench->options, checks, &error),
                              &error);
     if (status == EXIT_DONE)
@@ -93,16 +105,33 @@ static int run_case(const Bench *bench, const BenchCase *chosen, json_t *result)
         status = exit_status(check_world(world, checks, &error), &error);
     if (status == EXIT_DONE && has_panes(world))
         check_glass(world, checks);
+    if (status == EXIT_DONE && !switched_off)
+        check_ground(chosen, world, checks);
     if (status == EXIT_DONE)
         status = checks_passed(chosen->name, checks)
                      ? exit_status(describe_world(world, result, &error), &error)
                      : EXIT_FAILED;
-    if (status == EXIT_DONE)
+    if (status == EXIT_DONE && chosen->kind == SPIN_UP)
+        put_spin_up(bench, chosen, world, making_s, result);
+    else if (status == EXIT_DONE)
         status = (chosen->is_drawn ? measure_frames : measure_steps)(bench, chosen, world, result);
-    if (!is_as_stated(bench, chosen, result))
-        json_array_clear(json_object_get(result, "targets"));
     ombro_world_destroy(world);
     ombro_scene_destroy(scene);
+    return status;
+}
+
+static int run_case(const Bench *bench, const BenchCase *chosen, json_t *result)
+{
+    int status = run_once(bench, chosen, NULL, result);
+    if (status == EXIT_DONE && costed_key(chosen)) {
+        json_t *baseline = json_pack("{s[]}", "checks");
+        status = run_once(bench, chosen, costed_key(chosen), baseline);
+        if (status == EXIT_DONE)
+            put_cost(bench, chosen, baseline, result);
+        json_decref(baseline);
+    }
+    if (!is_as_stated(bench, chosen, result))
+        json_array_clear(json_object_get(result, "targets"));
     return status;
 }
 
@@ -233,7 +262,7 @@ static int bench(const Arguments *arguments)
 }
 
 static const Option options[] = {
-    {"--scale", "FACTOR", "multiply each case's particles and area of glass", NULL},
+    {"--scale", "FACTOR", "multiply each case's particles, cells and area of glass", NULL},
     {"--repeats", "N", "timed steps or frames (default 50)", NULL},
     {"--size", "WxH", "of drawn frames (default 1920x1080)", NULL},
     {0},
@@ -246,6 +275,9 @@ const Command bench_command = {
     .details = "Cases (all by default), each timed after a warm-up that --duration can set:\n"
                "  gauge    open ground without splash; 100 M drops on a GPU\n"
                "  street   the street at 25 mm/h with splash; every real drop on a GPU\n"
+               "  ground   what water on surfaces adds to that step; 5 cm cells on a GPU\n"
+               "  spin-up  ten minutes of rain on the street; 5 cm cells on a GPU\n"
+               "  ripples  what they add to a frame; 100,000 in view on a GPU. Needs OpenGL\n"
                "  draw     a frame of the street; 10 M drops on a GPU. Needs OpenGL\n"
                "  pane     glass in 50 mm/h of driving rain; 1 m2 on a GPU\n"
                "  sph-small, sph-medium, sph-large\n"

@@ -1,6 +1,7 @@
 /* `ombro bench`: bench.c runs the cases, bench_scenes.c and bench_glass.c set them up,
- * bench_check.c proves them right first, bench_time.c times them, and bench_table.c prints them. A
- * case's result is the JSON object that --json shows. */
+ * bench_check.c proves them right first, bench_time.c times them, bench_ground.c compares
+ * them with and without water on surfaces, and bench_table.c prints them. A case's result is the
+ * JSON object that --json shows. */
 #pragma once
 
 #include "apps/cli/cli.h"
@@ -17,7 +18,7 @@ typedef struct Bench {
 
 /* A case's sizes on this machine. */
 typedef struct Sizes {
-    double particles, warm_up_s, pane_m2, specks;
+    double particles, warm_up_s, pane_m2, specks, spin_up_s, cell_m;
 } Sizes;
 
 /* Returns an exit status. */
@@ -31,6 +32,17 @@ void size_pane(ombro_scene *scene, double area_m2, double specks);
 ombro_status put_drops(ombro_world *world, double specks, ombro_error *error);
 void check_glass(ombro_world *world, json_t *checks);
 void print_glass(const json_t *result);
+
+void check_ground(const BenchCase *chosen, ombro_world *world, json_t *checks);
+void print_ground_case(const json_t *result);
+
+/* The boolean parameter whose cost the case measures, or NULL. */
+const char *costed_key(const BenchCase *chosen);
+
+/* `baseline` is the result of the same case with that parameter false. */
+void put_cost(const Bench *bench, const BenchCase *chosen, json_t *baseline, json_t *result);
+void put_spin_up(const Bench *bench, const BenchCase *chosen, ombro_world *world, double making_s,
+                 json_t *result);
 
 void add_check(json_t *checks, const char *name, bool passed, const char *finding);
 
@@ -51,7 +63,11 @@ int measure_frames(const Bench *bench, const BenchCase *chosen, ombro_world *wor
 
 void put_number(json_t *result, const char *key, double value);
 
-/* The median and the 10th and 90th percentiles of a list of seconds, which it releases. */
+/* Unless the limit is 0. */
+void add_target(json_t *result, const char *name, double value, double limit, bool is_maximum);
+
+/* The mean, the median and the 10th and 90th percentiles of a list of seconds, which it releases.
+ */
 json_t *summarise(json_t *times_s);
 
 void print_case(const json_t *result);

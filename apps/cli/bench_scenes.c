@@ -29,6 +29,10 @@ int make_case_scene(const BenchCase *chosen, Sizes sizes, ombro_scene **scene)
         return status;
     set_numbers(*scene, "sim.max_particles", "%.0f", sizes.particles, 0);
     set_numbers(*scene, "sim.duration_s", "%g", sizes.warm_up_s, 0);
+    if (sizes.spin_up_s > 0)
+        set_numbers(*scene, "sim.spin_up_s", "%g", sizes.spin_up_s, 0);
+    if (sizes.cell_m > 0)
+        set_numbers(*scene, "ground.cell_m", "%g", sizes.cell_m, 0);
     if (chosen->fills_pool)
         widen_domain(*scene, sizes.particles);
     if (sizes.pane_m2 > 0 || sizes.specks > 0)

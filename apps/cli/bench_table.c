@@ -15,12 +15,13 @@ json_t *summarise(json_t *times_s)
     double *sorted = count ? malloc(count * sizeof *sorted) : NULL;
     json_t *summary = NULL;
     if (sorted) {
+        double sum_s = 0;
         for (size_t i = 0; i < count; i++)
-            sorted[i] = json_number_value(json_array_get(times_s, i));
+            sum_s += sorted[i] = json_number_value(json_array_get(times_s, i));
         qsort(sorted, count, sizeof *sorted, ascending);
-        summary =
-            json_pack("{sf sf sf}", "median_s", (sorted[(count - 1) / 2] + sorted[count / 2]) / 2,
-                      "p10_s", sorted[count / 10], "p90_s", sorted[count - 1 - count / 10]);
+        summary = json_pack("{sf sf sf sf}", "mean_s", sum_s / (double)count, "median_s",
+                            (sorted[(count - 1) / 2] + sorted[count / 2]) / 2, "p10_s",
+                            sorted[count / 10], "p90_s", sorted[count - 1 - count / 10]);
     }
     free(sorted);
     json_decref(times_s);
@@ -79,7 +80,7 @@ void print_case(const json_t *result)
                1e3 * number_in(result, "sixtieth_s"),
                count_text(number_in(result, "particle_steps_per_s")).text,
                number_in(result, "mean_neighbours"));
-    } else {
+    } else if (json_object_get(result, "step")) {
         printf("  %s impacts and %s swept paths a step\n",
                count_text(number_in(result, "impacts_per_step")).text,
                count_text(number_in(result, "paths_swept_per_step")).text);
@@ -89,6 +90,7 @@ void print_case(const json_t *result)
                bytes_text(number_in(result, "copy_bytes_per_s")).text,
                count_text(number_in(result, "drop_steps_per_s")).text);
     }
+    print_ground_case(result);
     for (size_t i = 0; i < json_array_size(targets); i++) {
         const json_t *target = json_array_get(targets, i);
         printf("  target: %s is %.4g against %.4g: %s\n", text_in(target, "name"),

@@ -11,8 +11,7 @@ void put_number(json_t *result, const char *key, double value)
     json_object_set_new(result, key, json_real(isfinite(value) ? value : 0));
 }
 
-static void add_target(json_t *result, const char *name, double value, double limit,
-                       bool is_maximum)
+void add_target(json_t *result, const char *name, double value, double limit, bool is_maximum)
 {
     if (limit > 0)
         json_array_append_new(json_object_get(result, "targets"),

@@ -4,6 +4,8 @@
 #include <ombro/ombro.h>
 
 #include <jansson.h>
+#include <pthread.h>
+#include <semaphore.h>
 #include <stdbool.h>
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
@@ -58,14 +60,21 @@ int apply_settings(const Arguments *arguments, ombro_scene *scene);
 
 /* ---- setup.c: each prints its failure and returns an exit status ---- */
 
-/* The first operand, or `street`, with the settings applied. */
+/* Whether the first operand is a snapshot. */
+bool is_resumed(const Arguments *arguments);
+
+/* The first operand's scene, or `street`, with the settings applied. */
 int open_scene(const Arguments *arguments, ombro_scene **scene);
 
-/* Makes the world where the options say, prints its notes and honours --save-scene. */
+/* Makes or resumes the world where the options say, prints its notes and honours --save-scene. */
 int create_world(const Arguments *arguments, const ombro_scene *scene, ombro_world **world);
 
 /* Both of the above. */
 int open_world(const Arguments *arguments, ombro_world **world);
+
+/* ombro_world_create, which says so if a spin-up keeps it long. */
+ombro_status make_world(const ombro_scene *scene, const ombro_world_options *options,
+                        ombro_world **world, ombro_error *error);
 
 /* Says what the world has had no room for so far. */
 void warn_of_shortages(ombro_world *world);
@@ -76,11 +85,20 @@ int read_world_options(const Arguments *arguments, ombro_world_options *options)
 /* For checking outputs before the work starts. Complains, and returns false, if it may not. */
 bool may_write(const char *path, bool may_replace);
 
-/* sim.duration_s in whole steps, and at least one unless it is zero. */
+/* A time, and sim.duration_s, in whole steps: at least one unless it is zero. */
+double steps_in(const ombro_world *world, double time_s);
 double steps_in_duration(const ombro_world *world);
 
 /* A number of the world's scene whose key is known to exist. */
 double world_number(const ombro_world *world, const char *key);
+
+/* ---- run_outputs.c and run_report.c ---- */
+
+/* Complains, and returns false, if the files that the options name cannot be written. */
+bool may_write_outputs(const Arguments *arguments);
+
+/* As text, or as JSON with --json. Returns an exit status. */
+int print_run(const Arguments *arguments, ombro_world *world, double wall_s);
 
 /* ---- console.c ---- */
 
@@ -112,6 +130,20 @@ double clock_s(void);
 /* After this, Ctrl-C and SIGTERM only set a flag; a second one ends the program. */
 void catch_interrupts(void);
 bool was_interrupted(void);
+
+/* Until the next catch_interrupts, not even a second one does: it would leave half a file. */
+void hold_interrupts(void);
+
+/* Says what the program is waiting for, if that takes more than a second. All zeros is none. */
+typedef struct Excuse {
+    char text[256];
+    pthread_t thread;
+    sem_t is_over;
+    bool is_begun;
+} Excuse;
+
+void excuse_begin(Excuse *excuse, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void excuse_end(Excuse *excuse);
 
 /* A bar with the time left, drawn only if standard error is a terminal. */
 typedef struct Progress {

@@ -1,6 +1,7 @@
 /* Results go to standard output; progress and warnings go to standard error. */
 #include "apps/cli/cli.h"
 
+#include <errno.h>
 #include <math.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -98,17 +99,60 @@ static void note_interrupt(int number)
     interrupted = 1;
 }
 
-void catch_interrupts(void)
+static void handle_interrupts(unsigned flags)
 {
     const struct sigaction action = {.sa_handler = note_interrupt,
-                                     .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+                                     .sa_flags = (int)(flags | SA_RESTART)};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+}
+
+void catch_interrupts(void)
+{
+    handle_interrupts(SA_RESETHAND);
+}
+
+void hold_interrupts(void)
+{
+    handle_interrupts(0);
 }
 
 bool was_interrupted(void)
 {
     return interrupted;
+}
+
+static void *make_excuse(void *argument)
+{
+    Excuse *excuse = argument;
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += 1;
+    int result;
+    while ((result = sem_timedwait(&excuse->is_over, &deadline)) != 0 && errno == EINTR)
+        continue;
+    if (result != 0)
+        say("%s", excuse->text);
+    return NULL;
+}
+
+void excuse_begin(Excuse *excuse, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(excuse->text, sizeof excuse->text, format, arguments);
+    va_end(arguments);
+    excuse->is_begun = sem_init(&excuse->is_over, 0, 0) == 0 &&
+                       pthread_create(&excuse->thread, NULL, make_excuse, excuse) == 0;
+}
+
+void excuse_end(Excuse *excuse)
+{
+    if (!excuse->is_begun)
+        return;
+    sem_post(&excuse->is_over);
+    pthread_join(excuse->thread, NULL);
+    sem_destroy(&excuse->is_over);
 }
 
 Progress progress_begin(const char *label)

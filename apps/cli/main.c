@@ -19,14 +19,15 @@ static void print_usage(FILE *stream)
     for (const Command *const *command = commands; *command; command++)
         fprintf(stream, "  %-8s %-10s %s\n", (*command)->name, (*command)->operands,
                 (*command)->summary);
-    fputs("\nSCENE is gauge, shelter, street (the default), window, windscreen, a YAML file or a\n"
-          "model file.\n"
-          "`ombro COMMAND --help` gives a command's options; `ombro --version` the version.\n\n"
-          "Examples:\n"
-          "  ombro view house.glb --set wind.velocity_m_s=[5,0,0]\n"
-          "  ombro render street --out street.png\n"
-          "  ombro run shelter --duration 10 --trace shelter.vtkhdf\n",
-          stream);
+    fputs(
+        "\nSCENE is gauge, shelter, street (the default), window, windscreen, pond, materials, a\n"
+        "YAML file, a model file or a snapshot.\n"
+        "`ombro COMMAND --help` gives a command's options; `ombro --version` the version.\n\n"
+        "Examples:\n"
+        "  ombro view house.glb --set wind.velocity_m_s=[5,0,0]\n"
+        "  ombro render street --out street.png\n"
+        "  ombro run shelter --duration 10 --trace shelter.vtkhdf\n",
+        stream);
 }
 
 static int dispatch(int count, char **words)

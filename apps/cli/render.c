@@ -17,6 +17,7 @@ typedef struct Shoot {
     ombro_view view;
     double start_s, fps;
     int frame_count, frames_done;
+    uint64_t first_step;
     uint32_t write_flags;
     ombro_world *world;
     ombro_renderer *renderer;
@@ -52,6 +53,22 @@ static bool read_options(const Arguments *arguments, Shoot *shoot)
                                   shoot->write_flags & OMBRO_REPLACE);
 }
 
+/* A picture can look back within the last step, but no further. */
+static bool choose_start(const Arguments *arguments, Shoot *shoot)
+{
+    const double now_s = ombro_world_time_s(shoot->world);
+    if (!option_text(arguments, "--start"))
+        shoot->start_s =
+            is_resumed(arguments) ? now_s : world_number(shoot->world, "render.start_s");
+    else if (steps_for_time(shoot->world, shoot->start_s) < ombro_world_steps(shoot->world)) {
+        say("--start is %g s, but %s was saved at %.10g s; give that time or a later one",
+            shoot->start_s, operand(arguments, 0), now_s);
+        return false;
+    }
+    shoot->first_step = ombro_world_steps(shoot->world);
+    return true;
+}
+
 static int set_up(const Arguments *arguments, Shoot *shoot)
 {
     ombro_scene *scene = NULL;
@@ -62,8 +79,8 @@ static int set_up(const Arguments *arguments, Shoot *shoot)
     ombro_scene_destroy(scene);
     if (status != EXIT_DONE)
         return status;
-    if (!option_text(arguments, "--start"))
-        shoot->start_s = world_number(shoot->world, "render.start_s");
+    if (!choose_start(arguments, shoot))
+        return EXIT_BAD_INPUT;
     ombro_error error;
     const char *camera = option_text(arguments, "--camera");
     status =
@@ -87,10 +104,10 @@ static void show_progress(Shoot *shoot)
 {
     const uint64_t last_step =
         steps_for_time(shoot->world, frame_time_s(shoot, shoot->frame_count - 1));
-    const double done =
-        (double)ombro_world_steps(shoot->world) + STEPS_PER_PICTURE * shoot->frames_done;
-    progress_update(&shoot->progress,
-                    done / ((double)last_step + STEPS_PER_PICTURE * shoot->frame_count));
+    const double done = (double)(ombro_world_steps(shoot->world) - shoot->first_step) +
+                        STEPS_PER_PICTURE * shoot->frames_done;
+    progress_update(&shoot->progress, done / ((double)(last_step - shoot->first_step) +
+                                              STEPS_PER_PICTURE * shoot->frame_count));
 }
 
 /* An interrupt ends it early, without a picture and without an error. */
@@ -178,7 +195,8 @@ static int run(const Arguments *arguments)
 static const Option options[] = {
     {"--out", "PATH", "a PNG file, a pattern such as rain_%04d.png, or a folder", NULL},
     {"--size", "WxH", "pixels (default 1920x1080)", NULL},
-    {"--start", "SECONDS", "time of the first picture (default render.start_s, usually 1)", NULL},
+    {"--start", "SECONDS", "time of the first picture (default render.start_s, or a snapshot's)",
+     NULL},
     {"--frames", "N", "how many pictures (default 1, or as many as fill --duration)", NULL},
     {"--fps", "N", "pictures a simulated second (default 30)", NULL},
     DRAWING_OPTIONS,

@@ -6,11 +6,19 @@
 #include <string.h>
 #include <sys/stat.h>
 
+bool is_resumed(const Arguments *arguments)
+{
+    return ombro_is_snapshot(operand(arguments, 0));
+}
+
 int open_scene(const Arguments *arguments, ombro_scene **scene)
 {
     ombro_error error;
     const char *source = operand(arguments, 0);
-    int status = exit_status(ombro_scene_open(source ? source : "street", scene, &error), &error);
+    int status = exit_status(is_resumed(arguments)
+                                 ? ombro_snapshot_scene(source, scene, &error)
+                                 : ombro_scene_open(source ? source : "street", scene, &error),
+                             &error);
     if (status == EXIT_DONE)
         status = apply_settings(arguments, *scene);
     if (status != EXIT_DONE) {
@@ -38,6 +46,37 @@ int read_world_options(const Arguments *arguments, ombro_world_options *options)
                : EXIT_BAD_INPUT;
 }
 
+ombro_status make_world(const ombro_scene *scene, const ombro_world_options *options,
+                        ombro_world **world, ombro_error *error)
+{
+    double spin_up_s = 0, has_water = 0;
+    ombro_scene_get_numbers(scene, "sim.spin_up_s", &spin_up_s, 1, NULL);
+    ombro_scene_get_numbers(scene, "ground.water", &has_water, 1, NULL);
+    Excuse excuse = {0};
+    if (spin_up_s > 0 && has_water != 0)
+        excuse_begin(&excuse,
+                     "making the world, and soaking it in %g s of rain; --set sim.spin_up_s=0 "
+                     "starts it dry",
+                     spin_up_s);
+    const ombro_status status = ombro_world_create(scene, options, world, error);
+    excuse_end(&excuse);
+    return status;
+}
+
+static ombro_status make_or_resume(const Arguments *arguments, const ombro_scene *scene,
+                                   const ombro_world_options *options, ombro_world **world,
+                                   ombro_error *error)
+{
+    if (!is_resumed(arguments))
+        return make_world(scene, options, world, error);
+    Excuse excuse;
+    excuse_begin(&excuse, "reading the snapshot");
+    const ombro_status status =
+        ombro_snapshot_resume(operand(arguments, 0), scene, options, world, error);
+    excuse_end(&excuse);
+    return status;
+}
+
 int create_world(const Arguments *arguments, const ombro_scene *scene, ombro_world **world)
 {
     ombro_error error;
@@ -46,7 +85,7 @@ int create_world(const Arguments *arguments, const ombro_scene *scene, ombro_wor
     *world = NULL;
     int status = read_world_options(arguments, &options);
     if (status == EXIT_DONE)
-        status = exit_status(ombro_world_create(scene, &options, world, &error), &error);
+        status = exit_status(make_or_resume(arguments, scene, &options, world, &error), &error);
     for (size_t i = 0; ombro_world_note(*world, i); i++)
         say("%s", ombro_world_note(*world, i));
     if (status == EXIT_DONE && path)
@@ -78,10 +117,15 @@ double world_number(const ombro_world *world, const char *key)
     return value;
 }
 
+double steps_in(const ombro_world *world, double time_s)
+{
+    const double steps = time_s / world_number(world, "sim.dt_s");
+    return steps > 0 ? fmax(1, round(steps)) : 0;
+}
+
 double steps_in_duration(const ombro_world *world)
 {
-    const double steps = world_number(world, "sim.duration_s") / world_number(world, "sim.dt_s");
-    return steps > 0 ? fmax(1, round(steps)) : 0;
+    return steps_in(world, world_number(world, "sim.duration_s"));
 }
 
 bool may_write(const char *path, bool may_replace)
@@ -110,6 +154,8 @@ void warn_of_shortages(ombro_world *world)
          "splashes found no room, and left their water where it landed; raise sim.max_particles"},
         {"particles.rain_refused",
          "raindrops found no room and were not made; raise sim.max_particles"},
+        {"ripples.impacts_refused",
+         "impacts came too many at once to start ripples; raise sim.max_particles"},
         {"glass.landings_refused",
          "impacts found no room for a drop on glass; raise glass.max_drops"},
         {"glass.wakes_refused", "drops on glass found no SPH particles, and ran as caps or "

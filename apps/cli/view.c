@@ -23,7 +23,7 @@ static int run(const Arguments *arguments)
     status = status ? status : create_world(arguments, scene, &world);
     ombro_scene_destroy(scene);
     if (status == EXIT_DONE && option_text(arguments, "--duration"))
-        options.end_s = world_number(world, "sim.duration_s");
+        options.end_s = ombro_world_time_s(world) + world_number(world, "sim.duration_s");
     status = status ? status : viewer_run(viewer, world);
     if (status == EXIT_DONE)
         warn_of_shortages(world);
@@ -45,7 +45,7 @@ const Command view_command = {
     .operands = "[SCENE]",
     .summary = "interactive window",
     .details =
-        "H shows the keys. With --duration the window closes at that simulated time.\n\n"
+        "H shows the keys. With --duration the window closes after that simulated time.\n\n"
         "Examples:\n"
         "  ombro view\n"
         "  ombro view house.glb --set rain.rate_mm_h=80 --set 'wind.velocity_m_s=[5, 0, 0]'\n",

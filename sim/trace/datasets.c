@@ -136,3 +136,16 @@ void write_text_attribute(Hdf5 *hdf5, const char *path, const char *name, const 
     write_attribute(hdf5, path, name, type, text, 0);
     H5Tclose(type);
 }
+
+void write_fixed_text(Hdf5 *hdf5, const char *path, const char *text)
+{
+    const hid_t type = H5Tcopy(H5T_C_S1);
+    H5Tset_size(type, strlen(text));
+    H5Tset_strpad(type, H5T_STR_NULLPAD);
+    H5Tset_cset(type, H5T_CSET_UTF8);
+    const hid_t dataset =
+        create(hdf5, path, type, H5Screate(H5S_SCALAR), H5Pcreate(H5P_DATASET_CREATE));
+    checked(hdf5, H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, text));
+    H5Dclose(dataset);
+    H5Tclose(type);
+}

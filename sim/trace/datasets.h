@@ -41,3 +41,6 @@ void write_attribute(Hdf5 *hdf5, const char *path, const char *name, hid_t type,
 
 /* Fixed-length ASCII, as VTK needs it. */
 void write_text_attribute(Hdf5 *hdf5, const char *path, const char *name, const char *text);
+
+/* A dataset of one UTF-8 string of fixed length, which is not empty. */
+void write_fixed_text(Hdf5 *hdf5, const char *path, const char *text);

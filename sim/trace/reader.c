@@ -1,32 +1,8 @@
-/* What a trace holds. It trusts NSteps and RowsCommitted, not the lengths of datasets. */
+/* What a trace or a file of fields holds. It trusts NSteps and RowsCommitted, not the lengths of
+ * datasets. */
 #include "sim/base/text.h"
-#include "sim/trace/datasets.h"
+#include "sim/trace/input.h"
 #include "sim/trace/vtkhdf.h"
-
-#include <stdio.h>
-
-bool is_trace_path(const char *path)
-{
-    char start[8] = "";
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return false;
-    const bool is_hdf5 = fread(start, 1, sizeof start, file) == sizeof start &&
-                         memcmp(start, "\x89HDF\r\n\x1a\n", sizeof start) == 0;
-    fclose(file);
-    return is_hdf5 || text_ends_with(path, ".vtkhdf");
-}
-
-static bool read_attribute(hid_t file, const char *path, const char *name, hid_t type, void *value)
-{
-    const hid_t attribute = H5Aopen_by_name(file, path, name, H5P_DEFAULT, H5P_DEFAULT),
-                space = H5Aget_space(attribute);
-    const bool is_read =
-        H5Sget_simple_extent_npoints(space) == 1 && H5Aread(attribute, type, value) >= 0;
-    H5Sclose(space);
-    H5Aclose(attribute);
-    return is_read;
-}
 
 static bool read_row(hid_t file, const char *path, int64_t row, hid_t type, void *value)
 {
@@ -73,42 +49,40 @@ static bool describe_frames(hid_t file, int64_t frames, json_t *facts)
     return is_added;
 }
 
-static ombro_status describe(hid_t file, const char *path, json_t **facts, ombro_error *error)
+ombro_status trace_describe(const Input *input, json_t **facts, ombro_error *error)
 {
-    int64_t version, frames, seed;
+    const hid_t file = input->file;
+    int64_t frames, seed;
     double fraction;
-    if (file < 0)
-        return FAIL(error, OMBRO_BAD_INPUT,
-                    "%s: cannot be opened as HDF5; it is truncated, is not a trace, or is still "
-                    "being written",
-                    path);
-    if (!read_attribute(file, "/ombro", "format_version", H5T_NATIVE_INT64, &version))
-        return FAIL(error, OMBRO_BAD_INPUT,
-                    "%s: is HDF5, but not an Ombro trace; `ombro run --trace` writes those", path);
-    if (version > TRACE_VERSION)
-        return FAIL(error, OMBRO_BAD_INPUT,
-                    "%s: has format version %lld, but this Ombro reads up to %d; upgrade Ombro",
-                    path, (long long)version, TRACE_VERSION);
     if (read_attribute(file, "/VTKHDF/Steps", "NSteps", H5T_NATIVE_INT64, &frames) &&
         read_attribute(file, "/ombro", "seed", H5T_NATIVE_INT64, &seed) &&
         read_attribute(file, "/ombro", "fraction", H5T_NATIVE_DOUBLE, &fraction) && frames >= 0) {
-        *facts =
-            json_pack("{ss sI sI sI sf}", "type", "trace", "format_version", (json_int_t)version,
-                      "frames", (json_int_t)frames, "seed", (json_int_t)seed, "fraction", fraction);
+        *facts = json_pack("{ss sI sI sI sf}", "type", "trace", "format_version",
+                           (json_int_t)input->version, "frames", (json_int_t)frames, "seed",
+                           (json_int_t)seed, "fraction", fraction);
         if (*facts && (frames == 0 || describe_frames(file, frames, *facts)))
             return OMBRO_OK;
         json_decref(*facts);
     }
     return FAIL(error, OMBRO_BAD_INPUT, "%s: is a damaged trace, with parts missing; run it again",
-                path);
+                input->path);
 }
 
-ombro_status trace_describe(const char *path, json_t **facts, ombro_error *error)
+ombro_status fields_describe(const Input *input, json_t **facts, ombro_error *error)
 {
-    const Hush hush = hdf5_hush();
-    const hid_t file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
-    const ombro_status status = describe(file, path, facts, error);
-    H5Fclose(file);
-    hdf5_unhush(hush);
-    return status;
+    const hid_t file = input->file;
+    int64_t frames, cells;
+    double start_s, end_s;
+    if (!read_attribute(file, "/VTKHDF/Steps", "NSteps", H5T_NATIVE_INT64, &frames) || frames < 1 ||
+        !read_row(file, "/VTKHDF/Polygons/NumberOfCells", 0, H5T_NATIVE_INT64, &cells) ||
+        !read_row(file, "/VTKHDF/Steps/Values", 0, H5T_NATIVE_DOUBLE, &start_s) ||
+        !read_row(file, "/VTKHDF/Steps/Values", frames - 1, H5T_NATIVE_DOUBLE, &end_s) ||
+        !isfinite(start_s + end_s))
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "%s: is a damaged file of fields, with parts missing; run it again",
+                    input->path);
+    *facts = json_pack("{ss sI sI sI sf sf}", "type", "fields", "format_version",
+                       (json_int_t)input->version, "frames", (json_int_t)frames, "cells",
+                       (json_int_t)cells, "start_s", start_s, "end_s", end_s);
+    return OMBRO_OK;
 }

@@ -1,5 +1,6 @@
 /* Collects a trace from a world. The back end filters; only the chosen rows reach the host. */
 #include "sim/trace/glass.h"
+#include "sim/trace/output.h"
 #include "sim/trace/writer.h"
 
 #include <stdlib.h>
@@ -185,6 +186,12 @@ static ombro_status start(ombro_trace *trace, const char *path, uint32_t flags, 
     free(yaml);
     TRY(status);
     return trace_writer_start(file, &trace->writer, error);
+}
+
+void trace_rest(ombro_trace *trace)
+{
+    if (trace)
+        trace_writer_rest(trace->writer);
 }
 
 void trace_detach(ombro_trace *trace)

@@ -6,13 +6,10 @@
 
 #include "sim/base/file.h"
 #include "sim/base/text.h"
-#include "sim/trace/datasets.h"
+#include "sim/trace/output.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum { FRAME_CHUNK_ROWS = 128, METADATA_BYTES = 1 << 19 };
@@ -139,26 +136,6 @@ static void create_own_group(TraceFile *file, const TraceHeader *header)
 
 /* ---- Room on the disk ---- */
 
-/* Returns an errno value. The file's length does not change. */
-static int reserve(const TraceFile *file, double bytes)
-{
-    const off_t end = lseek(file->descriptor, 0, SEEK_END);
-    struct rlimit limit;
-    struct statvfs disk;
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
-        (double)end + bytes > (double)limit.rlim_cur)
-        return EFBIG;
-    if (fallocate(file->descriptor, FALLOC_FL_KEEP_SIZE, end, (off_t)bytes) == 0)
-        return 0;
-    if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
-        return errno;
-    /* Some network file systems cannot reserve, so this can only look. */
-    return fstatvfs(file->descriptor, &disk) == 0 &&
-                   (double)disk.f_bavail * (double)disk.f_frsize < bytes
-               ? ENOSPC
-               : 0;
-}
-
 static ombro_status refuse_full(const TraceFile *file, int cause, ombro_error *error)
 {
     char kept[96] = "";
@@ -247,7 +224,7 @@ static double room_for(const TraceFile *file, const TraceBatch *batch)
 
 static ombro_status write_batch(TraceFile *file, const TraceBatch *batch, ombro_error *error)
 {
-    const int cause = reserve(file, room_for(file, batch));
+    const int cause = disk_reserve(file->descriptor, room_for(file, batch));
     if (cause)
         return refuse_full(file, cause, error);
     for (TableId id = 0; id < TABLE_COUNT; id++)
@@ -277,8 +254,9 @@ static ombro_status start_file(TraceFile *file, Draft *draft, const TraceHeader 
                                ombro_error *error)
 {
     file->descriptor = open(draft->draft_path, O_WRONLY | O_CLOEXEC);
-    const int cause = reserve(file, METADATA_BYTES + 2.0 * (double)strlen(header->scene_yaml) +
-                                        1e3 * (double)header->pane_count);
+    const int cause =
+        disk_reserve(file->descriptor, METADATA_BYTES + 2.0 * (double)strlen(header->scene_yaml) +
+                                           1e3 * (double)header->pane_count);
     if (cause)
         return refuse_full(file, cause, error);
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "kernels/stages/sim.h"
+#include "sim/trace/input.h"
 #include "sim/trace/tables.h"
 
 #include <jansson.h>
 
-enum { TRACE_VERSION = 1, BYTES_PER_POINT = 41 };
+enum { BYTES_PER_POINT = 41 };
 
 typedef struct TraceHeader {
     const char *scene_yaml;
@@ -42,5 +43,5 @@ ombro_status trace_file_write(TraceFile *file, const TraceBatch *batch, ombro_er
 ombro_status trace_file_close(TraceFile *file, ombro_error *error);
 
 /* reader.c */
-bool is_trace_path(const char *path);
-ombro_status trace_describe(const char *path, json_t **facts, ombro_error *error);
+ombro_status trace_describe(const Input *input, json_t **facts, ombro_error *error);
+ombro_status fields_describe(const Input *input, json_t **facts, ombro_error *error);

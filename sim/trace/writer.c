@@ -20,11 +20,16 @@ static void *write_batch(void *argument)
     return NULL;
 }
 
-static ombro_status wait_for_batch(TraceWriter *writer, ombro_error *error)
+void trace_writer_rest(TraceWriter *writer)
 {
     if (writer->batch)
         pthread_join(writer->thread, NULL);
     writer->batch = NULL;
+}
+
+static ombro_status wait_for_batch(TraceWriter *writer, ombro_error *error)
+{
+    trace_writer_rest(writer);
     return writer->status == OMBRO_OK ? OMBRO_OK
                                       : FAIL(error, writer->status, "%s", writer->error.message);
 }

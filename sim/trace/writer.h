@@ -14,3 +14,6 @@ ombro_status trace_writer_submit(TraceWriter *writer, TraceBatch *batch, ombro_e
 
 /* Waits, closes the file and frees the writer. */
 ombro_status trace_writer_finish(TraceWriter *writer, ombro_error *error);
+
+/* Waits for the thread, and keeps its failure for the next call. */
+void trace_writer_rest(TraceWriter *writer);

@@ -1,6 +1,7 @@
 """`ombro run`, `inspect`, `params`, `doctor` and `bench`, as a user calls them."""
 
 import csv
+import json
 import os
 import pty
 import subprocess
@@ -10,6 +11,11 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 SMALL = ["--set", "sim.max_particles=30000", "--duration", "0.3", "--backend", "cpu"]
+MIDDLE_OF_STREET = [
+    "--set=domain.min_m=[-2, -0.5, -2]",
+    "--set=domain.max_m=[2, 3, 2]",
+    "--set=wind.velocity_m_s=[0, 0, 0]",
+]
 
 
 def test_the_report_holds_what_the_contract_names(ombro):
@@ -58,13 +64,22 @@ def test_a_saved_scene_repeats_the_run_wherever_it_is_moved(ombro, tmp_path, sce
         (tmp_path / "old" / name).mkdir(parents=True)
     (tmp_path / "old/models/wedge.obj").write_text("v 0 1 0\nv 1 1 0\nv 0 2 1\nf 1 2 3\n")
     source = scene if scene == "street" else f"old/{scene}"
-    first = ombro.json("run", source, *SMALL, "--seed", 5, "--save-scene", "old/scenes/a.yaml")
+    settings = ["--seed", 5, "--set", "sim.spin_up_s=1"]
+    first = ombro.json("run", source, *SMALL, *settings, "--save-scene", "old/scenes/a.yaml")
     (tmp_path / "old").rename(tmp_path / "new")
     again = ombro.json("run", "new/scenes/a.yaml", "--save-scene", "new/scenes/b.yaml")
     saved = (tmp_path / "new/scenes/a.yaml").read_text()
     assert again["state_hash"] == first["state_hash"]
     assert saved == (tmp_path / "new/scenes/b.yaml").read_text()
     assert ": auto" not in saved
+
+
+def test_a_long_spin_up_says_what_it_is_waiting_for(ombro):
+    words = ["shelter", "--set=sim.spin_up_s=86400", "--backend=cpu", "--threads=1"]
+    with ombro.start("run", *words) as process:
+        line = process.stderr.readline()
+        process.kill()
+    assert "soaking it in 86400 s of rain" in line
 
 
 def test_a_terminal_gets_a_progress_bar(ombro):
@@ -124,14 +139,30 @@ def test_the_street_is_as_large_as_promised(ombro):
 def test_bench_checks_and_then_times_without_display_or_gl(ombro):
     bare = {"DISPLAY": "", "__EGL_VENDOR_LIBRARY_FILENAMES": "/nonexistent"}
     tiny = ["--scale", "0.01", "--repeats", 5, "--duration", "0.2", "--backend", "cpu"]
-    run = ombro("bench", *tiny, env=bare)
+    text = ombro("bench", "gauge", *tiny, env=bare).stdout
+    assert "x the floor" in text
+    assert "the air alone (ground.water: false)" in text
+    run = ombro("bench", *tiny, *MIDDLE_OF_STREET, "--json", env=bare)
     assert "draw is skipped" in run.stderr
-    assert "x the floor" in run.stdout
+    assert "ripples is skipped" in run.stderr
     assert "too small or too short for its gauge" in run.stderr
-    result = ombro.json("bench", "gauge", "street", *tiny, env=bare)
+    result = json.loads(run.stdout)
     assert result["device"]
-    assert [case["name"] for case in result["cases"]] == ["gauge", "street"]
-    for case in result["cases"]:
+    assert [case["name"] for case in result["cases"][:4]] == [
+        "gauge",
+        "street",
+        "ground",
+        "spin-up",
+    ]
+    gauge, street, ground, spin_up = result["cases"][:4]
+    assert "ground" not in gauge | street | ground["baseline"]
+    assert ground["ground"]["columns"] > 0
+    assert ground["cost_s"] == pytest.approx(
+        ground["step"]["mean_s"] - ground["baseline"]["step"]["mean_s"], abs=1e-9
+    )
+    assert "soaking" in {check["name"] for check in spin_up["checks"] if check["passed"]}
+    assert 0 < spin_up["spin_up_wall_s"] < spin_up["making_wall_s"]
+    for case in [gauge, street, ground]:
         assert {"hash", "water"} <= {check["name"] for check in case["checks"] if check["passed"]}
         assert case["targets"] == []
         assert {"emit", "advance", "collide", "splash"} < set(case["stages"])
@@ -148,6 +179,16 @@ def test_bench_times_frames(ombro):
     assert case["streaks"] > 0
     assert case["frame"]["median_s"] > 0
     assert "streaks" in case["passes"]
+
+
+def test_bench_times_ripples_against_a_lake_without(ombro):
+    tiny = ["--scale", "0.02", "--repeats", 3, "--duration", "0.1", "--size", "96x54"]
+    small = ["--set=domain.min_m=[-1, 0, -5]", "--set=domain.max_m=[1, 2, -2]", "--backend=cpu"]
+    (ripples,) = ombro.json("bench", "ripples", *tiny, *small)["cases"]
+    assert ripples["ripples"]["live"] > 0
+    assert ripples["baseline"]["ripples"]["born"] == 0
+    assert ripples["ripples_in_view"] > 0
+    assert ripples["cost_s"] >= ripples["passes"]["ripples"]["median_s"] > 0
 
 
 def test_bench_does_not_time_wrong_results(ombro):

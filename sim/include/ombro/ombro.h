@@ -1,7 +1,8 @@
 /* Ombro: rain, drop by drop, in physical units.
  *
  * A scene is a set of parameters. A world is made from a scene and steps through time. A trace
- * records a world. Axes are right-handed with y up, and values are SI unless a name says otherwise.
+ * records a world, and a snapshot resumes one. Axes are right-handed with y up, and values are SI
+ * unless a name says otherwise.
  *
  * A function that can fail returns a status and, if `error` is not NULL, explains it there. The
  * library never prints or exits. Separate handles may be used from separate threads. Every
@@ -84,7 +85,8 @@ OMBRO_API ombro_status ombro_scene_get_numbers(const ombro_scene *scene, const c
 OMBRO_API ombro_status ombro_scene_get_text(const ombro_scene *scene, const char *key,
                                             const char **text, ombro_error *error);
 
-/* Names an item of "objects", "gauges", "panes", "cameras" or "lights"; NULL past the last one. */
+/* Names an item of "objects", "materials", "model_materials", "gauges", "panes", "drains", "ponds",
+ * "cameras" or "lights"; NULL past the last one. */
 OMBRO_API const char *ombro_scene_item_name(const ombro_scene *scene, const char *list,
                                             size_t index);
 
@@ -110,8 +112,8 @@ typedef struct ombro_world_options {
     int32_t threads; /* CPU threads; 0 for one per core */
 } ombro_world_options;
 
-/* Loads the geometry and fills the domain with rain. `options` may be NULL. The world keeps a
- * copy of the scene. */
+/* Loads the geometry, fills the domain with rain and soaks the surfaces for sim.spin_up_s.
+ * `options` may be NULL. The world keeps a copy of the scene. */
 OMBRO_API ombro_status ombro_world_create(const ombro_scene *scene,
                                           const ombro_world_options *options, ombro_world **world,
                                           ombro_error *error);
@@ -171,6 +173,28 @@ OMBRO_API ombro_status ombro_world_add_glass_drops(ombro_world *world,
                                                    const ombro_glass_drops *drops, int64_t *ids,
                                                    ombro_error *error);
 
+typedef enum ombro_disturbance_shape {
+    OMBRO_DISTURB_POINTS = 0, /* a ripple at each point, one after another */
+    OMBRO_DISTURB_REGION = 1, /* at random places and times in the polygon, seen from above */
+    OMBRO_DISTURB_PATH = 2    /* evenly along the line through the points, from first to last */
+} ombro_disturbance_shape;
+
+/* Hollows in standing water, each of which spreads as rings. They move no water. */
+typedef struct ombro_disturbance {
+    uint32_t size;  /* sizeof(ombro_disturbance) */
+    uint32_t shape; /* an ombro_disturbance_shape */
+    uint64_t point_count;
+    const double *points_m; /* three for each, within 0.25 m above or below the water */
+    double radius_m;        /* of a hollow: 0.002 to 0.045. A 2 mm raindrop makes 0.009 */
+    double amplitude_m;     /* its depth, up to the radius; negative for a hump */
+    double spacing_m;       /* between hollows in a region or on a path; 0 for the radius */
+    double duration_s;      /* over which they start, from now on; up to 60 */
+} ombro_disturbance;
+
+/* `started`, unless NULL, gets the number of hollows that found water. A failure adds none. */
+OMBRO_API ombro_status ombro_world_disturb(ombro_world *world, const ombro_disturbance *disturbance,
+                                           uint64_t *started, ombro_error *error);
+
 /* All measurements as one JSON object, which is what `ombro run --json` prints. */
 OMBRO_API ombro_status ombro_world_report(ombro_world *world, char **json, ombro_error *error);
 
@@ -187,6 +211,14 @@ OMBRO_API ombro_status ombro_world_hash(ombro_world *world, uint64_t *hash, ombr
  *   "glass_drops." and "glass_particles." have "id" int64; "volume" double; "position", "velocity"
  *   3 floats; "chart" 2 floats; "pane" int32; "side" uint8. Drops also have "area" float and
  *   "particles" int32, and particles "drop_id" int64 and "depth" float.
+ * Or one of the cells of the water on surfaces, which never change their order:
+ *   "ground." has "position", "normal", "velocity" 3 floats; "area", "depth", "wetness" (the share
+ *   that water covers), "soaked", "deposited" float; "material" int32; "is_column" uint8. Each of
+ *   depth, soaked and deposited is a volume over the area, which for a column is seen from above.
+ * Or one of the ripples:
+ *   "ripples." has "id" int64; "birth_time" double; "position" 3 floats; "age", "life",
+ *   "amplitude", "radius", "depth", "weight" float; "source" uint8 (0 rain, 1 splash, 2 drip,
+ *   4 ombro_world_disturb).
  * Positions are relative to the report's origin_m, which is zero unless the domain is far away.
  * With `values` NULL it only counts. Rows keep their order until the world changes. */
 OMBRO_API ombro_status ombro_world_read(ombro_world *world, const char *column, void *values,
@@ -227,9 +259,47 @@ OMBRO_API ombro_status ombro_trace_record(ombro_trace *trace, ombro_error *error
 /* Adds a last frame if steps have passed since the one before, and frees the trace in any case. */
 OMBRO_API ombro_status ombro_trace_close(ombro_trace *trace, ombro_error *error);
 
+/* ---- Fields -------------------------------------------------------------------------------- */
+
+typedef struct ombro_fields ombro_fields;
+
+/* Begins a VTKHDF file of the water on surfaces, with a quad for each row of "ground.*". */
+OMBRO_API ombro_status ombro_fields_open(ombro_world *world, const char *path, uint32_t flags,
+                                         ombro_fields **fields, ombro_error *error);
+
+/* Adds a frame of the world that they were opened for, unless this step has one. */
+OMBRO_API ombro_status ombro_fields_record(ombro_fields *fields, ombro_world *world,
+                                           ombro_error *error);
+
+/* Only now does the file appear, with every frame that was recorded; there must be one. It frees
+ * the handle in any case, and may come after the world is destroyed. */
+OMBRO_API ombro_status ombro_fields_close(ombro_fields *fields, ombro_error *error);
+
+/* ---- Snapshots ----------------------------------------------------------------------------- */
+
+/* Writes all that is needed to go on with the run, as one HDF5 file. It changes nothing in the
+ * world, and a failure leaves an older file of that name as it was. */
+OMBRO_API ombro_status ombro_snapshot_save(ombro_world *world, const char *path, uint32_t flags,
+                                           ombro_error *error);
+
+/* Whether `source` is for the functions below, and not for ombro_scene_open: 1 for any HDF5 file or
+ * file named like one, of which they say what is wrong with it; else 0. */
+OMBRO_API int ombro_is_snapshot(const char *source);
+
+/* The scene as it was when the snapshot was saved. */
+OMBRO_API ombro_status ombro_snapshot_scene(const char *path, ombro_scene **scene,
+                                            ombro_error *error);
+
+/* Makes the world that was saved, on any back end. `scene` is NULL, or the snapshot's scene with
+ * changes. Live parameters then change as by ombro_world_set. Of the others, only those that water
+ * does not feel may change: sim.duration_s, trace.*, the picture's, and the paths of files. */
+OMBRO_API ombro_status ombro_snapshot_resume(const char *path, const ombro_scene *scene,
+                                             const ombro_world_options *options,
+                                             ombro_world **world, ombro_error *error);
+
 /* ---- Files and machines -------------------------------------------------------------------- */
 
-/* What a scene, model or trace holds, as a JSON object. */
+/* What a scene, model, trace, snapshot or file of fields holds, as a JSON object. */
 OMBRO_API ombro_status ombro_inspect(const char *source, char **json, ombro_error *error);
 
 /* The build, the CPU and the CUDA devices, as a JSON object. */

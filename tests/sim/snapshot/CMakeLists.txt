@@ -1,0 +1,1 @@
+ombro_world_test(snapshot test_snapshot.c)

@@ -1,0 +1,49 @@
+/* The parts of a world in a snapshot. docs/snapshots.md has the layout.
+ *
+ * Each is saved from a world whose audit is current. Each is loaded over a world that was made from
+ * the same scene, and refuses whatever could lead a stage out of its arrays. */
+#pragma once
+
+#include "sim/snapshot/archive.h"
+
+/* Faster than anything that the laws or the API can throw. */
+#define ANY_SPEED -1e4, 1e4
+
+/* air.c: the clock, the wind, the rain's plan and the pool. */
+ombro_status save_air(Archive *archive);
+ombro_status load_air(Archive *archive);
+
+/* glass.c: only for a world with panes. */
+ombro_status save_glass(Archive *archive);
+ombro_status load_glass(Archive *archive);
+
+/* ground.c: only for a world with cells, and after the air. */
+ombro_status save_ground(Archive *archive);
+ombro_status load_ground(Archive *archive);
+
+/* ledger.c: the counters. It is loaded last, and then held against the water that is there. */
+ombro_status save_ledger(Archive *archive);
+ombro_status load_ledger(Archive *archive);
+
+/* How many of the counters below EXTRA_PARCELS have no name in the file. */
+uint32_t unsaved_counters(void);
+
+/* scenes.c: the scene before its live edits and after, and what its models hold. */
+#define FIRST_SCENE "first_scene"
+#define LAST_SCENE "scene"
+ombro_status save_scenes(Archive *archive);
+ombro_status load_scene(Archive *archive, const char *name, ombro_scene **scene);
+ombro_status check_models_exist(const Archive *archive, const ombro_scene *scene);
+ombro_status check_models_match(Archive *archive);
+
+/* changes.c. Of the changes from `last` to `wanted`, this makes in both `first` and `last` those
+ * that water does not feel, leaves the live ones, and refuses the rest. */
+ombro_status take_harmless_changes(const Archive *archive, const ombro_scene *wanted,
+                                   ombro_scene *first, ombro_scene *last);
+
+/* Edits the world's live parameters where the two scenes differ. */
+ombro_status make_live_changes(const Archive *archive, const ombro_scene *from,
+                               const ombro_scene *to);
+
+/* snapshot.c */
+ombro_status snapshot_describe(const Input *input, json_t **facts, ombro_error *error);
