@@ -51,6 +51,7 @@
     EACH(PROBE_BORDERS, probe_borders, column_count)                            \
     EACH(JOIN_COLUMNS, join_columns, column_count)                              \
     EACH(CHART_COURSES, chart_course, patch_count)                              \
+    EACH(FOLLOW_FALLS, follow_falls, column_count)                              \
     EACH(PUSH_WATER, push_water, cells_if_due)                                  \
     MARK(MOVE_WATER, move_water, cells_if_due, ground.dripping)                 \
     EACH(SOAK_AND_DRY, soak_and_dry, cells_in_turn)                             \

@@ -218,7 +218,7 @@ static ombro_status make_cells(ombro_world *world, Sheets *sheets, ombro_error *
     TRY(refuse_memory(world, error));
     TRY(upload_patches(world, sheets, error));
     RUN(STAGE_LAY_BEDS, STAGE_SURFACE_PATCHES, STAGE_PROBE_BORDERS, STAGE_JOIN_COLUMNS,
-        STAGE_CHART_COURSES);
+        STAGE_CHART_COURSES, STAGE_FOLLOW_FALLS);
     release_scan(&world->memory, ground->drips);
     ground->drips = allocate_scan(&world->memory, ground->cell_count);
     TRY(ground_place_waters(world, error));

@@ -141,8 +141,25 @@ static void fill_column(const Ground *ground, Filling *filling, uint32_t column)
     }
 }
 
-/* From the nearest beds under the level, and on to those that their water reaches, as under a
- * shelf. */
+/* Starts on the beds under the level that lie open to the sky, or else on the nearest in every
+ * square. Returns whether there were any. */
+static bool seed_pond(const Ground *ground, Filling *filling, bool may_be_roofed)
+{
+    bool has_beds = false;
+    for (size_t i = 0; i < square_total(filling->squares); i++) {
+        const uint32_t *starts = starts_of(ground, filling->squares, i);
+        uint32_t end = starts[1];
+        while (end > starts[0] && ground->beds[end - 1].y_m >= filling->level_m)
+            end--;
+        if (end > starts[0] && (may_be_roofed || end == starts[1])) {
+            fill_column(ground, filling, end - 1);
+            has_beds = true;
+        }
+    }
+    return has_beds;
+}
+
+/* The water goes on to what it reaches, as under a jetty, but not to what is buried in the bank. */
 static ombro_status fill_pond(ombro_world *world, const Ground *host, const Item *item,
                               uint32_t *queue, ombro_error *error)
 {
@@ -152,14 +169,8 @@ static ombro_status fill_pond(ombro_world *world, const Ground *host, const Item
     Filling filling = {has_size ? squares_under(host, center_m, size_m, 0)
                                 : (Squares){{0, host->count_x}, {0, host->count_z}},
                        center_m.y, queue, 0};
-    for (size_t i = 0; i < square_total(filling.squares); i++) {
-        const uint32_t *starts = starts_of(host, filling.squares, i);
-        uint32_t end = starts[1];
-        while (end > starts[0] && host->beds[end - 1].y_m >= center_m.y)
-            end--;
-        if (end > starts[0])
-            fill_column(host, &filling, end - 1);
-    }
+    if (!seed_pond(host, &filling, false))
+        seed_pond(host, &filling, true);
     for (size_t i = 0; i < filling.count; i++) {
         const Borders *borders = &host->borders[queue[i]];
         const float depth_m = center_m.y - host->beds[queue[i]].y_m;

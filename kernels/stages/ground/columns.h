@@ -192,3 +192,53 @@ OMBRO_FN void join_columns(const Sim *sim, uint32_t column, Tally unused)
             other != NO_CELL && all[other].belows[side ^ 1] == column ? other : NO_CELL;
     }
 }
+
+/* ---- Where falling water ends ---- */
+
+enum { MOST_COURSE_LINKS = 1024 };
+
+/* The first column on the way from an outlet; NO_CELL if the water gets stuck, and TO_OUTSIDE if it
+ * leaves or the way is too long to tell. Drips start at `lip_m`. */
+OMBRO_FN uint32_t end_of_course(const Sim *sim, uint32_t outlet, Vec3 lip_m)
+{
+    const Ground *ground = &sim->ground;
+    for (int link = 0; link < MOST_COURSE_LINKS; link++) {
+        if (outlet == TO_AIR) {
+            const Touch touch =
+                touch_between(sim, lip_m, v3(lip_m.x, sim->closed_domain_m.min.y, lip_m.z));
+            outlet = touch.triangle == NO_TRIANGLE ? TO_OUTSIDE
+                                                   : cell_under(sim, touch.point_m, touch.normal);
+        }
+        if (!is_cell(outlet) || is_column(ground, outlet))
+            return outlet;
+        lip_m = ground->patches[outlet - ground->column_count].lip_m;
+        outlet = ground->courses[outlet - ground->column_count].outlet;
+    }
+    return TO_OUTSIDE;
+}
+
+/* Beside a steep face there is no column to compare levels with, so an edge takes the one that its
+ * water would reach. Otherwise a lake would pour over the edges that it covers. */
+OMBRO_FN void follow_falls(const Sim *sim, uint32_t column, Tally unused)
+{
+    (void)unused;
+    const Ground *ground = &sim->ground;
+    Borders *borders = &ground->borders[column];
+    for (uint32_t side = 0; side < SIDE_COUNT; side++) {
+        const uint32_t outlet = borders->outlets[side];
+        if (outlet == NO_CELL || outlet == TO_OUTSIDE)
+            continue;
+        const Vec3 lip_m = raised(v3_add_scaled(bed_point(ground, ground->beds[column]),
+                                                side_direction(side), ground->cell_m),
+                                  borders->sills_m[side] + PROBE_LIFT_M);
+        uint32_t end = end_of_course(sim, outlet, lip_m);
+        if (end == NO_CELL && outlet != TO_AIR) {
+            borders->outlets[side] = TO_AIR;
+            end = end_of_course(sim, TO_AIR, lip_m);
+        }
+        if (end == NO_CELL || end == column)
+            borders->outlets[side] = NO_CELL;
+        else if (borders->belows[side] == NO_CELL && is_cell(end))
+            borders->belows[side] = end;
+    }
+}

@@ -126,6 +126,21 @@ OMBRO_FN Lead lead_downhill(const Sim *sim, const WetPatch *patch, Vec3 start, V
     return follow_surface(sim, patch, corner, way);
 }
 
+/* Detail that is finer than a patch can leave a wall's film with no way on. It then passes that
+ * detail by, to the wall under it or as drips in front of it. */
+OMBRO_FN Lead lead_past_detail(const Sim *sim, const WetPatch *patch, Vec3 start)
+{
+    const Ground *ground = &sim->ground;
+    const Vec3 out =
+        v3_scale(v3_normalize(v3(patch->normal.x, 0, patch->normal.z)), ground->patch_m / 2);
+    Lead lead = {patch_in_cube(ground, raised(patch->point_m, -ground->patch_m), patch->normal),
+                 v3_add(start, out),
+                 {start, start, NO_TRIANGLE}};
+    if (lead.outlet == NO_CELL && meets_nothing(sim, start, lead.lip_m))
+        lead.outlet = TO_AIR;
+    return lead;
+}
+
 /* A ledge spills over whichever side lets it. */
 OMBRO_FN Lead lead_off_ledge(const Sim *sim, const WetPatch *patch, Vec3 start, uint32_t index)
 {
@@ -154,6 +169,8 @@ OMBRO_FN void chart_course(const Sim *sim, uint32_t index, Tally unused)
     if (steepness >= LEAST_STEEPNESS) {
         const Vec3 downhill = v3_scale(pull, 1 / steepness);
         lead = lead_downhill(sim, patch, start, downhill);
+        if (lead.outlet == NO_CELL && dominant_axis(patch->normal) != 1)
+            lead = lead_past_detail(sim, patch, start);
         length_m = stride_along(ground, downhill);
     } else if (patch->normal.y > 0) {
         lead = lead_off_ledge(sim, patch, start, index);

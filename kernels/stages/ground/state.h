@@ -23,7 +23,7 @@ typedef enum Side { PLUS_X, MINUS_X, PLUS_Z, MINUS_Z, SIDE_COUNT } Side;
 typedef struct __attribute__((aligned(16))) Borders {
     uint32_t neighbours[SIDE_COUNT]; /* columns that water flows to and from; or NO_CELL */
     float sills_m[SIDE_COUNT];       /* what water must rise over, from the bed */
-    uint32_t belows[SIDE_COUNT];     /* the column under the sill's far side, neighbour or not */
+    uint32_t belows[SIDE_COUNT];     /* the column that water over the sill comes to, or NO_CELL */
     uint32_t outlets[SIDE_COUNT];    /* where water goes that falls there, or NO_CELL */
 } Borders;
 

@@ -1,3 +1,3 @@
-foreach(name roofs shallow_water spin_up wetting)
+foreach(name budget roofs shallow_water spin_up wetting)
   ombro_world_test(${name} test_${name}.c cells.c)
 endforeach()

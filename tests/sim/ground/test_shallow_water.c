@@ -12,7 +12,7 @@ static double uneven(double x, double z)
 static void a_lake_on_uneven_ground_stays_at_rest(void **state)
 {
     (void)state;
-    /* With a sunken block, a sunken shelf, and a post that stands out. */
+    /* With a sunken block, shelf and ball, a buried ball, and a post and a stone that stand out. */
     ombro_world *world = make_world(
         NO_RAIN
         "domain: {min_m: [-1, -0.5, -1], max_m: [1, 1, 1]}\nsim: {max_particles: 1000}\n"
@@ -21,6 +21,12 @@ static void a_lake_on_uneven_ground_stays_at_rest(void **state)
         " - {shape: box, size_m: [0.3, 0.02, 0.3], position_m: [0.15, 0.06, 0.63], material: "
         "metal}\n"
         " - {shape: cylinder, size_m: [0.2, 1, 0.2], position_m: [0.8, 0, 0], material: metal}\n"
+        " - {shape: sphere, size_m: [0.2, 0.2, 0.2], position_m: [0.9, -0.02, -0.6], material: "
+        "metal}\n"
+        " - {shape: sphere, size_m: [0.2, 0.2, 0.2], position_m: [0.7, -0.02, 0.05], material: "
+        "metal}\n"
+        " - {shape: stone, size_m: [0.4, 0.4, 0.3], position_m: [0.1, -0.2, -0.6], material: "
+        "metal}\n"
         "ponds: [{name: lake, center_m: [0, 0.1, 0]}]",
         write_terrain(uneven, 1.2, 37));
     Cells before = read_cells(world);

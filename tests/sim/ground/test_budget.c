@@ -1,0 +1,176 @@
+/* Every way that water can go, at once: the books balance, and the bits repeat. */
+#include "sim/world/world.h"
+#include "tests/sim/ground/cells.h"
+
+/* Rain on a glazed porch with a sloping roof, a lawn with a pool, a kerb and a drain. */
+#define GARDEN                                                                                     \
+    "rain: {rate_mm_h: 120}\nair: {humidity: 0.3}\nwind: {velocity_m_s: [1, 0, -3], gust_m_s: "    \
+    "0.5}\n"                                                                                       \
+    "sim: {seed: 3, max_particles: 30000, spin_up_s: 70}\nglass: {max_drops: 3000, "               \
+    "max_particles: 2000}\n"                                                                       \
+    "domain: {min_m: [-1, -0.1, -1], max_m: [1, 1.3, 1]}\nobjects:\n"                              \
+    " - {shape: plane, rotation_deg: [0.5, 0, -1], material: asphalt}\n"                           \
+    " - {shape: box, size_m: [0.6, 0.2, 1.2], position_m: [0.8, 0, -0.5], material: grass}\n"      \
+    " - {shape: box, size_m: [0.8, 0.03, 0.6], position_m: [-0.4, 1, -0.4], rotation_deg: [12, "   \
+    "0, 0], material: metal}\n"                                                                    \
+    " - {shape: box, size_m: [0.2, 0.03, 0.04], position_m: [-0.4, 0.46, 0.3], material: wood}\n"  \
+    " - {shape: sphere, size_m: [0.4, 0.4, 0.4], position_m: [0.2, 0.15, 0.5], material: brick}\n" \
+    "panes: [{name: glass, center_m: [-0.4, 0.5, 0.3], size_m: [0.1, 0.1]}]\n"                     \
+    "ponds: [{name: pool, center_m: [0.4, 0.01, -0.5], size_m: [0.6, 0.8]}]\n"                     \
+    "drains: [{name: gully, center_m: [0.4, 0, -0.7], size_m: [0.15, 0.15], capacity_l_s: "        \
+    "0.05}]\n"
+
+/* Of GARDEN after 150 steps. CI has no GPU, so this is what ties the two back ends together. */
+static const uint64_t pinned_hash = 0x96d8481481e487d0u;
+
+static void the_water_balances_on_every_path(void **state)
+{
+    (void)state;
+    ombro_world *world = make_world(GARDEN);
+    for (int step = 0; step < 150; step++) {
+        assert_balanced(world);
+        run_steps(world, 1);
+    }
+    const char *paths[] = {"water_m3.airborne",     "particles.splash",    "particles.drips",
+                           "glass.water_m3",        "glass.events.spill",  "ground.patches_m3",
+                           "ground.puddles_m2",     "ground.hanging_m3",   "ground.dripped_m3",
+                           "drains.gully.water_m3", "ground.ran_out_m3",   "ground.pores_m3",
+                           "ground.sunk_m3",        "water_m3.evaporated", "ripples.live"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        if (!(measure(world, paths[i]) > 0))
+            fail_msg("%s is zero", paths[i]);
+
+    /* The columns that callers read hold the same water. */
+    Cells cells = read_cells(world);
+    double free_m3 = 0, soaked_m3 = 0;
+    for (size_t i = 0; i < cells.count; i++) {
+        assert_true(cells.depth[i] >= 0 && cells.soaked[i] >= 0 && cells.deposited[i] >= 0);
+        free_m3 += (double)cells.depth[i] * cells.area[i];
+        soaked_m3 += (double)cells.soaked[i] * cells.area[i];
+    }
+    assert_near((free_m3 + measure(world, "ground.hanging_m3") + measure(world, "glass.water_m3")) /
+                    measure(world, "water_m3.on_surfaces"),
+                1, 1e-6);
+    assert_near((soaked_m3 + measure(world, "ground.sunk_m3")) /
+                    measure(world, "water_m3.absorbed"),
+                1, 1e-6);
+    free_cells(&cells);
+    assert_int_equal(hash_of(world), pinned_hash);
+    ombro_world_destroy(world);
+}
+
+static void threads_and_block_sizes_change_nothing(void **state)
+{
+    (void)state;
+    ombro_world_options options = test_options();
+    options.threads = 3;
+    ombro_world *world = make_world_with(options, GARDEN);
+    world->backend->block_size = 96;
+    run_steps(world, 150);
+    assert_int_equal(hash_of(world), pinned_hash);
+    ombro_world_destroy(world);
+}
+
+static void a_surveyed_site_gets_the_same_water(void **state)
+{
+    (void)state;
+    double depths[2];
+    for (int i = 0; i < 2; i++) {
+        const double x = i * 512000.0, y = i * 1216.0, z = i * -5120000.0;
+        ombro_world *world =
+            make_world("sim: {max_particles: 1000, spin_up_s: 100}\ndomain: {min_m: [%.1f, %.1f, "
+                       "%.1f], max_m: [%.1f, %.1f, %.1f]}\n"
+                       "objects: [{shape: plane, size_m: [9, 9], position_m: [%.1f, %.1f, %.1f], "
+                       "rotation_deg: [1, 0, 2]}]\n"
+                       "drains: [{name: a, center_m: [%.1f, %.1f, %.1f]}]",
+                       x - 1, y - 0.5, z - 1, x + 1, y + 1, z + 1, x, y, z, x, y, z);
+        run_steps(world, 20);
+        depths[i] = measure(world, "drains.a.water_m3");
+        assert_balanced(world);
+        ombro_world_destroy(world);
+    }
+    assert_true(depths[0] > 0);
+    assert_near(depths[1] / depths[0], 1, 0.1);
+}
+
+static void the_resolution_follows_the_pool_and_is_recorded(void **state)
+{
+    (void)state;
+    const double pools[] = {1000, 2e6}, cells_m[] = {0.2, 0.05};
+    for (int i = 0; i < 2; i++) {
+        ombro_world *world = make_world(
+            "{rain: {rate_mm_h: 0}, sim: {max_particles: %.0f}, objects: [{shape: plane}]}",
+            pools[i]);
+        double cell_m = 0, patch_m = 0;
+        assert_ok(
+            ombro_scene_get_numbers(ombro_world_scene(world), "ground.cell_m", &cell_m, 1, &error));
+        assert_ok(ombro_scene_get_numbers(ombro_world_scene(world), "ground.patch_m", &patch_m, 1,
+                                          &error));
+        assert_true(cell_m == cells_m[i] && patch_m == 2 * cell_m);
+        assert_near(measure(world, "ground.columns"), 100 / (cell_m * cell_m), 1e-6);
+        ombro_world_destroy(world);
+    }
+}
+
+static void assert_refused(const char *yaml, const char *part)
+{
+    const ombro_world_options options = test_options();
+    ombro_scene *scene = NULL;
+    ombro_world *world = NULL;
+    assert_ok(ombro_scene_parse(yaml, &scene, &error));
+    assert_fails(ombro_world_create(scene, &options, &world, &error), OMBRO_BAD_INPUT, part);
+    ombro_scene_destroy(scene);
+}
+
+static void assert_noted(const char *more, const char *part)
+{
+    ombro_world *world =
+        make_world("rain: {rate_mm_h: 0}\nsim: {max_particles: 1000}\nobjects: [{shape: plane}]\n"
+                   "domain: {min_m: [-1, 0, -1], max_m: [1, 2, 1]}\n%s",
+                   more);
+    bool is_noted = false;
+    for (size_t i = 0; ombro_world_note(world, i); i++)
+        is_noted |= strstr(ombro_world_note(world, i), part) != NULL;
+    assert_true(is_noted);
+    size_t count = 0;
+    assert_fails(ombro_world_read(world, "ground.height", NULL, 0, &count, &error), OMBRO_BAD_INPUT,
+                 "depth, wetness");
+    ombro_world_destroy(world);
+}
+
+#define FIELD                                                                               \
+    "rain: {rate_mm_h: 0}\nsim: {max_particles: 1000}\nobjects: [{shape: plane}]\ndomain: " \
+    "{min_m: [-400, 0, -400], max_m: [400, 9, 400]}\n"
+
+static void what_cannot_work_is_named(void **state)
+{
+    (void)state;
+    assert_refused(FIELD "ground: {cell_m: 0.01}",
+                   "ground.cell_m is 0.01 m, which makes 6.4e+09 cells");
+    assert_refused(FIELD "ground: {patch_m: 0.01}", "ground.patch_m is 0.01 m");
+    assert_refused(FIELD "ground: {cell_m: 100}\nponds: [{name: sea, center_m: [0, 5, 0]}]",
+                   "ponds.sea.center_m puts more than");
+    assert_noted("drains: [{name: high, center_m: [0, 1, 0]}]", "drains.high takes no water");
+    assert_noted("ponds: [{name: flat}]", "ponds.flat adds no water");
+
+    /* More than 2^64 picolitres. */
+    ombro_world *world =
+        make_world(FIELD "ponds: [{name: lake, center_m: [0, 5, 0]}]\nair: {humidity: 1}");
+    run_steps(world, 10);
+    assert_near(measure(world, "water_m3.on_surfaces") / (5 * measure(world, "ground.columns") *
+                                                          pow(measure(world, "ground.cell_m"), 2)),
+                1, 1e-4);
+    assert_balanced(world);
+    ombro_world_destroy(world);
+}
+
+int main(int count, char **words)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_water_balances_on_every_path),
+        cmocka_unit_test(threads_and_block_sizes_change_nothing),
+        cmocka_unit_test(a_surveyed_site_gets_the_same_water),
+        cmocka_unit_test(the_resolution_follows_the_pool_and_is_recorded),
+        cmocka_unit_test(what_cannot_work_is_named)};
+    return choose_backend(count, words) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
+}
