@@ -1,16 +1,21 @@
 // What a pixel hides, in two words: the inverse depths of its nearest and its farthest sample. The
 // low four bits of the second say how many eighths of the samples lie at the far one. That keeps
-// edges smooth where rain shows behind them.
+// edges smooth where rain shows behind them. The lowest bit of the first marks deep water.
 
-uvec2 pack_depth_range(float nearest, float farthest, float far_share)
+uvec2 pack_depth_range(float nearest, float farthest, float far_share, bool is_deep_water)
 {
-    return uvec2(floatBitsToUint(nearest),
+    return uvec2((floatBitsToUint(nearest) & ~1u) | uint(is_deep_water),
                  (floatBitsToUint(farthest) & ~15u) | uint(far_share * 8.0 + 0.5));
 }
 
 float nearest_inverse_depth(uvec2 range)
 {
     return uintBitsToFloat(range.x);
+}
+
+bool shows_deep_water(uvec2 range)
+{
+    return (range.x & 1u) != 0u;
 }
 
 float visible_share(uvec2 range, float inverse_depth)

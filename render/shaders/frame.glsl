@@ -42,6 +42,13 @@ vec3 view_from_pixel(vec2 pixel)
     return vec3((pixel - 0.5 * vec2(picture_size())) / frame.focal_px, 1.0);
 }
 
+// A loop's count that no compiler knows. A software rasteriser runs all of an unrolled loop even in
+// a branch that is not taken, but only one round of a rolled one.
+int rolled(int count)
+{
+    return count * min(frame.samples, 1);
+}
+
 float largest(vec3 value)
 {
     return max(value.r, max(value.g, value.b));

@@ -113,6 +113,22 @@ GroundWater column_water(vec3 point_m, float film_m, out float pool_m)
     return water;
 }
 
+// How far a point lies under deep water that the line of sight runs through just before it. That
+// finds the foot of a stone in a pond, whose own columns are inside the stone, and dry.
+float depth_under_sight_m(vec3 point_m)
+{
+    vec3 to_eye_m = frame.eye_m - point_m;
+    vec2 place = (point_m.xz - frame.squares_min_m) / frame.cell_m;
+    ivec2 square = clamp(ivec2(floor(place + sign(to_eye_m.xz) * 1.25)), ivec2(0),
+                         ivec2(frame.squares_x, frame.squares_z) - 1);
+    float sight_m = point_m.y + to_eye_m.y * frame.cell_m / max(length(to_eye_m.xz), 1e-9);
+    Column column = column_below(square, vec2(0.0), sight_m);
+    float level_m = column.y_m + uintBitsToFloat(texelFetch(cells, max(column.cell, 0)).x);
+    bool is_under = column.cell >= 0 && (column.walls & COLUMN_IS_OPEN) == 0u &&
+                    level_m > max(2.0 * sight_m - point_m.y, column.y_m + DEEP_WATER_M);
+    return is_under ? level_m - point_m.y : 0.0;
+}
+
 // The cell of the side that looks along the axis, or -1.
 int patch_in_cube(ivec3 cube, uint axis)
 {
@@ -134,7 +150,7 @@ GroundWater patch_water(vec3 point_m, vec3 normal)
     vec3 place = (point_m - frame.patches_min_m) / frame.patch_m;
     vec3 first = floor(place - 0.5) + 0.5;
     GroundWater sum = GroundWater(0.0, 0.0, 0.0, 0.0, vec2(0.0));
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < rolled(4); i++) {
         vec3 step =
             (first + float(i & 1) * along.yzx + float(i >> 1) * along.zxy - place) * (1.0 - along);
         vec3 shares = 1.0 - abs(step);
@@ -142,7 +158,7 @@ GroundWater patch_water(vec3 point_m, vec3 normal)
         // A surface may lie on the face between two cubes.
         vec3 other = middle + along * (fract(dot(middle, along)) < 0.5 ? -0.5 : 0.5);
         int cell = -1;
-        for (int attempt = 0; attempt < 2 && cell < 0; attempt++)
+        for (int attempt = 0; attempt < rolled(2) && cell < 0; attempt++)
             cell = patch_in_cube(ivec3(floor(attempt == 0 ? middle : other)), axis);
         add_cell(sum, texelFetch(cells, max(cell, 0) + int(cell >= 0 && dot(along, normal) < 0.0)),
                  cell < 0 ? 0.0 : shares.x * shares.y * shares.z + 1e-6, 1e30);
@@ -158,6 +174,8 @@ GroundWater ground_water(vec3 point_m, vec3 normal, float film_m, out float pool
     // A wall stands in the water that is before it.
     vec2 aside_m = looks_up ? vec2(0.0) : normal.xz * frame.cell_m;
     GroundWater water = column_water(point_m + vec3(aside_m.x, 0.0, aside_m.y), film_m, pool_m);
+    float sighted_m = depth_under_sight_m(point_m);
+    pool_m = sighted_m > max(pool_m, 0.0) + 0.1 * DEEP_WATER_M ? sighted_m : pool_m;
     if (!looks_up || water.found == 0.0) {
         water = patch_water(point_m, normal);
         water.depth_m = min(water.depth_m, film_m);

@@ -34,6 +34,13 @@ Mirror mirror_at(ivec2 pixel, uvec4 words)
                   height_m);
 }
 
+// What lies beyond the picture's edge is taken to be like what lies before it.
+vec2 folded_into_picture(vec2 place)
+{
+    vec2 size = vec2(picture_size());
+    return clamp(size - abs(size - abs(place)), vec2(0.5), size - 0.5);
+}
+
 // Where it would dip into the water, it is mirrored again.
 vec3 mirrored_ray(Mirror mirror, vec3 normal)
 {

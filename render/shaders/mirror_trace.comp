@@ -14,11 +14,13 @@ layout(binding = SOURCE_UNIT) uniform sampler2D bare;
 layout(binding = DEPTH_UNIT) uniform usampler2D depth_ranges;
 layout(binding = TARGET_IMAGE, rgba16f) writeonly uniform image2D mirrored;
 
-// Things are taken to be this share of their depth thick.
-const float THICKNESS = 0.2;
+// Things are taken to be at most this share of their depth thick, and of the depth that the ray has
+// come.
+const float THICKNESS = 0.04, THICKNESS_BY_WAY = 0.3;
 
-// The picture hands over to the sky within this share of its size from its edges.
-const float BORDER_SHARE = 0.12;
+// What reaches the picture's edge is taken to go on beyond it as its mirror image, which gives way
+// to the sky within this share of the picture's height.
+const float BORDER_SHARE = 0.15;
 
 const float FIRST_STEP_PX = 1.5, LEAST_LEVER = 0.02;
 
@@ -27,64 +29,86 @@ struct Track {
     vec3 start, way;
 };
 
-// Up to the picture's edge, or the ray's vanishing point.
+vec3 place_of(vec3 point_m)
+{
+    return vec3(pixel_from_view(point_m), 1.0 / point_m.z);
+}
+
+// To its vanishing point, close to the eye's plane, or the end of the border round the picture.
 Track track_of(vec3 point_m, vec3 ray)
 {
-    float length_m = min(1e4 * point_m.z, 0.9 * point_m.z / max(-ray.z, 1e-9));
-    vec3 end_m = point_m + ray * length_m;
-    vec3 start = vec3(pixel_from_view(point_m), 1.0 / point_m.z);
-    vec3 way = vec3(pixel_from_view(end_m), 1.0 / end_m.z) - start;
-    vec2 room = abs(step(0.0, way.xy) * vec2(picture_size()) - start.xy) - 0.01;
-    room /= max(abs(way.xy), 1e-9);
+    vec3 start = place_of(point_m);
+    vec3 way =
+        place_of(point_m + ray * min(1e4 * point_m.z, 0.9 * point_m.z / max(-ray.z, 1e-9))) - start;
+    vec2 room = mix(start.xy, vec2(picture_size()) - start.xy, step(0.0, way.xy));
+    room = (room + BORDER_SHARE * float(frame.height)) / max(abs(way.xy), 1e-9);
     return Track(start, way * clamp(min(room.x, room.y), 0.0, 1.0));
 }
 
-float inverse_depth_at(vec2 place)
+// A ray passes deep water, of which it could only meet the unevenness.
+float inverse_depth_along(Track track, float share)
 {
-    return nearest_inverse_depth(texelFetch(depth_ranges, ivec2(place), 0).xy);
+    ivec2 pixel = ivec2(folded_into_picture(track.start.xy + track.way.xy * share));
+    uvec2 range = texelFetch(depth_ranges, pixel, 0).xy;
+    return shows_deep_water(range) ? 0.0 : nearest_inverse_depth(range);
 }
 
-// The shares of the track between which it goes behind something; equal if it does not.
+// The shares of the track between which it meets something. If it ends hidden without that, they
+// are those where it went behind what it came closest to. They are equal if it ends in the open.
 vec2 march(Track track)
 {
-    float first = min(FIRST_STEP_PX / max(length(track.way.xy), 1e-6), 1.0), before = first;
-    int steps = clamp(frame.height / 16, 20, 72);
+    float first = min(FIRST_STEP_PX / max(length(track.way.xy), 1e-6), 1.0);
+    float before = first, closest = 0.0;
+    vec2 hidden = vec2(0.0);
+    int steps = clamp(frame.height / 12, 20, 128);
     for (int i = 1; i <= steps; i++) {
-        float even = float(i) / float(steps), share = mix(first, 1.0, even * (0.3 + 0.7 * even));
+        float even = float(i) / float(steps);
+        float share = mix(first, 1.0, even * (0.3 + 0.7 * even));
         vec2 ends = track.start.z + track.way.z * vec2(before, share);
-        float scene = inverse_depth_at(track.start.xy + track.way.xy * share);
-        if (ends.y < scene && max(ends.x, ends.y) * (1.0 + THICKNESS) > scene)
+        float scene = inverse_depth_along(track, share);
+        float closeness = ends.y < scene ? max(ends.x, ends.y) / scene : 0.0;
+        if (closeness *
+                (1.0 + min(THICKNESS, THICKNESS_BY_WAY * abs(1.0 - ends.y / track.start.z))) >
+            1.0)
             return vec2(before, share);
+        hidden = closeness > closest ? vec2(before, share) : closeness > 0.0 ? hidden : vec2(0.0);
+        closest = closeness > 0.0 ? max(closest, closeness) : 0.0;
         before = share;
     }
-    return vec2(1.0);
+    return hidden;
+}
+
+// By bisection.
+float meeting_share(Track track, vec2 span)
+{
+    float met = inverse_depth_along(track, span.y);
+    for (int i = 0; i < rolled(6); i++) {
+        float middle = 0.5 * (span.x + span.y), scene = inverse_depth_along(track, middle);
+        bool is_in =
+            track.start.z + track.way.z * middle < scene && scene < met * (1.0 + 4.0 * THICKNESS);
+        span = is_in ? vec2(span.x, middle) : vec2(middle, span.y);
+    }
+    return span.y;
 }
 
 vec4 traced(Mirror mirror)
 {
     vec3 ray = mirrored_ray(mirror, tracing_normal(mirror.coat));
-    vec3 point_m = view_from_world(mirror.position_m + vec3(0.0, max(-mirror.height_m, 0.0), 0.0));
+    vec3 point_m = view_from_world(mirror.position_m), heading = view_from_world(ray);
     vec4 sky = vec4(sky_luminance(ray.y, 0.01), 1.0);
-    Track track = track_of(point_m, view_from_world(ray));
+    float rise_m = max(-mirror.height_m, 0.0);
+    Track track =
+        track_of(point_m + heading * min(rise_m / max(ray.y, 0.02), 0.1 * point_m.z), heading);
     vec2 span = march(track);
     if (span.x == span.y)
         return sky;
-    for (int i = 0; i < 6; i++) {
-        float middle = 0.5 * (span.x + span.y);
-        vec3 place = track.start + track.way * middle;
-        float scene = inverse_depth_at(place.xy);
-        bool is_in = place.z < scene && place.z * (1.0 + 2.0 * THICKNESS) > scene;
-        span = is_in ? vec2(span.x, middle) : vec2(middle, span.y);
-    }
-    vec3 place = track.start + track.way * span.y;
-    vec2 share = place.xy / vec2(picture_size());
-    // An edge that the ray only runs along does not fade it.
-    vec2 moved = abs(track.way.xy * span.y) / vec2(picture_size());
-    vec2 room = mix(share, 1.0 - share, step(0.0, track.way.xy));
-    vec2 fades = smoothstep(vec2(0.0), clamp(moved, 1e-6, BORDER_SHARE), room);
+    vec3 place = track.start + track.way * meeting_share(track, span);
+    vec2 folded = folded_into_picture(place.xy), size = vec2(picture_size());
     float behind_m = distance(view_from_pixel(place.xy) / place.z, point_m);
-    float lever = max(behind_m / (behind_m + length(point_m)), LEAST_LEVER);
-    vec4 seen = mix(sky, vec4(textureLod(bare, share, 0.0).rgb, lever), fades.x * fades.y);
+    float lever = clamp(behind_m / (behind_m + length(point_m)), LEAST_LEVER, 0.999);
+    vec2 fades = smoothstep(0.0, 2.0 * BORDER_SHARE * size.y, abs(folded - place.xy));
+    vec4 seen =
+        mix(vec4(textureLod(bare, folded / size, 0.0).rgb, lever), sky, max(fades.x, fades.y));
     return vec4(seen.rgb * seen.a, seen.a);
 }
 

@@ -63,15 +63,16 @@ void add_glint(inout Glints sum, Mirror mirror, vec3 strength, vec3 to_light, fl
     sum.illuminance += strength * max(to_light.y, 0.0);
 }
 
-// A smooth mirror shows no light that lies beyond what its ray meets, `clear_m` away: that light is
+// A smooth mirror shows no light that lies beyond what its ray meets: that light is
 // hidden, or in a lantern whose image is there already.
-Glints glints(Mirror mirror, vec2 place, float clear_m)
+Glints glints(Mirror mirror, vec2 place, float lever)
 {
+    float clear_m = length(mirror.position_m) * lever / max(1.0 - lever, 1e-9);
     float hidden = smoothstep(0.02, 0.08, mirror.alpha);
     Glints sum = Glints(vec3(0.0), PI * sky_diffuse(1.0));
     for (uint i = 0u; i < frame.sun_count; i++)
         add_glint(sum, mirror, lights[i].strength, -lights[i].direction,
-                  clear_m < 1e9 ? hidden : 1.0);
+                  mix(hidden, 1.0, smoothstep(0.85, 1.0, lever)));
     LightList list = lights_near(place, mirror.coat.depth_m);
     for (uint item = 0u; item < list.count; item++) {
         Light light = lights[light_index(list, item)];
@@ -91,12 +92,9 @@ vec3 coated(Mirror mirror, ivec2 pixel, vec3 under)
     vec3 image = mix(sky_luminance(mirrored_ray(mirror, coat.normal).y, 0.01 + 2.0 * mirror.alpha),
                      sky_diffuse(coat.normal.y), mirror.alpha);
     vec4 sharp = texelFetch(mirrored, pixel, 0);
-    float clear_m = 1e9;
-    if (sharp.a > 0.0) {
+    if (sharp.a > 0.0)
         image = mix(image, blurred_image(mirror, place, sharp), mirroring_share(coat));
-        clear_m = sharp.a < 1.0 ? length(mirror.position_m) * sharp.a / (1.0 - sharp.a) : clear_m;
-    }
-    Glints lit = glints(mirror, place, clear_m);
+    Glints lit = glints(mirror, place, sharp.a > 0.0 ? sharp.a : 1.0);
     float depth_m = texelFetch(standing_water, pixel, 0).y;
     if (depth_m > 0.0 && coat.submerged > 0.0) {
         Bottom bottom = bottom_under(mirror, place, max(depth_m + mirror.height_m, 0.0));

@@ -20,7 +20,7 @@ vec2 spotted(vec2 shares, vec2 place, float footprint)
 {
     vec2 shown = min((1.0 - pow(1.0 - shares, vec2(1.0 / SPOT_LAYERS))) / SPOT_AREA, 1.0);
     vec2 dry = vec2(1.0);
-    for (int layer = 0; layer < SPOT_LAYERS; layer++) {
+    for (int layer = 0; layer < rolled(SPOT_LAYERS); layer++) {
         vec2 square = floor(place);
         vec4 random = lattice_randoms(square, uint(layer));
         float radius = mix(SPOT_RADII.x, SPOT_RADII.y, random.z);

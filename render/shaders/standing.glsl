@@ -2,7 +2,7 @@
 #include "frame.glsl"
 
 // The depths of its surface along the optical axis, of the water (negative if it is open), and of
-// its bed along the optical axis.
+// its bed along the optical axis; then 1 if nothing in the pixel stands before it.
 layout(binding = STANDING_UNIT) uniform sampler2D standing_water;
 
 struct Standing {

@@ -24,6 +24,9 @@
 /* Beside the bits of a set's units: its floods are in metres. */
 #define FLOODS_IN_METRES (1u << MAP_COUNT)
 
+/* Water that is deeper is a pond, and not a puddle. */
+#define DEEP_WATER_M 0.02f
+
 /* Surfaces beyond the domain take their wetness from so many cells for each way they may look. */
 #define FACINGS 6
 #define FACING_UP 2 /* of +x, -x, +y and so on */

@@ -80,7 +80,7 @@ Wetness wetness_of(uint number, vec2 place, out vec4 standing)
                                  abs(hit.per_column_m) + abs(hit.per_row_m));
     float nearer = surface_share(hit.position_m, water.depth_m);
     standing = water.depth_m > look.film_m * 1.001 && nearer < 1.0
-                   ? vec4(surface_depth_m * nearer, water.depth_m, surface_depth_m, 0.0)
+                   ? vec4(surface_depth_m * nearer, water.depth_m, surface_depth_m, 1.0)
                    : vec4(0.0);
     return Wetness(surface_depth_m, water.depth_m, shares.x, shares.y,
                    flow_in_picture(hit, water.velocity_m_s));
@@ -136,7 +136,7 @@ void main()
         vec2 rises = vec2(world_from_view(view_from_pixel(place)).y,
                           world_from_view(view_from_pixel(vec2(pixel) + 0.5)).y);
         standing.x *= rises.x * rises.y > 0.0 ? clamp(rises.x / rises.y, 0.5, 2.0) : 1.0;
-        shown = shown.y == 0.0 ? standing : shown;
+        shown = shown.y == 0.0 ? standing * vec4(1.0, 1.0, 1.0, layer == 0) : shown;
     }
     imageStore(wetness_layers, ivec3(pixel, 0), records[0]);
     if (SAMPLE_COUNT > 1)

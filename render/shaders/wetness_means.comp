@@ -10,7 +10,8 @@ layout(std430, binding = MEANS_BINDING) writeonly restrict buffer Means
     vec2 mean_shares[];
 };
 
-// Cells count by their own wetness, which leaves out hidden faces, unless few are wet at all.
+// Those that look up are the topmost. Others count by their own wetness, which leaves out hidden
+// faces, unless few are wet at all. A pond says nothing of the rain.
 const float FEW = 0.2;
 
 // A domain without ground, such as one round a window, tells nothing of the street. Level ground is
@@ -24,14 +25,16 @@ void main()
     float weights = 0.0, count = 0.0;
     for (int i = 0; i < WITNESSES; i++) {
         int cell = texelFetch(witnesses, facing * WITNESSES + i).x;
-        vec2 shares = cell < 0 ? vec2(0.0) : unpackUnorm2x16(texelFetch(cells, cell).y);
-        float weight = min(20.0 * shares.y, 1.0);
+        uvec4 water = texelFetch(cells, max(cell, 0));
+        bool counts = cell >= 0 && uintBitsToFloat(water.x) < DEEP_WATER_M;
+        vec2 shares = unpackUnorm2x16(water.y);
+        float weight = !counts ? 0.0 : facing == FACING_UP ? 1.0 : min(20.0 * shares.y, 1.0);
         sum += weight * shares;
         weights += weight;
-        count += float(cell >= 0);
+        count += float(counts);
     }
     float caught_m = frame.rained_m * (facing / 2 != 1 ? WALL_SHARE : float(facing == FACING_UP));
-    mean_shares[facing] =
-        mix(min(vec2(1.0, 2.5) * caught_m / WETTING_M, 1.0),
-            sum / max(weights, max(FEW * count, 1e-9)), smoothstep(0.15, 0.4, frame.ground_share));
+    mean_shares[facing] = mix(min(vec2(1.0, 2.5) * caught_m / WETTING_M, 1.0),
+                              sum / max(weights, max(FEW * count, 1e-9)),
+                              smoothstep(0.15, 0.4, frame.ground_share) * min(count, 1.0));
 }

@@ -11,11 +11,12 @@ const float OUTER_REFLECTANCE = 0.066, INNER_REFLECTANCE = 0.475;
 // A material this porous holds water all through its surface, and darkens fully without a film.
 const float DARKENING_POROSITY = 0.05;
 
-// A film follows the grain under it, and has this share of its roughness and its bumps.
-const float FILM_ROUGHNESS = 0.42, FILM_BUMPS = 0.75;
+// A film follows the grain under it, and has this share of its roughness and its bumps. One
+// that is about to hide the grain has the third share of that roughness.
+const float FILM_ROUGHNESS = 0.42, FILM_BUMPS = 0.85, DEEP_FILM_SHARE = 0.6;
 
 // Water hides the grain once it is this much deeper than what clings, and more while it runs.
-const float HIDING_FILMS = 1.5, HIDING_DEPTH_M = 2e-4, RUNNING_DEPTH_M = 1.2e-3;
+const float HIDING_FILMS = 1.5, HIDING_DEPTH_M = 6e-4, RUNNING_DEPTH_M = 8e-4;
 
 // Between these speeds a level surface gives way to a sheet that follows the slope.
 const vec2 RUNNING_M_S = vec2(0.002, 0.02), TILTING_M_S = vec2(0.03, 0.15);
@@ -34,8 +35,9 @@ struct Relief {
     float blur;    // 0 where a pixel resolves the map, 1 where it holds all its heights
 };
 
-// The share of a pixel in which water hides the grain and the relief.
-float submerged_share(Hit hit, Wetness wetness, SurfaceLook look, Relief relief)
+// The share of a pixel in which water hides the grain and the relief; how far it has got towards
+// that; and the share in which it is also wide and deep enough to be a mirror, as in no crack.
+vec3 drowning(Hit hit, Wetness wetness, SurfaceLook look, Relief relief)
 {
     vec2 place_m = hit.position_m.xz + frame.eye_m.xz;
     vec3 spans_m = abs(hit.per_column_m) + abs(hit.per_row_m);
@@ -44,12 +46,14 @@ float submerged_share(Hit hit, Wetness wetness, SurfaceLook look, Relief relief)
                    0.25 * smooth_noise(place_m.yx / 0.05) * resolved_share(span_m / 0.05);
     float running = smoothstep(RUNNING_M_S.x, RUNNING_M_S.y, length(wetness.flow_m_s));
     float grain_m = HIDING_FILMS * look.film_m + HIDING_DEPTH_M + running * RUNNING_DEPTH_M;
-    float needed_m = relief.flood_m + grain_m * (1.0 + ragged) * min(0.05 + 2.0 * relief.rank, 1.0);
-    float blur_m = needed_m * mix(0.15, 0.4, relief.blur);
+    float needed_m = relief.flood_m + grain_m * (1.0 + ragged) * min(0.1 + 4.0 * relief.rank, 1.0);
+    float blur_m = needed_m * mix(0.25, 0.45, relief.blur);
     // At a shore the depth changes across a pixel as the ground's height does.
     blur_m = min(blur_m + 0.5 * spans_m.y, needed_m);
     bool holds_water = hit.plane_normal.y >= 0.5 || wetness.depth_m > look.film_m * 1.001;
-    return holds_water ? smoothstep(needed_m - blur_m, needed_m + blur_m, wetness.depth_m) : 0.0;
+    vec3 from_m = vec3(needed_m - blur_m, 0.15 * needed_m, 0.5 * grain_m);
+    vec3 to_m = vec3(needed_m + blur_m, needed_m, 1.3 * grain_m);
+    return holds_water ? smoothstep(from_m, to_m, vec3(wetness.depth_m)) : vec3(0.0);
 }
 
 // Changes the surface to what lies under the water, and returns the water's own.
@@ -64,7 +68,8 @@ Coat wet(inout Surface surface, Hit hit, Wetness wetness, SurfaceLook look, Reli
         return coat;
     }
     Coat coat;
-    coat.submerged = submerged_share(hit, wetness, look, relief);
+    vec3 drowned = drowning(hit, wetness, look, relief);
+    coat.submerged = drowned.x;
     coat.cover = max(wetness.cover, coat.submerged);
     float nearer = surface_share(hit.position_m, wetness.depth_m);
     bool is_level = wetness.depth_m > look.film_m * 1.001 && nearer < 1.0;
@@ -77,8 +82,9 @@ Coat wet(inout Surface surface, Hit hit, Wetness wetness, SurfaceLook look, Reli
                                                  (FILM_BUMPS * (1.0 - coat.submerged)),
                           up);
     coat.depth_m = dot(hit.position_m, frame.forward) * (is_level ? nearer : 1.0);
-    coat.roughness =
-        mix(max(FILM_ROUGHNESS * surface.roughness, MIN_ROUGHNESS), MIN_ROUGHNESS, coat.submerged);
+    float roughness = FILM_ROUGHNESS * mix(1.0, DEEP_FILM_SHARE, drowned.y) * surface.roughness;
+    coat.roughness = mix(max(roughness, MIN_ROUGHNESS), MIN_ROUGHNESS,
+                         coat.submerged * mix(0.2, 1.0, drowned.z));
 
     // The coat takes its own reflection off what leaves, by its angle.
     float darkened =
