@@ -2,14 +2,27 @@
 #pragma once
 
 #include "render/layout.h"
+#include "render/shaders/ripple_tables.h"
 #include "render/storage.h"
-#include "sim/world/picture_source.h"
+#include "sim/ripples/picture.h"
 
 #include <jansson.h>
 #include <ombro/render.h>
 
 typedef struct RipplePicture {
     size_t shared_bytes; /* of the buffer SHARED_RIPPLES; zero for none */
+    RippleRequest request;
+    bool has_records; /* otherwise this picture has no rings and no crowns */
+    struct RippleFrame frame;
+    GLuint frame_buffer;
+
+    GLuint ring_table, ring_facts, near_rings; /* made for the first ring */
+    Table exposures;                           /* made for the first wind */
+    GLuint water_map;
+
+    /* These follow the picture's size. */
+    GLuint ring_lines, far_rings;
+    GLuint field, notes; /* see ripples.glsl */
 } RipplePicture;
 
 /* Only where the ground has water. It comes before the shared buffers are made. */
@@ -32,3 +45,21 @@ void bind_ripples(const ombro_renderer *renderer);
 
 /* Adds the last picture's counts to an object, as integers. */
 ombro_status ripples_report(ombro_renderer *renderer, json_t *counts, ombro_error *error);
+
+/* Rows and columns of tiles in the field. */
+static inline uint32_t ring_line_count(const struct RippleFrame *frame)
+{
+    return (uint32_t)((frame->width + TILE_SIZE - 1) / TILE_SIZE +
+                      (frame->height + TILE_SIZE - 1) / TILE_SIZE);
+}
+
+/* A header of four words, and one for each texel; a multiple of 16. */
+static inline size_t far_ring_bytes(const struct RippleFrame *frame)
+{
+    return 16 * (2 + (size_t)frame->width * (size_t)frame->height / 4);
+}
+
+/* ripple_wind.c: the waves of the wind, and the normal map under them, at a picture's time. */
+ombro_status ripples_load_map(ombro_renderer *renderer, ombro_error *error);
+ombro_status ripples_aim_wind(ombro_renderer *renderer, const float wind_m_s[3], double time_s,
+                              ombro_error *error);

@@ -3,8 +3,6 @@
 #include "sim/base/rows.h"
 #include "sim/world/world.h"
 
-#include <ombro/ripples.h>
-
 enum { MAX_CORNERS = 1000 };
 
 static const double longest_s = 60;

@@ -29,6 +29,7 @@ OMBRO_API RippleFacts ombro_private_ripple_facts(const ombro_world *world);
 OMBRO_API ombro_status ombro_private_pack_ripples(ombro_world *world, const RippleRequest *request,
                                                   void *buffer, bool on_device, ombro_error *error);
 
-/* For each column, in host memory: from 0 where no wind can reach to 1 in the open. */
+/* For each column, which are the first cells, in host memory: from 0 where no wind can reach to 1
+ * in the open. */
 OMBRO_API ombro_status ombro_private_wind_exposures(ombro_world *world, float *exposures,
                                                     ombro_error *error);

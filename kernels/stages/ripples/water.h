@@ -7,7 +7,8 @@
 /* Without what clings to the bed. */
 OMBRO_FN float free_depth(const Ground *ground, uint32_t column)
 {
-    return max_f(standing_depth(ground, column) - film_of(ground, column)->clinging_m, 0);
+    const Film *film = film_of(ground, column);
+    return max_f(standing_depth(ground, column) - (film->is_open_water ? 0 : film->clinging_m), 0);
 }
 
 OMBRO_FN bool can_ripple(const Ground *ground, uint32_t column)

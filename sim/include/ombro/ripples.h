@@ -1,1 +1,0 @@
-#include <ombro/ombro.h>
