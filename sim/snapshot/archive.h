@@ -49,8 +49,8 @@ typedef struct SavedTable {
 
 typedef struct Archive {
     ombro_world *world;
-    Output *output;     /* while saving */
-    const Input *input; /* while loading */
+    Output *output; /* while saving */
+    Input *input;   /* while loading */
     ombro_error *error;
 } Archive;
 

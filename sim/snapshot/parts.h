@@ -46,4 +46,4 @@ ombro_status make_live_changes(const Archive *archive, const ombro_scene *from,
                                const ombro_scene *to);
 
 /* snapshot.c */
-ombro_status snapshot_describe(const Input *input, json_t **facts, ombro_error *error);
+ombro_status snapshot_describe(Input *input, json_t **facts, ombro_error *error);

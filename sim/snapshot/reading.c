@@ -13,6 +13,7 @@ void complain_of_damage(const Archive *archive, const char *format, ...)
     va_start(arguments, format);
     text_print_list(cause, sizeof cause, format, arguments);
     va_end(arguments);
+    archive->input->has_failed = true;
     error_write(archive->error,
                 "%s: is a damaged or edited snapshot: %s. Copy it again, or use an earlier one",
                 archive->input->path, cause);

@@ -123,7 +123,7 @@ static json_t *list_models(const ombro_scene *scene)
     return paths;
 }
 
-ombro_status snapshot_describe(const Input *input, json_t **facts, ombro_error *error)
+ombro_status snapshot_describe(Input *input, json_t **facts, ombro_error *error)
 {
     static const struct {
         const char *name, *part, *member; /* in the report */

@@ -88,13 +88,17 @@ ombro_status input_open(Input *input, const char *path, ombro_error *error)
     *input = (Input){.path = path, .hush = hdf5_hush()};
     input->file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
     const ombro_status status = identify(input, error);
+    input->has_failed = status != OMBRO_OK;
     if (status != OMBRO_OK)
         input_close(input);
     return status;
 }
 
+/* HDF5 leaks a header whose checksum fails, and prints about that at exit unless it stays hushed.
+ */
 void input_close(Input *input)
 {
     H5Fclose(input->file);
-    hdf5_unhush(input->hush);
+    if (!input->has_failed)
+        hdf5_unhush(input->hush);
 }

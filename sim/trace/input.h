@@ -18,6 +18,7 @@ typedef struct Input {
     Content content;
     int64_t version; /* at most ours */
     Hush hush;
+    bool has_failed; /* to read something that should be there */
 } Input;
 
 /* By its first bytes, or else by its name. */

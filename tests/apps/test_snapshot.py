@@ -1,9 +1,11 @@
 """Snapshots from the command line: resuming, moving, interrupting, and bad files."""
 
 import json
+import os
 import resource
 import shutil
 import signal
+import subprocess
 import time
 
 import h5py
@@ -180,6 +182,27 @@ def test_every_column_has_units_and_a_checksum_that_is_read(ombro, tmp_path):
         file[ROOT]["cells/depth_at_tick"][3] += 1e-3
     refusal = ombro("run", "s.h5", *CPU, status=2).stderr
     assert "cells/depth_at_tick does not match its checksum" in refusal
+
+
+@pytest.mark.usefixtures("saved")
+def test_a_flipped_bit_is_refused_or_harmless(ombro, tmp_path):
+    whole = (tmp_path / "s.h5").read_bytes()
+    words = ["--duration", 0.01, "--json", *CPU]
+    expected = ombro.json("run", "s.h5", *words)["state_hash"]
+    # HDF5 itself leaks a header whose checksum fails.
+    env = {**os.environ, "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"}
+    count = 500 if os.environ.get("OMBRO_SLOW_TESTS") else 8
+    for place in np.random.default_rng(1).integers(len(whole), size=count):
+        flipped = bytearray(whole)
+        flipped[place] ^= 1 << place % 8
+        (tmp_path / "flipped.h5").write_bytes(flipped)
+        command = ombro.command("run", tmp_path / "flipped.h5", *words)
+        result = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
+        if result.returncode == 0:
+            assert json.loads(result.stdout)["state_hash"] == expected
+        else:
+            (line,) = result.stderr.splitlines()
+            assert (result.returncode, "damaged" in line) == (2, True), place
 
 
 def put(value):
