@@ -106,7 +106,7 @@ static ombro_status read_span(Archive *archive, const SavedTable *table, const S
         const double number = number_at(numbers, column->storage, i);
         if (!(number >= column->least && number <= column->most))
             return DAMAGED(archive, "%s is %g in row %zu, which is out of range", reading->name,
-                           number, span.first + i / width);
+                           number, span.first + i * bytes / column->bytes);
     }
     reading->checksum += checksum_of(numbers, bytes, span.first * width, span.count * width);
     copy_strided((char *)span.rows + column->offset, table->row_bytes, numbers, column->bytes,

@@ -67,7 +67,7 @@ ombro_status save_rows(Archive *archive, const SavedTable *table, size_t count, 
     TRY(output_reserve(archive->output, bytes, archive->error));
     char *rows = calloc(span_rows, table->row_bytes),
          *numbers = malloc(span_rows * table->row_bytes);
-    Writing *writings = calloc(table->column_count, sizeof *writings);
+    Writing *writings = calloc(table->column_count + 1, sizeof *writings);
     ombro_status status = rows && numbers && writings ? OMBRO_OK : FAIL_MEMORY(archive->error);
     for (size_t i = 0; status == OMBRO_OK && i < table->column_count; i++) {
         const SavedColumn *column = &table->columns[i];

@@ -162,7 +162,8 @@ static double frame_bytes(const ombro_fields *fields)
 static ombro_status write_shared(ombro_fields *fields, ombro_world *world, ombro_error *error)
 {
     const size_t cells = fields->cell_count;
-    const double bytes_per_cell = 4 * (is_far(world) ? 24 : 12) + 5 * sizeof(int32_t) + 9;
+    /* Four points, five indexes, and the columns that never change. */
+    const double bytes_per_cell = 4 * (is_far(world) ? 24 : 12) + 5 * 4 + 9;
     GroundRow *rows = calloc(cells, sizeof *rows);
     Quad *quads = NULL;
     char *yaml = NULL;

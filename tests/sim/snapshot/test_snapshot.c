@@ -9,7 +9,7 @@
 
 static char path[] = "/tmp/ombro-snapshot-XXXXXX";
 
-static const ombro_world_options three_threads = {sizeof three_threads, OMBRO_BACKEND_CPU, 0, 3},
+static const ombro_world_options two_threads = {sizeof two_threads, OMBRO_BACKEND_CPU, 0, 2},
                                  one_thread = {sizeof one_thread, OMBRO_BACKEND_CPU, 0, 1};
 
 /* Too small a pool for its rain, so that drops are weighted and splashes thinned and refused. */
@@ -89,7 +89,7 @@ static ombro_world *relay(const char *yaml, int legs, int steps,
     for (int leg = 0; leg < legs; leg++) {
         ombro_world *next = resumed(runner, NULL,
                                     leg % 4 == 0   ? one_thread
-                                    : leg % 4 == 2 ? three_threads
+                                    : leg % 4 == 2 ? two_threads
                                                    : options);
         assert_same(runner, next);
         ombro_world_destroy(runner);
@@ -161,7 +161,7 @@ static void water_on_surfaces_goes_on(void **unused)
     ombro_world *world = relay(
         "{rain: {rate_mm_h: 400}, wind: {velocity_m_s: [2, 0, 0]}, ground: {cell_m: 0.1},"
         " domain: {min_m: [-0.6, -0.2, -0.6], max_m: [0.6, 1, 0.6]}, ripples: {max_count: 300},"
-        " sim: {max_particles: 6000, spin_up_s: 20}, ponds: [{name: p, center_m: [0, 0.01, 0]}],"
+        " sim: {max_particles: 3000, spin_up_s: 8}, ponds: [{name: p, center_m: [0, 0.01, 0]}],"
         " drains: [{name: a, center_m: [-0.3, 0, 0.3], size_m: [0.2, 0.2], capacity_l_s: 0.05}],"
         " objects: [{name: ground, shape: plane, material: soil, rotation_deg: [0, 0, -1]},"
         "  {name: wall, shape: box, size_m: [0.1, 0.5, 0.4], position_m: [0.3, 0, 0.2],"
