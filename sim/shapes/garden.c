@@ -114,7 +114,7 @@ static void add_bulrush(Builder *builder, float height, float lean)
 void build_reeds(Builder *builder, Vec3 size, uint32_t variant)
 {
     const bool is_grass = variant % 2;
-    const int blades = (int)clamp_f(size.x * size.z * (is_grass ? 700 : 260), 30, 4000);
+    const int blades = (int)clamp_f(size.x * size.z * (is_grass ? 700.0f : 260.0f), 30, 4000);
     const float lean = min_f(0.45f * size.y, 0.25f * min_f(size.x, size.z));
     for (int i = 0; i < blades; i++) {
         const uint32_t seed = subseed(variant, i);

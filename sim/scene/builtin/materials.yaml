@@ -57,6 +57,4 @@ objects:
   - {name: water-cover, shape: cover, size_m: [0.68, 0.8, 1.1], position_m: [1.76, 1.2, -2.75]}
   - {name: water-sign, shape: sign, text: water, size_m: [0.6, 0.12, 0.02], position_m: [2.4, 1.2, -2.14]}
 lights:
-  - {name: sun, type: sun, direction: [0.25, -0.6, -0.75], color: [1, 0.96, 0.9], illuminance_lx: 900}
-  # Where the wet slopes mirror it towards the camera
-  - {name: zenith, type: sun, direction: [0, -1, 0.3], illuminance_lx: 500}
+  - {name: sun, type: sun, direction: [0.25, -0.6, -0.75], color: [1, 0.96, 0.9], illuminance_lx: 1200}

@@ -5,8 +5,8 @@ rain: {rate_mm_h: 3}
 sim: {spin_up_s: 240}
 ground: {cell_m: 0.1}
 domain: {min_m: [-4.5, -0.5, -4], max_m: [4.5, 4.5, 4]}
-sky: {luminance_cd_m2: [2.2, 3.4, 6], horizon_cd_m2: [3.5, 4, 5.5]}
-render: {ev100: 4.2, start_s: 1}
+sky: {luminance_cd_m2: [7, 11, 20], horizon_cd_m2: [15, 14, 15]}
+render: {ev100: 4.5, start_s: 1}
 materials:
   - {name: clay, like: soil, infiltration_mm_h: 0}
 model_materials:
@@ -16,8 +16,8 @@ ponds:
 gauges:
   - {name: open, center_m: [0, 0.5, 1], size_m: [3, 2]}
 cameras:
-  - {name: main, position_m: [0.3, 1.35, 3.9], look_at_m: [0, 0.2, -0.6], fov_y_deg: 50}
-  - {name: close, position_m: [0.2, 0.4, 1.5], look_at_m: [0.7, -0.085, 0], fov_y_deg: 35}
+  - {name: main, position_m: [-0.1, 0.85, 2.75], look_at_m: [0.15, 0.12, -0.6], fov_y_deg: 56, exposure_s: 0.006}
+  - {name: close, position_m: [0.1, 0.42, 1.7], look_at_m: [0.55, -0.085, 0.3], fov_y_deg: 36, exposure_s: 0.004}
 objects:
   - {name: garden, shape: basin, size_m: [9, 0.42, 8], variant: 2, position_m: [0, -0.42, 0]}
   - {name: lawn-north, shape: plane, size_m: [60, 20], position_m: [0, 0, -14], material: grass}
@@ -33,13 +33,12 @@ objects:
   - {name: reeds-2, shape: reeds, size_m: [0.8, 1, 0.7], variant: 2, position_m: [2.4, -0.15, -0.1]}
   - {name: reeds-3, shape: reeds, size_m: [0.9, 1.1, 0.7], variant: 4, position_m: [-1.1, -0.2, -1.7]}
   - {name: lilies, shape: lilies, size_m: [1.1, 0.004, 0.9], position_m: [1.3, -0.08, 0.7]}
-  - {name: stone-1, shape: stone, size_m: [0.55, 0.5, 0.45], position_m: [0.75, -0.43, -0.6]}
-  - {name: stone-2, shape: stone, size_m: [0.34, 0.4, 0.3], variant: 1, position_m: [1.15, -0.39, -0.45]}
+  - {name: stone-1, shape: stone, size_m: [0.7, 0.5, 0.55], position_m: [1, -0.45, -0.7]}
+  - {name: stone-2, shape: stone, size_m: [0.42, 0.4, 0.36], variant: 1, position_m: [1.45, -0.41, -0.45]}
   # On the shore
   - {name: stone-3, shape: stone, size_m: [0.8, 0.42, 0.6], variant: 2, position_m: [0.8, -0.18, -2.2]}
   - {name: stone-4, shape: stone, size_m: [0.5, 0.28, 0.4], variant: 3, position_m: [0.2, -0.16, -2.2]}
   - {name: stone-5, shape: stone, size_m: [0.6, 0.32, 0.5], variant: 4, position_m: [2.2, -0.16, 1.1]}
-  - {name: stone-6, shape: stone, size_m: [0.4, 0.24, 0.34], variant: 5, position_m: [-1.5, -0.15, 1.6]}
   # Beyond the domain
   - {name: wall-north, shape: box, size_m: [16, 1.3, 0.3], position_m: [0, 0.65, -5], material: brick}
   - {name: wall-west, shape: box, size_m: [0.3, 1.3, 14], position_m: [-7.85, 0.65, 2.15], material: brick}
@@ -49,4 +48,3 @@ objects:
   - {name: tree-2, shape: tree, size_m: [5, 5.5, 5], variant: 4, position_m: [6, 0, -7.5]}
 lights:
   - {name: lamp, position_m: [1.7, 2.12, -2.9], color: [1, 0.66, 0.34], intensity_cd: 160, range_m: 20}
-  - {name: dusk, type: sun, direction: [0.3, -0.6, 1], color: [0.7, 0.8, 1], illuminance_lx: 6}
