@@ -157,39 +157,24 @@ OMBRO_FN uint32_t arrive(const Sim *sim, const Thrower *impact, uint32_t triangl
     return index;
 }
 
-/* Marks the throwers. */
-OMBRO_FN bool collide_with(const Sim *sim, uint32_t rank, bool has_panes, bool has_cells,
-                           Tally tally)
+/* Ends a drop's flight, at a triangle or outside the domain. Returns whether it throws water back.
+ */
+OMBRO_FN bool end_flight(const Sim *sim, const Landing *landing, Motion next, bool has_panes,
+                         bool has_cells, Tally tally)
 {
-    const uint32_t slot = bitset_select(&sim->suspects, rank);
-    const Stashed *stashed = sim->stash ? stash_entry(sim, slot) : NULL;
-    Stashed start;
-    if (stashed) {
-        start = *stashed;
-    } else {
-        start.motion = load_motion(&sim->pool, slot);
-        start.volume_pl = sim->pool.volume_pl[slot];
-    }
-    const Motion motion = start.motion;
-    const Motion next = fly_in_wind(sim, motion, start.volume_pl, sim->state->wind_m_s);
-    const Vec3 from = motion.position_m;
-    const Hit hit = grid_sweep(&sim->grid, from, next.position_m);
-    count_crossings(sim, slot, from, next.position_m, hit.share, tally);
-    if (hit.triangle == NO_TRIANGLE && box_contains(sim->domain_m, next.position_m)) {
-        if (!stashed)
-            store_motion(&sim->pool, slot, next);
-        return false;
-    }
-    const Particle drop = {motion, start.volume_pl, sim->pool.weight[slot], sim->pool.id[slot]};
+    const uint32_t slot = landing->slot;
+    const Hit hit = landing->hit;
+    const Particle drop = {landing->start.motion, landing->start.volume_pl, sim->pool.weight[slot],
+                           sim->pool.id[slot]};
     remove_particle(sim, slot, kind_of(drop.id), tally);
     if (hit.triangle == NO_TRIANGLE ||
-        !box_contains(sim->closed_domain_m, part_way(motion, next, hit.share).position_m)) {
+        !box_contains(sim->closed_domain_m, part_way(drop.motion, next, hit.share).position_m)) {
         tally_add(tally, WATER_LEFT, water_of(drop));
         return false;
     }
     Thrower impact = impact_on(sim, drop, next, hit);
     impact.parent_id = sim->pool.parent_id ? sim->pool.parent_id[slot] : 0;
-    impact.rank = rank;
+    impact.rank = landing->rank;
     meet_surface(sim, &impact, has_cells);
     if (has_cells && impact.cell == NO_CELL) {
         tally_add(tally, WATER_LEFT, water_of(drop));
@@ -201,18 +186,77 @@ OMBRO_FN bool collide_with(const Sim *sim, uint32_t rank, bool has_panes, bool h
     return land(sim, impact, tally);
 }
 
-/* Three kernels, so that a world spends no registers on what it lacks. */
+/* Flies a suspect's step. Returns whether that ends its flight, and then how. */
+OMBRO_FN bool sweep_suspect(const Sim *sim, uint32_t rank, Landing *landing, Motion *next,
+                            Tally tally)
+{
+    const uint32_t slot = bitset_select(&sim->suspects, rank);
+    const Stashed *stashed = sim->stash ? stash_entry(sim, slot) : NULL;
+    Stashed start = {{{0, 0, 0}, {0, 0, 0}}, 0, 0};
+    if (stashed) {
+        start = *stashed;
+    } else {
+        start.motion = load_motion(&sim->pool, slot);
+        start.volume_pl = sim->pool.volume_pl[slot];
+    }
+    *next = fly_in_wind(sim, start.motion, start.volume_pl, sim->state->wind_m_s);
+    const Vec3 from = start.motion.position_m;
+    const Hit hit = grid_sweep(&sim->grid, from, next->position_m);
+    count_crossings(sim, slot, from, next->position_m, hit.share, tally);
+    if (hit.triangle == NO_TRIANGLE && box_contains(sim->domain_m, next->position_m)) {
+        if (!stashed)
+            store_motion(&sim->pool, slot, *next);
+        return false;
+    }
+    const Landing ending = {start, hit, slot, rank};
+    *landing = ending;
+    return true;
+}
+
+/* Marks the throwers, in a world that has neither panes nor cells to spend registers on. */
 OMBRO_FN bool collide(const Sim *sim, uint32_t rank, Tally tally)
 {
-    return collide_with(sim, rank, false, false, tally);
+    Landing landing;
+    Motion next;
+    return sweep_suspect(sim, rank, &landing, &next, tally) &&
+           end_flight(sim, &landing, next, false, false, tally);
 }
 
-OMBRO_FN bool collide_among_cells(const Sim *sim, uint32_t rank, Tally tally)
+OMBRO_FN bool settle(const Sim *sim, const Landing *landing, Tally tally)
 {
-    return collide_with(sim, rank, false, true, tally);
+    const Motion next =
+        fly_in_wind(sim, landing->start.motion, landing->start.volume_pl, sim->state->wind_m_s);
+    return end_flight(sim, landing, next, true, cell_count(sim) > 0, tally);
 }
 
-OMBRO_FN bool collide_among_panes(const Sim *sim, uint32_t rank, Tally tally)
+OMBRO_COLD_FN bool settle_at_once(const Sim *sim, Landing landing, Tally tally)
 {
-    return collide_with(sim, rank, true, cell_count(sim) > 0, tally);
+    return settle(sim, &landing, tally);
+}
+
+/* Few suspects land, and finding their cells would hold up the rest of each warp. So they are
+ * listed for a stage of their own, as far as there is room, which changes no result. */
+OMBRO_FN bool collide_and_list(const Sim *sim, uint32_t rank, Tally tally)
+{
+    Landing landing;
+    Motion next;
+    if (!sweep_suspect(sim, rank, &landing, &next, tally))
+        return false;
+    const uint32_t place = take_ticket(&sim->state->landing_count);
+    if (place >= sim->landing_capacity)
+        return settle_at_once(sim, landing, tally);
+    sim->landings[place] = landing;
+    return false;
+}
+
+OMBRO_FN uint32_t listed_landings(const Sim *sim)
+{
+    return min_u(sim->state->landing_count, sim->landing_capacity);
+}
+
+OMBRO_FN void settle_listed(const Sim *sim, uint32_t index, Tally tally)
+{
+    const Landing landing = sim->landings[index];
+    if (settle(sim, &landing, tally))
+        set_bit(sim->marks.words, landing.rank);
 }

@@ -140,6 +140,13 @@ typedef struct __attribute__((aligned(16))) Stashed {
     uint32_t volume_pl, padding;
 } Stashed;
 
+/* A suspect whose flight ends in this step. */
+typedef struct Landing {
+    Stashed start;
+    Hit hit;
+    uint32_t slot, rank;
+} Landing;
+
 /* What an object is like to a drop, by the scene's word. */
 typedef enum Wetness { DRY, WET, AS_IT_LIES } Wetness;
 
@@ -209,8 +216,8 @@ typedef struct State {
     Vec3 wind_m_s;             /* at the reference height, during this step */
     Vec3 drift_m_s[LAG_SIZES]; /* by size: a drop's velocity in that wind, less its fall */
     uint32_t chunks_in_use, chunks_alive;
-    uint32_t holes_taken;   /* since the holes were last indexed */
-    uint32_t thrower_count; /* while they arrive */
+    uint32_t holes_taken;                  /* since the holes were last indexed */
+    uint32_t landing_count, thrower_count; /* while they arrive */
     uint32_t listed_throwers, admitted_throwers, thinning_level;
     uint32_t impact_row_count; /* may exceed the capacity, which loses rows */
     float streak_threshold;
@@ -243,6 +250,8 @@ typedef struct Sim {
     Thrower *throwers; /* in order of arrival */
     uint32_t *thrower_order;
     uint32_t thrower_capacity;
+    Landing *landings; /* only with panes or cells */
+    uint32_t landing_capacity;
     Scan parcels; /* by thrower, in order */
 
     uint64_t *tallies;

@@ -50,7 +50,7 @@ OMBRO_FN void choose_thinning(const Sim *sim)
     state->admitted_throwers = min_u(state->listed_throwers, room);
     tally_add(tally_row(sim, 0), SPLASHES_REFUSED, throwers - state->admitted_throwers);
     tally_add(tally_row(sim, 0), SEGMENTS_SWEPT, suspect_count(sim));
-    state->thrower_count = state->holes_taken = state->chunks_alive = 0;
+    state->landing_count = state->thrower_count = state->holes_taken = state->chunks_alive = 0;
 }
 
 OMBRO_FN uint32_t listed_throwers(const Sim *sim)

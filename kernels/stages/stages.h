@@ -12,36 +12,36 @@
 
 #include "kernels/stages/ripples/list.h"
 
-#define AIR_STAGES(ONCE, EACH, MARK, SCAN)                               \
-    EACH(UPDATE_WIND, update_wind, lag_sizes)                            \
-    SCAN(COUNT_FILLING, count_filling, rain_tiles, rain.births)          \
-    SCAN(COUNT_ENTERING, count_entering, rain_tiles, rain.births)        \
-    EACH(PLACE_RAIN, place_rain, rain_births)                            \
-    ONCE(COMMIT_RAIN, commit_rain)                                       \
-    EACH(PLACE_ADDED, place_added, query_rows)                           \
-    ONCE(COMMIT_ADDED, commit_added)                                     \
-    MARK(ADVANCE_PLAINLY, is_suspect, slots_in_use, suspects)            \
-    MARK(FIND_HOLES, is_hole, slots_in_use, holes)                       \
-    SCAN(INDEX_SUSPECTS, count_suspects, chunks_in_use, suspects.scan)   \
-    MARK(COLLIDE, collide, suspect_count, marks)                         \
-    MARK(COLLIDE_AMONG_CELLS, collide_among_cells, suspect_count, marks) \
-    MARK(COLLIDE_AMONG_PANES, collide_among_panes, suspect_count, marks) \
-    SCAN(INDEX_THROWERS, count_marks, suspect_chunks, marks.scan)        \
-    ONCE(CHOOSE_THINNING, choose_thinning)                               \
-    EACH(PREPARE_THROWERS, prepare_thrower, listed_throwers)             \
-    SCAN(COUNT_PARCELS, count_parcels, listed_throwers, parcels)         \
-    SCAN(INDEX_HOLES, count_holes, chunks_in_use, holes.scan)            \
-    EACH(SPAWN, spawn, parcel_count)                                     \
-    ONCE(FINISH_STEP, finish_step)                                       \
-    EACH(AUDIT, audit, slots_in_use)                                     \
-    EACH(FORECAST, forecast_drop, slots_in_use)                          \
-    MARK(MARK_SAMPLE, is_sampled, slots_in_use, marks)                   \
-    SCAN(INDEX_MARKS, count_marks, chunks_in_use, marks.scan)            \
-    EACH(GATHER_ROWS, gather_row, query_rows)                            \
-    EACH(SURVEY_STREAKS, survey_streak, slots_to_survey)                 \
-    ONCE(CHOOSE_STREAKS, choose_streaks)                                 \
-    MARK(MARK_STREAKS, is_drawn, slots_in_use, marks)                    \
-    EACH(PACK_STREAKS, pack_streak, slots_in_use)                        \
+#define AIR_STAGES(ONCE, EACH, MARK, SCAN)                             \
+    EACH(UPDATE_WIND, update_wind, lag_sizes)                          \
+    SCAN(COUNT_FILLING, count_filling, rain_tiles, rain.births)        \
+    SCAN(COUNT_ENTERING, count_entering, rain_tiles, rain.births)      \
+    EACH(PLACE_RAIN, place_rain, rain_births)                          \
+    ONCE(COMMIT_RAIN, commit_rain)                                     \
+    EACH(PLACE_ADDED, place_added, query_rows)                         \
+    ONCE(COMMIT_ADDED, commit_added)                                   \
+    MARK(ADVANCE_PLAINLY, is_suspect, slots_in_use, suspects)          \
+    MARK(FIND_HOLES, is_hole, slots_in_use, holes)                     \
+    SCAN(INDEX_SUSPECTS, count_suspects, chunks_in_use, suspects.scan) \
+    MARK(COLLIDE, collide, suspect_count, marks)                       \
+    MARK(COLLIDE_AND_LIST, collide_and_list, suspect_count, marks)     \
+    EACH(SETTLE_LISTED, settle_listed, listed_landings)                \
+    SCAN(INDEX_THROWERS, count_marks, suspect_chunks, marks.scan)      \
+    ONCE(CHOOSE_THINNING, choose_thinning)                             \
+    EACH(PREPARE_THROWERS, prepare_thrower, listed_throwers)           \
+    SCAN(COUNT_PARCELS, count_parcels, listed_throwers, parcels)       \
+    SCAN(INDEX_HOLES, count_holes, chunks_in_use, holes.scan)          \
+    EACH(SPAWN, spawn, parcel_count)                                   \
+    ONCE(FINISH_STEP, finish_step)                                     \
+    EACH(AUDIT, audit, slots_in_use)                                   \
+    EACH(FORECAST, forecast_drop, slots_in_use)                        \
+    MARK(MARK_SAMPLE, is_sampled, slots_in_use, marks)                 \
+    SCAN(INDEX_MARKS, count_marks, chunks_in_use, marks.scan)          \
+    EACH(GATHER_ROWS, gather_row, query_rows)                          \
+    EACH(SURVEY_STREAKS, survey_streak, slots_to_survey)               \
+    ONCE(CHOOSE_STREAKS, choose_streaks)                               \
+    MARK(MARK_STREAKS, is_drawn, slots_in_use, marks)                  \
+    EACH(PACK_STREAKS, pack_streak, slots_in_use)                      \
     ONCE(FINISH_STREAKS, finish_streaks)
 
 #define GROUND_STAGES(ONCE, EACH, MARK, SCAN)                                   \
@@ -52,8 +52,11 @@
     EACH(JOIN_COLUMNS, join_columns, column_count)                              \
     EACH(CHART_COURSES, chart_course, patch_count)                              \
     EACH(FOLLOW_FALLS, follow_falls, column_count)                              \
-    EACH(PUSH_WATER, push_water, cells_if_due)                                  \
-    MARK(MOVE_WATER, move_water, cells_if_due, ground.dripping)                 \
+    MARK(NOTE_DEPTHS, note_depth, cells_if_due, ground.flowing)                 \
+    SCAN(INDEX_FLOWING, count_flowing, chunks_if_due, ground.flowing.scan)      \
+    EACH(LIST_FLOWING, list_flowing, runs_to_list)                              \
+    EACH(PUSH_WATER, push_water, flowing_cells)                                 \
+    MARK(MOVE_WATER, move_water, flowing_cells, ground.dripping)                \
     EACH(SOAK_AND_DRY, soak_and_dry, cells_in_turn)                             \
     ONCE(FINISH_TICK, finish_tick)                                              \
     SCAN(INDEX_DRIPPING, count_dripping, dripping_chunks, ground.dripping.scan) \

@@ -149,7 +149,7 @@ static void allocate_cells(Memory *memory, Ground *ground)
     ground->beds = memory_allocate(memory, columns, sizeof *ground->beds);
     ground->borders = memory_allocate(memory, columns, sizeof *ground->borders);
     ground->currents = memory_allocate(memory, columns, sizeof *ground->currents);
-    ground->next_currents = memory_allocate(memory, columns, sizeof *ground->currents);
+    ground->last_currents = memory_allocate(memory, columns, sizeof *ground->currents);
     ground->patches = memory_allocate(memory, cells - columns, sizeof *ground->patches);
     ground->courses = memory_allocate(memory, cells - columns, sizeof *ground->courses);
     ground->footings = memory_allocate(memory, cells, sizeof *ground->footings);
@@ -157,6 +157,8 @@ static void allocate_cells(Memory *memory, Ground *ground)
     ground->held = memory_allocate(memory, cells, sizeof *ground->held);
     ground->depths_m = memory_allocate(memory, cells, sizeof *ground->depths_m);
     ground->tick = memory_allocate(memory, 1, sizeof *ground->tick);
+    ground->flowing = allocate_bits(memory, divide_up(ground->cell_count, CHUNK_BITS));
+    ground->flowing_list = memory_allocate(memory, cells, sizeof *ground->flowing_list);
     ground->dripping = allocate_bits(memory, divide_up(ground->cell_count, CHUNK_BITS));
 }
 

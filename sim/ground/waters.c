@@ -207,7 +207,7 @@ static ombro_status place_ponds(ombro_world *world, const Ground *host, uint32_t
     const Total entered = {(uint64_t)water_pl, (uint64_t)(water_pl >> 64), 0};
     world_copy(world, &sim->totals[WATER_ENTERED], &entered, sizeof entered);
     world_copy(world, sim->ground.stores, host->stores, host->column_count * sizeof(Store));
-    world_run(world, STAGE_PUSH_WATER); /* for the depths that the first impacts meet */
+    world_run(world, STAGE_NOTE_DEPTHS); /* for the depths that the first impacts meet */
     return OMBRO_OK;
 }
 

@@ -164,6 +164,10 @@ static void allocate_throwers(ombro_world *world, Plan *plan)
     sim->throwers = memory_allocate(&world->memory, wanted, sizeof *sim->throwers);
     sim->thrower_order = memory_allocate(&world->memory, wanted, sizeof *sim->thrower_order);
     sim->parcels = allocate_scan(&world->memory, wanted);
+    if (has_glass(sim) || has_cells(sim)) {
+        sim->landing_capacity = wanted;
+        sim->landings = memory_allocate(&world->memory, wanted, sizeof *sim->landings);
+    }
 }
 
 /* Releases the buffers of `unwanted` that `kept` does not share. */
@@ -178,6 +182,7 @@ static void release_plan(Memory *memory, const Sim *unwanted, const Sim *kept)
     if (unwanted->throwers != kept->throwers) {
         memory_release(memory, unwanted->throwers);
         memory_release(memory, unwanted->thrower_order);
+        memory_release(memory, unwanted->landings);
         release_scan(memory, unwanted->parcels);
     }
 }

@@ -13,9 +13,10 @@ static void advance_drops(Backend *backend, const Sim *sim)
 
 static void resolve_impacts(Backend *backend, const Sim *sim)
 {
-    RUN(STAGE_INDEX_SUSPECTS, has_glass(sim)   ? STAGE_COLLIDE_AMONG_PANES
-                              : has_cells(sim) ? STAGE_COLLIDE_AMONG_CELLS
-                                               : STAGE_COLLIDE);
+    if (sim->landings)
+        RUN(STAGE_INDEX_SUSPECTS, STAGE_COLLIDE_AND_LIST, STAGE_SETTLE_LISTED);
+    else
+        RUN(STAGE_INDEX_SUSPECTS, STAGE_COLLIDE);
 }
 
 static void keep_books(Backend *backend, const Sim *sim)

@@ -1,4 +1,4 @@
-/* The first half of a tick: the momentum of shallow water, on the faces between columns.
+/* The momentum of shallow water, on the faces between columns.
  *
  * The scheme is staggered and upwind, after Stelling and Duinmeijer (2003). A face is driven by the
  * difference of the two levels, so that a lake rests on any bed, and carries the depth that stands
@@ -6,7 +6,7 @@
  * speed. Friction is implicit. */
 #pragma once
 
-#include "kernels/stages/ground/cells.h"
+#include "kernels/stages/ground/flowing.h"
 
 /* Of a cell in a tick. Water is held to the first. A wave that would pass the second is slowed by
  * giving the water more inertia, which leaves every steady flow as it is. */
@@ -15,20 +15,6 @@
 
 /* In a thinner film viscosity forgets momentum within a cell. */
 #define LEAST_CARRYING_DEPTH_M 1e-3f
-
-OMBRO_FN uint32_t cells_if_due(const Sim *sim)
-{
-    return sim->state->step % sim->ground.steps_per_tick == 0 ? cell_count(sim) : 0;
-}
-
-/* Wet columns lie scattered among dry ones, which defeats a CPU's own look ahead. */
-OMBRO_FN void fetch_ahead(const Ground *ground, uint32_t column)
-{
-#ifndef __CUDACC__
-    if (is_column(ground, column + 32))
-        __builtin_prefetch(&ground->borders[column + 32]);
-#endif
-}
 
 OMBRO_FN float tilt_of(struct Bed bed)
 {
@@ -56,7 +42,7 @@ OMBRO_FN Inflow with_inflow(Inflow sum, float discharge_m2_s, float faster_m_s)
 
 OMBRO_FN Inflow inflow_at(const Ground *ground, uint32_t column, uint32_t other, uint32_t axis)
 {
-    const Current *all = ground->currents;
+    const Current *all = ground->last_currents;
     const uint32_t *around = ground->borders[column].neighbours, cross = 1 - axis;
     const Current own = all[column], ahead = all[other],
                   behind = current_of(all, around[2 * axis + 1]),
@@ -82,19 +68,13 @@ typedef struct Passage {
     float speed_m_s, discharge_m2_s;
 } Passage;
 
-OMBRO_HOT_FN Passage push_face(const Ground *ground, uint32_t column, float depth_m, uint32_t axis)
+/* The face from a column to the one after it along an axis. */
+OMBRO_FN Passage push_face(const Ground *ground, uint32_t column, uint32_t other, uint32_t axis)
 {
     Passage passage = {0, 0};
-    const uint32_t other = ground->borders[column].neighbours[2 * axis];
-    if (other == NO_CELL)
-        return passage;
     const float cell_m = ground->cell_m, tick_s = ground->tick_s;
-    const float other_m = depth_of(water_in(ground, other), cell_m * cell_m);
-    if (depth_m + other_m == 0)
-        return passage;
+    const float depth_m = ground->depths_m[column], other_m = ground->depths_m[other];
     const Film *film = film_of(ground, column), *other_film = film_of(ground, other);
-    if (depth_m <= film->clinging_m && other_m <= other_film->clinging_m)
-        return passage;
     const struct Bed bed = ground->beds[column], other_bed = ground->beds[other];
     const float rise_m = other_bed.y_m - bed.y_m,
                 sill_m = ground->borders[column].sills_m[2 * axis];
@@ -108,7 +88,7 @@ OMBRO_HOT_FN Passage push_face(const Ground *ground, uint32_t column, float dept
                                                          fabsf(slope_towards(other_bed, 2 * axis)));
     float push_m_s2 =
         GRAVITY_M_S2 * clamp_f(over_m - other_over_m, -most_fall_m, most_fall_m) / cell_m;
-    const float speed_m_s = ground->currents[column].speeds_m_s[axis];
+    const float speed_m_s = ground->last_currents[column].speeds_m_s[axis];
     const float cell_m_s = cell_m / tick_s, wave_m_s = MOST_WAVE_SHARE * cell_m_s;
     const float inertia_per_s = max_f(1, GRAVITY_M_S2 * flowing_m / (wave_m_s * wave_m_s)) / tick_s;
     float across_m_s = 0;
@@ -134,18 +114,22 @@ OMBRO_HOT_FN Passage push_face(const Ground *ground, uint32_t column, float dept
     return passage;
 }
 
-/* Also notes every cell's depth, which the second half and the impacts read. */
-OMBRO_FN void push_water(const Sim *sim, uint32_t cell, Tally unused)
+/* A face is its first column's work if that one flows, and otherwise the second's. */
+OMBRO_FN void push_water(const Sim *sim, uint32_t index, Tally unused)
 {
     (void)unused;
     const Ground *ground = &sim->ground;
-    const uint64_t water_pl = water_in(ground, cell);
-    const float depth_m = water_pl > 0 ? depth_of(water_pl, area_of(ground, cell)) : 0;
-    ground->depths_m[cell] = depth_m;
-    if (!is_column(ground, cell))
+    const uint32_t column = flowing_cell(sim, index);
+    if (!is_column(ground, column))
         return;
-    fetch_ahead(ground, cell);
-    const Passage x = push_face(ground, cell, depth_m, 0), z = push_face(ground, cell, depth_m, 1);
-    const Current current = {{x.speed_m_s, z.speed_m_s}, {x.discharge_m2_s, z.discharge_m2_s}};
-    ground->next_currents[cell] = current;
+    for (uint32_t i = 0; i < SIDE_COUNT; i++) {
+        const uint32_t axis = i & 1, side = 2 * axis + i / 2,
+                       other = ground->borders[column].neighbours[side];
+        if (other == NO_CELL || (side & 1 && bitset_has(&ground->flowing, other)))
+            continue;
+        const uint32_t first = side & 1 ? other : column;
+        const Passage passage = push_face(ground, first, side & 1 ? column : other, axis);
+        ground->currents[first].speeds_m_s[axis] = passage.speed_m_s;
+        ground->currents[first].discharges_m2_s[axis] = passage.discharge_m2_s;
+    }
 }

@@ -5,7 +5,7 @@
 #include "kernels/stages/spawn.h"
 
 /* From one cell in a tick. Past that they are weighted. */
-enum { MOST_DRIPS = 8 };
+enum { MOST_DRIPS = 64 };
 
 /* Drips keep to points of an edge that are about this far apart. Suggested. */
 #define DRIP_SPACING_M 0.05f
@@ -78,7 +78,7 @@ typedef struct Shed {
 
 OMBRO_FN uint32_t dripping_chunks(const Sim *sim)
 {
-    return divide_up(cells_if_due(sim), CHUNK_BITS);
+    return divide_up(flowing_cells(sim), CHUNK_BITS);
 }
 
 OMBRO_FN uint32_t count_dripping(const Sim *sim, uint32_t chunk)
@@ -89,6 +89,11 @@ OMBRO_FN uint32_t count_dripping(const Sim *sim, uint32_t chunk)
 OMBRO_FN uint32_t dripping_cells(const Sim *sim)
 {
     return sim->ground.dripping.scan.head->total;
+}
+
+OMBRO_FN uint32_t dripping_cell(const Sim *sim, uint32_t index)
+{
+    return sim->ground.flowing_list[bitset_select(&sim->ground.dripping, index)];
 }
 
 OMBRO_FN Shed shed_by(const Sim *sim, uint32_t cell)
@@ -102,7 +107,7 @@ OMBRO_FN Shed shed_by(const Sim *sim, uint32_t cell)
 
 OMBRO_FN uint32_t count_shed(const Sim *sim, uint32_t index)
 {
-    return shed_by(sim, bitset_select(&sim->ground.dripping, index)).drips;
+    return shed_by(sim, dripping_cell(sim, index)).drips;
 }
 
 /* Drips leave the rain its room. Those that find none hang on, and fall later with more weight. */
@@ -124,7 +129,7 @@ OMBRO_FN void shed_drip(const Sim *sim, uint32_t index, Tally tally)
     const Ground *ground = &sim->ground;
     const Found found =
         scan_find(&ground->drips, (first_in_queue(sim) + index) % ground->drips.head->total);
-    const uint32_t cell = bitset_select(&ground->dripping, found.item);
+    const uint32_t cell = dripping_cell(sim, found.item);
     const Shed shed = shed_by(sim, cell);
     Particle drip = drip_from(sim, cell, found.rank);
     drip.weight = shed.weight;
@@ -152,14 +157,16 @@ OMBRO_FN void release_shed(const Sim *sim, uint32_t index, Tally unused)
 {
     (void)unused;
     const Ground *ground = &sim->ground;
-    const uint32_t cell = bitset_select(&ground->dripping, index),
-                   total = ground->drips.head->total;
+    const uint32_t cell = dripping_cell(sim, index), total = ground->drips.head->total;
     const Shed shed = shed_by(sim, cell);
-    for (uint32_t rank = 0; rank < shed.drips; rank++) {
-        const uint32_t place = scan_before(&ground->drips, index) + rank;
-        if ((place + total - first_in_queue(sim)) % total < admitted_shed(sim))
-            ground->held[cell].hanging_pl -= (uint64_t)EDGE_DRIP_PL * shed.weight;
-    }
+    if (shed.drips == 0)
+        return;
+    const uint32_t admitted = admitted_shed(sim),
+                   first = scan_before(&ground->drips, index) + total - first_in_queue(sim);
+    uint64_t fallen = 0;
+    for (uint32_t rank = 0; rank < shed.drips; rank++)
+        fallen += (first + rank) % total < admitted;
+    ground->held[cell].hanging_pl -= fallen * shed.weight * EDGE_DRIP_PL;
 }
 
 OMBRO_FN void commit_shed(const Sim *sim)

@@ -117,9 +117,11 @@ typedef struct Ground {
     Current *currents;
     uint64_t *tick;
 
-    Current *next_currents;
-    BitSet dripping; /* by cell */
-    Scan drips;      /* by cell that drips; also by square while the columns are made */
+    Current *last_currents;
+    BitSet flowing;         /* by cell: it has more water than clings */
+    uint32_t *flowing_list; /* those cells, in order */
+    BitSet dripping;        /* by place in that list */
+    Scan drips;             /* by cell that drips; also by square while the columns are made */
 
     float tick_s, evaporation_m_s;
     uint32_t steps_per_tick, ticks_per_step; /* one of them is 1 */

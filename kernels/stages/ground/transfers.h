@@ -1,4 +1,4 @@
-/* The second half of a tick: each cell hands whole picolitres to others. It gives no more than it
+/* Each cell hands whole picolitres to others. It gives no more than it
  * had at the tick's start, so that no depth goes negative, and the sums do not depend on order. */
 #pragma once
 
@@ -45,8 +45,8 @@ OMBRO_FN float level_over(const Ground *ground, uint32_t column, float y_m)
 /* Through a face to a neighbour, outwards. */
 OMBRO_FN Passage passage_out(const Ground *ground, uint32_t column, uint32_t side)
 {
-    const Current current = current_of(
-        ground->next_currents, side & 1 ? ground->borders[column].neighbours[side] : column);
+    const Current current =
+        current_of(ground->currents, side & 1 ? ground->borders[column].neighbours[side] : column);
     const float sign = side & 1 ? -1.0f : 1.0f;
     const Passage passage = {
         sign * (side < PLUS_Z ? current.speeds_m_s[0] : current.speeds_m_s[1]),
@@ -182,15 +182,11 @@ OMBRO_FN uint32_t drip_weight(const Sim *sim)
 }
 
 /* Marks the cells that have a drip ready. */
-OMBRO_FN bool move_water(const Sim *sim, uint32_t cell, Tally tally)
+OMBRO_FN bool move_water(const Sim *sim, uint32_t index, Tally tally)
 {
     const Ground *ground = &sim->ground;
+    const uint32_t cell = flowing_cell(sim, index);
     const float depth_m = ground->depths_m[cell];
-    fetch_ahead(ground, cell);
-    if (is_column(ground, cell))
-        ground->currents[cell] = ground->next_currents[cell];
-    if (depth_m == 0)
-        return false;
     /* The margin is more than all the rounding from picolitres to a depth and back. */
     const float free_pl = (depth_m * 0.99999f - film_of(ground, cell)->clinging_m) *
                           area_of(ground, cell) * (float)(1 / PICOLITRE_M3);

@@ -66,6 +66,7 @@ static void threads_and_block_sizes_change_nothing(void **state)
     options.threads = 3;
     ombro_world *world = make_world_with(options, GARDEN);
     world->backend->block_size = 96;
+    world->sim.landing_capacity = 100; /* so that most impacts are settled at once */
     run_steps(world, 150);
     assert_int_equal(hash_of(world), pinned_hash);
     ombro_world_destroy(world);
