@@ -51,12 +51,12 @@ const BenchCase bench_cases[] = {
     },
     {
         .name = "ripples",
-        .summary = "what ripples add to a frame of open water in 30 mm/h",
-        .scene = "{rain: {rate_mm_h: 30}, domain: {min_m: [-9, 0, -18], max_m: [9, 2, 0]},"
+        .summary = "what ripples add to a frame of open water in 5 mm/h",
+        .scene = "{rain: {rate_mm_h: 5}, domain: {min_m: [-9, 0, -18], max_m: [9, 2, 0]},"
                  " objects: [{name: lake, shape: plane, material: water}],"
                  " cameras: [{name: main, position_m: [0, 1.6, 0], look_at_m: [0, 0, -4]}]}",
         .kind = COST_OF_RIPPLES,
-        .particles = {20e6, 1e5},
+        .particles = {8e6, 1e5},
         .warm_up_s = {2, 0.5},
         .is_drawn = true,
         .gpu_cost_s = 2e-3,

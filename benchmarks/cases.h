@@ -26,7 +26,7 @@ typedef struct BenchCase {
     bool is_live;    /* each frame first simulates a sixtieth of a second */
     double gpu_floors, gpu_bytes_per_particle, gpu_frame_s, gpu_sixtieth_s, gpu_cost_s,
         cpu_steps_per_core_s; /* targets, or 0 */
-    double gpu_ripples;       /* in view, or else the target does not apply */
+    double gpu_ripples;       /* the least in view, for the cost to count */
 } BenchCase;
 
 /* Ends with a NULL name. */

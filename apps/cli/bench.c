@@ -59,6 +59,14 @@ static ombro_status describe_world(ombro_world *world, json_t *result, ombro_err
     return status;
 }
 
+/* Drips from a spout are weighted however large the pool is, and so is their splash. */
+static bool is_nearly_unweighted(const json_t *particles)
+{
+    return number_in(particles, "real_raindrops") == number_in(particles, "rain") &&
+           number_in(particles, "real_droplets") <= 1.01 * number_in(particles, "splash") &&
+           number_in(particles, "splashes_refused") == 0;
+}
+
 /* A target says nothing about a case that was changed, shrunk to fit, or weighted. */
 static bool is_as_stated(const Bench *bench, const BenchCase *chosen, const json_t *result)
 {
@@ -68,7 +76,9 @@ static bool is_as_stated(const Bench *bench, const BenchCase *chosen, const json
                             option_text(bench->arguments, "--size");
     return !is_changed && bench->scale == 1 &&
            number_in(particles, "capacity") == size_here(bench, chosen->particles) &&
-           (chosen->is_drawn || json_is_true(json_object_get(particles, "every_drop")));
+           (chosen->is_drawn || chosen->kind == SPIN_UP ||
+            json_is_true(json_object_get(particles, "every_drop")) ||
+            (chosen->kind == COST_OF_GROUND && is_nearly_unweighted(particles)));
 }
 
 /* `switched_off` is a boolean parameter, or NULL. */

@@ -63,8 +63,11 @@ void put_cost(const Bench *bench, const BenchCase *chosen, json_t *baseline, jso
                                     fmax(pass_s(result, "pack") - pass_s(baseline, "pack"), 0);
     json_object_set(result, "baseline", baseline);
     put_number(result, "cost_s", cost_s);
-    if (bench->is_gpu && number_in(result, "ripples_in_view") >= chosen->gpu_ripples)
-        add_target(result, "cost_s", cost_s, chosen->gpu_cost_s, true);
+    if (!bench->is_gpu)
+        return;
+    add_target(result, "ripples_in_view", number_in(result, "ripples_in_view"), chosen->gpu_ripples,
+               false);
+    add_target(result, "cost_s", cost_s, chosen->gpu_cost_s, true);
 }
 
 void put_spin_up(const Bench *bench, const BenchCase *chosen, ombro_world *world, double making_s,
