@@ -3,6 +3,7 @@
 
 #include "kernels/stages/advance.h"
 #include "kernels/stages/caps.h"
+#include "kernels/stages/cover.h"
 
 /* The most drops that one weighted particle leaves on a pane. Past that they are larger. */
 enum { MAX_ARRIVING_DROPS = 4096 };
@@ -63,19 +64,6 @@ OMBRO_FN uint32_t count_arriving(const Sim *sim, uint32_t index)
 OMBRO_FN uint32_t arriving_drops(const Sim *sim)
 {
     return sim->glass.births.head->total;
-}
-
-OMBRO_FN Vec2 chart_point(const Sim *sim, uint32_t index, Vec3 position_m)
-{
-    const Triangle *triangle = &sim->grid.triangles[index];
-    const ChartTriangle flat = sim->glass.chart_triangles[index];
-    const Wide3 ab = wide_offset(triangle->a, triangle->b),
-                ac = wide_offset(triangle->a, triangle->c),
-                ap = wide_offset(triangle->a, position_m), normal = wide_cross(ab, ac);
-    const double whole = wide_dot(normal, normal);
-    const float b = (float)(wide_dot(wide_cross(ap, ac), normal) / whole),
-                c = (float)(wide_dot(wide_cross(ab, ap), normal) / whole);
-    return v2_add_scaled(v2_add_scaled(v2_scale(flat.a_m, 1 - b - c), flat.b_m, b), flat.c_m, c);
 }
 
 OMBRO_FN float fold_into(float at_m, float size_m)

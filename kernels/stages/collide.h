@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernels/stages/advance.h"
+#include "kernels/stages/cover.h"
 #include "kernels/stages/gauge.h"
 #include "kernels/stages/query.h"
 #include "kernels/stages/ripples/births.h"
@@ -134,8 +135,9 @@ OMBRO_FN uint32_t suspect_count(const Sim *sim)
     return sim->suspects.scan.head->total;
 }
 
-/* Books the drop for the glass stages. The pane's triangles wind about its front. */
-OMBRO_FN uint32_t arrive(const Sim *sim, const Thrower *impact, uint32_t triangle)
+/* Books the drop for the glass stages, and finds whether it meets water there. The pane's triangles
+ * wind about its front. */
+OMBRO_FN uint32_t arrive(const Sim *sim, Thrower *impact, uint32_t triangle)
 {
     const Glass *glass = &sim->glass;
     const Triangle *corners = &sim->grid.triangles[triangle];
@@ -150,6 +152,8 @@ OMBRO_FN uint32_t arrive(const Sim *sim, const Thrower *impact, uint32_t triangl
                              2 * (impact->object - glass->first_object) +
                                  (v3_dot(front, impact->normal) < 0),
                              impact->cell};
+    if (sim->wetness[impact->object] == AS_IT_LIES)
+        impact->is_wet = is_covered(sim, arrival.face, triangle, arrival.position_m);
     const uint32_t index = take_ticket(&glass->state->arrival_count);
     if (index >= glass->arrival_capacity)
         return NO_ARRIVAL;

@@ -169,7 +169,8 @@ static void a_frame_takes_the_water_that_runs_onto_it(void **state)
         assert_true(measure(world, "glass.events.spill") >= 1 &&
                     measure(world, "glass.events.drip") == 0);
         assert_between(measure(world, "glass.water_m3"), 0, 10e-9);
-        assert_near(measure(world, "water_m3.on_surfaces"), 40e-9, 1e-20);
+        assert_near(measure(world, "water_m3.on_surfaces") + measure(world, "water_m3.absorbed"),
+                    40e-9, 1e-20);
         Water drops = read_glass_drops(world);
         for (size_t i = 0; i < drops.count; i++)
             assert_true(drops.position[i][1] > tops_m[run / 2]);

@@ -14,6 +14,7 @@
     "{rain: {rate_mm_h: 400}, air: {humidity: 0.2}, sim: {seed: 5, max_particles: 1000},"         \
     " wind: {velocity_m_s: [3, 0, -7], gust_m_s: 5, gust_period_s: 0.5, profile: logarithmic,"    \
     "        height_m: 1, ground_m: 0},"                                                          \
+    " ground: {water: false},"                                                                    \
     " glass: {max_particles: 900}, domain: {min_m: [-0.3, 0.6, -0.3], max_m: [0.3, 1.2, 0.3]},"   \
     " panes: [{name: p, size_m: [0.08, 0.06], normal: [0, 0.5, 1], bend_deg: [40, 10], mist: 1}," \
     "         {name: shelf, size_m: [0.05, 0.06], center_m: [0, 0.93, 0.02], normal: [0, 1, 0]}," \

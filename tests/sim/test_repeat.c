@@ -9,7 +9,8 @@
 
 /* Of YARD after 100 steps. CI has no GPU, so this is what ties the two back ends together. It may
  * change only with a deliberate change of the physics, after which the GPU must be run again. */
-static const uint64_t pinned_hash = 0x380209c146b06cebu;
+static const uint64_t pinned_hash = 0x68fd0eb861f0b00cu,
+                      pinned_hash_of_the_air = 0x380209c146b06cebu;
 
 static ombro_world *on_cpu(int threads, const char *yaml)
 {
@@ -38,6 +39,11 @@ static void the_hash_is_pinned(void **state)
                 measure(world, "impacts.rebound") > 0);
     assert_int_equal(hash_of(world), pinned_hash);
     ombro_world_destroy(world);
+
+    world = make_world(YARD "ground: {water: false}");
+    run_steps(world, 100);
+    assert_int_equal(hash_of(world), pinned_hash_of_the_air);
+    ombro_world_destroy(world);
 }
 
 static void threads_and_block_sizes_change_nothing(void **state)
@@ -60,7 +66,7 @@ static void threads_and_block_sizes_change_nothing(void **state)
 static void the_street_repeats_through_live_edits(void **state)
 {
     (void)state;
-    const char *street = "{base: street, sim: {max_particles: 200000}}";
+    const char *street = "{base: street, sim: {max_particles: 200000, spin_up_s: 30}}";
     ombro_world *worlds[] = {on_cpu(1, street), make_world("%s", street)};
     for (int i = 0; i < 2; i++) {
         run_steps(worlds[i], 10);

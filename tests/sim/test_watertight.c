@@ -135,7 +135,9 @@ static void no_drop_or_droplet_gets_out(void **state)
                                       measure(world, "particles.airborne"));
         assert_ok(ombro_world_set(world, "splash.model", "none", &error));
         run_steps(world, (int)(2 / dt_s));
-        assert_true(measure(world, "water_m3.on_surfaces") == measure(world, "water_m3.entered"));
+        assert_true(measure(world, "water_m3.left") == 0 &&
+                    measure(world, "particles.rain") + measure(world, "particles.splash") == 0);
+        assert_true(measure(world, "water_m3.imbalance") == 0);
         ombro_world_destroy(world);
     }
 }

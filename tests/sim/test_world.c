@@ -54,7 +54,9 @@ static void the_budget_adds_up_from_the_drops_themselves(void **state)
                                                          drops.position[i][2])));
     }
     const double entered = measure(world, "water_m3.entered");
-    assert_near(airborne + measure(world, "water_m3.on_surfaces") + measure(world, "water_m3.left"),
+    assert_near(airborne + measure(world, "water_m3.on_surfaces") +
+                    measure(world, "water_m3.absorbed") + measure(world, "water_m3.evaporated") +
+                    measure(world, "water_m3.left"),
                 entered, 1e-6 * entered);
     free_drops(&drops);
     ombro_world_destroy(world);

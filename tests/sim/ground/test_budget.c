@@ -21,7 +21,7 @@
     "0.05}]\n"
 
 /* Of GARDEN after 150 steps. CI has no GPU, so this is what ties the two back ends together. */
-static const uint64_t pinned_hash = 0x96d8481481e487d0u;
+static const uint64_t pinned_hash = 0x7b9c031637b27794u;
 
 static void the_water_balances_on_every_path(void **state)
 {

@@ -171,6 +171,27 @@ static void drops_meet_a_film_as_often_as_it_covers_the_surface(void **state)
     assert_true(rebounding_share("water", "") == 1);
 }
 
+static void drops_rebound_from_the_water_on_a_pane_and_not_beside_it(void **state)
+{
+    (void)state;
+    const double speed_m_s = sqrt(10 * 0.0728 / 998.2 / 1e-3);
+    for (int i = 0; i < 4; i++) {
+        ombro_world *world =
+            make_world("{rain: {rate_mm_h: 0}, glass: {sleep: %s}, sim: {max_particles: 1000},"
+                       " panes: [{name: p, size_m: [0.1, 0.1], normal: [0, 1, 0]}]}",
+                       i / 2 ? "true" : "false");
+        assert_ok(ombro_world_add_glass_drops(
+            world, GLASS_DROPS(0, 0, 1, POINT(0.05, 0.05, 0), POINT(20e-9, 0, 0), NULL), NULL,
+            &error));
+        run_steps(world, 3);
+        assert_true(i / 2 || measure(world, "glass.particles") > 0);
+        add_drops(world, 1, POINT(i % 2 ? 0.002 : 0.006, 1.0001, 0), POINT(0, -speed_m_s, 0), 1e-3);
+        run_steps(world, 1);
+        assert_true(measure(world, i % 2 ? "impacts.rebound" : "impacts.stick") == 1);
+        ombro_world_destroy(world);
+    }
+}
+
 static void open_water_takes_all_that_it_gets(void **state)
 {
     (void)state;
@@ -194,6 +215,7 @@ int main(int count, char **words)
         cmocka_unit_test(soil_fills_its_pores_and_then_takes_its_infiltration_rate),
         cmocka_unit_test(a_film_dries_at_penmans_rate_to_the_last_picolitre),
         cmocka_unit_test(drops_meet_a_film_as_often_as_it_covers_the_surface),
+        cmocka_unit_test(drops_rebound_from_the_water_on_a_pane_and_not_beside_it),
         cmocka_unit_test(open_water_takes_all_that_it_gets)};
     return choose_backend(count, words) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
 }
