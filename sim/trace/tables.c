@@ -40,11 +40,18 @@ static int order_impacts(const void *first, const void *second)
     return 0;
 }
 
+/* A frame takes its water before drops part and merge. */
+static int place_in_tick(const GlassEventRow *event)
+{
+    return event->kind == SPILLING ? 2 * DRIPPING + 1 : 2 * event->kind;
+}
+
 static int order_glass_events(const void *first, const void *second)
 {
     const GlassEventRow *a = first, *b = second;
     ORDER_BY(time_s);
-    ORDER_BY(kind);
+    if (a->kind != b->kind)
+        return place_in_tick(a) - place_in_tick(b);
     ORDER_BY(parent_id);
     ORDER_BY(child_id);
     ORDER_BY(place.chart_m.x);
