@@ -7,20 +7,25 @@ layout(binding = SOURCE_UNIT) uniform sampler2D bare;
 // Water that is fewer pixels deep than this is taken to have a level bed.
 const float DEEP_PX = 6.0;
 
+// Of a refracted ray, which only a steep ripple brings below 0.66.
+const float LEAST_SINKING = 0.3;
+
 // How far the refracted ray goes. Where the picture does not show its way, the bed is level.
 float way_to_bed_m(vec3 start_m, vec3 ray, float level_way_m, float most_m)
 {
     vec2 span_m = vec2(0.0, most_m);
+    float way_m = level_way_m;
     for (int i = 0; i < rolled(9); i++) {
         float middle_m = 0.5 * (span_m.x + span_m.y);
         vec3 point_m = view_from_world(start_m + ray * middle_m);
         ivec2 pixel = ivec2(floor(pixel_from_view(point_m)));
         vec4 there = texelFetch(standing_water, clamp(pixel, ivec2(0), picture_size() - 1), 0);
-        bool is_past =
-            is_in_picture(pixel) && there.w > 0.0 ? point_m.z > there.z : middle_m > level_way_m;
+        bool is_shown = is_in_picture(pixel) && there.w * there.y > 0.0;
+        bool is_past = is_shown ? point_m.z > there.z : middle_m > level_way_m;
+        way_m = is_shown ? there.y / max(-ray.y, LEAST_SINKING) : level_way_m;
         span_m = is_past ? vec2(span_m.x, middle_m) : vec2(middle_m, span_m.y);
     }
-    return 0.5 * (span_m.x + span_m.y);
+    return way_m;
 }
 
 // In all four pixels that a filtered lookup reads.
@@ -37,7 +42,7 @@ struct Bottom {
 Bottom bottom_under(Mirror mirror, vec2 place, float depth_m)
 {
     vec3 ray = refract(-mirror.to_eye, mirror.coat.normal, 1.0 / WATER_INDEX);
-    float sinking = max(-ray.y, 0.3), way_m = depth_m / sinking;
+    float sinking = max(-ray.y, LEAST_SINKING), way_m = depth_m / sinking;
     if (depth_m * frame.focal_px > DEEP_PX * mirror.coat.depth_m)
         way_m =
             way_to_bed_m(mirror.position_m, ray, way_m, 1.6 * depth_m / max(mirror.to_eye.y, 0.05));

@@ -62,16 +62,16 @@ Column column_below(ivec2 square, vec2 offset_m, float y_m)
 }
 
 // Of four columns, drops those behind a wall: what shows of the ground at a wall's foot is nearly
-// always on the eye's side.
-vec4 unwalled(Column columns[4], vec2 to_eye)
+// always on the eye's side, unless the eye is over the wall. Places are in squares from the first.
+vec4 unwalled(Column columns[4], vec2 point, vec2 eye)
 {
-    vec2 near = step(0.0, to_eye);
+    vec2 near = step(0.5, mix(eye, point, lessThan(abs(eye - 0.5), vec2(1.0))));
     vec4 kept = vec4(1.0);
     for (int i = 0; i < 4; i++) {
         bool is_parted_x = (columns[i & 2].walls & WALL_PLUS_X) != 0u && columns[i ^ 1].is_met;
         bool is_parted_z = (columns[i & 1].walls & WALL_PLUS_Z) != 0u && columns[i ^ 2].is_met;
         if ((is_parted_x && float(i & 1) != near.x) || (is_parted_z && float(i >> 1) != near.y))
-            kept[i] = 1e-4;
+            kept[i] = 1e-8;
     }
     return kept;
 }
@@ -89,7 +89,7 @@ GroundWater column_water(vec3 point_m, float film_m, out float pool_m)
                              ivec2(frame.squares_x, frame.squares_z) - 1);
         columns[i] = column_below(square, (place - vec2(square)) * frame.cell_m, point_m.y);
     }
-    vec4 weights = unwalled(columns, frame.eye_m.xz - point_m.xz) *
+    vec4 weights = unwalled(columns, share, share + (frame.eye_m.xz - point_m.xz) / frame.cell_m) *
                    (vec4(1.0 - share.x, share.x, 1.0 - share.x, share.x) *
                         vec4(vec2(1.0 - share.y), vec2(share.y)) +
                     1e-6);

@@ -16,7 +16,7 @@ layout(binding = TARGET_IMAGE, rgba16f) writeonly uniform image2D mirrored;
 
 // Things are taken to be at most this share of their depth thick, and of the depth that the ray has
 // come.
-const float THICKNESS = 0.04, THICKNESS_BY_WAY = 0.3;
+const float THICKNESS = 0.015, THICKNESS_BY_WAY = 0.3;
 
 // What reaches the picture's edge is taken to go on beyond it as its mirror image, which gives way
 // to the sky within this share of the picture's height.
@@ -60,10 +60,15 @@ vec2 march(Track track)
     float first = min(FIRST_STEP_PX / max(length(track.way.xy), 1e-6), 1.0);
     float before = first, closest = 0.0;
     vec2 hidden = vec2(0.0);
-    int steps = clamp(frame.height / 12, 20, 128);
-    for (int i = 1; i <= steps; i++) {
-        float even = float(i) / float(steps);
-        float share = mix(first, 1.0, even * (0.3 + 0.7 * even));
+    int steps = clamp(frame.height / 14, 16, 112);
+    float due = 0.0;
+    for (int i = 1; i <= steps;) {
+        float even = float(i) / float(steps), share = mix(first, 1.0, even * (0.3 + 0.7 * even));
+        // Once in a step, it also looks where it reaches the depth of what it has just passed
+        // before. Otherwise things would lose their tops.
+        bool is_due = due > before && due < share;
+        share = is_due ? due : share;
+        i += int(!is_due);
         vec2 ends = track.start.z + track.way.z * vec2(before, share);
         float scene = inverse_depth_along(track, share);
         float closeness = ends.y < scene ? max(ends.x, ends.y) / scene : 0.0;
@@ -74,6 +79,7 @@ vec2 march(Track track)
         hidden = closeness > closest ? vec2(before, share) : closeness > 0.0 ? hidden : vec2(0.0);
         closest = closeness > 0.0 ? max(closest, closeness) : 0.0;
         before = share;
+        due = is_due ? 0.0 : (0.998 * scene - track.start.z) / min(track.way.z, -1e-20);
     }
     return hidden;
 }
@@ -85,10 +91,24 @@ float meeting_share(Track track, vec2 span)
     for (int i = 0; i < rolled(6); i++) {
         float middle = 0.5 * (span.x + span.y), scene = inverse_depth_along(track, middle);
         bool is_in =
-            track.start.z + track.way.z * middle < scene && scene < met * (1.0 + 4.0 * THICKNESS);
+            track.start.z + track.way.z * middle < scene && scene < met * (1.0 + 10.0 * THICKNESS);
         span = is_in ? vec2(span.x, middle) : vec2(middle, span.y);
     }
     return span.y;
+}
+
+// From 1 on a wall to 0 on the ground, which does not rise beyond the picture as a wall does.
+float uprightness(vec2 place)
+{
+    vec3 points_m[2];
+    for (int i = 0; i < 2; i++) {
+        ivec2 pixel =
+            ivec2(place.x, clamp(place.y, 1.0, float(frame.height - 2))) + ivec2(0, 2 * i - 1);
+        float inverse_depth = nearest_inverse_depth(texelFetch(depth_ranges, pixel, 0).xy);
+        points_m[i] =
+            world_from_view(view_from_pixel(vec2(pixel) + 0.5)) / max(inverse_depth, 1e-9);
+    }
+    return smoothstep(0.2, 0.5, abs(normalize(points_m[0] - points_m[1]).y));
 }
 
 vec4 traced(Mirror mirror)
@@ -107,8 +127,8 @@ vec4 traced(Mirror mirror)
     float behind_m = distance(view_from_pixel(place.xy) / place.z, point_m);
     float lever = clamp(behind_m / (behind_m + length(point_m)), LEAST_LEVER, 0.999);
     vec2 fades = smoothstep(0.0, 2.0 * BORDER_SHARE * size.y, abs(folded - place.xy));
-    vec4 seen =
-        mix(vec4(textureLod(bare, folded / size, 0.0).rgb, lever), sky, max(fades.x, fades.y));
+    float shown = (1.0 - max(fades.x, fades.y)) * (fades.y > 1e-4 ? uprightness(folded) : 1.0);
+    vec4 seen = mix(sky, vec4(textureLod(bare, folded / size, 0.0).rgb, lever), shown);
     return vec4(seen.rgb * seen.a, seen.a);
 }
 

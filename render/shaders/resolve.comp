@@ -45,6 +45,6 @@ void main()
         nearest > farthest ? clamp((nearest - mean) / (nearest - farthest), 0.0, 1.0) : 0.0;
     imageStore(light, pixel, vec4(sum.rgb / sum.a, 1.0));
     uvec2 range = pack_depth_range(nearest / frame.near_m, farthest / frame.near_m, far_share,
-                                   standing.y * standing.w > DEEP_WATER_M);
+                                   abs(standing.y) * standing.w > DEEP_WATER_M);
     imageStore(depth_ranges, pixel, uvec4(range, 0u, 0u));
 }

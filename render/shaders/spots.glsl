@@ -14,6 +14,10 @@ const float LAYER_GROWTH = 1.2;
 
 // The finest lattice's squares.
 const vec2 SPOT_SQUARE_M = vec2(0.008), STREAK_SQUARE_M = vec2(0.016, 0.3);
+const float BEAD_SQUARE_M = 0.009;
+
+// A wall's normal has less than this upwards or downwards.
+const float WALL_UP = 0.7;
 
 // `place` and `footprint` are in squares of the finest lattice.
 vec2 spotted(vec2 shares, vec2 place, float footprint)
@@ -34,6 +38,28 @@ vec2 spotted(vec2 shares, vec2 place, float footprint)
     return 1.0 - dry * min((1.0 - shares) / pow(1.0 - SPOT_AREA, float(SPOT_LAYERS)), 1.0);
 }
 
+// Two axes that chart a surface, the second upright on a wall.
+mat2x3 chart_axes(vec3 normal)
+{
+    return abs(normal.y) >= WALL_UP               ? mat2x3(1, 0, 0, 0, 0, 1)
+           : abs(normal.x) > 1.03 * abs(normal.z) ? mat2x3(0, 0, 1, 0, 1, 0)
+                                                  : mat2x3(1, 0, 0, 0, 1, 0);
+}
+
+// What beads add to the normal of a surface that water does not spread on.
+vec3 bead_bump(float cover, vec3 point_m, vec3 normal, vec3 spans_m)
+{
+    mat2x3 axes = chart_axes(normal);
+    vec2 place = point_m * axes / BEAD_SQUARE_M, spans = spans_m * axes / BEAD_SQUARE_M;
+    place.x += 0.618 * floor(place.y);
+    vec4 random = lattice_randoms(floor(place), uint(SPOT_LAYERS));
+    float radius = mix(0.1, 0.36, random.z * random.z), footprint = max(spans.x, spans.y);
+    vec2 offset = (fract(place) - radius - random.xy * (1.0 - 2.0 * radius)) / radius;
+    float inside = clamp(0.5 + (1.0 - length(offset)) * radius / max(footprint, 0.02), 0.0, 1.0);
+    return axes * offset *
+           (inside * step(random.w, 0.7 * cover) * resolved_share(footprint / radius * 0.5));
+}
+
 // The shares at a point, from their means. `spans_m` are what a pixel spans along each axis.
 vec2 scatter_shares(vec2 shares, vec3 point_m, vec3 normal, vec3 spans_m)
 {
@@ -42,8 +68,8 @@ vec2 scatter_shares(vec2 shares, vec3 point_m, vec3 normal, vec3 spans_m)
         return shares;
     bool is_wall = abs(normal.y)<0.7, runs_along_z = abs(normal.x)> 1.03 * abs(normal.z);
     vec2 square_m = is_wall ? STREAK_SQUARE_M : SPOT_SQUARE_M;
-    vec2 place = (!is_wall ? point_m.xz : runs_along_z ? point_m.zy : point_m.xy) / square_m;
-    vec2 spans = (!is_wall ? spans_m.xz : runs_along_z ? spans_m.zy : spans_m.xy) / square_m;
+    vec2 place = point_m * chart_axes(normal) / square_m;
+    vec2 spans = spans_m * chart_axes(normal) / square_m;
     float footprint = max(0.5 * (spans.x + spans.y), 0.8 * max(spans.x, spans.y));
 
     // Clumps, which still show where single spots do not.
@@ -54,5 +80,7 @@ vec2 scatter_shares(vec2 shares, vec3 point_m, vec3 normal, vec3 spans_m)
         return shares;
     place.x +=
         (is_wall ? 0.5 : 0.15) * smooth_noise(place * (is_wall ? vec2(0.3, 3.0) : vec2(1.3)));
-    return spotted(min(shares, 0.999999), place, footprint);
+    // Water creeps into the last gaps, which would otherwise look like scratches.
+    return mix(spotted(min(shares, 0.999999), place, footprint), shares,
+               max(smoothstep(0.45, 0.95, shares), is_wall ? 0.25 : 0.0));
 }

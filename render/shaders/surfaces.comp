@@ -49,8 +49,10 @@ Relief relief_at(Hit hit, float rank)
 {
     if (!has_map(NORMAL_UNIT))
         return Relief(1.0, 0.0, 0.0);
-    float flood =
-        dot(floods - vec4(0.0, floods.xyz), clamp(4.0 * rank - vec4(0, 1, 2, 3), 0.0, 1.0));
+    // In a groove the volume grows as the square of the share that is covered.
+    vec4 roots = sqrt(floods);
+    float flood = dot(roots - vec4(0.0, roots.xyz), clamp(4.0 * rank - vec4(0, 1, 2, 3), 0.0, 1.0));
+    flood *= flood;
     float sides_per_m = sqrt(length(hit.uv_gradients[0]) * length(hit.uv_gradients[1]));
     vec2 texels = (abs(hit.uv_per_column) + abs(hit.uv_per_row)) * vec2(textureSize(normal_map, 0));
     bool is_in_metres = (set_and_units.y & FLOODS_IN_METRES) != 0u;

@@ -71,7 +71,7 @@ Wetness wetness_of(uint number, vec2 place, out vec4 standing)
     Hit hit = hit_triangle(instance_of(number, 0, instance_count), number, place);
     SurfaceLook look = looks[hit.look];
     float surface_depth_m = dot(hit.position_m, frame.forward);
-    standing = vec4(surface_depth_m, -look.open_depth_m, surface_depth_m, 0.0);
+    standing = vec4(surface_depth_m, -look.open_depth_m, surface_depth_m, 1.0);
     if (look.open_depth_m > 0.0)
         return Wetness(surface_depth_m, look.open_depth_m, 1.0, 1.0, vec2(0.0));
     vec3 point_m = hit.position_m + frame.eye_m;

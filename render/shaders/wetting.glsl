@@ -1,7 +1,7 @@
 // What water does to a surface: it darkens it, takes over its gloss, and fills its low parts.
 #include "coat.glsl"
-#include "noise.glsl"
 #include "shading.glsl"
+#include "spots.glsl"
 #include "triangle.glsl"
 #include "wetness.glsl"
 
@@ -14,6 +14,8 @@ const float DARKENING_POROSITY = 0.05;
 // A film follows the grain under it, and has this share of its roughness and its bumps. One
 // that is about to hide the grain has the third share of that roughness.
 const float FILM_ROUGHNESS = 0.42, FILM_BUMPS = 0.85, DEEP_FILM_SHARE = 0.6;
+
+const float BEAD_LENSING = 0.5;
 
 // Water hides the grain once it is this much deeper than what clings, and more while it runs.
 const float HIDING_FILMS = 1.5, HIDING_DEPTH_M = 6e-4, RUNNING_DEPTH_M = 8e-4;
@@ -78,8 +80,15 @@ Coat wet(inout Surface surface, Hit hit, Wetness wetness, SurfaceLook look, Reli
     vec3 up = vec3(0.0, 1.0, 0.0);
     coat.base_normal = unit_or(
         mix(surface.smooth_normal, up, is_level ? coat.submerged * (1.0 - tilting) : 0.0), up);
-    coat.normal = unit_or(coat.base_normal + (surface.normal - surface.smooth_normal) *
-                                                 (FILM_BUMPS * (1.0 - coat.submerged)),
+    float porous = min(look.porosity / DARKENING_POROSITY, 1.0);
+    vec3 beads = (1.0 - porous) * (1.0 - coat.submerged) *
+                 bead_bump(wetness.cover, hit.position_m + frame.eye_m, hit.plane_normal,
+                           abs(hit.per_column_m) + abs(hit.per_row_m));
+    // A bead is a lens, so what lies under it is lit as if it leaned a little too.
+    surface.normal = unit_or(surface.normal + BEAD_LENSING * beads, up);
+    coat.normal = unit_or(beads + coat.base_normal +
+                              (surface.normal - surface.smooth_normal) *
+                                  (FILM_BUMPS * (1.0 - coat.submerged)),
                           up);
     coat.depth_m = dot(hit.position_m, frame.forward) * (is_level ? nearer : 1.0);
     float roughness = FILM_ROUGHNESS * mix(1.0, DEEP_FILM_SHARE, drowned.y) * surface.roughness;
@@ -87,8 +96,7 @@ Coat wet(inout Surface surface, Hit hit, Wetness wetness, SurfaceLook look, Reli
                          coat.submerged * mix(0.2, 1.0, drowned.z));
 
     // The coat takes its own reflection off what leaves, by its angle.
-    float darkened =
-        max(wetness.dark * min(look.porosity / DARKENING_POROSITY, 1.0), coat.submerged);
+    float darkened = max(wetness.dark * porous, coat.submerged);
     surface.diffuse =
         mix(surface.diffuse, wet_albedo(surface.diffuse) / (1.0 - OUTER_REFLECTANCE * coat.cover),
             darkened);

@@ -195,6 +195,19 @@ def test_cameras_help_and_resizing(window):
     assert camera_of(window.quit())[0] == pytest.approx([3, 3, 3])
 
 
+def test_a_key_goes_round_the_debug_views(ombro, window):
+    picture = window.screenshot("ombro_0001.png")
+    window.press("v")
+    wetness = window.screenshot("ombro_0002.png")
+    window.press("shift+v", "shift+v")
+    assert not np.array_equal(window.screenshot("ombro_0003.png"), wetness)
+    window.press("v")
+    assert np.array_equal(window.screenshot("ombro_0004.png"), picture)
+    words = ["--size", "400x300", "--start", 0, "--set", "render.view=wetness"]
+    ombro("render", "yard.yaml", *words, "--out", "headless.png")
+    assert np.array_equal(wetness, np.asarray(Image.open(ombro.folder / "headless.png")))
+
+
 def test_the_world_does_not_depend_on_the_frame_rate(ombro, display):
     words = ["yard.yaml", "--duration", 0.5]
     hashes = {

@@ -7,6 +7,8 @@ ombro_test(render_streaks SOURCES test_streaks.c LIBRARIES test_studio)
 ombro_test(render_surfaces SOURCES test_surfaces.c LIBRARIES test_studio)
 ombro_test(render_panes SOURCES test_panes.c LIBRARIES test_studio)
 ombro_test(render_water SOURCES test_water.c LIBRARIES test_studio)
+ombro_test(render_wet SOURCES test_wet.c wet_ponds.c wet_surfaces.c wet_views.c
+           LIBRARIES test_studio PkgConfig::JSON)
 ombro_test(render_lens SOURCES test_lens.c LIBRARIES test_studio)
 ombro_test(render_api SOURCES test_renderer.c LIBRARIES test_studio)
 ombro_test(render_interop SOURCES test_interop.c LIBRARIES test_studio LABELS gpu)

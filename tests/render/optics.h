@@ -22,3 +22,12 @@ static inline double pane_transmittance(double angle)
     const double reflected = fresnel(angle, 1, GLASS);
     return (1 - reflected) / (1 + reflected);
 }
+
+/* Lekner and Dorf (1988), with the reflectances of water for diffuse light. */
+#define DIFFUSE_OUTSIDE 0.066
+#define DIFFUSE_INSIDE 0.475
+
+static inline double wet_albedo(double albedo)
+{
+    return (1 - DIFFUSE_OUTSIDE) * (1 - DIFFUSE_INSIDE) * albedo / (1 - DIFFUSE_INSIDE * albedo);
+}

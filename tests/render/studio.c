@@ -110,6 +110,10 @@ void studio_shoot(Studio *studio)
                                   &error));
     assert_ok(
         ombro_renderer_read(renderer, "glass_water", studio->water, sizeof studio->water, &error));
+    assert_ok(
+        ombro_renderer_read(renderer, "wetness", studio->wetness, sizeof studio->wetness, &error));
+    assert_ok(ombro_renderer_read(renderer, "water_depth", studio->water_depth,
+                                  sizeof studio->water_depth, &error));
 }
 
 static double sum_of(const float layer[HEIGHT][WIDTH])

@@ -17,10 +17,11 @@ typedef struct Studio {
     uint8_t color[HEIGHT][WIDTH][4];
     float luminance[HEIGHT][WIDTH][3], depth[HEIGHT][WIDTH], opacity[HEIGHT][WIDTH];
     float water[HEIGHT][WIDTH];
+    float wetness[HEIGHT][WIDTH][3], water_depth[HEIGHT][WIDTH];
 } Studio;
 
-/* `scene` is YAML. Where it is silent the world is dark and dry, without glare, in a box of 60 m,
- * and 1200 cd/m2 is about white. */
+/* `scene` is YAML. Where it is silent the world is dark and dry, with ground.water off and no
+ * glare, in a box of 60 m, and 1200 cd/m2 is about white. */
 Studio *studio_open(const char *scene);
 
 /* The same, for a scene as it stands. Takes over the world. */

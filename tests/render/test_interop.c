@@ -12,6 +12,7 @@ static ombro_status open_world(const char *name, ombro_backend backend, ombro_wo
     ombro_status status = ombro_scene_open(name, &scene, error);
     status = status ? status : ombro_scene_set(scene, "sim.max_particles", "1000000", error);
     status = status ? status : ombro_scene_set(scene, "render.max_streaks", "100000", error);
+    status = status ? status : ombro_scene_set(scene, "sim.spin_up_s", "20", error);
     status = status ? status : ombro_world_create(scene, &options, world, error);
     ombro_scene_destroy(scene);
     return status;
@@ -36,6 +37,14 @@ static bool has_interop(const Studio *studio)
     return has;
 }
 
+static double wet_pixels(const Studio *studio)
+{
+    double sum = 0;
+    for (int i = 0; i < PIXELS; i++)
+        sum += studio->wetness[i / WIDTH][i % WIDTH][0];
+    return sum;
+}
+
 /* With a pane, heavy drops run on it, so that there are particles and wiped mist as well as caps.
  */
 static void compare_paths(const char *name, const char *pane)
@@ -52,13 +61,19 @@ static void compare_paths(const char *name, const char *pane)
             for (int step = 0; step < 3; step++)
                 assert_ok(ombro_world_step(studios[i]->world, &error));
             studio_shoot(studios[i]);
-            assert_between(studio_covered_area(studios[i]), 10, PIXELS);
+            assert_between(studio_covered_area(studios[i]), strcmp(name, "pond") ? 10 : 0.1,
+                           PIXELS);
             assert_true(memcmp(studios[i]->color, studios[0]->color, sizeof studios[0]->color) ==
                         0);
             assert_memory_equal(studios[i]->opacity, studios[0]->opacity,
                                 sizeof studios[0]->opacity);
             assert_between(studio_wet_area(studios[i]), pane ? 50 : 0, pane ? PIXELS : 0);
             assert_memory_equal(studios[i]->water, studios[0]->water, sizeof studios[0]->water);
+            assert_memory_equal(studios[i]->wetness, studios[0]->wetness,
+                                sizeof studios[0]->wetness);
+            assert_memory_equal(studios[i]->water_depth, studios[0]->water_depth,
+                                sizeof studios[0]->water_depth);
+            assert_between(wet_pixels(studios[i]), 0.1 * PIXELS, PIXELS);
         }
     }
     for (int i = 0; i < 3; i++)
@@ -77,6 +92,12 @@ static void every_path_gives_the_same_window(void **state)
     compare_paths("window", "window");
 }
 
+static void every_path_gives_the_same_pond(void **state)
+{
+    (void)state;
+    compare_paths("pond", NULL);
+}
+
 int main(void)
 {
     ombro_world *world = NULL;
@@ -87,6 +108,7 @@ int main(void)
     if (lacks_gpu)
         puts(error.message);
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_path_gives_the_same_street),
+                                       cmocka_unit_test(every_path_gives_the_same_pond),
                                        cmocka_unit_test(every_path_gives_the_same_window)};
     return lacks_gpu || !can_draw() ? EXIT_SKIPPED : cmocka_run_group_tests(tests, NULL, NULL);
 }
