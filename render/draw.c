@@ -10,6 +10,18 @@ enum { USUAL_SAMPLES = 4, CLEAR_GROUPS = 1024 };
 /* Times are sums of steps, so a lag may miss its range by rounding. */
 static const double LAG_TOLERANCE = 1e-6;
 
+static ombro_status prepare_water(ombro_renderer *renderer, const ombro_view *view,
+                                  ombro_error *error)
+{
+    static const ProgramId sampled[] = {PROGRAM_WETNESS, PROGRAM_SURFACES_WET,
+                                        PROGRAM_SURFACES_WET_MAPPED};
+    for (size_t i = 0; i < COUNT_OF(sampled); i++)
+        TRY(program_compile(&renderer->programs, (int)sampled[i] + (renderer->targets.samples > 1),
+                            error));
+    TRY(targets_wet(&renderer->targets, error));
+    return ripples_fit(renderer, view, error);
+}
+
 static ombro_status prepare_frame(ombro_renderer *renderer, const ombro_view *view,
                                   GlassSight *sight, ombro_error *error)
 {
@@ -36,10 +48,8 @@ static ombro_status prepare_frame(ombro_renderer *renderer, const ombro_view *vi
                                                    : PLANE_FAR_GLASS;
         TRY(programs_compile(&renderer->programs, FIRST_LENS_PROGRAM, FIRST_PANE_PROGRAM, error));
     }
-    if (has_water(renderer)) {
-        TRY(targets_wet(&renderer->targets, error));
-        TRY(ripples_fit(renderer, view, error));
-    }
+    if (has_water(renderer))
+        TRY(prepare_water(renderer, view, error));
     return targets_extend(&renderer->targets, has_panes(renderer), frame->plane_count, error);
 }
 

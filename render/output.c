@@ -69,6 +69,7 @@ static ombro_status read_layer(ombro_renderer *renderer, int layer, void *values
     glBindTextureUnit(PANE_DEPTH_UNIT, renderer->targets.pane_depths);
     use_program(renderer, has_panes(renderer) ? PROGRAM_EXPORT_PANES : PROGRAM_EXPORT);
     if (layer >= LAYER_WETNESS) {
+        TRY(program_compile(&renderer->programs, PROGRAM_EXPORT_WATER, error));
         bind_wetness(renderer);
         use_program(renderer, PROGRAM_EXPORT_WATER);
     }

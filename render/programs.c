@@ -67,6 +67,11 @@ ombro_status programs_compile(Programs *programs, int first, int end, ombro_erro
     return OMBRO_OK;
 }
 
+ombro_status program_compile(Programs *programs, int id, ombro_error *error)
+{
+    return programs_compile(programs, id, id + 1, error);
+}
+
 void programs_destroy(Programs *programs)
 {
     for (int id = 0; id < PROGRAM_COUNT; id++)

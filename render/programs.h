@@ -10,4 +10,5 @@ typedef struct Programs {
 
 /* Those from `first` to before `end` that it lacks. */
 ombro_status programs_compile(Programs *programs, int first, int end, ombro_error *error);
+ombro_status program_compile(Programs *programs, int id, ombro_error *error);
 void programs_destroy(Programs *programs);

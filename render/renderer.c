@@ -53,7 +53,7 @@ static ombro_status start(ombro_renderer *renderer, uint32_t flags, ombro_error 
     if (context->is_software)
         notes_add(&renderer->notes, "OpenGL runs in software here (%s), so drawing is slow",
                   (const char *)glGetString(GL_RENDERER));
-    TRY(programs_compile(&renderer->programs, 0, PROGRAM_VIEWS, error));
+    TRY(programs_compile(&renderer->programs, 0, FIRST_RARE_PROGRAM, error));
     TRY(geometry_create(&renderer->geometry, context, ombro_world_scene(renderer->world), &source,
                         error));
     TRY(glass_create(&renderer->glass, context, &source, error));
