@@ -87,8 +87,8 @@ objects:
   - {name: tree-1, shape: tree, size_m: [4, 7, 4], position_m: [10.5, 0.115, -5.2]}
   - {name: tree-2, shape: tree, size_m: [4, 7, 4], variant: 1, position_m: [16, 0.115, 5.2], rotation_deg: [0, 90, 0]}
   # The stop's paving is a little raised, so that the pavement's water runs round it.
-  - {name: bus-stop, shape: island, size_m: [6.4, 0.05, 2.7], position_m: [-9.8, 0.112, 6], rotation_deg: [0, 180, 0]}
-  - {name: bus-shelter, shape: shelter, size_m: [4.2, 2.6, 1.8], variant: 3, position_m: [-9.8, 0.125, 5.9], rotation_deg: [0, 180, 0]}
+  - {name: bus-stop, shape: island, size_m: [6.8, 0.05, 2.7], position_m: [-9.6, 0.112, 6], rotation_deg: [0, 180, 0]}
+  - {name: bus-shelter, shape: shelter, size_m: [4.6, 2.6, 2.5], variant: 3, position_m: [-9.6, 0.112, 5.8], rotation_deg: [0, 180, 0]}
   - {name: bench-1, shape: bench, position_m: [-10.6, 0.115, -5.4]}
   - {name: bench-2, shape: bench, position_m: [10, 0.115, 5.4]}
   - {name: bollard-1, shape: bollard, position_m: [-17, 0.115, -4.9]}
@@ -148,7 +148,7 @@ lights:
   - {name: south-hotel, type: spot, position_m: [9.333, 2.2, 7.8], direction: [0, -0.6, -1], color: [1, 0.62, 0.3], intensity_cd: 150, range_m: 18, cone_deg: [35, 72]}
   - {name: south-books, type: spot, position_m: [17.333, 2.2, 7.8], direction: [0, -0.6, -1], color: [1, 0.78, 0.5], intensity_cd: 150, range_m: 18, cone_deg: [35, 72]}
   - {name: east-records, type: spot, position_m: [42.5, 2.2, -1.1], direction: [-1, -0.6, 0], color: [1, 0.78, 0.5], intensity_cd: 150, range_m: 18, cone_deg: [35, 72]}
-  - {name: bus-shelter, type: spot, position_m: [-9.8, 2.4, 5.9], color: [0.66, 0.84, 1], intensity_cd: 120, range_m: 8, cone_deg: [50, 88]}
+  - {name: bus-shelter, type: spot, position_m: [-9.6, 2.3, 5.8], color: [0.66, 0.84, 1], intensity_cd: 120, range_m: 8, cone_deg: [50, 88]}
   # Hanging signs
   - {name: north-records-sign, position_m: [-19.85, 5.6, -6.4], color: [1, 0.12, 0.3], intensity_cd: 70, range_m: 30}
   - {name: north-cafe-sign, position_m: [-11.85, 5.6, -6.4], color: [1, 0.38, 0.08], intensity_cd: 70, range_m: 30}
