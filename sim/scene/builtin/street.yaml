@@ -110,6 +110,17 @@ drains:
   - {name: south-3, center_m: [-3, 0, 4.25], size_m: [0.8, 0.5]}
   - {name: south-4, center_m: [5, 0, 4.25], size_m: [0.8, 0.5]}
   - {name: south-5, center_m: [13, 0, 4.25], size_m: [0.8, 0.5]}
+  # Gutters along the front edges of the roofs. The cornices below them still drip.
+  - {name: north-records-roof, center_m: [-16, 12.37, -8.35], size_m: [8, 0.5]}
+  - {name: north-cafe-roof, center_m: [-7.5, 13.77, -8.35], size_m: [9, 0.5]}
+  - {name: north-books-roof, center_m: [1, 11.97, -8.35], size_m: [8, 0.5]}
+  - {name: north-bar-roof, center_m: [8.5, 13.73, -7.5], size_m: [7, 0.5]}
+  - {name: north-house-6-roof, center_m: [16, 11.93, -7.5], size_m: [8, 0.5]}
+  - {name: south-house-2-roof, center_m: [-16.5, 12.13, 7.5], size_m: [7, 0.5]}
+  - {name: south-bakery-roof, center_m: [-8.5, 13.83, 7.5], size_m: [9, 0.5]}
+  - {name: south-pharmacy-roof, center_m: [0, 12.17, 8.35], size_m: [8, 0.5]}
+  - {name: south-hotel-roof, center_m: [8, 13.87, 8.35], size_m: [8, 0.5]}
+  - {name: south-books-roof, center_m: [16, 11.93, 7.5], size_m: [8, 0.5]}
 lights:
   # The last of the dusk, from the far end, which lights the rain from behind. The low part runs
   # along the street, and so leaves the road and the fronts dark.
