@@ -18,16 +18,20 @@ typedef struct Wind {
     float ground_m, per_roughness_m, per_reference_log;
 } Wind;
 
+/* From -1 to 1. */
+OMBRO_FN float gust_at(const GustMode *mode, uint64_t step)
+{
+    const uint64_t phase = mode->phase + step * mode->phase_per_step;
+    return sincos_turns((float)(int32_t)(phase >> 40) * 0x1p-24f).sin;
+}
+
 /* The wind at the reference height during one step. */
 OMBRO_FN Vec3 reference_wind(const Wind *wind, uint64_t step)
 {
     Vec3 velocity = wind->mean_m_s;
-    for (int i = 0; i < 2 * GUST_MODES; i++) {
-        const GustMode *mode = &wind->gusts[i];
-        const uint64_t phase = mode->phase + step * mode->phase_per_step;
-        const float turns = (float)(int32_t)(phase >> 40) * 0x1p-24f;
-        velocity = v3_add_scaled(velocity, mode->amplitude_m_s, sincos_turns(turns).sin);
-    }
+    for (int i = 0; i < 2 * GUST_MODES; i++)
+        velocity =
+            v3_add_scaled(velocity, wind->gusts[i].amplitude_m_s, gust_at(&wind->gusts[i], step));
     return velocity;
 }
 

@@ -52,6 +52,7 @@
     EACH(JOIN_COLUMNS, join_columns, column_count)                              \
     EACH(CHART_COURSES, chart_course, patch_count)                              \
     EACH(FOLLOW_FALLS, follow_falls, column_count)                              \
+    EACH(PLACE_LIPS, place_lip, column_count)                                   \
     MARK(NOTE_DEPTHS, note_depth, cells_if_due, ground.flowing)                 \
     SCAN(INDEX_FLOWING, count_flowing, chunks_if_due, ground.flowing.scan)      \
     EACH(LIST_FLOWING, list_flowing, runs_to_list)                              \

@@ -10,7 +10,7 @@ static const double usual_cell_m = 0.05, longest_tick_s = 0.05;
 /* A tick is short enough for this speed to cross one column at most. */
 static const double crossing_m_s = 3;
 
-static const double bytes_per_column = 170, bytes_per_sheet = 320;
+static const double bytes_per_column = 190, bytes_per_sheet = 320;
 
 /* The default sizes follow the pool, so that one setting fits a world to a machine. */
 static double usual_square_count(const Sim *sim)
@@ -153,6 +153,7 @@ static void allocate_cells(Memory *memory, Ground *ground)
     ground->patches = memory_allocate(memory, cells - columns, sizeof *ground->patches);
     ground->courses = memory_allocate(memory, cells - columns, sizeof *ground->courses);
     ground->footings = memory_allocate(memory, cells, sizeof *ground->footings);
+    ground->lips_m = memory_allocate(memory, cells, sizeof *ground->lips_m);
     ground->stores = memory_allocate(memory, cells, sizeof *ground->stores);
     ground->held = memory_allocate(memory, cells, sizeof *ground->held);
     ground->depths_m = memory_allocate(memory, cells, sizeof *ground->depths_m);
@@ -186,10 +187,9 @@ static ombro_status upload_patches(ombro_world *world, Sheets *sheets, ombro_err
         const size_t size = min_u(BATCH, count - first);
         for (size_t i = 0; i < size; i++) {
             const Sheet *sheet = (const Sheet *)sheets->rows.items + (first + i) / 2;
-            batch->patches[i] =
-                (WetPatch){sheet->point_m, v3_scale(sheet->normal, i % 2 ? -1 : 1), sheet->point_m};
+            batch->patches[i] = (WetPatch){sheet->point_m, v3_scale(sheet->normal, i % 2 ? -1 : 1)};
             batch->courses[i] = (Course){.area_m2 = patch_area_m2(sheet, ground->patch_m)};
-            batch->footings[i] = (Footing){sheet->material, NO_DRAIN, false};
+            batch->footings[i] = (Footing){sheet->material, NO_DRAIN, 0};
         }
         world_copy(world, ground->patches + first, batch->patches, size * sizeof(WetPatch));
         world_copy(world, ground->courses + first, batch->courses, size * sizeof(Course));
@@ -220,7 +220,7 @@ static ombro_status make_cells(ombro_world *world, Sheets *sheets, ombro_error *
     TRY(refuse_memory(world, error));
     TRY(upload_patches(world, sheets, error));
     RUN(STAGE_LAY_BEDS, STAGE_SURFACE_PATCHES, STAGE_PROBE_BORDERS, STAGE_JOIN_COLUMNS,
-        STAGE_CHART_COURSES, STAGE_FOLLOW_FALLS);
+        STAGE_CHART_COURSES, STAGE_FOLLOW_FALLS, STAGE_PLACE_LIPS);
     release_scan(&world->memory, ground->drips);
     ground->drips = allocate_scan(&world->memory, ground->cell_count);
     TRY(ground_place_waters(world, error));

@@ -106,10 +106,13 @@ OMBRO_FN float slope_towards(struct Bed bed, uint32_t side)
     return side & 1 ? -slope : slope;
 }
 
-/* Whether nothing stands between the column's middle and those of the squares round it. */
-OMBRO_FN bool lies_open(const Ground *ground, uint32_t column)
+/* Whether the borders alone show that no wall stands between a column's middle and a point. */
+OMBRO_FN bool lies_open(const Ground *ground, uint32_t column, Vec3 offset_m)
 {
-    return ground->footings[column].lies_open;
+    const uint32_t sides =
+        1u << (offset_m.x < 0 ? MINUS_X : PLUS_X) | 1u << (offset_m.z < 0 ? MINUS_Z : PLUS_Z);
+    return (ground->footings[column].open_sides & sides) == sides &&
+           fabsf(offset_m.x) + fabsf(offset_m.z) <= ground->cell_m;
 }
 
 /* Tries the point's own square, then the three nearest. Water does not get behind a wall. */
@@ -133,11 +136,10 @@ OMBRO_FN uint32_t column_under(const Sim *sim, Vec3 point)
             point);
         if (column == NO_CELL)
             continue;
-        if (i == 0 && lies_open(ground, column))
-            return column;
         const Vec3 bed = bed_point(ground, ground->beds[column]);
         const float y_m = max_f(point.y, bed.y) + 4 * PROBE_LIFT_M;
-        if (meets_nothing(sim, v3(point.x, y_m, point.z), v3(bed.x, y_m, bed.z)))
+        if (lies_open(ground, column, v3_sub(point, bed)) ||
+            meets_nothing(sim, v3(point.x, y_m, point.z), v3(bed.x, y_m, bed.z)))
             return column;
     }
     return NO_CELL;

@@ -52,7 +52,7 @@ OMBRO_FN uint32_t probe_square(const Sim *sim, uint32_t square, uint32_t end)
         if (is_bed && end > 0) {
             const struct Bed bed = {y_m, -touch.normal.x / touch.normal.y,
                                     -touch.normal.z / touch.normal.y, (int)square};
-            const Footing footing = {triangle->material, NO_DRAIN, false};
+            const Footing footing = {triangle->material, NO_DRAIN, 0};
             ground->beds[end - count] = bed;
             ground->footings[end - count] = footing;
         }
@@ -133,7 +133,7 @@ OMBRO_FN uint32_t outlet_under(const Sim *sim, Vec3 here, Vec3 there, float edge
     return cell == NO_CELL ? TO_AIR : cell;
 }
 
-/* Returns whether the bed simply goes on there. */
+/* Returns whether no wall stands there. */
 OMBRO_FN bool probe_border(const Sim *sim, struct Bed bed, uint32_t side, Borders *borders)
 {
     const Ground *ground = &sim->ground;
@@ -167,17 +167,19 @@ OMBRO_FN bool probe_border(const Sim *sim, struct Bed bed, uint32_t side, Border
     borders->sills_m[side] = (sill_y_m < top_m + PROBE_LIFT_M ? top_m : sill_y_m) - bed.y_m;
     borders->belows[side] = below;
     borders->outlets[side] = outlet;
-    return goes_on;
+    return goes_on || sill_y_m == bed.y_m;
 }
 
 OMBRO_FN void probe_borders(const Sim *sim, uint32_t column, Tally unused)
 {
     (void)unused;
     const Ground *ground = &sim->ground;
-    bool is_open = true;
+    uint32_t open_sides = 0;
     for (uint32_t side = 0; side < SIDE_COUNT; side++)
-        is_open &= probe_border(sim, ground->beds[column], side, &ground->borders[column]);
-    ground->footings[column].lies_open = is_open;
+        open_sides |=
+            (uint32_t)probe_border(sim, ground->beds[column], side, &ground->borders[column])
+            << side;
+    ground->footings[column].open_sides = open_sides & 15;
 }
 
 /* Columns are neighbours if each leads to the other. A roof leads to the ground, which does not
@@ -190,55 +192,5 @@ OMBRO_FN void join_columns(const Sim *sim, uint32_t column, Tally unused)
         const uint32_t other = all[column].belows[side];
         all[column].neighbours[side] =
             other != NO_CELL && all[other].belows[side ^ 1] == column ? other : NO_CELL;
-    }
-}
-
-/* ---- Where falling water ends ---- */
-
-enum { MOST_COURSE_LINKS = 1024 };
-
-/* The first column on the way from an outlet; NO_CELL if the water gets stuck, and TO_OUTSIDE if it
- * leaves or the way is too long to tell. Drips start at `lip_m`. */
-OMBRO_FN uint32_t end_of_course(const Sim *sim, uint32_t outlet, Vec3 lip_m)
-{
-    const Ground *ground = &sim->ground;
-    for (int link = 0; link < MOST_COURSE_LINKS; link++) {
-        if (outlet == TO_AIR) {
-            const Touch touch =
-                touch_between(sim, lip_m, v3(lip_m.x, sim->closed_domain_m.min.y, lip_m.z));
-            outlet = touch.triangle == NO_TRIANGLE ? TO_OUTSIDE
-                                                   : cell_under(sim, touch.point_m, touch.normal);
-        }
-        if (!is_cell(outlet) || is_column(ground, outlet))
-            return outlet;
-        lip_m = ground->patches[outlet - ground->column_count].lip_m;
-        outlet = ground->courses[outlet - ground->column_count].outlet;
-    }
-    return TO_OUTSIDE;
-}
-
-/* Beside a steep face there is no column to compare levels with, so an edge takes the one that its
- * water would reach. Otherwise a lake would pour over the edges that it covers. */
-OMBRO_FN void follow_falls(const Sim *sim, uint32_t column, Tally unused)
-{
-    (void)unused;
-    const Ground *ground = &sim->ground;
-    Borders *borders = &ground->borders[column];
-    for (uint32_t side = 0; side < SIDE_COUNT; side++) {
-        const uint32_t outlet = borders->outlets[side];
-        if (outlet == NO_CELL || outlet == TO_OUTSIDE)
-            continue;
-        const Vec3 lip_m = raised(v3_add_scaled(bed_point(ground, ground->beds[column]),
-                                                side_direction(side), ground->cell_m),
-                                  borders->sills_m[side] + PROBE_LIFT_M);
-        uint32_t end = end_of_course(sim, outlet, lip_m);
-        if (end == NO_CELL && outlet != TO_AIR) {
-            borders->outlets[side] = TO_AIR;
-            end = end_of_course(sim, TO_AIR, lip_m);
-        }
-        if (end == NO_CELL || end == column)
-            borders->outlets[side] = NO_CELL;
-        else if (borders->belows[side] == NO_CELL && is_cell(end))
-            borders->belows[side] = end;
     }
 }

@@ -158,7 +158,7 @@ OMBRO_FN void chart_course(const Sim *sim, uint32_t index, Tally unused)
 {
     (void)unused;
     const Ground *ground = &sim->ground;
-    WetPatch *patch = &ground->patches[index];
+    const WetPatch *patch = &ground->patches[index];
     Course *course = &ground->courses[index];
     const Vec3 start =
         v3_add_scaled(patch->point_m, patch->normal, PROBE_LIFT_M + sim->grid.margin_m / 8);
@@ -175,7 +175,7 @@ OMBRO_FN void chart_course(const Sim *sim, uint32_t index, Tally unused)
     } else if (patch->normal.y > 0) {
         lead = lead_off_ledge(sim, patch, start, index);
     }
-    patch->lip_m = lead.lip_m;
+    ground->lips_m[ground->column_count + index] = lead.lip_m;
     course->outlet = lead.outlet;
     course->width_m = course->area_m2 / length_m;
     course->steepness = max_f(steepness, LEAST_STEEPNESS / 2);

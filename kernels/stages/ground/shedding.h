@@ -7,66 +7,27 @@
 /* From one cell in a tick. Past that they are weighted. */
 enum { MOST_DRIPS = 64 };
 
-/* Drips keep to points of an edge that are about this far apart. Suggested. */
-#define DRIP_SPACING_M 0.05f
+#define DRIP_SCATTER_M_S 0.01f /* suggested */
 
-/* The edge that the bed slopes to most; chance picks among those that are alike. */
-OMBRO_FN uint32_t dripping_side(const Ground *ground, uint32_t column, uint32_t chance)
-{
-    const Borders *borders = &ground->borders[column];
-    uint32_t best = 0;
-    float most = -INFINITY;
-    for (uint32_t side = 0; side < SIDE_COUNT; side++) {
-        const float fall = 0.01f * uniform(chance << 6 * side) -
-                           slope_towards(ground->beds[column], side) -
-                           borders->sills_m[side] / ground->cell_m;
-        if (borders->outlets[side] == TO_AIR && fall > most) {
-            best = side;
-            most = fall;
-        }
-    }
-    return best;
-}
-
-/* Just past the real edge, which lies somewhere before the next square's middle. */
-OMBRO_FN Motion leaving_column(const Sim *sim, uint32_t column, Random random)
-{
-    const Ground *ground = &sim->ground;
-    const struct Bed bed = ground->beds[column];
-    const uint32_t side = dripping_side(ground, column, random.a), along = side ^ PLUS_Z;
-    const float cell_m = ground->cell_m, sill_m = ground->borders[column].sills_m[side];
-    const Vec3 middle = raised(bed_point(ground, bed), sill_m + PROBE_LIFT_M);
-    const Vec3 way = raised(side_direction(side), sill_m > 0 ? 0 : slope_towards(bed, side));
-    const float speed_m_s = max_f(-passage_out(ground, column, side ^ 1).speed_m_s, 0);
-    Motion motion = {v3_add_scaled(middle, side_direction(side), cell_m), v3_scale(way, speed_m_s)};
-    if (sill_m > 0)
-        return motion;
-
-    const uint32_t points = max_u((uint32_t)(cell_m / DRIP_SPACING_M + 0.5f), 1),
-                   point = random.b % points;
-    const float place =
-        ((float)point + uniform((uint32_t)hash_with(column, point))) / (float)points;
-    const Vec3 start = v3_add_scaled(
-        middle, raised(side_direction(along), slope_towards(bed, along)), (place - 0.5f) * cell_m);
-    const float share = share_before_edge(sim, start, v3_scale(way, cell_m),
-                                          v3(0, -(BED_REACH_M + BED_REACH_CELLS * cell_m), 0));
-    const Vec3 lip = v3_add_scaled(start, way, share * cell_m + EDGE_DRIP_RADIUS_M);
-    if (meets_nothing(sim, middle, lip))
-        motion.position_m = lip;
-    return motion;
-}
-
+/* Off a column it leaves as fast as the water came. */
 OMBRO_FN Particle drip_from(const Sim *sim, uint32_t cell, uint32_t rank)
 {
     const Ground *ground = &sim->ground;
     const Random random =
         random_draw(sim->seed, FOR_SHEDDING, join_bits(cell, rank), *ground->tick);
-    Particle drip = {
-        {v3(0, 0, 0), v3(0, 0, 0)}, EDGE_DRIP_PL, 1, make_id(DRIP, join_bits(random.c, random.d))};
-    if (is_column(ground, cell))
-        drip.motion = leaving_column(sim, cell, random);
-    else
-        drip.motion.position_m = ground->patches[cell - ground->column_count].lip_m;
+    Particle drip = {{ground->lips_m[cell], v3(0, 0, 0)},
+                     EDGE_DRIP_PL,
+                     1,
+                     make_id(DRIP, join_bits(random.c, random.d))};
+    if (is_column(ground, cell)) {
+        const uint32_t side = dripping_side(ground, cell) % SIDE_COUNT;
+        drip.motion.velocity_m_s = v3_scale(
+            raised(side_direction(side), min_f(slope_towards(ground->beds[cell], side), 0)),
+            max_f(-passage_out(ground, cell, side ^ 1).speed_m_s, 0));
+    }
+    /* The neck breaks a little to one side. */
+    drip.motion.velocity_m_s.x += DRIP_SCATTER_M_S * (2 * uniform(random.a) - 1);
+    drip.motion.velocity_m_s.z += DRIP_SCATTER_M_S * (2 * uniform(random.b) - 1);
     return drip;
 }
 
@@ -137,17 +98,8 @@ OMBRO_FN void shed_drip(const Sim *sim, uint32_t index, Tally tally)
     /* They have left one after the other during the tick. */
     const float age_s =
         ground->tick_s * ((float)found.rank + uniform((uint32_t)drip.id)) / (float)shed.drips;
-    const Vec3 from = drip.motion.position_m, gain_m_s = v3(0, -GRAVITY_M_S2 * age_s, 0);
-    const Vec3 to =
-        v3_add_scaled(from, v3_add_scaled(drip.motion.velocity_m_s, gain_m_s, 0.5f), age_s);
-    const bool flies = box_contains(sim->domain_m, to) && meets_nothing(sim, from, to);
-    if (flies) {
-        drip.motion.position_m = to;
-        drip.motion.velocity_m_s = v3_add(drip.motion.velocity_m_s, gain_m_s);
-    }
-    const uint32_t slot = give_birth(sim, index, drip, 0, tally);
-    if (flies)
-        count_crossings(sim, slot, from, to, 1, tally);
+    drip.motion.velocity_m_s.y -= GRAVITY_M_S2 * age_s;
+    give_birth(sim, index, drip, 0, tally);
     tally_add(tally, WATER_SHED, water_of(drip));
     if (shed.weight > 1)
         tally_add(tally, WEIGHTED_BIRTHS + DROPLET, 1);

@@ -11,6 +11,9 @@
 /* A packet that has not come to rest by then stays where it last landed, or has left. */
 enum { MOST_PACKET_IMPACTS = 12, MOST_PACKET_STEPS = 100000 };
 
+/* So that a droplet's weight rounds finely, and its volume need not give way. */
+enum { PACKET_WEIGHT = 256 };
+
 /* Over the domain's height; short enough for the clearance map to clear most. */
 #define STRAIGHT_STRIDES 32.0f
 
@@ -77,14 +80,16 @@ OMBRO_FN void follow_packet(const Sim *sim, Packet packet, Tally tally)
             return;
         }
         meet_surface(sim, &impact, true);
+        impact.drop.weight = PACKET_WEIGHT;
         uint64_t thrown_pl = 0;
         if (count < MOST_PACKET_IMPACTS && splash_of(sim, &impact).droplets > 0) {
             Vec3 *place = &impact.drop.motion.position_m;
             *place = launch_point(sim, impact.from_m, *place, impact.normal);
             packet.drop = thrown_particle(sim, &impact, 0, THINNING_LEVELS - 1);
-            float share = (float)(int64_t)water_of(packet.drop) / (float)impact.drop.volume_pl;
+            float share =
+                (float)(int64_t)water_of(packet.drop) / (float)(int64_t)water_of(impact.drop);
             packet.drop.id = make_id(DROPLET, hash_with(packet.drop.id, count));
-            packet.drop.weight = 1;
+
             const float water_pl = (float)(int64_t)packet.water_pl;
             if (share * water_pl < LEAST_PACKET_SHARE * whole_pl && share <= 0.5f)
                 share *= packet.drop.id & 1 ? 2.0f : 0.0f;
@@ -116,6 +121,20 @@ OMBRO_FN Lag lag_of(const Sim *sim, uint32_t volume_pl, float y_m)
     return sim->rain.has_lags ? lag_at(sim, (flight_class_of(volume_pl) + 32) / 64, y_m) : none;
 }
 
+/* A drop takes its fall speed over g to follow the wind, and so feels less of short gusts. */
+OMBRO_FN Vec3 wind_as_felt(const Sim *sim, uint64_t step, float fall_m_s)
+{
+    Vec3 velocity = sim->wind.mean_m_s;
+    for (int i = 0; i < 2 * GUST_MODES; i++) {
+        const GustMode *mode = &sim->wind.gusts[i];
+        const float lag = (float)(int64_t)(mode->phase_per_step >> 1) * 0x1p-63f * 2 * PI_F /
+                          (float)sim->step_s * fall_m_s / GRAVITY_M_S2;
+        velocity = v3_add_scaled(velocity, mode->amplitude_m_s,
+                                 gust_at(mode, step) / sqrtf(1 + lag * lag));
+    }
+    return velocity;
+}
+
 /* Rain crosses the domain's top and two of its sides. One is picked by about its flux, and the
  * packet's water makes up for the rest. */
 OMBRO_FN void rain_packet(const Sim *sim, uint32_t index, Tally tally)
@@ -126,10 +145,8 @@ OMBRO_FN void rain_packet(const Sim *sim, uint32_t index, Tally tally)
                  random = random_draw(sim->seed, FOR_SPIN_UP, plan->round, 1 + (uint64_t)index);
     const uint32_t volume_pl = plan->volumes_pl[(
         uint32_t)(even_share(index, 0x6a09e667f3bcc909u, start.c) * SPIN_UP_SIZES)];
-    const Vec3 wind_m_s =
-        plan->gust_steps ? reference_wind(&sim->wind, 0 - (uint64_t)random.a % plan->gust_steps)
-                         : sim->wind.mean_m_s;
     const float fall_m_s = sim->rain.fall_m_s[flight_class_of(volume_pl)];
+    const Vec3 wind_m_s = plan->gust_steps ? wind_as_felt(sim, 0 - (uint64_t)random.a % plan->gust_steps, fall_m_s) : sim->wind.mean_m_s;
     const Vec3 size = v3_sub(domain.max, domain.min), usual_m_s = raised(wind_m_s, -fall_m_s);
     const Vec3 fluxes =
         v3(fabsf(usual_m_s.x) * size.y * size.z, fabsf(usual_m_s.y) * size.x * size.z,

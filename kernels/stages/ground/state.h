@@ -14,7 +14,7 @@
 #define TO_AIR 0xfffffffeu  /* it drips */
 #define TO_OUTSIDE 0xfffffffdu
 
-#define NO_DRAIN 0x7fffu
+#define NO_DRAIN 0xfffu
 
 /* Opposite sides differ in the lowest bit. */
 typedef enum Side { PLUS_X, MINUS_X, PLUS_Z, MINUS_Z, SIDE_COUNT } Side;
@@ -29,7 +29,7 @@ typedef struct __attribute__((aligned(16))) Borders {
 
 typedef struct WetPatch {
     Vec3 point_m, normal; /* on the surface, near the middle */
-    Vec3 lip_m;           /* where its drips start */
+
 } WetPatch;
 
 /* How a patch's film runs. */
@@ -41,7 +41,9 @@ typedef struct __attribute__((aligned(16))) Course {
 
 typedef struct __attribute__((aligned(4))) Footing {
     uint16_t material;
-    uint16_t drain : 15, lies_open : 1;
+    uint16_t drain : 12;
+    uint16_t
+        open_sides : 4; /* a bit for each side on which no wall stands before the next square */
 } Footing;
 
 /* A cell's free water is the wrapping sum of the two. */
@@ -106,6 +108,7 @@ typedef struct Ground {
     Course *courses;
 
     Footing *footings;
+    Vec3 *lips_m;                 /* by cell: where its drips start */
     const Film *films;            /* by material; there in any case */
     const float *drain_rates_m_s; /* by drain: how fast it can lower the water over it */
     uint32_t drain_count, first_drain_counter;

@@ -2,9 +2,8 @@
  * had at the tick's start, so that no depth goes negative, and the sums do not depend on order. */
 #pragma once
 
-#include "kernels/stages/ground/columns.h"
-#include "kernels/stages/ground/courses.h"
 #include "kernels/stages/ground/currents.h"
+#include "kernels/stages/ground/falls.h"
 
 /* How much film above an edge leans on it, against the brim. Suggested. */
 #define LEANING_LENGTH_M 0.1f
