@@ -22,7 +22,7 @@ add_library(
   scene/scene.c scene/scenery.c scene/value.c scene/waters.c scene/yaml_reader.c
   scene/yaml_writer.c
   trace/datasets.c trace/forecast.c trace/glass.c trace/reader.c trace/tables.c trace/trace.c
-  trace/vtkhdf.c trace/writer.c
+  trace/fields.c trace/input.c trace/output.c trace/quads.c trace/vtkhdf.c trace/writer.c
   world/geometry.c world/machine.c world/memory.c world/pool.c world/rain.c world/read.c
   world/report.c world/sources.c world/step.c world/weather_tables.c world/world.c)
 add_subdirectory(ground)

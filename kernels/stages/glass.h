@@ -103,7 +103,7 @@ typedef struct Arrival {
 /* Where room is short, one arrival in 2^level is taken. */
 enum { ARRIVAL_LEVELS = 32 };
 
-/* The numbers are those of a trace's `kind` column, and the order is that within a tick. */
+/* The numbers are those of a trace's `kind` column. */
 typedef enum GlassEventKind {
     DRIPPING,
     PARTING,

@@ -107,7 +107,8 @@ static void place_drains(ombro_world *world, const Ground *host)
             notes_add(
                 &world->notes,
                 "drains.%s takes no water, as no surface that looks up lies within %g m above "
-                "or below it, or another drain has it all; check its center_m",
+                "or below it, or another drain has it all; check its center_m, and that the "
+                "surface is wider than ground.cell_m",
                 item->name, drain_reach_m);
     }
     world->sim.ground.drain_rates_m_s =

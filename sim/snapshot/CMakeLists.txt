@@ -1,3 +1,2 @@
 target_sources(
-  ombro_sim PRIVATE air.c changes.c glass.c ground.c ledger.c reading.c scenes.c snapshot.c writing.c
-                    ../trace/fields.c ../trace/input.c ../trace/output.c ../trace/quads.c)
+  ombro_sim PRIVATE air.c changes.c glass.c ground.c ledger.c reading.c scenes.c snapshot.c writing.c)

@@ -146,7 +146,9 @@ OMBRO_FN void rain_packet(const Sim *sim, uint32_t index, Tally tally)
     const uint32_t volume_pl = plan->volumes_pl[(
         uint32_t)(even_share(index, 0x6a09e667f3bcc909u, start.c) * SPIN_UP_SIZES)];
     const float fall_m_s = sim->rain.fall_m_s[flight_class_of(volume_pl)];
-    const Vec3 wind_m_s = plan->gust_steps ? wind_as_felt(sim, 0 - (uint64_t)random.a % plan->gust_steps, fall_m_s) : sim->wind.mean_m_s;
+    const Vec3 wind_m_s =
+        plan->gust_steps ? wind_as_felt(sim, 0 - (uint64_t)random.a % plan->gust_steps, fall_m_s)
+                         : sim->wind.mean_m_s;
     const Vec3 size = v3_sub(domain.max, domain.min), usual_m_s = raised(wind_m_s, -fall_m_s);
     const Vec3 fluxes =
         v3(fabsf(usual_m_s.x) * size.y * size.z, fabsf(usual_m_s.y) * size.x * size.z,
