@@ -78,6 +78,15 @@ static ombro_status find_map(Maps *maps, Map *map, ombro_error *error)
     return OMBRO_OK;
 }
 
+static bool sets_are_equal(const MapSet *a, const MapSet *b)
+{
+    bool are_equal =
+        a->units == b->units && memcmp(a->textures, b->textures, sizeof a->textures) == 0;
+    for (int i = 0; i < FLOOD_KNOTS; i++)
+        are_equal &= a->floods[i] == b->floods[i];
+    return are_equal;
+}
+
 static const Image *image_of(const Model *model, int index)
 {
     return index == NO_IMAGE ? NULL : &model->images[index];
@@ -109,7 +118,7 @@ ombro_status maps_add_look(Maps *maps, const Model *model, const Look *look, uin
     for (int i = 0; i < FLOOD_KNOTS; i++)
         wanted.floods[i] = relief->floods[i] * (relief->heights ? look->height_m : 1);
     for (*set = 0; *set < maps->set_count; ++*set)
-        if (memcmp(&maps->sets[*set], &wanted, sizeof wanted) == 0)
+        if (sets_are_equal(&maps->sets[*set], &wanted))
             return OMBRO_OK;
     maps->sets[maps->set_count++] = wanted;
     return OMBRO_OK;

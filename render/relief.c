@@ -129,7 +129,8 @@ static void rank_heights(Field field, Ranking *ranking, float floods[FLOOD_KNOTS
     for (int bin = 0; bin < BINS; bin++) {
         double rank = 0;
         for (int other = 0; other < BINS; other++)
-            rank += shares[other] * fmin(fmax(0.5 + (bin - other) / (RANK_BLUR * BINS), 0), 1);
+            rank +=
+                shares[other] * fmin(fmax(0.5 + (double)(bin - other) / (RANK_BLUR * BINS), 0), 1);
         ranking->ranks[bin] = (float)rank;
         /* The last knot leaves out the highest fiftieth. */
         for (int knot = 0; knot < FLOOD_KNOTS; knot++)
@@ -157,6 +158,8 @@ static void paint(const Image *normals, Field field, const Ranking *ranking, Ima
 ombro_status relief_find(const Image *normals, const Image *heights, Relief *relief,
                          ombro_error *error)
 {
+    if (!normals && !heights)
+        return FAIL(error, OMBRO_BAD_INPUT, "a relief needs a normal map or a height map");
     const Image *source = heights ? heights : normals, *shown = normals ? normals : heights;
     const Field field = new_field(source->width < MAX_SIDE ? source->width : MAX_SIDE,
                                   source->height < MAX_SIDE ? source->height : MAX_SIDE);

@@ -13,6 +13,6 @@ typedef struct Relief {
     float floods[FLOOD_KNOTS];
 } Relief;
 
-/* Either map may be NULL. The image's pixels are for free(). */
+/* One of the maps may be NULL. The image's pixels are for free(). */
 ombro_status relief_find(const Image *normals, const Image *heights, Relief *relief,
                          ombro_error *error);

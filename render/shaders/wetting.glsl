@@ -54,7 +54,7 @@ vec3 drowning(Hit hit, Wetness wetness, SurfaceLook look, Relief relief)
     blur_m = min(blur_m + 0.5 * spans_m.y, needed_m);
     bool holds_water = hit.plane_normal.y >= 0.5 || wetness.depth_m > look.film_m * 1.001;
     vec3 from_m = vec3(needed_m - blur_m, 0.15 * needed_m, 0.5 * grain_m);
-    vec3 to_m = vec3(needed_m + blur_m, needed_m, 1.3 * grain_m);
+    vec3 to_m = vec3(needed_m + blur_m, needed_m, 2.2 * grain_m);
     return holds_water ? smoothstep(from_m, to_m, vec3(wetness.depth_m)) : vec3(0.0);
 }
 
