@@ -177,6 +177,22 @@ static void the_surface_hides_a_drop_under_it(void **state)
     assert_between(studio_covered_area(studio), 0.1, 0.4);
 }
 
+/* From under the water, from its very level, from just over it, from below the bed and from afar.
+ */
+static void odd_views_give_finite_light(void **state)
+{
+    static const double heights_m[] = {-1.2, LEVEL_M, LEVEL_M + 1e-5, -3, 1e5};
+    Studio *studio = *state;
+    light_pond(studio, 500, 2000, 1);
+    memcpy(studio->view.look_at_m, (double[]){0, LEVEL_M, -5}, sizeof(double[3]));
+    for (size_t i = 0; i < sizeof heights_m / sizeof *heights_m; i++) {
+        studio->view.position_m[1] = heights_m[i];
+        studio_shoot(studio);
+        for (int channel = 0; channel < 3; channel++)
+            assert_between(studio_total_luminance(studio, channel), 1, 1e4 * PIXELS);
+    }
+}
+
 int test_ponds(void)
 {
     const struct CMUnitTest tests[] = {
@@ -186,6 +202,7 @@ int test_ponds(void)
         cmocka_unit_test(turbidity_dims_the_bed_along_both_ways),
         cmocka_unit_test(water_too_murky_to_show_its_bed_has_its_own_colour),
         cmocka_unit_test(depth_ends_at_the_surface_and_a_post_has_its_waterline),
-        cmocka_unit_test(the_surface_hides_a_drop_under_it)};
+        cmocka_unit_test(the_surface_hides_a_drop_under_it),
+        cmocka_unit_test(odd_views_give_finite_light)};
     return cmocka_run_group_tests(tests, open_pond, close_studio);
 }
