@@ -19,7 +19,8 @@ static const struct Layer {
               [LAYER_WETNESS] = {"wetness", 12},
               [LAYER_WATER_DEPTH] = {"water_depth", 4},
               [LAYER_RIPPLE_HEIGHT] = {"ripple_height", 4},
-              [LAYER_RIPPLE_SLOPE] = {"ripple_slope", 8}};
+              [LAYER_RIPPLE_SLOPE] = {"ripple_slope", 8},
+              [LAYER_RIPPLE_VARIANCE] = {"ripple_variance", 4}};
 
 static ombro_status grow_buffer(GLuint *buffer, size_t *held, size_t size, GLbitfield flags,
                                 ombro_error *error)
@@ -92,10 +93,11 @@ ombro_status ombro_renderer_read(ombro_renderer *renderer, const char *layer, vo
                         size);
         return read_layer(renderer, i, values, error);
     }
-    return FAIL(error, OMBRO_BAD_INPUT,
-                "a picture has no layer '%s'; it has color, luminance, depth, rain_opacity, "
-                "glass_water, wetness, water_depth, ripple_height and ripple_slope",
-                layer ? layer : "");
+    return FAIL(
+        error, OMBRO_BAD_INPUT,
+        "a picture has no layer '%s'; it has color, luminance, depth, rain_opacity, "
+        "glass_water, wetness, water_depth, ripple_height, ripple_slope and ripple_variance",
+        layer ? layer : "");
 }
 
 /* Overwrites `pixels`, to drop their alpha. */

@@ -82,9 +82,12 @@ static ombro_status find_exposures(ombro_renderer *renderer, ombro_error *error)
         !exposures  ? FAIL_MEMORY(error)
         : count > 0 ? ombro_private_wind_exposures(renderer->world, exposures, error)
                     : OMBRO_OK;
-    if (status == OMBRO_OK)
+    if (status == OMBRO_OK) {
+        table_destroy(&renderer->ripples.exposures);
         renderer->ripples.exposures =
             table_of(GL_R32F, buffer_of(count, sizeof *exposures, exposures));
+        renderer->ripples.has_exposures = true;
+    }
     free(exposures);
     return status;
 }
@@ -140,5 +143,5 @@ ombro_status ripples_aim_wind(ombro_renderer *renderer, const float wind_m_s[3],
         variance_per_m_s * speed_m_s * growth * growth * (3 - 2 * growth) * scale * scale;
     frame->wave_count = variance > 0 ? WIND_WAVES : 0;
     lay_waves(frame, eye_m, wind_m_s, variance, time_s);
-    return variance > 0 && !ripples->exposures.buffer ? find_exposures(renderer, error) : OMBRO_OK;
+    return variance > 0 && !ripples->has_exposures ? find_exposures(renderer, error) : OMBRO_OK;
 }

@@ -7,8 +7,11 @@
 /* Of the crests that carry most slope. */
 static const double crest_speed_m_s = 0.26;
 
-/* The mean square slope that this model's ripples give to deep water, for each mm/h of rain. */
-static const double variance_per_mm_h = 4e-4;
+/* A fit to the mean square slope that these ripples give to deep water in Marshall-Palmer rain. */
+static double rain_variance(double rate_mm_h)
+{
+    return 3e-4 * pow(rate_mm_h, 1.35);
+}
 
 ombro_status ripples_create(ombro_renderer *renderer, ombro_error *error)
 {
@@ -22,6 +25,7 @@ ombro_status ripples_create(ombro_renderer *renderer, ombro_error *error)
     for (int depth = 0; depth < RING_DEPTHS; depth++)
         ripples->frame.column_speeds_m_s[depth][0] = ring_column_speed(depth);
     ripples->frame_buffer = buffer_of(1, sizeof ripples->frame, NULL);
+    ripples->exposures = table_of(GL_R32F, buffer_of(0, sizeof(float), &(float){1}));
     return ripples_load_map(renderer, error);
 }
 
@@ -109,8 +113,8 @@ ombro_status ripples_fit(ombro_renderer *renderer, const ombro_view *view, ombro
     frame->ring_scale = (float)rings;
     frame->visibility = (float)visibility;
     frame->blur_m2 = (float)(moved_m * moved_m / 12);
-    frame->outside_variance = (float)((facts.capacity > 0) * variance_per_mm_h * visibility *
-                                      visibility * settings_number(settings, "rain.rate_mm_h"));
+    frame->outside_variance = (float)((facts.capacity > 0) * visibility * visibility *
+                                      rain_variance(settings_number(settings, "rain.rate_mm_h")));
     ripples->request.focal_px = renderer->frame.focal_px;
     ripples->request.speed_scale = (float)speed;
     ripples->request.ring_scale = (float)rings;

@@ -17,7 +17,8 @@ typedef struct RipplePicture {
     GLuint frame_buffer;
 
     GLuint ring_table, ring_facts, near_rings; /* made for the first ring */
-    Table exposures;                           /* made for the first wind */
+    Table exposures;
+    bool has_exposures; /* they are found for the first wind */
     GLuint water_map;
 
     /* These follow the picture's size. */

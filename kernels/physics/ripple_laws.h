@@ -10,14 +10,17 @@
 
 /* Of a drop's kinetic energy: what digs the crater, and what leaves as waves. Suggested. */
 #define CRATER_ENERGY_SHARE 0.4f
-#define WAVE_ENERGY_SHARE 0.05f
+#define WAVE_ENERGY_SHARE 0.08f
 
 /* The hollow that starts the waves, over the crater. Suggested. */
-#define HOLLOW_OVER_CRATER 1.25f
+#define HOLLOW_OVER_CRATER 0.85f
 
 /* Narrower hollows are widened with their energy kept, as their waves die within 50 ms. */
 #define NARROWEST_HOLLOW_M 2e-3f
 #define WIDEST_HOLLOW_M 45e-3f
+
+/* Of the damping under a surface film that cannot stretch: what outdoor water has. Suggested. */
+#define FILM_DAMPING_SHARE 0.5f
 
 #define SHALLOWEST_RIPPLED_M 5e-4f
 #define SHORTEST_RIPPLE_LIFE_S 0.04f
@@ -30,14 +33,15 @@ typedef struct Wave {
     float frequency_rad_s, damping_per_s;
 } Wave;
 
-/* Capillary-gravity dispersion. The damping is that of the bulk, of a surface film that does not
- * stretch, as outdoor water has, and of the bed (Lamb; Miles 1967). */
+/* Capillary-gravity dispersion. The damping is that of the bulk, and of the boundary layers under a
+ * surface film and over the bed. */
 OMBRO_FN Wave wave_of(float wavenumber_rad_m, float depth_m)
 {
     const float k = wavenumber_rad_m, fall = exp_f(-2 * k * depth_m);
     const float frequency =
         sqrtf((GRAVITY_M_S2 + TENSION_OVER_DENSITY_M3_S2 * k * k) * k * (1 - fall) / (1 + fall));
-    const float film = (1 + fall) / (1 - fall) / 2, bed = 2 * fall / (1 - fall * fall);
+    const float film = FILM_DAMPING_SHARE * (1 + fall) / (1 - fall) / 2,
+                bed = 2 * fall / (1 - fall * fall);
     const Wave wave = {frequency,
                        2 * WATER_KINEMATIC_M2_S * k * k +
                            k * sqrtf(WATER_KINEMATIC_M2_S * frequency / 2) * (film + bed)};
@@ -122,7 +126,7 @@ OMBRO_FN float crown_life(float crater_m, float depth_m)
 /* Of the Worthington jet that rises when a deep crater closes; zero if there is none. */
 OMBRO_FN float jet_height(float crater_m, float depth_m)
 {
-    return depth_m > crater_m && crater_m > 4e-3f ? 2.2f * crater_m : 0;
+    return depth_m > crater_m && crater_m > 5e-3f ? 2.0f * crater_m : 0;
 }
 
 /* Surface tension pulls it back about as hard as gravity does. */

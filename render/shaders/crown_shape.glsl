@@ -3,12 +3,30 @@
 #include "frame.glsl"
 #include "ripple_layout.h"
 
-// Opacity, and the part of it that is thick enough to act as a lens.
-const vec2 CLEAR = vec2(0.0), LENS = vec2(0.85);
+// A cover is an opacity, and that times a brightness from 0 for the ground to 1 for the sky.
+const vec2 CLEAR = vec2(0.0);
+const float LENS_OPACITY = 0.9;
 
 vec2 layered(vec2 a, vec2 b)
 {
-    return a + b - a * b;
+    return (a + b) * (1.0 - a.x * b.x / max(a.x + b.x, 1e-9));
+}
+
+// Round water turns the world over, so the sky shows low in it; its top mirrors the sky. `place` is
+// within the unit disc, with y up, and `blur` is a sample's width there.
+vec2 lens_cover(vec2 place, float blur)
+{
+    float edge = length(place);
+    float bright =
+        smoothstep(-0.45, 0.45, -place.y - 0.6 * place.x) * (1.0 - smoothstep(0.6, 1.0, edge)) +
+        0.6 * smoothstep(0.55, 0.95, place.y);
+    return LENS_OPACITY * vec2(1.0, mix(0.08 + bright, 0.4, min(blur, 1.0))) *
+           clamp(0.5 + 0.5 * (1.0 - edge) / blur, 0.0, 1.0) * min(1.0 / blur, 1.0);
+}
+
+vec2 nearer(vec2 a, vec2 b)
+{
+    return dot(a, a) < dot(b, b) ? a : b;
 }
 
 // A ray meets a film twice; it is a mirror where the ray grazes it.
@@ -34,7 +52,7 @@ Wall wall_at(PackedCrown crown, float spent)
                 mix(0.75, 0.5, crown.freedom) * (1.0 - 0.8 * spent),
                 mix(0.65, 0.9, crown.freedom) * lift * (0.85 + 0.3 * uniform_from_bits(seed)),
                 floor(min(9.0 + 900.0 * crown.crater_m, 24.0)) + float(seed & 3u),
-                0.5 * smoothstep(0.0, 0.3, spent), 0.025 + 0.045 * spent,
+                0.42 * smoothstep(0.0, 0.3, spent), 0.025 + 0.045 * spent,
                 uniform_from_bits(hash(seed)));
 }
 
@@ -47,20 +65,21 @@ vec2 wall_cover(Wall wall, uint seed, vec3 point, vec3 ray, float soft)
     float place = fract(turn) - 0.5;
     float aside =
         (place - 0.3 * (uniform_from_bits(bits << 12) - 0.5)) * 2.0 * PI * radius / wall.fingers;
-    float reach = wall.finger_length * wall.height * (0.25 + uniform_from_bits(bits));
+    float reach = wall.finger_length * wall.height *
+                  (0.1 + 1.2 * uniform_from_bits(bits) * uniform_from_bits(bits << 6));
     float cusp = 1.0 - 2.0 * abs(place);
-    float above = point.y - wall.height * (0.88 + 0.16 * cusp * cusp +
+    float above = point.y - wall.height * (0.9 + 0.11 * cusp * cusp +
                                            0.07 * sin(4.0 * PI * turn / wall.fingers));
     float cosine = dot(ray, normalize(vec3(point.x / radius, -wall.flare, point.z / radius)));
     // Ribs run down from the fingers.
     float film = film_opacity(cosine) * (0.75 + 0.8 * cusp * cusp * point.y / (wall.height + 1e-6));
     // Seen at a slant, what is round takes up more of the wall.
     aside *= max(abs(cosine), 0.3);
-    float thick = min(min(abs(above) - wall.rim,
-                          length(vec2(aside, above - clamp(above, 0.0, reach))) - 0.55 * wall.rim),
-                      length(vec2(aside, above - reach)) - 1.15 * wall.rim);
-    vec2 cover = mix(vec2(min(film, 0.9) * smoothstep(soft, -soft, above), 0.0), LENS,
-                     clamp(0.5 - 0.5 * thick / soft, 0.0, 1.0) * min(wall.rim / soft, 1.0));
+    vec2 within = nearer(nearer(vec2(0.0, above), vec2(aside, above - reach) / 1.15),
+                         vec2(aside, above - clamp(above, 0.0, reach)) / 0.55);
+    film = min(film, 0.9) * smoothstep(-soft, soft, -above);
+    vec2 cover = layered(film * vec2(1.0, 0.35 + 0.5 * cusp),
+                         lens_cover(within / wall.rim, soft / wall.rim));
     return point.y > 0.0 && wall.foot + wall.flare * point.y > 0.0 ? cover : CLEAR;
 }
 
@@ -76,7 +95,7 @@ vec2 crown_cover(PackedCrown crown, float spent, vec3 start, vec3 ray, float sof
     vec2 cover =
         layered(wall_cover(wall, uint(crown.seed), start - ray * ((b + root) * per_a), ray, soft),
                 wall_cover(wall, uint(crown.seed), start - ray * ((b - root) * per_a), ray, soft));
-    return root > 0.0 ? cover * smoothstep(1.0, 0.75, spent) : CLEAR;
+    return root > 0.0 ? cover * smoothstep(0.0, 0.25, 1.0 - spent) : CLEAR;
 }
 
 // A column that flares into the water, under a drop that parts from it near the top of its flight.
@@ -87,14 +106,14 @@ vec2 jet_cover(PackedCrown crown, float spent, vec3 start, vec3 ray, float soft)
     float y = (start.y - ray.y * dot(start, ray)) / max(1.0 - ray.y * ray.y, 1e-3);
     y = clamp(y, 0.0, max(column, 0.0));
     float width = 0.11 + 0.33 * exp(-3.5 * y) * min(top, 1.0);
-    float off_column = length(cross(start - vec3(0.0, y, 0.0), ray)) / width;
-    float off_drop = length(cross(start - vec3(0.0, top, 0.0), ray)) / 0.19;
-    float off = min(off_column, off_drop);
-    float inside = clamp(
-        0.5 + 0.5 * max((1.0 - off_column) * width, (1.0 - off_drop) * 0.19) / soft, 0.0, 1.0);
-    // The foot blends into the water, and the middle is clearer than the edge.
-    float shown = off_drop < off_column ? 1.0 : smoothstep(-0.05, 0.35, y);
-    return LENS * inside * shown * mix(0.6, 1.0, min(off * off, 1.0)) * min(4.0 * top, 1.0);
+    vec3 right = normalize(cross(ray, vec3(1e-4, 1.0, 0.0))), up = cross(right, ray);
+    vec3 off_column = start - vec3(0.0, y, 0.0), off_drop = start - vec3(0.0, top, 0.0);
+    // The foot blends into the water.
+    vec2 stem =
+        lens_cover(vec2(dot(off_column, right), dot(off_column, up)) / width, soft / width) *
+        smoothstep(-0.05, 0.45, y);
+    vec2 drop = lens_cover(vec2(dot(off_drop, right), dot(off_drop, up)) / 0.19, soft / 0.19);
+    return over(drop.yyyx, stem.yyyx).wx * min(4.0 * top, 1.0);
 }
 
 vec2 splash_cover(PackedCrown crown, float age_s, vec3 start, vec3 ray, float soft)

@@ -94,18 +94,15 @@ void draw(PackedCrown crown, Sight sight, int first, int stride)
     vec3 view_m = view_from_world(sight.center_m);
     float crater_px = crown.crater_m * frame.focal_px / view_m.z;
     float weight = smoothstep(FADING_PX.x, FADING_PX.y, crater_px) * crown.weight;
-    // Seen from above, a lens over water shows the sky that the water mirrors, and a film mirrors
-    // it.
-    vec3 sky = sky_diffuse(1.0),
-         lens = drop_light(view_m + view_from_world(vec3(0.0, crown.crater_m, 0.0)));
-    vec3 lens_light = min(lens + 0.3 * sky, MAX_DROP_LIGHT),
-         film_light = min(0.5 * lens + 0.4 * sky, MAX_DROP_LIGHT);
+    // Lights act on it as on a drop. The sky counts for more, as there is little else to mirror.
+    vec3 bright = 1.5 * drop_light(view_m + view_from_world(vec3(0.0, crown.crater_m, 0.0))) +
+                  0.55 * sky_diffuse(1.0);
     int end = min(sight.size.x * sight.size.y, MOST_ROUNDS * stride);
     for (int i = first; i < end; i += stride) {
         ivec2 pixel = sight.first + ivec2(i % sight.size.x, i / sight.size.x);
         vec2 cover = exposed_cover(crown, sight, pixel, crater_px);
         float opacity = min(cover.x * weight, 0.9) * shown_share(crown, sight, pixel);
-        vec3 light = mix(film_light, lens_light, cover.y / max(cover.x, 1e-9));
+        vec3 light = min(bright * (cover.y / max(cover.x, 1e-9)), MAX_DROP_LIGHT);
         uvec4 sums = uvec4(vec4(light, 1.0) * RAIN_UNITS * -log(1.0 - opacity) + 0.5);
         if (opacity > 1e-4)
             for (uint word = 0u; word < 4u; word++)

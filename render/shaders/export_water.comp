@@ -23,6 +23,8 @@ void main()
     if (layer == LAYER_RIPPLE_SLOPE) {
         values[2 * index] = ripple.slope.x;
         values[2 * index + 1] = ripple.slope.y;
+    } else if (layer == LAYER_RIPPLE_VARIANCE) {
+        values[index] = ripple.variance;
     } else if (layer == LAYER_WETNESS) {
         values[3 * index] = max(wetness.dark, wetness.cover);
         values[3 * index + 1] = wetness.cover;

@@ -32,21 +32,25 @@ struct RingSums {
     uint strongest; // its variance in 12 bits, then its age and radius in 10 each
 };
 
-void add_ring(inout RingSums total, NearRing ring, WaterTexel water, float resolved)
+void add_ring(inout RingSums total, NearRing ring, WaterTexel water, vec2 remote, float resolved)
 {
-    RingPart part = ring_part(ring, water);
-    float spread_m2 = part.spread_m2 + ripple_frame.blur_m2;
-    float hollow_m2 = ring.hollow_m2 + 2.0 * spread_m2, narrowness = ring.hollow_m2 / hollow_m2;
-    vec3 place = vec3(ring.first_column + part.radius_m / (RING_COLUMN_M * float(RING_COLUMNS)),
-                      ring.row, layer_place(ring.first_layer, hollow_m2));
-    vec2 wave = textureLod(ring_table, place, 0.0).xy * step(0.0, place.x) *
-                (ring.height_m * narrowness * narrowness * part.share * resolved);
-    // The share of the slopes' energy that the blur keeps; exact for a hollow's own spectrum.
-    float kept = 1.0 / (1.0 + 0.25 * ring.wavenumber_m2 * spread_m2);
-    kept *= kept * resolved;
-    vec4 sums = vec4(part.outward * (wave.y * inversesqrt(hollow_m2)),
-                     wave.x / ripple_frame.ring_scale, part.variance * (1.0 - kept * kept));
-    total.sums += ivec4(round(clamp(sums, vec4(-4.0), vec4(4.0, 4.0, 4.0, 1.0)) * RING_UNITS));
+    RingPart part = ring_part(ring, water, remote);
+    vec4 sums = vec4(0.0, 0.0, 0.0, part.variance);
+    if (resolved > 0.0) {
+        float spread_m2 = part.spread_m2 + ripple_frame.blur_m2;
+        float hollow_m2 = ring.hollow_m2 + 2.0 * spread_m2, per_m = inversesqrt(hollow_m2);
+        float narrowness = ring.hollow_m2 * per_m * per_m;
+        vec3 place = vec3(ring.first_column + part.radius_m / (RING_COLUMN_M * float(RING_COLUMNS)),
+                          ring.row, layer_place(ring.first_layer, hollow_m2));
+        vec2 wave = textureLod(ring_table, place, 0.0).xy * step(0.0, place.x) *
+                    (ring.height_m * narrowness * narrowness * part.share * resolved);
+        // The share of the slopes' energy that the blur keeps; exact for a hollow's own spectrum.
+        float kept = 1.0 / (1.0 + 0.25 * ring.wavenumber_m2 * spread_m2);
+        kept *= kept * resolved;
+        sums = vec4(part.outward * (wave.y * per_m), wave.x, part.variance * (1.0 - kept * kept));
+    }
+    // Adding 1.5 x 2^23 rounds to an integer in the low bits, far faster than a conversion.
+    total.sums += floatBitsToInt(clamp(sums * RING_UNITS, -4e6, 4e6) + 12582912.0) - 0x4b400000;
     if (frame.view != VIEW_PICTURE && part.variance > 1e-6)
         total.strongest =
             max(total.strongest,
@@ -55,18 +59,17 @@ void add_ring(inout RingSums total, NearRing ring, WaterTexel water, float resol
 }
 
 // Those of the tile's water, along x and z; the low ones are the larger if it has none.
-vec4 tile_bounds(WaterTexel water)
+vec4 tile_bounds(WaterTexel water, vec2 feeler_m)
 {
     if (gl_LocalInvocationIndex < 4u)
         bounds[gl_LocalInvocationIndex] = 1 << 30;
     barrier();
-    ivec2 place = ivec2(floor(clamp(water.position_m.xz, -1e5, 1e5) * BOUND_UNITS_PER_M));
-    if (water.depth_m > 0.0) {
-        atomicMin(bounds[0], place.x);
-        atomicMin(bounds[1], place.y);
-        atomicMin(bounds[2], -1 - place.x);
-        atomicMin(bounds[3], -1 - place.y);
-    }
+    vec4 box_m = vec4(water.position_m.xz, -water.position_m.xz) - abs(feeler_m).xyxy;
+    ivec4 box = ivec4(floor(clamp(box_m, -1e5, 1e5) * BOUND_UNITS_PER_M));
+    // Most threads find the bounds wide enough already.
+    for (int i = 0; i < 4; i++)
+        if (water.depth_m > 0.0 && box[i] < bounds[i])
+            atomicMin(bounds[i], box[i]);
     barrier();
     return vec4(bounds[0], bounds[1], -bounds[2], -bounds[3]) / BOUND_UNITS_PER_M;
 }
@@ -103,7 +106,8 @@ void fill_batch(inout Search search, vec4 box_m, uint words)
 
 vec4 sum_rings(ivec2 texel, WaterTexel water, out vec2 age_and_radius)
 {
-    vec4 box_m = tile_bounds(water);
+    vec2 feeler_m = feeler_of(water);
+    vec4 box_m = tile_bounds(water, feeler_m);
     uint words = box_m.x < box_m.z ? (near_count + 31u) / 32u : 0u;
     Search search = Search(gl_LocalInvocationIndex, 0u, 0u);
     RingSums total = RingSums(ivec4(0), 0u);
@@ -117,9 +121,10 @@ vec4 sum_rings(ivec2 texel, WaterTexel water, out vec2 age_and_radius)
         has_more = batch_count > BATCH;
         uint count = water.depth_m > 0.0 ? min(batch_count, BATCH) : 0u;
         for (uint i = 0u; i < count; i++) {
-            vec2 offset_m = water.position_m.xz - batch[i].center_m.xz;
-            if (dot(offset_m, offset_m) < batch[i].reach_m * batch[i].reach_m)
-                add_ring(total, batch[i], water, resolved);
+            vec2 remote =
+                remoteness(water.position_m.xz - batch[i].center_m.xz, batch[i].reach_m, feeler_m);
+            if (remote.x < remote.y)
+                add_ring(total, batch[i], water, remote, resolved);
         }
         barrier();
     }
@@ -127,7 +132,8 @@ vec4 sum_rings(ivec2 texel, WaterTexel water, out vec2 age_and_radius)
         vec2(uvec2(total.strongest >> 10, total.strongest) & 1023u) / vec2(500.0, 1000.0);
     ivec2 inside = min(texel, field_size() - 1);
     float far = float(far_variances[inside.y * ripple_frame.width + inside.x]);
-    return vec4(total.sums.xyz, float(uint(total.sums.w)) + far) / RING_UNITS;
+    return vec4(total.sums.xyz, float(uint(total.sums.w)) + far) /
+           (RING_UNITS * vec4(1.0, 1.0, ripple_frame.ring_scale, 1.0));
 }
 
 #endif

@@ -52,6 +52,24 @@ float shore_share(uvec4 shore, vec2 offset_m)
     return smoothstep(0.0, min(0.3 * frame.cell_m, 0.5 * shore_m), shore_m - distance_m);
 }
 
+// A texel feels a ring from this much farther off. Its width is in the ring's reach.
+const float FEELER_TEXELS = 1.5;
+
+vec2 feeler_of(WaterTexel water)
+{
+    return FEELER_TEXELS * water.along_m *
+           min(1.0, 0.2 * length(water.position_m) / max(length(water.along_m), 1e-9));
+}
+
+// The square of the distance from a ring's centre over that at which it ends, as a fraction.
+vec2 remoteness(vec2 offset_m, float reach_m, vec2 feeler_m)
+{
+    float longest_m2 = reach_m * reach_m + dot(feeler_m, feeler_m),
+          along_m2 = dot(offset_m, feeler_m);
+    return vec2(dot(offset_m, offset_m) * longest_m2 - along_m2 * along_m2,
+                reach_m * reach_m * longest_m2);
+}
+
 struct RingPart {
     vec2 outward;
     float radius_m, spread_m2; // times the ring scale
@@ -59,21 +77,22 @@ struct RingPart {
     float variance;            // of all its slopes, resolved or not
 };
 
-RingPart ring_part(NearRing ring, WaterTexel water)
+RingPart ring_part(NearRing ring, WaterTexel water, vec2 remote)
 {
     vec3 offset_m = water.position_m - ring.center_m;
-    float scale = ripple_frame.ring_scale, radius_m = length(offset_m.xz);
+    float squared_m2 = dot(offset_m.xz, offset_m.xz) + 1e-18, per_m = inversesqrt(squared_m2);
+    float scale = ripple_frame.ring_scale, radius_m = squared_m2 * per_m;
     RingPart part;
-    part.outward = offset_m.xz / max(radius_m, 1e-9);
+    part.outward = offset_m.xz * per_m;
     part.radius_m = scale * radius_m;
     // A long texel also spans radii because the ring curves across it.
     float round_m2 = spread_along(water, vec2(-part.outward.y, part.outward.x));
-    part.spread_m2 = scale * scale *
-                     (spread_along(water, part.outward) +
-                      0.5 * round_m2 * round_m2 / (radius_m * radius_m + round_m2));
+    part.spread_m2 =
+        scale * scale *
+        (spread_along(water, part.outward) + 0.5 * round_m2 * round_m2 / (squared_m2 + round_m2));
     // Water on another level is not the ring's.
-    float level = 1.0 - smoothstep(1.0, 2.0, abs(offset_m.y) / (0.02 + 0.15 * radius_m));
-    part.share = level * smoothstep(0.0, 0.2 * ring.reach_m, ring.reach_m - radius_m);
+    float level = clamp(2.0 + 15.0 * radius_m - 50.0 * abs(offset_m.y), 0.0, 1.0);
+    part.share = level * smoothstep(0.0, 0.36, 1.0 - remote.x / remote.y);
     if (ring.shore_a != 0u)
         part.share *=
             shore_share(uvec4(ring.shore_a, ring.shore_b, ring.shore_c, ring.shore_d), offset_m.xz);

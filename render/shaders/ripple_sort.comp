@@ -15,26 +15,34 @@ const float FAINTEST_SLOPE = 0.002;
 // The last part of its life, over which a ring fades.
 const float FADING_SHARE = 0.4;
 
+float row_of(float age_s)
+{
+    return (sqrt(age_s / RING_LAST_AGE_S) * float(RING_ROWS - 1) + 0.5) / float(RING_ROWS);
+}
+
 NearRing ready_ring(PackedRing given)
 {
     float scale = ripple_frame.ring_scale, age_s = given.age_s * ripple_frame.age_scale;
     int depth = clamp(int(round(log2(given.depth_m / RING_FIRST_DEPTH_M))), 0, RING_DEPTHS - 1);
     float moved_m = ripple_frame.column_speeds_m_s[depth].x * age_s;
     float spent = max(given.age_s / given.life_s, age_s / RING_LAST_AGE_S);
-    // More rings in the same place are each as steep.
+    // More rings in the same place are each as steep...
     float boost = (given.radius_m + moved_m) / (given.radius_m + moved_m / scale);
     NearRing ring;
     ring.center_m = vec3(given.x_m, given.y_m, given.z_m) - frame.eye_m;
     ring.hollow_m2 = given.radius_m * given.radius_m;
     ring.height_m = given.amplitude_m * ripple_frame.visibility * boost *
                     smoothstep(0.0, FADING_SHARE, 1.0 - spent);
-    ring.row = (sqrt(age_s / RING_LAST_AGE_S) * float(RING_ROWS - 1) + 0.5) / float(RING_ROWS);
+    ring.row = row_of(age_s);
     ring.first_column =
         (float(RING_MIDDLE_COLUMN) + 0.5 - moved_m / RING_COLUMN_M) / float(RING_COLUMNS);
     ring.first_layer = float(depth * RING_HOLLOWS);
     ring.age_s = given.age_s;
     vec4 facts = textureLod(
         ring_facts, vec3(0.5, ring.row, layer_place(ring.first_layer, ring.hollow_m2)), 0.0);
+    // ...and keep the energy of the physical ones, which damping has had less time to take.
+    vec3 physical = vec3(0.5, row_of(age_s / scale), layer_place(ring.first_layer, ring.hollow_m2));
+    ring.height_m *= min(sqrt(textureLod(ring_facts, physical, 0.0).x / facts.x), 4.0);
     ring.slope_area_m2 = facts.x * ring.height_m * ring.height_m;
     ring.wavenumber_m2 = facts.y / ring.hollow_m2;
     ring.mean_m = facts.z;
@@ -76,7 +84,9 @@ void add_far_ring(NearRing ring, ivec2 first, ivec2 size, uint seed)
         ivec2 texel = first + ivec2(i % size.x, i / size.x);
         WaterTexel water = water_texel(texel);
         uint word = uint(texel.y * ripple_frame.width + texel.x);
-        uint units = uint(min(ring_part(ring, water).variance, 1.0) * RING_UNITS.w +
+        vec2 remote =
+            remoteness(water.position_m.xz - ring.center_m.xz, ring.reach_m, feeler_of(water));
+        uint units = uint(min(ring_part(ring, water, remote).variance, 0.25) * RING_UNITS.w +
                           uniform_from_bits(hash(seed + word)));
         if (water.depth_m > 0.0 && units > 0u)
             atomicAdd(far_variances[word], units);
@@ -88,12 +98,12 @@ void main()
     for (uint i = gl_GlobalInvocationID.x; i < packed_count(PACKED_RINGS);
          i += gl_NumWorkGroups.x * RIPPLE_GROUP_SIZE) {
         NearRing ring = ready_ring(packed_ring(i));
-        float ahead_m = max(dot(ring.center_m, frame.forward), 0.0);
-        float texel_m = ahead_m > frame.near_m ? texel_length(texel_at(ring.center_m, 1.0)) : 0.0;
-        // A texel feels a ring from as far off as it is long, but hardly from the side.
-        float seen_m = ring.reach_m;
-        ring.reach_m += 1.5 * min(texel_m, 0.2 * ahead_m);
-        ivec4 texels = texels_of(ring.center_m, seen_m) + ivec4(-2, -1, 2, 1);
+        bool is_ahead = dot(ring.center_m, frame.forward) > frame.near_m;
+        WaterTexel water = texel_at(ring.center_m, 1.0);
+        float texel_m = is_ahead ? texel_length(water) : 0.0;
+        ring.reach_m =
+            length(vec3(ring.reach_m, is_ahead ? FEELER_TEXELS * water.across_m : vec2(0.0)));
+        ivec4 texels = texels_of(ring.center_m, ring.reach_m) + ivec4(0, -1, 0, 1);
         texels = ivec4(max(texels.xy, 0), min(texels.zw, field_size() - 1));
         ivec2 size = texels.zw - texels.xy + 1;
         if (ring.height_m == 0.0 || size.x <= 0 || size.y <= 0)

@@ -2,9 +2,9 @@
 #include "ripple_frame.glsl"
 #include "standing.glsl"
 
-// The deviation of the Gaussian that stands for a texel. It leaves a sixth of a wave two texels
+// The deviation of the Gaussian that stands for a texel. It leaves 0.3 of a wave two texels
 // long.
-const float FILTER_TEXELS = 0.6;
+const float FILTER_TEXELS = 0.5;
 
 // Heights fade out between these widths of a texel, and slopes between these lengths.
 const vec2 HEIGHT_FADE_M = vec2(0.004, 0.01), SLOPE_FADE_M = vec2(0.02, 0.045);

@@ -75,6 +75,7 @@
 #define LAYER_WATER_DEPTH 6
 #define LAYER_RIPPLE_HEIGHT 7
 #define LAYER_RIPPLE_SLOPE 8
+#define LAYER_RIPPLE_VARIANCE 9
 
 struct Frame {
     vec3 right;

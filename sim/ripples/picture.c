@@ -51,6 +51,8 @@ ombro_status ombro_private_pack_ripples(ombro_world *world, const RippleRequest 
     world->sim.ripples.ring_scale = request->ring_scale;
     world_run(world, STAGE_START_RIPPLE_PACK);
     if (world->sim.ripples.capacity > 0) {
+        world->sim.ripples.picture += 1;
+        world_run(world, STAGE_STAMP_SHORES);
         pack_kind(world, PACKED_RINGS, sight->capacity);
         if (request->wants_crowns || request->wants_impacts)
             pack_kind(world, request->wants_impacts ? PACKED_IMPACTS : PACKED_CROWNS,

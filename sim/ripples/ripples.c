@@ -6,6 +6,8 @@
  * least, as the rate may be raised while the world runs. A ripple lives a fifth of that. */
 static const double stored_s = 1, least_drops_per_m2_s = 8000;
 
+static const float least_block_m = 0.15f;
+
 /* At 132 bytes each, the records take at most a sixth as much memory as a large pool. */
 enum { SLOTS_PER_RECORD = 16, AMPLE_RECORDS = 1000000, FEWEST_RECORDS = 200000 };
 
@@ -42,6 +44,35 @@ static bool fit_notes(ombro_world *world)
     return true;
 }
 
+/* Finds the least energy that leaves anything, in deep water, to within a tenth. */
+static void set_least_slope(ombro_world *world)
+{
+    Ripples *ripples = &world->sim.ripples;
+    ripples->least_slope = (float)item_number(&world->scene->own, RIPPLES_MIN_SLOPE);
+    ripples->least_impact_j = 1e-10f;
+    for (;;) {
+        const float energy_j = 1.1f * ripples->least_impact_j, radius_m = hollow_radius(energy_j);
+        if (crater_radius(energy_j) >= SMALLEST_CROWN_M ||
+            ripple_life(hollow_depth(energy_j, radius_m), radius_m, OPEN_WATER_DEPTH_M,
+                        ripples->least_slope) >= SHORTEST_RIPPLE_LIFE_S)
+            break;
+        ripples->least_impact_j = energy_j;
+    }
+    world->sim_changed = true;
+}
+
+static void allocate_shore_blocks(ombro_world *world)
+{
+    const Ground *ground = &world->sim.ground;
+    Ripples *ripples = &world->sim.ripples;
+    while (ldexpf(ground->cell_m, (int)ripples->block_shift) < least_block_m)
+        ripples->block_shift++;
+    ripples->blocks_x = (ground->count_x >> ripples->block_shift) + 1;
+    ripples->shore_stamps =
+        memory_allocate(&world->memory, (ground->count_z >> ripples->block_shift) + 1,
+                        ripples->blocks_x * sizeof *ripples->shore_stamps);
+}
+
 ombro_status ripples_start(ombro_world *world, ombro_error *error)
 {
     const Item *own = &world->scene->own;
@@ -53,9 +84,9 @@ ombro_status ripples_start(ombro_world *world, ombro_error *error)
     ripples->store = memory_allocate(&world->memory, 2 * (size_t)capacity, sizeof(Ripple));
     ripples->state = memory_allocate(&world->memory, 1, sizeof(RippleState));
     ripples->survivors = allocate_scan(&world->memory, capacity);
-    ripples->least_slope = (float)item_number(own, RIPPLES_MIN_SLOPE);
     ripples->capacity = capacity;
-    world->sim_changed = true;
+    allocate_shore_blocks(world);
+    set_least_slope(world);
     const bool fits = fit_notes(world);
     TRY(world_status(world, error));
     return fits ? OMBRO_OK
@@ -69,10 +100,8 @@ ombro_status ripples_follow_edit(ombro_world *world, const char *key, ombro_erro
 {
     if (world->sim.ripples.capacity == 0)
         return OMBRO_OK;
-    if (strncmp(key, "ripples.", 8) == 0) {
-        world->sim.ripples.least_slope = (float)item_number(&world->scene->own, RIPPLES_MIN_SLOPE);
-        world->sim_changed = true;
-    }
+    if (strncmp(key, "ripples.", 8) == 0)
+        set_least_slope(world);
     if (!fit_notes(world))
         notes_add(&world->notes, "memory is too short for the ripples of this rain, so that steps "
                                  "may start none; lower sim.max_particles");

@@ -1,0 +1,1 @@
+ombro_test(render_ripples SOURCES test_ripples.c ripple_pool.c LIBRARIES test_studio PkgConfig::JSON)

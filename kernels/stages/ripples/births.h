@@ -6,10 +6,8 @@
 
 #include "kernels/stages/ripples/water.h"
 
-/* A drop with less kinetic energy starts neither a crown nor rings of the least slope allowed. */
-#define LEAST_IMPACT_J 2e-8f
-
-/* One in so many of the droplets below that is noted, for the picture of impact regimes. */
+/* Of the droplets that start nothing, one in so many is noted, for the picture of impact regimes.
+ */
 enum { FAINT_DROPLET_SAMPLE = 8 };
 
 #define RAIN_SPREAD_M 0.5f
@@ -29,7 +27,7 @@ OMBRO_FN void start_ripple(const Sim *sim, const Thrower *impact, Splash splash,
     const Particle *drop = &impact->drop;
     if (ripples->capacity == 0 ||
         (kind_of(drop->id) == DROPLET && (drop->id >> FAMILY_BITS) % FAINT_DROPLET_SAMPLE != 0 &&
-         kinetic_energy(drop->volume_pl, drop->motion.velocity_m_s) < LEAST_IMPACT_J))
+         kinetic_energy(drop->volume_pl, drop->motion.velocity_m_s) < ripples->least_impact_j))
         return;
     const ImpactNote note = {drop->id,
                              drop->motion.position_m,

@@ -2,61 +2,12 @@
  * sampled by priority, as streaks are. */
 #pragma once
 
-#include "kernels/ripple_layout.h"
+#include "kernels/stages/ripples/shore.h"
 #include "kernels/stages/ripples/step.h"
 #include "kernels/stages/streaks.h"
 
 /* A crown whose crater has a smaller radius in the picture is not drawn. */
 #define SMALLEST_CROWN_PX 0.6f
-
-/* ---- The shore ---- */
-
-/* How far a ring can go along a ray whose larger component is 1, up to `limit_m`. It ends in the
- * middle of the first dry column, as the picture puts the waterline within a cell. */
-OMBRO_FN float distance_to_shore(const Ground *ground, const Ripple *ripple, float ray_x,
-                                 float ray_z, float limit_m)
-{
-    uint32_t column = ripple->column;
-    const Vec3 offset = v3_sub(ripple->position_m, bed_point(ground, ground->beds[column]));
-    const float half_m = ground->cell_m / 2, per_x = 1 / max_f(fabsf(ray_x), 1e-6f),
-                per_z = 1 / max_f(fabsf(ray_z), 1e-6f);
-    float next_x_m = max_f(half_m - (ray_x < 0 ? -offset.x : offset.x), 1e-5f) * per_x,
-          next_z_m = max_f(half_m - (ray_z < 0 ? -offset.z : offset.z), 1e-5f) * per_z;
-    while (min_f(next_x_m, next_z_m) < limit_m) {
-        const bool is_along_x = next_x_m < next_z_m;
-        const float edge_m = min_f(next_x_m, next_z_m);
-        const uint32_t side = is_along_x ? PLUS_X + (ray_x < 0) : PLUS_Z + (ray_z < 0);
-        const Borders *borders = &ground->borders[column];
-        const uint32_t next = borders->neighbours[side];
-        if (next == NO_CELL && borders->outlets[side] == TO_OUTSIDE)
-            break;
-        if (next == NO_CELL || !can_ripple(ground, next) ||
-            (borders->sills_m[side] >= standing_depth(ground, column) &&
-             ground->borders[next].sills_m[side ^ 1] >= standing_depth(ground, next)))
-            return edge_m + half_m;
-        column = next;
-        next_x_m += is_along_x ? ground->cell_m * per_x : 0;
-        next_z_m += is_along_x ? 0 : ground->cell_m * per_z;
-    }
-    return INFINITY;
-}
-
-OMBRO_FN void find_shore(const Ground *ground, const Ripple *ripple, float reach_m,
-                         struct PackedRing *ring)
-{
-    uint32_t words[SHORE_RAYS / 4] = {0, 0, 0, 0};
-    bool is_near = false;
-    for (int ray = 0; ray < SHORE_RAYS; ray++) {
-        const float x = clamp_f(fabsf((float)ray - 8) / 2 - 2, -1, 1),
-                    z = clamp_f(fabsf((float)((ray + 12) % SHORE_RAYS) - 8) / 2 - 2, -1, 1);
-        const float distance_m = distance_to_shore(ground, ripple, x, z, reach_m);
-        is_near |= distance_m < INFINITY;
-        const float units = min_f(distance_m, 1.25f * reach_m + ground->cell_m) / SHORE_UNIT_M;
-        words[ray / 4] |= (uint32_t)clamp_f(units + 0.5f, 1, 255) << ray % 4 * 8;
-    }
-    for (int i = 0; i < SHORE_RAYS / 4; i++)
-        ring->shore[i] = is_near ? (int)words[i] : 0;
-}
 
 /* ---- What is in view ---- */
 
@@ -200,7 +151,7 @@ OMBRO_FN void pack_ring(const Sim *sim, const Ripple *ripple, Glimpse glimpse, f
     const float height_px = glimpse.reach_m * sim->ripples.focal_px *
                             fabsf(sim->query.view.eye_m.y - point.y) /
                             (glimpse.distance_m * glimpse.distance_m + 1e-6f);
-    if (height_px > 1)
+    if (height_px > 1 && may_meet_shore(sim, point, glimpse.reach_m))
         find_shore(&sim->ground, ripple, glimpse.reach_m, &ring);
     ((struct PackedRing *)(packed_crowns(sim) + MAX_PACKED_CROWNS))[take_packed_place(sim)] = ring;
 }
@@ -279,27 +230,4 @@ OMBRO_FN void pack_item(const Sim *sim, uint32_t index, Tally unused)
         pack_ring(sim, ripple, glimpse, weight);
     else
         pack_crowns(sim, ripple, glimpse, weight);
-}
-
-/* ---- Shelter from the wind ---- */
-
-OMBRO_FN uint32_t columns_to_expose(const Sim *sim)
-{
-    return sim->ground.column_count;
-}
-
-/* The share of eight low rays and a steep one that leave the scene; the steep one counts as four.
- */
-OMBRO_FN void find_exposure(const Sim *sim, uint32_t column, Tally unused)
-{
-    (void)unused;
-    const Vec3 point = raised(bed_point(&sim->ground, sim->ground.beds[column]), 0.05f);
-    const float rise_m = max_f(sim->clearance.top_m - point.y, 0) + 0.01f;
-    uint32_t open = meets_nothing(sim, point, raised(point, rise_m)) ? 4 : 0;
-    for (int ray = 0; ray < 8; ray++) {
-        const SinCos turn = sincos_turns((float)ray / 8);
-        open += meets_nothing(sim, point,
-                              v3_add_scaled(point, v3(2 * turn.cos, 1, 2 * turn.sin), rise_m));
-    }
-    sim->ripples.exposures[column] = (float)open / 12;
 }

@@ -47,7 +47,7 @@ typedef struct RippleState {
     uint32_t count, half; /* of the records, and the half of the store that has them */
     uint32_t next_count;  /* while the other half fills */
     uint32_t least_class; /* of this step's births that are kept */
-    uint32_t wishes[BIRTH_CLASSES];
+    uint64_t wishes[BIRTH_CLASSES];
 
     /* Notes go round a buffer, which so holds the last few steps. These counts wrap. */
     uint32_t notes_taken, first_note;       /* the first of this step */
@@ -60,9 +60,14 @@ typedef struct Ripples {
     RippleState *state;
     Scan survivors;
     float least_slope;
+    float least_impact_j; /* a drop with less kinetic energy starts neither rings nor a crown */
 
     ImpactNote *notes;
     uint32_t note_mask;
+
+    /* By block of squares: the last picture in which it had a shore. */
+    uint32_t *shore_stamps;
+    uint32_t block_shift, blocks_x, picture;
 
     /* The arguments of stages outside the step. */
     const Ripple *added;

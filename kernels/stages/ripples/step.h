@@ -65,21 +65,16 @@ OMBRO_FN void survey_note(const Sim *sim, uint32_t index, Tally unused)
     (void)unused;
     ImpactNote *note = fresh_note(sim, index);
     if (note->column == NO_CELL ||
-        kinetic_energy(note->volume_pl, note->velocity_m_s) < LEAST_IMPACT_J)
+        kinetic_energy(note->volume_pl, note->velocity_m_s) < sim->ripples.least_impact_j ||
+        (note->weight == 1 && note->outcome != SPLASH && !can_ripple(&sim->ground, note->column)))
         return;
     const Ripple original = record_of(sim, note);
-    Ripple ripple = original;
-    if (note->weight > 1 && original.crater_m == 0) {
-        ripple.depth_m = OPEN_WATER_DEPTH_M;
-        fit_to_water(sim, &ripple);
-        if (ripple.life_s == 0)
-            return;
-    }
+    Ripple ripple;
     for (uint32_t copy = 0; copy < min_u(note->weight, MAX_COPIES); copy++) {
         if (make_copy(sim, &original, copy, &ripple) &&
             (copy == 0 || copy_is_reached(sim, &original, &ripple))) {
             note->wanted_copies |= 1u << copy;
-            take_ticket(&sim->ripples.state->wishes[class_of(ripple.id)]);
+            add_to_sum(&sim->ripples.state->wishes[class_of(ripple.id)], 1);
         }
     }
 }
@@ -93,9 +88,12 @@ OMBRO_FN void choose_births(const Sim *sim)
                    scarce = min_u(room, ripples->capacity / 2);
     const float rationed = (float)scarce * min_f(sim->dt_s / RIPPLE_THINNING_TIME_S, 1);
     const uint32_t allowed = min_u(room, room - scarce + (uint32_t)rationed + 4);
-    uint32_t least = BIRTH_CLASSES, count = 0;
-    while (least > 0 && (count += state->wishes[least - 1]) <= allowed)
-        least--;
+    uint32_t least = 0;
+    uint64_t count = 0;
+    for (uint32_t above = BIRTH_CLASSES; above > 0; above--) {
+        count += state->wishes[above - 1];
+        least = least == 0 && count > allowed ? above : least;
+    }
     state->least_class = least;
     memset(state->wishes, 0, sizeof state->wishes);
 }

@@ -80,7 +80,8 @@ OMBRO_API ombro_status ombro_renderer_wait(ombro_renderer *renderer, ombro_error
  *     water that hides its grain;
  *   "water_depth" is a float: metres of water over that surface, and 1 for open water;
  *   "ripple_height" is a float: metres by which ripples lift standing water;
- *   "ripple_slope" is 2 floats: how that height rises along the world's x and z.
+ *   "ripple_slope" is 2 floats: how that height rises along the world's x and z;
+ *   "ripple_variance" is a float: the mean square of the slopes too fine for the pixel.
  * All but the first two are as a pinhole sees them, and panes are not surfaces. */
 OMBRO_API ombro_status ombro_renderer_read(ombro_renderer *renderer, const char *layer,
                                            void *values, size_t capacity_bytes, ombro_error *error);

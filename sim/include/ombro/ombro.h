@@ -185,7 +185,7 @@ typedef struct ombro_disturbance {
     uint32_t shape; /* an ombro_disturbance_shape */
     uint64_t point_count;
     const double *points_m; /* three for each, within 0.25 m above or below the water */
-    double radius_m;        /* of a hollow: 0.002 to 0.045. A 2 mm raindrop makes 0.009 */
+    double radius_m;        /* of a hollow: 0.002 to 0.045. A 2 mm raindrop makes 0.006 */
     double amplitude_m;     /* its depth, up to the radius; negative for a hump */
     double spacing_m;       /* between hollows in a region or on a path; 0 for the radius */
     double duration_s;      /* over which they start, from now on; up to 60 */

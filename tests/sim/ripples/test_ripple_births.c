@@ -49,7 +49,7 @@ static void a_drop_starts_one_ripple_when_it_lands(void **state)
     assert_near(start.birth_s, 0.15 / speed_m_s, 1e-4);
     assert_near(start.y_m, 0.04, 1e-3);
 
-    /* The energy of the start, summed ring by ring, is a twentieth of the drop's. */
+    /* The energy of the start, summed ring by ring, is 8% of the drop's. */
     double energy_j = 0;
     for (int i = 0; i < 1000; i++) {
         const double u = (i + 0.5) * 0.005, fall = start.amplitude_m * exp(-u * u);
@@ -58,7 +58,7 @@ static void a_drop_starts_one_ripple_when_it_lands(void **state)
         energy_j += 0.5 * (998.2 * 9.80665 * height * height + 0.0728 * slope * slope) * 2 * M_PI *
                     u * 0.005 * pow(start.radius_m, 2);
     }
-    assert_near(energy_j, 0.05 * kinetic_j, 0.002 * kinetic_j);
+    assert_near(energy_j, 0.08 * kinetic_j, 0.003 * kinetic_j);
 }
 
 static void size_speed_and_depth_all_count(void **state)
