@@ -119,7 +119,7 @@ RippleState ripples_state(ombro_world *world)
 void age_ripples(Backend *backend, const Sim *sim)
 {
     if (sim->ripples.capacity > 0)
-        RUN(STAGE_COUNT_SURVIVORS, STAGE_MOVE_SURVIVORS, STAGE_SURVEY_NOTES, STAGE_CHOOSE_BIRTHS,
+        RUN(STAGE_COUNT_SURVIVORS, STAGE_SURVEY_OR_MOVE, STAGE_CLASS_WISHES, STAGE_CHOOSE_BIRTHS,
             STAGE_BEAR_RIPPLES, STAGE_COMMIT_RIPPLES);
 }
 

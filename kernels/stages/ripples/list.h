@@ -3,8 +3,8 @@
 
 #define RIPPLE_STAGES(ONCE, EACH, MARK, SCAN)                              \
     SCAN(COUNT_SURVIVORS, count_survivor, ripple_count, ripples.survivors) \
-    EACH(MOVE_SURVIVORS, move_survivor, ripple_count)                      \
-    EACH(SURVEY_NOTES, survey_note, fresh_notes)                           \
+    EACH(SURVEY_OR_MOVE, survey_or_move, notes_and_records)                \
+    EACH(CLASS_WISHES, class_wishes, notes_to_thin)                        \
     ONCE(CHOOSE_BIRTHS, choose_births)                                     \
     EACH(BEAR_RIPPLES, bear_ripples, fresh_notes)                          \
     ONCE(COMMIT_RIPPLES, commit_ripples)                                   \

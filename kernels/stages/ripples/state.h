@@ -47,7 +47,7 @@ typedef struct RippleState {
     uint32_t count, half; /* of the records, and the half of the store that has them */
     uint32_t next_count;  /* while the other half fills */
     uint32_t least_class; /* of this step's births that are kept */
-    uint64_t wishes[BIRTH_CLASSES];
+    uint64_t wish_count, wishes[BIRTH_CLASSES];
 
     /* Notes go round a buffer, which so holds the last few steps. These counts wrap. */
     uint32_t notes_taken, first_note;       /* the first of this step */

@@ -27,9 +27,8 @@ OMBRO_FN Ripple *next_half(const Sim *sim)
     return store_half(&sim->ripples, 1 - sim->ripples.state->half);
 }
 
-OMBRO_FN void move_survivor(const Sim *sim, uint32_t index, Tally unused)
+OMBRO_FN void move_survivor(const Sim *sim, uint32_t index)
 {
-    (void)unused;
     const uint32_t place = scan_before(&sim->ripples.survivors, index);
     if (scan_after(&sim->ripples.survivors, index) > place)
         next_half(sim)[place] = *stored_ripple(sim, index);
@@ -60,9 +59,8 @@ OMBRO_FN uint32_t class_of(uint64_t id)
     return min_u((float_bits(1) - 1 - float_bits(chance)) >> 22, BIRTH_CLASSES - 1);
 }
 
-OMBRO_FN void survey_note(const Sim *sim, uint32_t index, Tally unused)
+OMBRO_FN void survey_note(const Sim *sim, uint32_t index)
 {
-    (void)unused;
     ImpactNote *note = fresh_note(sim, index);
     if (note->column == NO_CELL ||
         kinetic_energy(note->volume_pl, note->velocity_m_s) < sim->ripples.least_impact_j ||
@@ -74,28 +72,61 @@ OMBRO_FN void survey_note(const Sim *sim, uint32_t index, Tally unused)
         if (make_copy(sim, &original, copy, &ripple) &&
             (copy == 0 || copy_is_reached(sim, &original, &ripple))) {
             note->wanted_copies |= 1u << copy;
-            add_to_sum(&sim->ripples.state->wishes[class_of(ripple.id)], 1);
+            add_to_sum(&sim->ripples.state->wish_count, 1);
         }
     }
 }
 
-OMBRO_FN void choose_births(const Sim *sim)
+OMBRO_FN uint32_t notes_and_records(const Sim *sim)
+{
+    return fresh_notes(sim) + ripple_count(sim);
+}
+
+/* One stage, so that a GPU moves records while the notes wait on memory. */
+OMBRO_FN void survey_or_move(const Sim *sim, uint32_t index, Tally unused)
+{
+    (void)unused;
+    if (index < fresh_notes(sim))
+        survey_note(sim, index);
+    else
+        move_survivor(sim, index - fresh_notes(sim));
+}
+
+OMBRO_FN uint32_t allowed_births(const Sim *sim)
 {
     const Ripples *ripples = &sim->ripples;
-    RippleState *state = ripples->state;
-    state->next_count = ripples->survivors.head->total;
-    const uint32_t room = ripples->capacity - state->next_count,
+    const uint32_t room = ripples->capacity - ripples->survivors.head->total,
                    scarce = min_u(room, ripples->capacity / 2);
     const float rationed = (float)scarce * min_f(sim->dt_s / RIPPLE_THINNING_TIME_S, 1);
-    const uint32_t allowed = min_u(room, room - scarce + (uint32_t)rationed + 4);
+    return min_u(room, room - scarce + (uint32_t)rationed + 4);
+}
+
+OMBRO_FN uint32_t notes_to_thin(const Sim *sim)
+{
+    return sim->ripples.state->wish_count > allowed_births(sim) ? fresh_notes(sim) : 0;
+}
+
+OMBRO_FN void class_wishes(const Sim *sim, uint32_t index, Tally unused)
+{
+    (void)unused;
+    const ImpactNote *note = fresh_note(sim, index);
+    for (uint32_t copy = 0, rest = note->wanted_copies; rest != 0; copy++, rest >>= 1)
+        if (rest & 1)
+            add_to_sum(&sim->ripples.state->wishes[class_of(copy_id(note->id, copy))], 1);
+}
+
+OMBRO_FN void choose_births(const Sim *sim)
+{
+    RippleState *state = sim->ripples.state;
+    const uint32_t allowed = allowed_births(sim);
     uint32_t least = 0;
-    uint64_t count = 0;
-    for (uint32_t above = BIRTH_CLASSES; above > 0; above--) {
-        count += state->wishes[above - 1];
-        least = least == 0 && count > allowed ? above : least;
-    }
+    for (; state->wish_count > allowed; least++)
+        state->wish_count -= state->wishes[least];
+    if (least > 0)
+        memset(state->wishes, 0, sizeof state->wishes);
     state->least_class = least;
-    memset(state->wishes, 0, sizeof state->wishes);
+    state->next_count = sim->ripples.survivors.head->total;
+    state->wish_count = 0;
 }
 
 OMBRO_FN void bear_ripples(const Sim *sim, uint32_t index, Tally tally)
