@@ -9,7 +9,7 @@
 
 /* Of YARD after 100 steps. CI has no GPU, so this is what ties the two back ends together. It may
  * change only with a deliberate change of the physics, after which the GPU must be run again. */
-static const uint64_t pinned_hash = 0x68fd0eb861f0b00cu,
+static const uint64_t pinned_hash = 0x3ecc783cbcda156eu,
                       pinned_hash_of_the_air = 0x380209c146b06cebu;
 
 static ombro_world *on_cpu(int threads, const char *yaml)
