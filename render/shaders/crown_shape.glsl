@@ -95,7 +95,7 @@ vec2 crown_cover(PackedCrown crown, float spent, vec3 start, vec3 ray, float sof
     vec2 cover =
         layered(wall_cover(wall, uint(crown.seed), start - ray * ((b + root) * per_a), ray, soft),
                 wall_cover(wall, uint(crown.seed), start - ray * ((b - root) * per_a), ray, soft));
-    return root > 0.0 ? cover * smoothstep(0.0, 0.25, 1.0 - spent) : CLEAR;
+    return root > 0.0 ? cover * smoothstep(0.0, 0.55, 1.0 - spent) : CLEAR;
 }
 
 // A column that flares into the water, under a drop that parts from it near the top of its flight.

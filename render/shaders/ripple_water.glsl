@@ -6,8 +6,8 @@
 // long.
 const float FILTER_TEXELS = 0.5;
 
-// Heights fade out between these widths of a texel, and slopes between these lengths.
-const vec2 HEIGHT_FADE_M = vec2(0.004, 0.01), SLOPE_FADE_M = vec2(0.02, 0.045);
+// Heights, and the slopes of rings, fade out between these lengths of a texel.
+const vec2 HEIGHT_FADE_M = vec2(0.005, 0.01), SLOPE_FADE_M = vec2(0.02, 0.045);
 
 struct WaterTexel {
     vec3 position_m;
@@ -61,6 +61,5 @@ float slope_share(WaterTexel water)
 
 float height_share(WaterTexel water)
 {
-    return slope_share(water) *
-           (1.0 - smoothstep(HEIGHT_FADE_M.x, HEIGHT_FADE_M.y, length(water.across_m)));
+    return 1.0 - smoothstep(HEIGHT_FADE_M.x, HEIGHT_FADE_M.y, texel_length(water));
 }

@@ -38,13 +38,11 @@ vec4 wind_waves(WaterTexel water)
     vec3 point_m = water.position_m + frame.eye_m;
     // A gentle warp keeps so few waves from making a pattern.
     vec2 bent_m = water.position_m.xz + 0.025 * sin(mat2(5.3, -2.9, 3.7, 6.1) * point_m.xz);
-    float resolved = slope_share(water);
     vec4 sum = vec4(0.0);
     for (uint i = 0u; i < ripple_frame.wave_count; i++) {
         vec4 wave = ripple_frame.waves[i];
         float squared = dot(wave.xy, wave.xy), phase = dot(wave.xy, bent_m) + wave.z;
-        float kept =
-            resolved * exp(-0.5 * (spread_along(water, wave.xy) + squared * ripple_frame.blur_m2));
+        float kept = exp(-0.5 * (spread_along(water, wave.xy) + squared * ripple_frame.blur_m2));
         float height_m = wave.w * kept * inversesqrt(squared);
         sum += vec4(wave.xy * (height_m * cos(phase)), height_m * sin(phase),
                     0.5 * wave.w * wave.w * (1.0 - kept * kept));

@@ -27,8 +27,9 @@ Studio *pool_open(const char *more)
 
 void look_down(Studio *studio, double x_m, double y_m, double z_m, double pixel_m)
 {
-    const double height_m = 0.45;
-    memcpy(studio->view.position_m, (double[]){x_m, y_m + height_m, z_m + 1e-4}, sizeof(double[3]));
+    const double height_m = fmax(0.45, 100 * pixel_m);
+    memcpy(studio->view.position_m, (double[]){x_m, y_m + height_m, z_m + 2e-4 * height_m},
+           sizeof(double[3]));
     memcpy(studio->view.look_at_m, (double[]){x_m, y_m, z_m}, sizeof(double[3]));
     studio_zoom(studio, height_m / pixel_m);
 }

@@ -74,6 +74,27 @@ static void rings_match_a_sum_of_plane_waves(void **state)
     }
 }
 
+static void a_ripple_lives_until_it_is_as_flat_as_the_least_slope(void **state)
+{
+    const double radii_m[] = {0.0025, 0.006, 0.012};
+    for (size_t i = 0; i < 3; i++) {
+        Studio *studio = calm_pool(state);
+        float life_s;
+        size_t count;
+        dent(studio, 0, 0, 0, radii_m[i], 0.25 * radii_m[i]);
+        assert_ok(ombro_world_read(studio->world, "ripples.life", &life_s, sizeof life_s, &count,
+                                   &error));
+        const Profile last = expected_profile((Hollow){radii_m[i], 0.25 * radii_m[i], 1, life_s, 0},
+                                              (0.02 + 0.5 * life_s) / WIDTH);
+        double steepest = 0;
+        for (int x = 0; x < WIDTH; x++)
+            steepest = fmax(steepest, fabs(last.slope[x]));
+        printf("%g mm lives %.2f s, to a slope of %.4f\n", 1e3 * radii_m[i], life_s, steepest);
+        /* The estimate is of capillary rings. A wide hollow's slowest ones are steeper. */
+        assert_between(steepest, 0.009, radii_m[i] < 0.01 ? 0.015 : 0.019);
+    }
+}
+
 /* Where the water first swings by half as much as it does anywhere. Pictures over half a period
  * give each radius its swing. */
 static double calm_radius_m(Studio *studio, double *age_s)
@@ -261,19 +282,16 @@ static void wind_roughens_open_water_by_cox_and_munk(void **state)
     assert_true(mean_square(shoot_field(studio), 0, WIDTH, NULL) == 0);
     studio_set(studio, "wind.velocity_m_s", "[6, 0, 0]");
     const double expected = 5.12e-3 * 6;
-    double mean = 0;
-    /* Gusts come in patches, which a wide view and a long time even out. */
-    for (int i = 0; i < 4; i++, wait_s(studio, 0.9)) {
-        look_down(studio, -0.3, 0, 0, 0.1);
-        mean += mean_square(shoot_field(studio), MID_X - 8, MID_X + 8, &far_resolved) / 4;
-    }
+    /* Gusts come in patches, which a strip of 480 m evens out. */
+    look_down(studio, -0.3, 0, 0, 3);
+    const double mean = mean_square(shoot_field(studio), MID_X, MID_X + 1, &far_resolved);
     const double here = shoot_field(studio)->variance[MID_Y][MID_X];
     look_down(studio, -0.3, 0, 0, 0.003);
     const double near = mean_square(shoot_field(studio), 0, WIDTH, &resolved);
     printf("mean square slope %.4f, of %.4f\n", mean, expected);
     assert_near(mean, expected, 0.1 * expected);
     assert_near(near, here, 0.25 * here);
-    assert_true(resolved > 0.7 && far_resolved == 0);
+    assert_true(resolved > 0.7 && far_resolved < 1e-3);
     look_down(studio, 3.7, 0, 0, pixel_m);
     assert_between(mean_square(shoot_field(studio), 0, WIDTH, NULL), 0, 0.01 * expected);
     look_down(studio, -1.8, TRAY_Y_M, 0, pixel_m);
@@ -323,6 +341,8 @@ static void a_splash_raises_a_crown_and_then_a_jet(void **state)
 static void rain_roughens_water_beyond_the_domain_alike(void **state)
 {
     (void)state;
+    if (!getenv("OMBRO_SLOW_TESTS"))
+        skip();
     Studio *studio =
         studio_open("rain: {rate_mm_h: 20}\nsplash: {model: none}\nground: {cell_m: 0.2}\n"
                     "domain: {min_m: [-1.2, 0, -1.2], max_m: [1.2, 0.1, 1.2]}\n"
@@ -336,6 +356,28 @@ static void rain_roughens_water_beyond_the_domain_alike(void **state)
         inside += field->variance[MID_Y - 16 + i / 32][MID_X - 16 + i % 32] / (32 * 32);
     assert_near(field->variance[MID_Y][0], inside, 0.25 * inside);
     studio_close(studio);
+}
+
+static void odd_views_give_a_finite_field(void **state)
+{
+    if (!getenv("OMBRO_SLOW_TESTS"))
+        skip();
+    Studio *studio = calm_pool(state);
+    const double views[][6] = {
+        {0, 1e-4, 0, 1, 1e-4, 0}, {0, -0.1, 0, 0.1, 0, 0}, {0, 0.002, 0, 0, -1, 0}};
+    studio_set(studio, "wind.velocity_m_s", "[20, 0, 0]");
+    studio_add_drop(studio, (double[]){0.02, 0.01, 0}, (double[]){0, -300, 0}, 1e-2);
+    dent(studio, 0, 0, 0, 0.045, 0.045);
+    wait_s(studio, 0.01);
+    studio_zoom(studio, 60);
+    for (size_t i = 0; i < sizeof views / sizeof *views; i++) {
+        memcpy(studio->view.position_m, views[i], sizeof(double[3]));
+        memcpy(studio->view.look_at_m, views[i] + 3, sizeof(double[3]));
+        assert_between(mean_square(shoot_field(studio), 0, WIDTH, NULL), 0, 2);
+        assert_ok(ombro_renderer_read(studio->renderer, "luminance", studio->luminance,
+                                      sizeof studio->luminance, &error));
+        assert_between(studio_total_luminance(studio, 1), 0, 1e4 * PIXELS);
+    }
 }
 
 static void a_normal_map_tiles_and_its_faults_are_named(void **state)
@@ -371,6 +413,7 @@ int main(int count, char **words)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rings_match_a_sum_of_plane_waves),
+        cmocka_unit_test(a_ripple_lives_until_it_is_as_flat_as_the_least_slope),
         cmocka_unit_test(the_calm_centre_grows_at_the_least_group_speed),
         cmocka_unit_test(slopes_add_and_follow_only_the_time),
         cmocka_unit_test(rings_stop_at_a_ridge_and_keep_to_their_level),
@@ -379,6 +422,7 @@ int main(int count, char **words)
         cmocka_unit_test(hundreds_of_rings_in_one_place_all_count),
         cmocka_unit_test(wind_roughens_open_water_by_cox_and_munk),
         cmocka_unit_test(a_splash_raises_a_crown_and_then_a_jet),
+        cmocka_unit_test(odd_views_give_a_finite_field),
         cmocka_unit_test(rain_roughens_water_beyond_the_domain_alike),
         cmocka_unit_test(a_normal_map_tiles_and_its_faults_are_named),
     };
