@@ -98,7 +98,7 @@ static void find_facts(const Integral *sums, int hollow, int first, int end, flo
 {
     double moments[3] = {1e-30, 0, 0};
     for (int i = first; i < end; i++) {
-        const double energy = i * sums->slopes[hollow][i] * sums->slopes[hollow][i];
+        const double energy = (double)i * sums->slopes[hollow][i] * sums->slopes[hollow][i];
         moments[0] += energy;
         moments[1] += energy * i;
         moments[2] += energy * i * i;

@@ -97,7 +97,7 @@ static ombro_status find_exposures(ombro_renderer *renderer, ombro_error *error)
 static void lay_waves(struct RippleFrame *frame, const float eye_m[3], const float wind_m_s[3],
                       double variance, double time_s)
 {
-    const double golden = 0.6180339887498949, heading = atan2(wind_m_s[2], wind_m_s[0]);
+    const double golden = 0.6180339887498949, heading = atan2f(wind_m_s[2], wind_m_s[0]);
     double weights = 0;
     for (int i = 0; i < WIND_WAVES; i++) {
         const double k = 2 * M_PI / shortest_m *
@@ -136,7 +136,7 @@ ombro_status ripples_aim_wind(ombro_renderer *renderer, const float wind_m_s[3],
                               ? (float)settings_number(settings, "render.water_normal_map_strength")
                               : 0;
 
-    const double speed_m_s = hypot(wind_m_s[0], wind_m_s[2]),
+    const double speed_m_s = hypotf(wind_m_s[0], wind_m_s[2]),
                  growth = fmin(fmax((speed_m_s - calm_m_s) / (grown_m_s - calm_m_s), 0), 1),
                  scale = settings_number(settings, "render.wind_waves");
     const double variance =

@@ -76,6 +76,30 @@ double picture_count(Studio *studio, const char *name)
     return count;
 }
 
+Studio *calm_pool(void **state)
+{
+    Studio *studio = *state;
+    for (double live = 1; live > 0; wait_s(studio, 0.1))
+        assert_ok(ombro_world_measure(studio->world, "ripples.live", &live, &error));
+    studio->view.lag_s = studio->view.exposure_s = 0;
+    look_down(studio, MID_X * PIXEL_M, 0, 0, PIXEL_M);
+    return studio;
+}
+
+double mean_square(const Field *field, int first_x, int end_x, double *resolved)
+{
+    double sums[2] = {0};
+    for (int y = 0; y < HEIGHT; y++) {
+        for (int x = first_x; x < end_x; x++) {
+            sums[0] += pow(field->slope[y][x][0], 2) + pow(field->slope[y][x][1], 2);
+            sums[1] += field->variance[y][x];
+        }
+    }
+    if (resolved)
+        *resolved = sums[0] / (sums[0] + sums[1]);
+    return (sums[0] + sums[1]) / (HEIGHT * (end_x - first_x));
+}
+
 enum { WAVENUMBERS = 200 };
 
 /* What is left of a standing wave, by the dispersion relation and the damping of docs/ripples.md.

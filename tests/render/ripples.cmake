@@ -1,1 +1,2 @@
-ombro_test(render_ripples SOURCES test_ripples.c ripple_pool.c LIBRARIES test_studio PkgConfig::JSON)
+ombro_test(render_ripples SOURCES test_ripples.c ripple_pool.c ripple_weather.c
+           LIBRARIES test_studio PkgConfig::JSON)
