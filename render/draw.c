@@ -137,6 +137,7 @@ void begin_passes(ombro_renderer *renderer)
     glNamedBufferData(renderer->light_buffer,
                       (GLsizeiptr)(renderer->lights.capacity * sizeof(struct Light)),
                       renderer->lights.items, GL_DYNAMIC_DRAW);
+    glTextureBuffer(renderer->light_table, GL_RGBA32F, renderer->light_buffer);
     set_drawing_state(renderer);
     bind_shared_buffers(renderer);
 }

@@ -35,6 +35,7 @@ static ombro_status create_buffers(ombro_renderer *renderer, ombro_error *error)
     glNamedBufferStorage(renderer->cluster_buffer, sizeof(uint[CLUSTER_COUNT][CLUSTER_WORDS]), NULL,
                          0);
     glNamedBufferStorage(renderer->queue_buffer, (GLsizeiptr)queue_bytes, NULL, 0);
+    glCreateTextures(GL_TEXTURE_BUFFER, 1, &renderer->light_table);
     glCreateQueries(GL_TIMESTAMP, TIMESTAMP_COUNT, renderer->timestamps);
     return context_check("starting the renderer", "lower render.max_streaks", error);
 }
@@ -111,6 +112,7 @@ void ombro_renderer_destroy(ombro_renderer *renderer)
         glFinish();
         glUseProgram(0);
         glDeleteBuffers(COUNT_OF(buffers), buffers);
+        glDeleteTextures(1, &renderer->light_table);
         glDeleteQueries(TIMESTAMP_COUNT, renderer->timestamps);
         targets_destroy(&renderer->targets);
         shared_buffers_destroy(&renderer->shared);

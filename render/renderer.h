@@ -51,6 +51,7 @@ struct ombro_renderer {
     Targets targets;
     Lights lights;
     struct Frame frame;
+    GLuint light_table; /* light_buffer as a texture */
     GLuint frame_buffer, light_buffer, cluster_buffer, queue_buffer;
     GLuint export_buffer, readback_buffer;
     size_t export_bytes, readback_bytes;

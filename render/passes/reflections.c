@@ -16,6 +16,7 @@ void reflections_pass(const ombro_renderer *renderer)
 
     use_program(renderer, PROGRAM_REFLECTIONS);
     glBindTextureUnit(SOURCE_UNIT, targets->bare);
+    glBindTextureUnit(LIGHT_TABLE_UNIT, renderer->light_table);
     glBindTextureUnit(MIRRORED_UNIT, targets->mirrored);
     bind_image(TARGET_IMAGE, targets->light, 0, GL_RGBA16F);
     dispatch_small_tiles(targets->width, targets->height);

@@ -23,6 +23,7 @@ void surfaces_pass(const ombro_renderer *renderer)
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, TILES_BINDING, targets->tiles);
     glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, targets->tiles);
     glBindTextureUnit(SOURCE_UNIT, targets->sample_numbers);
+    glBindTextureUnit(LIGHT_TABLE_UNIT, renderer->light_table);
     bind_triangles(geometry);
     if (has_water(renderer)) {
         glBindTextureUnit(WETNESS_UNIT, targets->wetness);

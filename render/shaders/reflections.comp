@@ -75,7 +75,7 @@ Glints glints(Mirror mirror, vec2 place, float lever)
                   mix(hidden, 1.0, smoothstep(0.85, 1.0, lever)));
     LightList list = lights_near(place, mirror.coat.depth_m);
     for (uint item = 0u; item < list.count; item++) {
-        Light light = lights[light_index(list, item)];
+        Light light = light_at(light_index(list, item));
         vec3 to_light;
         float falloff = light_falloff(light, mirror.position_m, to_light);
         if (falloff > 0.0)

@@ -2,6 +2,17 @@
 #include "lights.glsl"
 #include "sky.glsl"
 
+layout(binding = LIGHT_TABLE_UNIT) uniform samplerBuffer light_table;
+
+// As lights[index], which a software rasteriser reads several times more slowly.
+Light light_at(uint index)
+{
+    vec4 rows[3];
+    for (int i = 0; i < 3; i++)
+        rows[i] = texelFetch(light_table, 3 * int(index) + i);
+    return Light(rows[0].xyz, rows[0].w, rows[1].xyz, rows[1].w, rows[2].xyz, rows[2].w);
+}
+
 struct Surface {
     vec3 position_m, normal, to_eye;
     vec3 smooth_normal;     // without the normal map
@@ -65,7 +76,7 @@ vec3 shade(Surface surface, vec2 pixel)
         sum += lights[i].strength * reflection(surface, n_dot_v, -lights[i].direction);
     LightList list = lights_near(pixel, dot(surface.position_m, frame.forward));
     for (uint item = 0u; item < list.count; item++) {
-        Light light = lights[light_index(list, item)];
+        Light light = light_at(light_index(list, item));
         vec3 to_light;
         float falloff = light_falloff(light, surface.position_m, to_light);
         if (falloff * dot(surface.normal, to_light) > 0.0)

@@ -33,6 +33,7 @@
 #define VERTICES_UNIT 7
 #define TRIANGLES_UNIT 8
 #define INSTANCES_UNIT 9
+#define LIGHT_TABLE_UNIT 10
 #define UNIT_COUNT 16 /* with those of glass_tables.h */
 
 /* Image units. */
