@@ -37,24 +37,24 @@ enum { PASSES(PASS_INDEX) PASS_COUNT };
 enum { TIMESTAMP_COUNT = PASS_COUNT + 3 };
 
 struct ombro_renderer {
+    struct Frame frame;
+    Targets targets;
+    GroundTables ground;
+    RipplePicture ripples;
+    Probe probe;
     ombro_world *world;
     Notes notes;
     Context context;
-    Programs programs;
     Geometry geometry;
     Glass glass;
-    GroundTables ground;
-    RipplePicture ripples;
     Views views;
-    Probe probe;
     SharedBuffers shared;
-    Targets targets;
     Lights lights;
-    struct Frame frame;
+    size_t export_bytes, readback_bytes;
+    Programs programs;
     GLuint light_table; /* light_buffer as a texture */
     GLuint frame_buffer, light_buffer, cluster_buffer, queue_buffer;
     GLuint export_buffer, readback_buffer;
-    size_t export_bytes, readback_bytes;
     GLuint timestamps[TIMESTAMP_COUNT];
     bool has_picture;
 };
