@@ -110,7 +110,7 @@ OMBRO_FN float ripple_reach(float radius_m, float age_s)
     return 3 * radius_m + 0.6f * age_s / (1 + 0.35f * age_s);
 }
 
-/* ---- Crowns. Their sizes and times are suggested, to suit high-speed photographs. ---- */
+/* ---- Crowns. Their sizes and times are suggested, not measured. ---- */
 
 /* 0 on a film, 1 where the crater does not feel the bed. */
 OMBRO_FN float crater_freedom(float crater_m, float depth_m)

@@ -1,5 +1,5 @@
 // A crown and its jet at one instant. Lengths are in craters, from the impact, with y along the
-// axis. The shapes follow high-speed photographs, and are not solved for.
+// axis. The shapes are suggested, not solved for.
 #include "frame.glsl"
 #include "ripple_layout.h"
 
