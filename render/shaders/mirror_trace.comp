@@ -18,7 +18,7 @@ layout(binding = TARGET_IMAGE, rgba16f) writeonly uniform image2D mirrored;
 // come.
 const float THICKNESS = 0.015, THICKNESS_BY_WAY = 0.3;
 
-// What reaches the picture's edge is taken to go on beyond it as its mirror image, which gives way
+// What reaches the picture's edge is taken to go on beyond it, and gives way
 // to the sky within this share of the picture's height.
 const float BORDER_SHARE = 0.15;
 
@@ -45,18 +45,27 @@ Track track_of(vec3 point_m, vec3 ray)
     return Track(start, way * clamp(min(room.x, room.y), 0.0, 1.0));
 }
 
+ivec2 pixel_nearest(vec2 place)
+{
+    return ivec2(clamp(place, vec2(0.0), vec2(picture_size() - 1)));
+}
+
 // A ray passes deep water, of which it could only meet the unevenness.
 float inverse_depth_along(Track track, float share)
 {
-    ivec2 pixel = ivec2(folded_into_picture(track.start.xy + track.way.xy * share));
+    ivec2 pixel = pixel_nearest(track.start.xy + track.way.xy * share);
     uvec2 range = texelFetch(depth_ranges, pixel, 0).xy;
     return shows_deep_water(range) ? 0.0 : nearest_inverse_depth(range);
 }
 
 // The shares of the track between which it meets something. If it ends hidden without that, they
-// are those where it went behind what it came closest to. They are equal if it ends in the open.
+// are those where it went behind what it came closest to. They are equal if it ends in the open;
+// and then, unless they are zero, they are where it last had a background whose depth it reached
+// while it was hidden.
 vec2 march(Track track)
 {
+    vec2 background = vec2(0.0); // a share, and the inverse depth there
+    float passed = 0.0;
     float first = min(FIRST_STEP_PX / max(length(track.way.xy), 1e-6), 1.0);
     float before = first, closest = 0.0;
     vec2 hidden = vec2(0.0);
@@ -78,10 +87,12 @@ vec2 march(Track track)
             return vec2(before, share);
         hidden = closeness > closest ? vec2(before, share) : closeness > 0.0 ? hidden : vec2(0.0);
         closest = closeness > 0.0 ? max(closest, closeness) : 0.0;
+        background = closeness > 0.0 ? background : vec2(share, scene);
+        passed = closeness > 0.0 && ends.y < background.y ? background.x : passed;
         before = share;
         due = is_due ? 0.0 : (0.998 * scene - track.start.z) / min(track.way.z, -1e-20);
     }
-    return hidden;
+    return hidden.y > 0.0 ? hidden : vec2(passed);
 }
 
 // By bisection.
@@ -120,14 +131,19 @@ vec4 traced(Mirror mirror)
     Track track =
         track_of(point_m + heading * min(rise_m / max(ray.y, 0.02), 0.1 * point_m.z), heading);
     vec2 span = march(track);
-    if (span.x == span.y)
+    if (span.y == 0.0)
         return sky;
     vec3 place = track.start + track.way * meeting_share(track, span);
     vec2 folded = folded_into_picture(place.xy), size = vec2(picture_size());
+    vec2 edge = clamp(place.xy, vec2(0.5), size - 0.5);
     float behind_m = distance(view_from_pixel(place.xy) / place.z, point_m);
     float lever = clamp(behind_m / (behind_m + length(point_m)), LEAST_LEVER, 0.999);
     vec2 fades = smoothstep(0.0, 2.0 * BORDER_SHARE * size.y, abs(folded - place.xy));
-    float shown = (1.0 - max(fades.x, fades.y)) * (fades.y > 1e-4 ? uprightness(folded) : 1.0);
+    float shown = (1.0 - max(fades.x, fades.y)) *
+                  (fades.y > 1e-4 || span.x == span.y ? uprightness(edge) : 1.0);
+    // Only what goes on into the picture has a mirror image to lend its pattern.
+    float there = nearest_inverse_depth(texelFetch(depth_ranges, ivec2(folded), 0).xy);
+    folded = abs(there - place.z) < 0.1 * place.z ? folded : edge;
     vec4 seen = mix(sky, vec4(textureLod(bare, folded / size, 0.0).rgb, lever), shown);
     return vec4(seen.rgb * seen.a, seen.a);
 }

@@ -92,6 +92,23 @@ static void an_image_lies_as_far_under_the_surface_as_its_object_is_over_it(void
     assert_near(studio->luminance[y][x][0], luminance, 0.01 * luminance);
 }
 
+/* The board's top is just under the picture's, and what lies beyond that is sky. */
+static void what_ends_inside_the_picture_has_no_second_image(void **state)
+{
+    Studio *studio = *state;
+    light_pond(studio, 1000, 0, 1e5);
+    pitch_down(studio, 20);
+    studio_shoot(studio);
+    double end[2];
+    place_of(studio, (double[]){LAMP_M[0], 2 * LEVEL_M, LAMP_M[2]}, end);
+    const int x = (int)lround(end[0]);
+    assert_near(studio->luminance[(int)end[1] - 8][x][2], 0, 20);
+    for (int y = (int)end[1] + 2; y < HEIGHT; y++) {
+        const double expected = 1000 * fresnel(incidence(studio, x, y), 1, WATER);
+        assert_near(studio->luminance[y][x][2], expected, 0.005 * expected);
+    }
+}
+
 static void the_bed_is_displaced_by_snells_law(void **state)
 {
     Studio *studio = *state;
@@ -198,6 +215,7 @@ int test_ponds(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(water_mirrors_the_sky_by_fresnels_law),
         cmocka_unit_test(an_image_lies_as_far_under_the_surface_as_its_object_is_over_it),
+        cmocka_unit_test(what_ends_inside_the_picture_has_no_second_image),
         cmocka_unit_test(the_bed_is_displaced_by_snells_law),
         cmocka_unit_test(turbidity_dims_the_bed_along_both_ways),
         cmocka_unit_test(water_too_murky_to_show_its_bed_has_its_own_colour),
