@@ -13,7 +13,7 @@ materials:
 gauges:
   - {name: open, center_m: [0, 0.5, 1.05], size_m: [5, 0.5]}
 cameras:
-  - {name: main, position_m: [0, 4.1, 7.6], look_at_m: [0, 0.88, -1], fov_y_deg: 22.5}
+  - {name: main, position_m: [0, 4.1, 7.6], look_at_m: [0, 0.85, -1], fov_y_deg: 23.5}
   - {name: close, position_m: [-0.2, 1.3, 2.6], look_at_m: [0, 0.25, 0], fov_y_deg: 35}
 objects:
   - {name: ground, shape: plane, size_m: [400, 400], material: asphalt}

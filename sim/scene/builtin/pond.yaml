@@ -38,7 +38,7 @@ objects:
   # On the shore
   - {name: stone-3, shape: stone, size_m: [0.8, 0.42, 0.6], variant: 2, position_m: [0.8, -0.18, -2.2]}
   - {name: stone-4, shape: stone, size_m: [0.5, 0.28, 0.4], variant: 3, position_m: [0.2, -0.16, -2.2]}
-  - {name: stone-5, shape: stone, size_m: [0.6, 0.32, 0.5], variant: 4, position_m: [2.2, -0.16, 1.1]}
+  - {name: stone-5, shape: stone, size_m: [0.6, 0.32, 0.5], variant: 4, position_m: [2.45, -0.14, 1.25]}
   - {name: sedge-1, shape: reeds, size_m: [1, 0.4, 0.6], variant: 1, position_m: [-0.5, -0.08, -2.4]}
   - {name: sedge-2, shape: reeds, size_m: [0.9, 0.5, 0.7], variant: 3, position_m: [1.5, -0.08, -2.2]}
   - {name: sedge-3, shape: reeds, size_m: [1.2, 0.45, 0.8], variant: 5, position_m: [-2.1, -0.07, -1.7]}

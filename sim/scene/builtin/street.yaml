@@ -6,12 +6,13 @@ wind: {velocity_m_s: [-1.2, 0, 0.4]}
 sim: {spin_up_s: 600}
 domain: {min_m: [-20, -0.05, -15], max_m: [20, 14.95, 15]}
 sky: {luminance_cd_m2: [0.06, 0.13, 0.28], horizon_cd_m2: [0.2, 0.32, 0.55]}
-render: {ev100: 3}
+# At their physical height, the rings of this rain make puddles as dull as the road around them.
+render: {ev100: 3, ripple_visibility: 0.4}
 gauges:
   - {name: open, center_m: [-3, 0.5, 0.8], size_m: [6, 2]}
 cameras:
   - {name: main, position_m: [-19.4, 1.7, 1.2], look_at_m: [0, 1.9, 0.6], fov_y_deg: 50}
-  - {name: cafe, position_m: [-14.5, 1.6, 0.5], look_at_m: [-6, 2.8, -7], fov_y_deg: 45}
+  - {name: cafe, position_m: [-14.5, 1.5, -3], look_at_m: [-7, 1.5, -6], fov_y_deg: 45}
   - {name: kerb, position_m: [-14.6, 1.1, 2.2], look_at_m: [-9.5, 0.7, 5.2], fov_y_deg: 45}
   - {name: above, position_m: [-19, 6.5, -1], look_at_m: [-5, 1.2, 1], fov_y_deg: 50}
 objects:
@@ -159,7 +160,9 @@ lights:
   - {name: south-hotel, type: spot, position_m: [9.333, 2.2, 7.8], direction: [0, -0.6, -1], color: [1, 0.62, 0.3], intensity_cd: 150, range_m: 18, cone_deg: [35, 72]}
   - {name: south-books, type: spot, position_m: [17.333, 2.2, 7.8], direction: [0, -0.6, -1], color: [1, 0.78, 0.5], intensity_cd: 150, range_m: 18, cone_deg: [35, 72]}
   - {name: east-records, type: spot, position_m: [42.5, 2.2, -1.1], direction: [-1, -0.6, 0], color: [1, 0.78, 0.5], intensity_cd: 150, range_m: 18, cone_deg: [35, 72]}
-  - {name: bus-shelter, type: spot, position_m: [-9.6, 2.3, 5.8], color: [0.66, 0.84, 1], intensity_cd: 120, range_m: 8, cone_deg: [50, 88]}
+  - {name: bus-shelter, type: spot, position_m: [-9.6, 2.3, 5.8], color: [0.66, 0.84, 1], intensity_cd: 230, range_m: 8, cone_deg: [25, 80]}
+  # Under the cafe's awning, where it lights the drips from behind
+  - {name: north-cafe-awning, type: spot, position_m: [-6.2, 2.5, -6.2], direction: [-1, -0.45, 0.3], color: [1, 0.8, 0.55], intensity_cd: 260, range_m: 9, cone_deg: [20, 50]}
   # Hanging signs
   - {name: north-records-sign, position_m: [-19.85, 5.6, -6.4], color: [1, 0.12, 0.3], intensity_cd: 70, range_m: 30}
   - {name: north-cafe-sign, position_m: [-11.85, 5.6, -6.4], color: [1, 0.38, 0.08], intensity_cd: 70, range_m: 30}
