@@ -134,7 +134,7 @@ Model load(const char *path)
     return load_noting(path, NULL);
 }
 
-Model load_text(const char *path, const char *text)
+Model load_source(const char *path, const char *text)
 {
     write_text(path, text);
     return load(path);

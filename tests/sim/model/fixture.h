@@ -26,7 +26,7 @@ void assert_two_pixels(const Model *model, int image);
 /* These check that the model is sound. There must be no note, or one that holds `note`. */
 Model load(const char *path);
 Model load_noting(const char *path, const char *note);
-Model load_text(const char *path, const char *text);
+Model load_source(const char *path, const char *text);
 
 /* The message must start with the path and hold `part`, and the model must be empty. */
 void assert_refused(const char *path, const char *part);

@@ -117,11 +117,11 @@ static void binary_ply_may_start_its_data_with_a_line_feed(void **state)
 static void obj_faces_come_in_every_form(void **state)
 {
     (void)state;
-    Model model = load_text("faces.obj", "f 1 2 3 # before its vertices\n"
-                                         "v 0 0 0\nv +2. 0 0 1\nv 2e0 .5 0 1 0 0\nv\t0\t0.5\t0\n"
-                                         "vt .25 .75\nvn 0 0 -5\ng\ns 1\nl 1 2\np 1\nf 1 2\n"
-                                         "f -4/-1/-1 -2/-1/-1 -1/-1/-1\n"
-                                         "f 1//1 2//1 \\\n 3//1\\\n4//1\nf 1/1 2/1 3/1\n");
+    Model model = load_source("faces.obj", "f 1 2 3 # before its vertices\n"
+                                           "v 0 0 0\nv +2. 0 0 1\nv 2e0 .5 0 1 0 0\nv\t0\t0.5\t0\n"
+                                           "vt .25 .75\nvn 0 0 -5\ng\ns 1\nl 1 2\np 1\nf 1 2\n"
+                                           "f -4/-1/-1 -2/-1/-1 -1/-1/-1\n"
+                                           "f 1//1 2//1 \\\n 3//1\\\n4//1\nf 1/1 2/1 3/1\n");
     assert_int_equal(model_triangle_count(&model), 5);
     assert_near(area_of(&model), 2.5, 1e-6);
     assert_near(corner_of(&model, 0, 0)->normal[2], 1, 1e-6);
@@ -130,7 +130,7 @@ static void obj_faces_come_in_every_form(void **state)
     assert_near(corner_of(&model, 0, 3)->uv[1], 0.25, 1e-6); /* OBJ's v runs upwards */
     model_free(&model);
 
-    model = load_text("bare.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1/1/1 2/2/2 3/3/3\n");
+    model = load_source("bare.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1/1/1 2/2/2 3/3/3\n");
     assert_near(area_of(&model), 0.5, 1e-6);
     model_free(&model);
 }
@@ -139,10 +139,10 @@ static void stl_may_hold_several_solids_in_capitals(void **state)
 {
     (void)state;
     Model model =
-        load_text("two.stl", "SOLID a facet\nFACET NORMAL -1.#IND nan 0\nOUTER LOOP\n"
-                             "VERTEX 0 0 0\nVERTEX 1 0 0\nVERTEX 0 1 0\nENDLOOP\nENDFACET\n"
-                             "ENDSOLID a\nsolid\nfacet normal 0 0 1 outer loop vertex 0 0 1 "
-                             "vertex 2 0 1 vertex 0 2 1 endloop endfacet\nend solid");
+        load_source("two.stl", "SOLID a facet\nFACET NORMAL -1.#IND nan 0\nOUTER LOOP\n"
+                               "VERTEX 0 0 0\nVERTEX 1 0 0\nVERTEX 0 1 0\nENDLOOP\nENDFACET\n"
+                               "ENDSOLID a\nsolid\nfacet normal 0 0 1 outer loop vertex 0 0 1 "
+                               "vertex 2 0 1 vertex 0 2 1 endloop endfacet\nend solid");
     assert_near(area_of(&model), 2.5, 1e-6);
     model_free(&model);
 }
@@ -166,8 +166,8 @@ static void concave_polygons_keep_their_area(void **state)
         assert_near(area_of(&model), 7, 1e-6);
         model_free(&model);
     }
-    Model wall = load_text("window.obj", "v 0 0 0\nv 4 0 0\nv 4 4 0\nv 0 4 0\nv 1 1 0\nv 1 3 0\n"
-                                         "v 3 3 0\nv 3 1 0\nf 1 2 3 4 1 5 6 7 8 5\n");
+    Model wall = load_source("window.obj", "v 0 0 0\nv 4 0 0\nv 4 4 0\nv 0 4 0\nv 1 1 0\nv 1 3 0\n"
+                                           "v 3 3 0\nv 3 1 0\nf 1 2 3 4 1 5 6 7 8 5\n");
     assert_near(area_of(&wall), 16 - 4, 1e-6);
     model_free(&wall);
 }
@@ -175,9 +175,10 @@ static void concave_polygons_keep_their_area(void **state)
 static void a_twisted_polygon_leaves_a_mesh_closed(void **state)
 {
     (void)state;
-    Model model = load_text("twisted.obj", "v 0 0 0\nv 2 0 0\nv 0 2 0\nv 2 2 0\nv 1 3 0\nv 1 -1 0\n"
-                                           "v 1 1 5\nf 1 2 3 4 5 6\nf 2 1 7\nf 3 2 7\nf 4 3 7\n"
-                                           "f 5 4 7\nf 6 5 7\nf 1 6 7\n");
+    Model model =
+        load_source("twisted.obj", "v 0 0 0\nv 2 0 0\nv 0 2 0\nv 2 2 0\nv 1 3 0\nv 1 -1 0\n"
+                                   "v 1 1 5\nf 1 2 3 4 5 6\nf 2 1 7\nf 3 2 7\nf 4 3 7\n"
+                                   "f 5 4 7\nf 6 5 7\nf 1 6 7\n");
     assert_int_equal(model_triangle_count(&model), 10);
     assert_closed(&model);
     model_free(&model);
@@ -186,8 +187,8 @@ static void a_twisted_polygon_leaves_a_mesh_closed(void **state)
 static void tiny_and_degenerate_triangles_are_kept_as_they_are(void **state)
 {
     (void)state;
-    Model model = load_text("tiny.obj", "v 0 0 0\nv 1e-7 0 0\nv 0 1e-7 0\nv 5 0 0\n"
-                                        "f 1 2 3\nf 1 1 1\nf 1 2 4\n");
+    Model model = load_source("tiny.obj", "v 0 0 0\nv 1e-7 0 0\nv 0 1e-7 0\nv 5 0 0\n"
+                                          "f 1 2 3\nf 1 1 1\nf 1 2 4\n");
     assert_int_equal(model_triangle_count(&model), 3);
     assert_near(area_of(&model), 0.5e-14, 1e-19);
     model_free(&model);

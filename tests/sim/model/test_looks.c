@@ -12,9 +12,9 @@ static void mtl_gives_each_face_its_look(void **state)
     write_text("my looks.mtl", "\ufeffKd 1 1 1\r\nnewmtl red brick\r\nKd 0.8 0.1 0.05\r\nNs 30\r\n"
                                "newmtl lamp\r\nKd 0.25\r\nKe 2 1 0\r\nPr 0.1\r\nNs 0\r\nPm 1\r\n"
                                "newmtl unused\r\nmap_Kd absent.png\r\n");
-    Model model = load_text("looks.obj", "mtllib my looks.mtl\n" CORNERS "f 1 2 3\n"
-                                         "usemtl red brick\nf 1 2 3\nusemtl lamp\nf 1 2 3\n"
-                                         "usemtl red brick\nf 1 2 3\n");
+    Model model = load_source("looks.obj", "mtllib my looks.mtl\n" CORNERS "f 1 2 3\n"
+                                           "usemtl red brick\nf 1 2 3\nusemtl lamp\nf 1 2 3\n"
+                                           "usemtl red brick\nf 1 2 3\n");
     assert_int_equal(model.mesh_count, 3);
     assert_near(look_of(&model, 0)->base_color[0], look_default().base_color[0], 0);
     assert_int_equal(model.meshes[1].triangle_count, 2);
@@ -39,7 +39,7 @@ static void libraries_may_be_several_or_renamed(void **state)
         {"several.obj", "mtllib a.mtl \"b c.mtl\"\n" CORNERS "usemtl m\nf 1 2 3\n"},
         {"renamed.obj", "mtllib untitled.mtl\n" CORNERS "usemtl m\nf 1 2 3\n"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Model model = load_text(cases[i][0], cases[i][1]);
+        Model model = load_source(cases[i][0], cases[i][1]);
         assert_near(look_of(&model, 0)->base_color[0], 0.2, 1e-6);
         model_free(&model);
     }
@@ -159,8 +159,8 @@ static void a_bump_map_is_heights_if_grey_and_normals_if_not(void **state)
     write_text("relief.mtl", "newmtl a\nmap_Bump -s 2 2 -bm 0.5 grey.tga\n"
                              "newmtl b\nbump colored.png\ndisp grey.tga\nnewmtl c\n");
     Model model =
-        load_text("relief.obj", "mtllib relief.mtl\n" CORNERS "vt 0 0\nusemtl a\nf 1/1 2/1 3/1\n"
-                                "usemtl b\nf 1/1 2/1 3/1\nusemtl c\nf 1 2 3\n");
+        load_source("relief.obj", "mtllib relief.mtl\n" CORNERS "vt 0 0\nusemtl a\nf 1/1 2/1 3/1\n"
+                                  "usemtl b\nf 1/1 2/1 3/1\nusemtl c\nf 1 2 3\n");
     assert_int_equal(look_of(&model, 0)->normal_image, NO_IMAGE);
     assert_int_equal(model.images[look_of(&model, 0)->height_image].rgba[4], 220);
     assert_near(look_of(&model, 0)->height_m, 0.0025, 1e-9);
