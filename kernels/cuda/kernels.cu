@@ -18,10 +18,11 @@
 #define ALL_LANES 0xffffffffu
 
 /* Caps a thread's registers. Sweeps wait on memory, and gain more from warps than they lose. A pane
- * has too few particles to hide that wait, so their loops get room to load ahead. */
+ * has too few particles to hide that wait, so their loops get room to load ahead. Settling an
+ * impact would spill its registers. */
 constexpr int resident_blocks(Stage stage)
 {
-    return IS_HEAVY_STAGE(stage) ? 2 : 4;
+    return IS_HEAVY_STAGE(stage) || stage == STAGE_SETTLE_LISTED ? 2 : 4;
 }
 
 #define KERNEL(id, name)                                                              \

@@ -161,23 +161,14 @@ OMBRO_FN uint32_t arrive(const Sim *sim, Thrower *impact, uint32_t triangle)
     return index;
 }
 
-/* Ends a drop's flight, at a triangle or outside the domain. Returns whether it throws water back.
- */
+/* Returns whether the drop throws water back. */
 OMBRO_FN bool end_flight(const Sim *sim, const Landing *landing, Motion next, bool has_panes,
                          bool has_cells, Tally tally)
 {
-    const uint32_t slot = landing->slot;
+    const Particle drop = landing->drop;
     const Hit hit = landing->hit;
-    const Particle drop = {landing->start.motion, landing->start.volume_pl, sim->pool.weight[slot],
-                           sim->pool.id[slot]};
-    remove_particle(sim, slot, kind_of(drop.id), tally);
-    if (hit.triangle == NO_TRIANGLE ||
-        !box_contains(sim->closed_domain_m, part_way(drop.motion, next, hit.share).position_m)) {
-        tally_add(tally, WATER_LEFT, water_of(drop));
-        return false;
-    }
     Thrower impact = impact_on(sim, drop, next, hit);
-    impact.parent_id = sim->pool.parent_id ? sim->pool.parent_id[slot] : 0;
+    impact.parent_id = landing->parent_id;
     impact.rank = landing->rank;
     meet_surface(sim, &impact, has_cells);
     if (has_cells && impact.cell == NO_CELL) {
@@ -190,7 +181,7 @@ OMBRO_FN bool end_flight(const Sim *sim, const Landing *landing, Motion next, bo
     return land(sim, impact, tally);
 }
 
-/* Flies a suspect's step. Returns whether that ends its flight, and then how. */
+/* Flies a suspect's step. Returns whether it lands, and then how. */
 OMBRO_FN bool sweep_suspect(const Sim *sim, uint32_t rank, Landing *landing, Motion *next,
                             Tally tally)
 {
@@ -212,7 +203,15 @@ OMBRO_FN bool sweep_suspect(const Sim *sim, uint32_t rank, Landing *landing, Mot
             store_motion(&sim->pool, slot, *next);
         return false;
     }
-    const Landing ending = {start, hit, slot, rank};
+    const Particle drop = {start.motion, start.volume_pl, sim->pool.weight[slot],
+                           sim->pool.id[slot]};
+    remove_particle(sim, slot, kind_of(drop.id), tally);
+    if (hit.triangle == NO_TRIANGLE ||
+        !box_contains(sim->closed_domain_m, part_way(drop.motion, *next, hit.share).position_m)) {
+        tally_add(tally, WATER_LEFT, water_of(drop));
+        return false;
+    }
+    const Landing ending = {drop, sim->pool.parent_id ? sim->pool.parent_id[slot] : 0, hit, rank};
     *landing = ending;
     return true;
 }
@@ -229,7 +228,7 @@ OMBRO_FN bool collide(const Sim *sim, uint32_t rank, Tally tally)
 OMBRO_FN bool settle(const Sim *sim, const Landing *landing, Tally tally)
 {
     const Motion next =
-        fly_in_wind(sim, landing->start.motion, landing->start.volume_pl, sim->state->wind_m_s);
+        fly_in_wind(sim, landing->drop.motion, landing->drop.volume_pl, sim->state->wind_m_s);
     return end_flight(sim, landing, next, true, cell_count(sim) > 0, tally);
 }
 

@@ -140,11 +140,12 @@ typedef struct __attribute__((aligned(16))) Stashed {
     uint32_t volume_pl, padding;
 } Stashed;
 
-/* A suspect whose flight ends in this step. */
-typedef struct Landing {
-    Stashed start;
+/* A suspect that has left the pool for a triangle. */
+typedef struct __attribute__((aligned(16))) Landing {
+    Particle drop; /* at the start of the step */
+    uint64_t parent_id;
     Hit hit;
-    uint32_t slot, rank;
+    uint32_t rank;
 } Landing;
 
 /* What an object is like to a drop, by the scene's word. */

@@ -49,6 +49,7 @@
     EACH(LAY_BEDS, lay_beds, square_count)                                      \
     EACH(SURFACE_PATCHES, surface_patch, patch_count)                           \
     EACH(PROBE_BORDERS, probe_borders, column_count)                            \
+    EACH(DRAIN_PITS, drain_pit, column_count)                                   \
     EACH(JOIN_COLUMNS, join_columns, column_count)                              \
     EACH(CHART_COURSES, chart_course, patch_count)                              \
     EACH(FOLLOW_FALLS, follow_falls, column_count)                              \

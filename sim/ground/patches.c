@@ -78,14 +78,23 @@ static ombro_status add_piece(Sheets *sheets, const Cutting *cutting, const Poly
         sheets->see(sheets->context, (uint32_t)entry->cell / 2, piece);
     const float area_m2 = (float)polygon_area(piece);
     sheet->area_m2 += area_m2;
-    if (area_m2 <= sheet->largest_m2)
-        return OMBRO_OK;
-    double middle[3] = {0, 0, 0};
+    double sum[3] = {0, 0, 0};
     for (int i = 0; i < piece->count; i++)
         for (int axis = 0; axis < 3; axis++)
-            middle[axis] += piece->corners[i][axis] / piece->count;
-    *sheet = (Sheet){v3((float)middle[0], (float)middle[1], (float)middle[2]), cutting->normal,
-                     sheet->area_m2, area_m2, cutting->material};
+            sum[axis] += piece->corners[i][axis];
+    const Vec3 middle = v3((float)(sum[0] / piece->count), (float)(sum[1] / piece->count),
+                           (float)(sum[2] / piece->count));
+    for (int end = 0; end < 2; end++) {
+        const float further_m = along_axis(v3_sub(middle, sheet->ends_m[end]), cutting->axis);
+        if (sheet->largest_m2 < 0 || (area_m2 > 0 && (end ? further_m > 0 : further_m < 0)))
+            sheet->ends_m[end] = middle;
+    }
+    if (area_m2 > sheet->largest_m2) {
+        sheet->point_m = middle;
+        sheet->normal = cutting->normal;
+        sheet->largest_m2 = area_m2;
+        sheet->material = cutting->material;
+    }
     return OMBRO_OK;
 }
 

@@ -9,6 +9,7 @@
 /* The surface in one cube that has one dominant axis. Each of its sides is a patch. */
 typedef struct Sheet {
     Vec3 point_m, normal; /* of its largest piece; the normal looks along the axis */
+    Vec3 ends_m[2];       /* the middles of the first and the last piece along the axis */
     float area_m2, largest_m2;
     uint16_t material;
 } Sheet;

@@ -10,7 +10,7 @@ static const double usual_cell_m = 0.05, longest_tick_s = 0.05;
 /* A tick is short enough for this speed to cross one column at most. */
 static const double crossing_m_s = 3;
 
-static const double bytes_per_column = 190, bytes_per_sheet = 320;
+static const double bytes_per_column = 190, bytes_per_sheet = 350;
 
 /* The default sizes follow the pool, so that one setting fits a world to a machine. */
 static double usual_square_count(const Sim *sim)
@@ -153,6 +153,7 @@ static void allocate_cells(Memory *memory, Ground *ground)
     ground->patches = memory_allocate(memory, cells - columns, sizeof *ground->patches);
     ground->courses = memory_allocate(memory, cells - columns, sizeof *ground->courses);
     ground->footings = memory_allocate(memory, cells, sizeof *ground->footings);
+    ground->strides = memory_allocate(memory, columns, SIDE_COUNT);
     ground->lips_m = memory_allocate(memory, cells, sizeof *ground->lips_m);
     ground->stores = memory_allocate(memory, cells, sizeof *ground->stores);
     ground->held = memory_allocate(memory, cells, sizeof *ground->held);
@@ -179,6 +180,7 @@ static ombro_status upload_patches(ombro_world *world, Sheets *sheets, ombro_err
         WetPatch patches[BATCH];
         Course courses[BATCH];
         Footing footings[BATCH];
+        Vec3 inner_m[BATCH];
     } *batch = malloc(sizeof *batch);
     if (!batch)
         return FAIL_MEMORY(error);
@@ -189,9 +191,12 @@ static ombro_status upload_patches(ombro_world *world, Sheets *sheets, ombro_err
             const Sheet *sheet = (const Sheet *)sheets->rows.items + (first + i) / 2;
             batch->patches[i] = (WetPatch){sheet->point_m, v3_scale(sheet->normal, i % 2 ? -1 : 1)};
             batch->courses[i] = (Course){.area_m2 = patch_area_m2(sheet, ground->patch_m)};
+            batch->inner_m[i] = sheet->ends_m[i % 2];
             batch->footings[i] = (Footing){sheet->material, NO_DRAIN, 0};
         }
         world_copy(world, ground->patches + first, batch->patches, size * sizeof(WetPatch));
+        world_copy(world, ground->lips_m + ground->column_count + first, batch->inner_m,
+                   size * sizeof(Vec3));
         world_copy(world, ground->courses + first, batch->courses, size * sizeof(Course));
         world_copy(world, ground->footings + ground->column_count + first, batch->footings,
                    size * sizeof(Footing));
@@ -219,8 +224,8 @@ static ombro_status make_cells(ombro_world *world, Sheets *sheets, ombro_error *
     allocate_cells(&world->memory, ground);
     TRY(refuse_memory(world, error));
     TRY(upload_patches(world, sheets, error));
-    RUN(STAGE_LAY_BEDS, STAGE_SURFACE_PATCHES, STAGE_PROBE_BORDERS, STAGE_JOIN_COLUMNS,
-        STAGE_CHART_COURSES, STAGE_FOLLOW_FALLS, STAGE_PLACE_LIPS);
+    RUN(STAGE_LAY_BEDS, STAGE_SURFACE_PATCHES, STAGE_PROBE_BORDERS, STAGE_DRAIN_PITS,
+        STAGE_JOIN_COLUMNS, STAGE_CHART_COURSES, STAGE_FOLLOW_FALLS, STAGE_PLACE_LIPS);
     release_scan(&world->memory, ground->drips);
     ground->drips = allocate_scan(&world->memory, ground->cell_count);
     TRY(ground_place_waters(world, error));

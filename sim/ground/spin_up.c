@@ -6,24 +6,27 @@
 #include <stdlib.h>
 #include <time.h>
 
-/* A tick is the time in which this speed crosses a column. */
-static const double crossing_m_s = 0.8, longest_tick_s = 1;
+/* The shortest tick is the time in which this speed crosses a column, about as in a step. */
+static const double crossing_m_s = 3.2, longest_tick_s = 0.25;
 
-/* Early ticks are stretched, which holds back the fastest water. It then has a minute to find its
- * real depth, or as long as it takes to cross the domain at a gutter's speed. */
-static const double settling_s = 60, settling_m_s = 0.4;
-enum { STRETCH = 4 };
+/* Earlier ticks are stretched, which holds back the fastest water. The later ones give it time to
+ * find its real depth: at least `left_s` before the end, and as long as `speed_m_s` needs to cross
+ * the domain, the next pace takes over. */
+static const struct {
+    uint32_t stretch;
+    double left_s, speed_m_s;
+} paces[] = {{16, 60, 0.5}, {4, 10, 2.5}, {1, 0, INFINITY}};
+
+/* The rates' sums, and a turn's, must fit 64 bits with room for rain from the sides. */
+static const double most_rate_m3 = 2000;
 
 /* Of a packet's flight. */
 static const float flight_step_s = 0.02f;
 
-/* Drips are let fall in lots of this depth over a column. */
-static const double drip_lot_m = 5e-4;
-
 /* Wet surfaces splash otherwise, so the rates are measured anew after these depths of rain. */
 static const double round_ends_m[] = {3e-5, 8e-5, 1.8e-4, 4e-4, INFINITY};
 
-enum { PACKETS_PER_SQUARE = 8, FEWEST_PACKETS = 1 << 16, MOST_PACKETS = 1 << 28 };
+enum { PACKETS_PER_SQUARE = 8, FEWEST_PACKETS = 1 << 18, MOST_PACKETS = 1 << 28 };
 
 /* Drops at even quantiles of the water that crosses a level plane. */
 static void tabulate_volumes(const ombro_world *world, const SizeBin bins[SIZE_BINS],
@@ -82,7 +85,7 @@ static ombro_status upload_tables(ombro_world *world, Sim *sim, ombro_error *err
 static void measure_rates(Backend *backend, Sim *sim, double packets)
 {
     sim->ground.spin_up.round += 1;
-    sim->ground.spin_up.packet_count = (uint32_t)fmin(fmax(packets, FEWEST_PACKETS), MOST_PACKETS);
+    sim->ground.spin_up.packet_count = (uint32_t)fmin(packets, MOST_PACKETS);
     RUN(STAGE_CLEAR_RATES, STAGE_RAIN_PACKETS);
     sim->ground.spin_up.packet_count = 0;
 }
@@ -96,51 +99,68 @@ static void take_turn(Backend *backend, const Sim *sim)
     RUN(STAGE_FOLD_COUNTERS);
 }
 
-/* For `turns` turns of `turn_s`, of which the last `short_turns` at least are not stretched. */
-static void rain_for(Backend *backend, Sim *sim, double turn_s, double turns, double short_turns)
+/* From turn `done` to turn `end`, of `turns`, all counted in the shortest turns. */
+static void rain_for(Backend *backend, Sim *sim, double turn_s, double done, double end,
+                     double turns)
 {
-    const double stretched = floor(fmax(turns - short_turns, 0) / STRETCH);
-    const uint64_t counts[2] = {(uint64_t)stretched, (uint64_t)(turns - STRETCH * stretched)};
-    for (int part = 0; part < 2; part++) {
-        sim->ground.spin_up.stretch = part == 0 ? STRETCH : 1;
-        sim->ground.tick_s = (float)(turn_s * sim->ground.spin_up.stretch / TURN_TICKS);
-        for (uint64_t turn = 0; turn < counts[part] && !backend->failure[0]; turn++)
+    Ground *ground = &sim->ground;
+    const double length_m = max_u(ground->count_x, ground->count_z) * (double)ground->cell_m;
+    for (size_t i = 0; i < COUNT_OF(paces); i++) {
+        const double last = turns - fmax(paces[i].left_s, length_m / paces[i].speed_m_s) / turn_s;
+        const uint64_t count = (uint64_t)(fmax(fmin(end, last) - done, 0) / paces[i].stretch);
+        ground->spin_up.stretch = paces[i].stretch;
+        ground->tick_s = (float)(turn_s * paces[i].stretch / TURN_TICKS);
+        for (uint64_t turn = 0; turn < count && !backend->failure[0]; turn++)
             backend->call->replay(backend, take_turn, sim, turn == 0);
+        done += (double)count * paces[i].stretch;
     }
 }
 
-static void soak(ombro_world *world, Sim *sim)
+static ombro_status soak(ombro_world *world, Sim *sim, ombro_error *error)
 {
     const Item *own = &world->scene->own;
     Backend *backend = world->backend;
     Ground *ground = &sim->ground;
     const double span_s = item_number(own, SIM_SPIN_UP),
                  rate_m_s = item_number(own, RAIN_RATE) / 3.6e6;
-    const double turns =
-        ceil(span_s / (TURN_TICKS * fmin(ground->cell_m / crossing_m_s, longest_tick_s)));
-    const double turn_s = span_s / turns;
-
+    const double turns = ceil(span_s /
+                              (TURN_TICKS * fmin(ground->cell_m / crossing_m_s, longest_tick_s))),
+                 turn_s = span_s / turns;
+    const double squares = (double)ground->count_x * ground->count_z,
+                 square_m2 = (double)ground->cell_m * ground->cell_m,
+                 longest_turn_m3 = rate_m_s * turn_s * paces[0].stretch * squares * square_m2;
+    if (longest_turn_m3 > most_rate_m3 || rate_m_s * span_s * square_m2 > most_rate_m3)
+        return REFUSE(
+            error, own, SIM_SPIN_UP,
+            "brings more water than can be counted: %g m3 is the limit for one column, and for "
+            "the domain in %.3g s; lower it, ground.cell_m or rain.rate_mm_h, or shrink the domain",
+            most_rate_m3, turn_s * paces[0].stretch);
     ground->steps_per_tick = ground->ticks_per_step = 1;
     SpinUp *plan = &ground->spin_up;
-    plan->level_pl_m2 = (float)(rate_m_s * turn_s * RATE_TURNS / PICOLITRE_M3);
+    plan->rate_turns = (uint32_t)fmin(most_rate_m3 / fmax(longest_turn_m3, 1e-30), 1024);
+    plan->level_pl_m2 = (float)(rate_m_s * turn_s * plan->rate_turns / PICOLITRE_M3);
     plan->gust_steps = item_number(own, WIND_GUST) > 0 ? (uint64_t)ceil(span_s / sim->step_s) : 0;
-    plan->least_shed_pl =
-        (uint64_t)fmax(drip_lot_m * ground->cell_m * ground->cell_m / PICOLITRE_M3, EDGE_DRIP_PL);
 
-    const double packets = (double)PACKETS_PER_SQUARE * ground->count_x * ground->count_z;
-    const double length_m = max_u(ground->count_x, ground->count_z) * (double)ground->cell_m;
-    const double short_turns = ceil(fmax(settling_s, length_m / settling_m_s) / turn_s);
+    /* Drips fall in lots that hold as much as a packet of rain does in the end. */
+    const double packets = fmax(PACKETS_PER_SQUARE * squares, FEWEST_PACKETS);
+    const double lot_m3 = rate_m_s * span_s * squares * square_m2 / packets;
+    plan->least_shed_pl = (uint64_t)fmax(lot_m3 / PICOLITRE_M3, EDGE_DRIP_PL);
+
     double done = 0;
     for (size_t i = 0; i < COUNT_OF(round_ends_m); i++) {
-        const double end = fmin(round(round_ends_m[i] / fmax(rate_m_s * turn_s, 1e-30)), turns);
+        const double grain = paces[turns * turn_s > 4 * paces[0].left_s ? 0 : 1].stretch;
+        const double end =
+            fmin(grain * round(round_ends_m[i] / fmax(rate_m_s * turn_s * grain, 1e-30)), turns);
         if (end == done)
             continue;
-        measure_rates(backend, sim, packets * fmin(0.05 + 2 * (end - done) / turns, 1));
-        rain_for(backend, sim, turn_s, end - done, fmax(short_turns - (turns - end), 0));
+        if (rate_m_s > 0)
+            measure_rates(backend, sim, packets * fmin(0.02 + (end - done) / turns, 1));
+        rain_for(backend, sim, turn_s, done, end, turns);
         done = end;
     }
     plan->least_shed_pl = EDGE_DRIP_PL;
     RUN(STAGE_DRIP_PACKETS, STAGE_FOLD_COUNTERS);
+    return OMBRO_OK;
 }
 
 static double clock_s(void)
@@ -157,9 +177,9 @@ ombro_status ground_spin_up(ombro_world *world, ombro_error *error)
     TRY(ombro_world_wait(world, error));
     const double start_s = clock_s();
     Sim sim = world->sim;
-    const ombro_status status = upload_tables(world, &sim, error);
+    ombro_status status = upload_tables(world, &sim, error);
     if (status == OMBRO_OK)
-        soak(world, &sim);
+        status = soak(world, &sim, error);
     if (sim.flight != world->sim.flight)
         memory_release(&world->memory, sim.flight);
     memory_release(&world->memory, sim.ground.spin_up.volumes_pl);

@@ -6,8 +6,7 @@
 
 static const float drain_reach_m = 0.25f;
 
-/* A column's water is a signed 64-bit sum. */
-static const double most_column_m3 = 4000;
+static const double most_column_m3 = MOST_CELL_PL * PICOLITRE_M3;
 
 /* The squares from the first to before the second, along x and z. */
 typedef struct Squares {
@@ -173,16 +172,20 @@ static ombro_status fill_pond(ombro_world *world, const Ground *host, const Item
     if (!seed_pond(host, &filling, false))
         seed_pond(host, &filling, true);
     for (size_t i = 0; i < filling.count; i++) {
-        const Borders *borders = &host->borders[queue[i]];
+        Borders *borders = &host->borders[queue[i]];
         const float depth_m = center_m.y - host->beds[queue[i]].y_m;
         if ((double)depth_m * host->cell_m * host->cell_m >= most_column_m3)
             return REFUSE(error, item, POND_CENTER,
                           "puts more than %g m3 into one column; lower ground.cell_m, or give a "
                           "lake the material 'water'",
                           most_column_m3);
-        for (int side = 0; side < SIDE_COUNT; side++)
+        for (int side = 0; side < SIDE_COUNT; side++) {
+            if (borders->outlets[side] == TO_OUTSIDE &&
+                slope_towards(host->beds[queue[i]], (uint32_t)side) < 0)
+                borders->sills_m[side] = max_f(borders->sills_m[side], depth_m);
             if (borders->belows[side] != NO_CELL && borders->sills_m[side] < depth_m)
                 fill_column(host, &filling, borders->belows[side]);
+        }
     }
     if (filling.count == 0 &&
         box_contains(world->sim.domain_m, raised(center_m, world->sim.domain_m.min.y - center_m.y)))
@@ -207,6 +210,7 @@ static ombro_status place_ponds(ombro_world *world, const Ground *host, uint32_t
         water_pl += host->stores[column].moved_pl;
     const Total entered = {(uint64_t)water_pl, (uint64_t)(water_pl >> 64), 0};
     world_copy(world, &sim->totals[WATER_ENTERED], &entered, sizeof entered);
+    world_copy(world, sim->ground.borders, host->borders, host->column_count * sizeof(Borders));
     world_copy(world, sim->ground.stores, host->stores, host->column_count * sizeof(Store));
     world_run(world, STAGE_NOTE_DEPTHS); /* for the depths that the first impacts meet */
     return OMBRO_OK;

@@ -71,7 +71,7 @@ uint64_t hash_of(ombro_world *world)
     return hash;
 }
 
-static void *read_column(ombro_world *world, const char *name, size_t count, size_t width)
+void *read_column(ombro_world *world, const char *name, size_t count, size_t width)
 {
     void *values = malloc(count * width + 1);
     size_t rows = 0;

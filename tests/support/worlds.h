@@ -18,6 +18,9 @@ void run_steps(ombro_world *world, int steps);
 double measure(ombro_world *world, const char *name);
 uint64_t hash_of(ombro_world *world);
 
+/* For free(). It must have `count` rows of `width` bytes. */
+void *read_column(ombro_world *world, const char *name, size_t count, size_t width);
+
 typedef struct Drops {
     size_t count;
     int64_t *id;

@@ -83,7 +83,10 @@ OMBRO_FN uint32_t column_in_square(const Ground *ground, uint32_t x, uint32_t z,
     const Vec3 offset = v3_sub(point, square_middle(ground, x, z, 0));
     float least_m = BED_REACH_M + BED_REACH_CELLS * ground->cell_m;
     uint32_t best = NO_CELL;
-    for (uint32_t column = starts[0], end = starts[1]; column < end; column++) {
+    /* From the top, where most rain lands. No two beds are as near to each other as a probe's lift.
+     */
+    for (uint32_t column = starts[1], first = starts[0];
+         column-- > first && least_m > PROBE_LIFT_M;) {
         const struct Bed bed = ground->beds[column];
         const float gap_m =
             fabsf(point.y - bed.y_m - bed.slope_x * offset.x - bed.slope_z * offset.z);

@@ -11,7 +11,7 @@
 /* Water pours down a lower step, such as a kerb, without leaving the ground. */
 #define LEAST_FALL_M 0.2f
 
-enum { MOST_FACES_IN_A_SQUARE = 4096 };
+enum { MOST_FACES_IN_A_SQUARE = 4096, PIT_REACH = 8 /* squares */ };
 
 /* ---- Beds ---- */
 
@@ -108,14 +108,43 @@ OMBRO_FN float sill_between(const Sim *sim, Vec3 here, Vec3 there)
     return clear_m > here.y ? clear_m + PROBE_LIFT_M * 0.875f : here.y;
 }
 
-OMBRO_FN uint32_t column_below(const Sim *sim, uint32_t x, uint32_t z, float y_m)
+/* Where water that leaves a column by one side comes down. */
+typedef struct Crest {
+    Vec3 before, there; /* the middles of the last two squares */
+    float y_m;          /* what it must rise over; INFINITY if it cannot */
+    uint32_t below, strides;
+} Crest;
+
+/* A steep face that rises away leads back, as in a bucket, so it is followed up to its top. */
+OMBRO_FN Crest find_crest(const Sim *sim, Vec3 here, Vec3 way)
 {
     const Ground *ground = &sim->ground;
-    const Vec3 from = square_middle(ground, x, z, y_m + PROBE_LIFT_M);
-    const Touch touch = touch_between(sim, from, v3(from.x, sim->closed_domain_m.min.y, from.z));
-    return touch.triangle != NO_TRIANGLE && touch.normal.y >= COLUMN_LEAST_UP
-               ? column_in_square(ground, x, z, touch.point_m)
-               : NO_CELL;
+    Crest crest = {here, here, here.y, NO_CELL, 0};
+    for (Vec3 from = here; crest.strides < UINT8_MAX && crest.y_m - here.y <= TALLEST_SILL_M;) {
+        crest.strides += 1;
+        crest.before = crest.there;
+        crest.there = v3_add_scaled(here, way, (float)crest.strides * ground->cell_m);
+        crest.y_m = sill_between(sim, from, crest.there);
+        if (crest.y_m == INFINITY)
+            return crest;
+        from = v3(crest.there.x, crest.y_m, crest.there.z);
+        const Touch touch = touch_between(sim, raised(from, PROBE_LIFT_M),
+                                          v3(from.x, sim->closed_domain_m.min.y, from.z));
+        if (touch.triangle == NO_TRIANGLE ||
+            (crest.strides > 1 && !box_contains(sim->closed_domain_m, from)))
+            return crest;
+        if (touch.normal.y >= COLUMN_LEAST_UP) {
+            crest.below = column_in_square(
+                ground, cell_along(from.x - ground->min_x_m, 1 / ground->cell_m, ground->count_x),
+                cell_along(from.z - ground->min_z_m, 1 / ground->cell_m, ground->count_z),
+                touch.point_m);
+            return crest;
+        }
+        if (v3_dot(touch.normal, way) >= 0 || crest.y_m - touch.point_m.y > 4 * PROBE_LIFT_M)
+            return crest;
+    }
+    crest.y_m = INFINITY;
+    return crest;
 }
 
 /* The wall under an edge, down which its water then runs; otherwise the air. */
@@ -134,9 +163,11 @@ OMBRO_FN uint32_t outlet_under(const Sim *sim, Vec3 here, Vec3 there, float edge
 }
 
 /* Returns whether no wall stands there. */
-OMBRO_FN bool probe_border(const Sim *sim, struct Bed bed, uint32_t side, Borders *borders)
+OMBRO_FN bool probe_border(const Sim *sim, uint32_t column, uint32_t side)
 {
     const Ground *ground = &sim->ground;
+    const struct Bed bed = ground->beds[column];
+    Borders *borders = &ground->borders[column];
     const Vec3 here = bed_point(ground, bed), way = side_direction(side);
     const uint32_t x = (uint32_t)bed.square % ground->count_x + (uint32_t)(int32_t)way.x,
                    z = (uint32_t)bed.square / ground->count_x + (uint32_t)(int32_t)way.z;
@@ -150,18 +181,21 @@ OMBRO_FN bool probe_border(const Sim *sim, struct Bed bed, uint32_t side, Border
     const bool goes_on =
         (below != NO_CELL || !is_inside) &&
         meets_nothing(sim, raised(here, lift_m), v3(there.x, far_y_m + lift_m, there.z));
-    const float sill_y_m = goes_on ? max_f(bed.y_m, far_y_m) : sill_between(sim, here, there);
-    uint32_t outlet = NO_CELL;
-    if (sill_y_m == INFINITY) {
-        below = NO_CELL;
-    } else if (!is_inside) {
-        outlet = TO_OUTSIDE;
-    } else if (!goes_on) {
-        below = column_below(sim, x, z, sill_y_m);
-        const float edge_y_m = sill_y_m + min_f(rise_m, 0);
-        if (below == NO_CELL || edge_y_m - ground->beds[below].y_m > LEAST_FALL_M)
-            outlet = outlet_under(sim, here, there, sill_y_m > bed.y_m ? sill_y_m : edge_y_m);
+    float sill_y_m = max_f(bed.y_m, far_y_m);
+    uint32_t outlet = is_inside ? NO_CELL : TO_OUTSIDE, strides = 1;
+    if (!goes_on) {
+        const Crest crest = find_crest(sim, here, way);
+        const float edge_y_m = crest.y_m + (crest.y_m > bed.y_m ? 0 : min_f(rise_m, 0));
+        sill_y_m = crest.y_m;
+        strides = crest.strides;
+        below = is_inside ? crest.below : NO_CELL;
+        if (sill_y_m == INFINITY)
+            outlet = NO_CELL;
+        else if (is_inside &&
+                 (below == NO_CELL || edge_y_m - ground->beds[below].y_m > LEAST_FALL_M))
+            outlet = outlet_under(sim, crest.before, crest.there, edge_y_m);
     }
+    ground->strides[column][side] = (uint8_t)strides;
     /* What is as high as the far bed, within the probe's error, is that bed. */
     const float top_m = below == NO_CELL ? bed.y_m : max_f(bed.y_m, ground->beds[below].y_m);
     borders->sills_m[side] = (sill_y_m < top_m + PROBE_LIFT_M ? top_m : sill_y_m) - bed.y_m;
@@ -176,10 +210,64 @@ OMBRO_FN void probe_borders(const Sim *sim, uint32_t column, Tally unused)
     const Ground *ground = &sim->ground;
     uint32_t open_sides = 0;
     for (uint32_t side = 0; side < SIDE_COUNT; side++)
-        open_sides |=
-            (uint32_t)probe_border(sim, ground->beds[column], side, &ground->borders[column])
-            << side;
+        open_sides |= (uint32_t)probe_border(sim, column, side) << side;
     ground->footings[column].open_sides = open_sides & 15;
+}
+
+/* What lies under a square's middle, if a level line leads there from a point: a lower column,
+ * TO_AIR past an edge, or NO_CELL. */
+OMBRO_FN uint32_t lower_in_sight(const Sim *sim, Vec3 point, uint32_t x, uint32_t z,
+                                 float most_fall_m)
+{
+    const Ground *ground = &sim->ground;
+    if (x >= ground->count_x || z >= ground->count_z)
+        return NO_CELL;
+    const Vec3 there = square_middle(ground, x, z, point.y + PROBE_LIFT_M);
+    const uint32_t *starts = ground->square_starts + (z * ground->count_x + x);
+    for (uint32_t column = starts[0]; column < starts[1]; column++)
+        if (fabsf(ground->beds[column].y_m - point.y - most_fall_m / 2) <=
+            most_fall_m / 2 + PROBE_LIFT_M / 8)
+            return NO_CELL;
+    if (!is_clear_at(sim, point, there, point.y))
+        return NO_CELL;
+    const Touch touch = touch_between(sim, there, raised(there, -most_fall_m));
+    return touch.triangle == NO_TRIANGLE       ? TO_AIR
+           : touch.normal.y >= COLUMN_LEAST_UP ? column_in_square(ground, x, z, touch.point_m)
+                                               : NO_CELL;
+}
+
+/* Where a valley's floor crosses the lattice, the columns nearest to it are lower than all four of
+ * their neighbours. Such a false pit spills to the nearest lower place that it can see. */
+OMBRO_FN void drain_pit(const Sim *sim, uint32_t column, Tally unused)
+{
+    (void)unused;
+    const Ground *ground = &sim->ground;
+    Borders *borders = &ground->borders[column];
+    for (uint32_t side = 0; side < SIDE_COUNT; side++)
+        if (borders->sills_m[side] < PROBE_LIFT_M / 4)
+            return;
+    const struct Bed bed = ground->beds[column];
+    const uint32_t x = (uint32_t)bed.square % ground->count_x,
+                   z = (uint32_t)bed.square / ground->count_x;
+    for (int32_t ring = 1; ring <= PIT_REACH; ring++) {
+        for (int32_t i = 0; i < 8 * ring; i++) {
+            const uint32_t side = (uint32_t)i % SIDE_COUNT;
+            const int32_t sign = side & 1 ? -1 : 1, out = sign * ring,
+                          across = (side < PLUS_Z ? sign : -sign) * (i / SIDE_COUNT - ring);
+            const uint32_t far_x = x + (uint32_t)(side < PLUS_Z ? out : across),
+                           far_z = z + (uint32_t)(side < PLUS_Z ? across : out);
+            const uint32_t lower = lower_in_sight(sim, bed_point(ground, bed), far_x, far_z,
+                                                  (float)(2 * ring) * ground->cell_m);
+            if (lower == NO_CELL)
+                continue;
+            borders->belows[side] = lower == TO_AIR ? NO_CELL : lower;
+            borders->outlets[side] = lower == TO_AIR ? TO_AIR : NO_CELL;
+            borders->sills_m[side] = 0;
+            ground->lips_m[column] = square_middle(ground, far_x, far_z, bed.y_m + PROBE_LIFT_M);
+            ground->strides[column][side] = 0;
+            return;
+        }
+    }
 }
 
 /* Columns are neighbours if each leads to the other. A roof leads to the ground, which does not
@@ -190,7 +278,10 @@ OMBRO_FN void join_columns(const Sim *sim, uint32_t column, Tally unused)
     Borders *all = sim->ground.borders;
     for (uint32_t side = 0; side < SIDE_COUNT; side++) {
         const uint32_t other = all[column].belows[side];
-        all[column].neighbours[side] =
-            other != NO_CELL && all[other].belows[side ^ 1] == column ? other : NO_CELL;
+        all[column].neighbours[side] = other != NO_CELL && all[other].belows[side ^ 1] == column &&
+                                               sim->ground.strides[column][side] == 1 &&
+                                               sim->ground.strides[other][side ^ 1] == 1
+                                           ? other
+                                           : NO_CELL;
     }
 }

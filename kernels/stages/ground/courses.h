@@ -15,29 +15,62 @@ OMBRO_FN uint32_t patch_count(const Sim *sim)
     return sim->ground.cell_count - sim->ground.column_count;
 }
 
-/* Of faces that lie one behind the other in a cube, as those of a thin wall do, a patch stands for
- * the outermost. */
+/* Whether the sky or the domain's side can be seen from a point, or from a level line out of it. */
+OMBRO_FN bool is_outdoors(const Sim *sim, Vec3 point)
+{
+    const Box domain = sim->closed_domain_m;
+    for (uint32_t side = 0; side < SIDE_COUNT; side++) {
+        Vec3 from = point;
+        for (float stride_m = sim->ground.patch_m / 8;; stride_m *= 2) {
+            const Vec3 to = v3_add_scaled(from, side_direction(side), stride_m);
+            if (!meets_nothing(sim, from, to))
+                break;
+            if (!box_contains(domain, to) || meets_nothing(sim, to, v3(to.x, domain.max.y, to.z)))
+                return true;
+            from = to;
+        }
+    }
+    return false;
+}
+
+OMBRO_FN void stand_for(const Sim *sim, uint32_t cell, Touch touch)
+{
+    const Ground *ground = &sim->ground;
+    if (touch.triangle == NO_TRIANGLE || patch_in_cube(ground, touch.point_m, touch.normal) != cell)
+        return;
+    const WetPatch patch = {touch.point_m, touch.normal};
+    ground->patches[cell - ground->column_count] = patch;
+    ground->footings[cell].material = sim->grid.triangles[touch.triangle].material;
+}
+
+/* Of faces that lie one behind the other in a cube, a patch stands for the outermost, as of a thin
+ * wall. But water must not pass down through a sheet: so the underside of a ball goes before that
+ * of the ground, and the inside of a funnel before its outside. The lip is the innermost point. */
 OMBRO_FN void surface_patch(const Sim *sim, uint32_t index, Tally unused)
 {
     (void)unused;
     const Ground *ground = &sim->ground;
-    WetPatch *patch = &ground->patches[index];
+    const WetPatch *patch = &ground->patches[index];
     const uint32_t axis = dominant_axis(patch->normal), cell = ground->column_count + index;
-    const float sign = index & 1 ? -1.0f : 1.0f;
+    const float sign = index & 1 ? -1.0f : 1.0f, hair_m = PROBE_LIFT_M / 4;
     const Vec3 outward = v3(axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0);
     const float place =
         along_axis(v3_sub(patch->point_m, ground->patch_min_m), axis) / ground->patch_m;
     const float to_face_m =
         (index & 1 ? place - floorf(place) : ceilf(place) - place) * ground->patch_m;
-    if (to_face_m <= PROBE_LIFT_M / 4)
+    if (to_face_m > hair_m)
+        stand_for(sim, cell,
+                  touch_between(sim, v3_add_scaled(patch->point_m, outward, to_face_m),
+                                v3_add_scaled(patch->point_m, outward, hair_m)));
+
+    const Vec3 inner = ground->lips_m[cell], before = v3_add_scaled(inner, outward, hair_m);
+    if (outward.y > 0 || v3_dot(v3_sub(patch->point_m, inner), patch->normal) < 2 * hair_m)
         return;
-    const Touch touch = touch_between(sim, v3_add_scaled(patch->point_m, outward, to_face_m),
-                                      v3_add_scaled(patch->point_m, outward, PROBE_LIFT_M / 4));
-    if (touch.triangle == NO_TRIANGLE || patch_in_cube(ground, touch.point_m, touch.normal) != cell)
-        return;
-    patch->point_m = touch.point_m;
-    patch->normal = touch.normal;
-    ground->footings[cell].material = sim->grid.triangles[touch.triangle].material;
+    const Touch touch = touch_between(sim, before, v3_add_scaled(inner, outward, -hair_m));
+    const bool is_behind =
+        axis == 1 ? patch->normal.y < -0.98f : touch.normal.y > 0.05f && patch->normal.y < -0.05f;
+    if (touch.triangle != NO_TRIANGLE && is_behind && is_outdoors(sim, before))
+        stand_for(sim, cell, touch);
 }
 
 /* Gravity's share along a surface. */
@@ -126,6 +159,13 @@ OMBRO_FN Lead lead_downhill(const Sim *sim, const WetPatch *patch, Vec3 start, V
     return follow_surface(sim, patch, corner, way);
 }
 
+/* Whether water can get to a lip, and falls from there to below where it was. */
+OMBRO_FN bool falls_lower(const Sim *sim, Vec3 start, Vec3 lip_m)
+{
+    return meets_nothing(sim, start, lip_m) &&
+           meets_nothing(sim, lip_m, raised(lip_m, -4 * PROBE_LIFT_M));
+}
+
 /* Detail that is finer than a patch can leave a wall's film with no way on. It then passes that
  * detail by, to the wall under it or as drips in front of it. */
 OMBRO_FN Lead lead_past_detail(const Sim *sim, const WetPatch *patch, Vec3 start)
@@ -136,8 +176,27 @@ OMBRO_FN Lead lead_past_detail(const Sim *sim, const WetPatch *patch, Vec3 start
     Lead lead = {patch_in_cube(ground, raised(patch->point_m, -ground->patch_m), patch->normal),
                  v3_add(start, out),
                  {start, start, NO_TRIANGLE}};
-    if (lead.outlet == NO_CELL && meets_nothing(sim, start, lead.lip_m))
+    if (lead.outlet != NO_CELL && patch->normal.y > 0.05f &&
+        ground->patches[lead.outlet - ground->column_count].normal.y < -0.05f)
+        lead.outlet = NO_CELL; /* that is the far side of a fold */
+    if (lead.outlet == NO_CELL && falls_lower(sim, start, lead.lip_m))
         lead.outlet = TO_AIR;
+    return lead;
+}
+
+/* Out of a pocket, water brims over to whichever side lets it fall. */
+OMBRO_FN Lead lead_out_of_pocket(const Sim *sim, Vec3 start)
+{
+    const float side_m = sim->ground.patch_m;
+    Lead lead = {NO_CELL, start, {start, start, NO_TRIANGLE}};
+    for (uint32_t i = 0; i < 3 * SIDE_COUNT && lead.outlet == NO_CELL; i++) {
+        const uint32_t tries = i / SIDE_COUNT;
+        const Vec3 over = raised(start, (float)tries * side_m / 4);
+        lead.lip_m = v3_add_scaled(over, side_direction(i % SIDE_COUNT), side_m);
+        if (meets_nothing(sim, start, over) && falls_lower(sim, over, lead.lip_m) &&
+            meets_nothing(sim, lead.lip_m, v3(lead.lip_m.x, start.y - side_m / 4, lead.lip_m.z)))
+            lead.outlet = TO_AIR;
+    }
     return lead;
 }
 
@@ -175,6 +234,8 @@ OMBRO_FN void chart_course(const Sim *sim, uint32_t index, Tally unused)
     } else if (patch->normal.y > 0) {
         lead = lead_off_ledge(sim, patch, start, index);
     }
+    if (lead.outlet == NO_CELL)
+        lead = lead_out_of_pocket(sim, start);
     ground->lips_m[ground->column_count + index] = lead.lip_m;
     course->outlet = lead.outlet;
     course->width_m = course->area_m2 / length_m;

@@ -26,6 +26,16 @@ OMBRO_FN uint32_t end_of_course(const Sim *sim, uint32_t outlet, Vec3 lip_m)
     return TO_OUTSIDE;
 }
 
+/* Over the middle of the square where water falls that leaves by a side. */
+OMBRO_FN Vec3 point_past_edge(const Ground *ground, uint32_t column, uint32_t side)
+{
+    if (ground->strides[column][side] == 0)
+        return ground->lips_m[column];
+    return raised(v3_add_scaled(bed_point(ground, ground->beds[column]), side_direction(side),
+                                ground->cell_m * (float)ground->strides[column][side]),
+                  ground->borders[column].sills_m[side] + PROBE_LIFT_M);
+}
+
 /* Beside a steep face there is no column to compare levels with, so an edge takes the one that its
  * water would reach. Otherwise a lake would pour over the edges that it covers. */
 OMBRO_FN void follow_falls(const Sim *sim, uint32_t column, Tally unused)
@@ -37,9 +47,7 @@ OMBRO_FN void follow_falls(const Sim *sim, uint32_t column, Tally unused)
         const uint32_t outlet = borders->outlets[side];
         if (outlet == NO_CELL || outlet == TO_OUTSIDE)
             continue;
-        const Vec3 lip_m = raised(v3_add_scaled(bed_point(ground, ground->beds[column]),
-                                                side_direction(side), ground->cell_m),
-                                  borders->sills_m[side] + PROBE_LIFT_M);
+        const Vec3 lip_m = point_past_edge(ground, column, side);
         uint32_t end = end_of_course(sim, outlet, lip_m);
         if (end == NO_CELL && outlet != TO_AIR) {
             borders->outlets[side] = TO_AIR;
@@ -80,8 +88,8 @@ OMBRO_FN void place_lip(const Sim *sim, uint32_t column, Tally unused)
     const struct Bed bed = ground->beds[column];
     const float cell_m = ground->cell_m, sill_m = ground->borders[column].sills_m[side];
     const Vec3 middle = raised(bed_point(ground, bed), sill_m + PROBE_LIFT_M);
-    ground->lips_m[column] = v3_add_scaled(middle, side_direction(side), cell_m);
-    if (sill_m > 0)
+    ground->lips_m[column] = point_past_edge(ground, column, side);
+    if (sill_m > 0 || ground->strides[column][side] != 1)
         return;
     const Vec3 way = raised(side_direction(side), slope_towards(bed, side));
     const Vec3 start =

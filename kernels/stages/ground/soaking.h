@@ -18,24 +18,24 @@ OMBRO_FN uint64_t part_of(uint64_t whole_pl, float wanted_pl, uint64_t chance)
     return part_pl < whole_pl ? part_pl : whole_pl;
 }
 
-/* One turn's share of a rate, so that RATE_TURNS turns make it whole. */
-OMBRO_FN uint64_t share_of_rate(uint64_t rate_pl, uint64_t tick)
+/* One turn's share of a rate, so that `rate_turns` turns make it whole. */
+OMBRO_FN uint64_t share_of_rate(const Ground *ground, uint64_t rate_pl)
 {
-    const uint64_t turn = tick / TURN_TICKS % RATE_TURNS, rest_pl = rate_pl % RATE_TURNS;
-    return rate_pl / RATE_TURNS + (rest_pl * (turn + 1) / RATE_TURNS - rest_pl * turn / RATE_TURNS);
+    const uint64_t turns = ground->spin_up.rate_turns, turn = *ground->tick / TURN_TICKS % turns,
+                   whole_pl = rate_pl * ground->spin_up.stretch, rest_pl = whole_pl % turns;
+    return whole_pl / turns + (rest_pl * (turn + 1) / turns - rest_pl * turn / turns);
 }
 
 OMBRO_FN void rain_at_rate(const Ground *ground, uint32_t cell, Tally tally)
 {
-    const uint64_t *rates_pl = ground->spin_up.rates_pl, stretch = ground->spin_up.stretch;
+    const uint64_t *rates_pl = ground->spin_up.rates_pl;
     if (rates_pl[cell] > 0) {
-        const uint64_t rain_pl = share_of_rate(rates_pl[cell] * stretch, *ground->tick);
+        const uint64_t rain_pl = share_of_rate(ground, rates_pl[cell]);
         ground->stores[cell].landed_pl += rain_pl;
         tally_add(tally, WATER_ENTERED, rain_pl);
     }
     if (cell == 0) {
-        const uint64_t passing_pl =
-            share_of_rate(rates_pl[ground->cell_count] * stretch, *ground->tick);
+        const uint64_t passing_pl = share_of_rate(ground, rates_pl[ground->cell_count]);
         tally_add(tally, WATER_ENTERED, passing_pl);
         tally_add(tally, WATER_LEFT, passing_pl);
     }

@@ -198,14 +198,22 @@ OMBRO_FN void clear_rate(const Sim *sim, uint32_t cell, Tally unused)
 
 /* ---- Drips ---- */
 
+/* From one cell in a turn. */
+enum { MOST_DRIP_PACKETS = 8 };
+
 OMBRO_FN void drip_packet(const Sim *sim, uint32_t cell, Tally tally)
 {
     const Ground *ground = &sim->ground;
     uint64_t *hanging_pl = &ground->held[cell].hanging_pl;
-    if (*hanging_pl < ground->spin_up.least_shed_pl)
+    if (*hanging_pl == 0)
         return;
-    const Packet packet = {drip_from(sim, cell, 0), *hanging_pl - *hanging_pl % EDGE_DRIP_PL,
-                           sim->wind.mean_m_s, true, false};
-    *hanging_pl -= packet.water_pl;
-    follow_packet(sim, packet, tally);
+    const uint64_t lots = *hanging_pl / ground->spin_up.least_shed_pl;
+    for (uint32_t left = lots < MOST_DRIP_PACKETS ? (uint32_t)lots : (uint32_t)MOST_DRIP_PACKETS;
+         left > 0; left--) {
+        const Packet packet = {drip_from(sim, cell, left),
+                               *hanging_pl / EDGE_DRIP_PL / left * EDGE_DRIP_PL, sim->wind.mean_m_s,
+                               true, false};
+        *hanging_pl -= packet.water_pl;
+        follow_packet(sim, packet, tally);
+    }
 }

@@ -14,6 +14,9 @@
 #define TO_AIR 0xfffffffeu  /* it drips */
 #define TO_OUTSIDE 0xfffffffdu
 
+/* A cell's water is a signed 64-bit sum. What passes this, 4,000 m3, counts as having left. */
+#define MOST_CELL_PL 4e18f
+
 #define NO_DRAIN 0xfffu
 
 /* Opposite sides differ in the lowest bit. */
@@ -80,16 +83,16 @@ typedef struct GroundRow {
 /* While a world spins up; otherwise all zero. */
 typedef struct SpinUp {
     const uint32_t *volumes_pl; /* SPIN_UP_SIZES drops, each for an equal share of the rain */
-    uint64_t *rates_pl;         /* by cell, then one for what leaves: water in RATE_TURNS turns */
+    uint64_t *rates_pl;         /* by cell, then one for what leaves: water in `rate_turns` turns */
     float level_pl_m2;          /* what open ground takes in that time */
-    uint32_t packet_count, round;
+    uint32_t rate_turns, packet_count, round;
     uint32_t stretch; /* how many times as long a turn is as those that the rates are for */
     uint64_t gust_steps;
     uint64_t least_shed_pl;
 } SpinUp;
 
 /* Soaking and drying are slow, so that a cell has its turn once in TURN_TICKS ticks. */
-enum { TURN_TICKS = 8, SPIN_UP_SIZES = 256, RATE_TURNS = 256 };
+enum { TURN_TICKS = 8, SPIN_UP_SIZES = 256 };
 
 typedef struct Ground {
     uint32_t column_count, cell_count; /* no cells where ground.water is off, nor the rest */
@@ -99,6 +102,8 @@ typedef struct Ground {
     uint32_t *square_starts; /* by square, and one more: its first column */
     struct Bed *beds;
     Borders *borders;
+    /* How many squares away water falls that leaves by a side; 0 if that is at the lip. */
+    uint8_t (*strides)[SIDE_COUNT];
 
     float patch_m;
     Vec3 patch_min_m;

@@ -54,20 +54,21 @@ OMBRO_FN Passage passage_out(const Ground *ground, uint32_t column, uint32_t sid
 }
 
 /* Past the domain the bed is taken to go on, and the water on it: what comes running runs out at
- * the depth that suits the slope, and a lake stays. */
+ * the depth that suits the slope, and a lake stays: a pond's level is a sill there. */
 OMBRO_FN float run_out_m2_s(const Ground *ground, uint32_t column, uint32_t side)
 {
     const Borders *borders = &ground->borders[column];
     const struct Bed bed = ground->beds[column];
     const uint32_t behind = borders->neighbours[side ^ 1];
-    const float depth_m = ground->depths_m[column], slope = -slope_towards(bed, side);
-    if (behind == NO_CELL || borders->sills_m[side] > 0 || slope <= 0 ||
+    const float depth_m = ground->depths_m[column], over_m = depth_m - borders->sills_m[side],
+                slope = -slope_towards(bed, side);
+    if (behind == NO_CELL || over_m <= 1e-6f || slope <= 0 ||
         level_over(ground, behind, bed.y_m) - depth_m <= LEVEL_SLOPE * ground->cell_m)
         return 0;
     const float speed_m_s = braked_speed(
-        film_friction(film_of(ground, column), depth_m, tilt_of(bed)), 0, GRAVITY_M_S2 * slope, 0);
+        film_friction(film_of(ground, column), over_m, tilt_of(bed)), 0, GRAVITY_M_S2 * slope, 0);
     return clamp_f(-2 * passage_out(ground, column, side ^ 1).discharge_m2_s, 0,
-                   speed_m_s * depth_m);
+                   min_f(speed_m_s, ground->cell_m / ground->tick_s) * over_m);
 }
 
 /* The discharge over an edge, where friction balances the fall. It is no faster than a wave, unless
@@ -189,7 +190,10 @@ OMBRO_FN bool move_water(const Sim *sim, uint32_t index, Tally tally)
     /* The margin is more than all the rounding from picolitres to a depth and back. */
     const float free_pl = (depth_m * 0.99999f - film_of(ground, cell)->clinging_m) *
                           area_of(ground, cell) * (float)(1 / PICOLITRE_M3);
-    if (free_pl > 0) {
+    if (free_pl > MOST_CELL_PL) {
+        add_to_sum(&ground->stores[cell].moved_pl,
+                   0 - hand_over(ground, cell, TO_OUTSIDE, free_pl - 0.99f * MOST_CELL_PL, tally));
+    } else if (free_pl > 0) {
         const uint64_t given_pl = is_column(ground, cell)
                                       ? empty_column(ground, cell, free_pl, tally)
                                       : empty_patch(ground, cell, free_pl, tally);

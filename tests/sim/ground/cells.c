@@ -4,13 +4,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static void *read_column(ombro_world *world, const char *name, size_t count, size_t width)
-{
-    void *values = calloc(count + 1, width);
-    assert_ok(ombro_world_read(world, name, values, count * width, &count, &error));
-    return values;
-}
-
 Cells read_cells(ombro_world *world)
 {
     size_t count = 0;

@@ -21,7 +21,7 @@
     "0.05}]\n"
 
 /* Of GARDEN after 150 steps. CI has no GPU, so this is what ties the two back ends together. */
-static const uint64_t pinned_hash = 0xf83e62101b181a28u;
+static const uint64_t pinned_hash = 0x1e62942fb5d20929u;
 
 static void the_water_balances_on_every_path(void **state)
 {
@@ -151,6 +151,10 @@ static void what_cannot_work_is_named(void **state)
     assert_refused(FIELD "ground: {patch_m: 0.01}", "ground.patch_m is 0.01 m");
     assert_refused(FIELD "ground: {cell_m: 100}\nponds: [{name: sea, center_m: [0, 5, 0]}]",
                    "ponds.sea.center_m puts more than");
+    assert_refused("{rain: {rate_mm_h: 2000}, sim: {max_particles: 1000, spin_up_s: 86400}, "
+                   "objects: [{shape: plane}],"
+                   " domain: {min_m: [-400, 0, -400], max_m: [400, 1, 400]}}",
+                   "sim.spin_up_s brings more water than can be counted");
     assert_noted("drains: [{name: high, center_m: [0, 1, 0]}]", "drains.high takes no water");
     assert_noted("ponds: [{name: flat}]", "ponds.flat adds no water");
 
