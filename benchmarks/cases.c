@@ -35,7 +35,7 @@ const BenchCase bench_cases[] = {
         .kind = COST_OF_GROUND,
         .particles = {80e6, 5e5},
         .spin_up_s = {600, 30},
-        .cell_m = {0.05},
+        .cell_m = {0.05, 0},
         .gpu_cost_s = 1e-3,
     },
     {
@@ -46,7 +46,7 @@ const BenchCase bench_cases[] = {
         .particles = {80e6, 5e5},
         .warm_up_s = {0.1, 0.1},
         .spin_up_s = {600, 600},
-        .cell_m = {0.05},
+        .cell_m = {0.05, 0},
         .gpu_cost_s = 10,
     },
     {

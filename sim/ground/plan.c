@@ -3,7 +3,7 @@
 #include "sim/ground/patches.h"
 #include "sim/world/world.h"
 
-enum { MAX_CELLS = 1 << 27, MAX_CUBES_ALONG = (1 << 20) - 2, FEWEST_SQUARES_ALONG = 32 };
+enum { MAX_CELLS = 1 << 26, MAX_CUBES_ALONG = (1 << 20) - 2, FEWEST_SQUARES_ALONG = 32 };
 
 static const double usual_cell_m = 0.05, longest_tick_s = 0.05;
 
@@ -29,10 +29,10 @@ static ombro_status check_room(ombro_world *world, Key key, double count, double
     const Item *own = &world->scene->own;
     const double available = (double)world->backend->call->available_bytes(world->backend);
     TRY(world_status(world, error));
-    if (count > MAX_CELLS / 2)
+    if (count > MAX_CELLS)
         return REFUSE(error, own, key,
                       "is %g m, which makes %.3g cells, past the limit of %d; raise it",
-                      item_number(own, key), count, MAX_CELLS / 2);
+                      item_number(own, key), count, MAX_CELLS);
     if (count * bytes_each > available)
         return REFUSE(error, own, key,
                       "is %g m, which needs %.1f GB, but only %.1f GB of memory are free on %s; "

@@ -109,7 +109,8 @@ static void a_sleeping_drop_wakes_when_hit_or_overloaded(void **state)
     run_steps(world, 20);
     assert_true(measure(world, "glass.particle_steps") == 0);
 
-    add_drops(world, 1, (double[]){0, 1.1, 0.004}, (double[]){0, 0, -1}, 1.2e-3);
+    /* At We = 24, since a slower drop would rebound from the water. */
+    add_drops(world, 1, (double[]){0, 1.1, 0.004}, (double[]){0, 0, -1.2}, 1.2e-3);
     run_steps(world, 2);
     assert_true(find_drop(world, id).particles > 0);
     assert_near(find_drop(world, id).volume_ul, 4 + 1e9 * sphere_volume(1.2e-3), 1e-4);

@@ -1,5 +1,6 @@
 /* The grid and the clearance map against brute force, on seeded random meshes. */
 #include "sim/collision/collision.h"
+#include "sim/shapes/finishes.h"
 #include "sim/shapes/shapes.h"
 #include "tests/support/worlds.h"
 
@@ -26,9 +27,11 @@ static Built build(const Model *const *models, const Transform *poses, uint32_t 
                    float cell_m)
 {
     PlacedObject objects[2];
+    uint16_t materials[FINISH_COUNT] = {0};
     Scenery scenery = {.objects = objects, .object_count = count};
     for (uint32_t i = 0; i < count; i++) {
-        objects[i] = (PlacedObject){.model = models[i], .world_from_model = poses[i]};
+        objects[i] = (PlacedObject){
+            .model = models[i], .world_from_model = poses[i], .look_materials = materials};
         scenery.triangle_count += model_triangle_count(models[i]);
     }
     Built built;
@@ -148,7 +151,9 @@ static void a_fine_object_on_vast_ground_stays_cheap(void **state)
     (void)state;
     enum { ALONG = 300, TRIANGLES = 2 * ALONG * ALONG };
     Model ground, object = empty_soup(TRIANGLES);
-    assert_ok(shape_build(&(ShapeRequest){"plane", {1e4, 0, 1e4}, 0, "asphalt"}, &ground, &error));
+    assert_ok(shape_build(
+        &(ShapeRequest){.name = "plane", .size_m = {1e4, 0, 1e4}, .material = "asphalt"}, &ground,
+        &error));
     for (uint32_t i = 0; i < 3 * TRIANGLES; i++) {
         static const uint32_t steps[6][2] = {{0, 0}, {0, 1}, {1, 0}, {1, 0}, {0, 1}, {1, 1}};
         const uint32_t column = i / 6 % ALONG + steps[i % 6][0],

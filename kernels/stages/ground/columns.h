@@ -92,11 +92,11 @@ OMBRO_FN float sill_between(const Sim *sim, Vec3 here, Vec3 there)
         touch_between(sim, raised(here, PROBE_LIFT_M), raised(here, TALLEST_SILL_M)).point_m.y -
         2 * PROBE_LIFT_M;
     float blocked_m = here.y, clear_m = here.y;
-    for (float rise_m = 4 * PROBE_LIFT_M; !is_clear_at(sim, here, there, clear_m); rise_m *= 2) {
+    for (uint32_t lifts = 4; !is_clear_at(sim, here, there, clear_m); lifts *= 2) {
         if (clear_m >= ceiling_m)
             return INFINITY;
         blocked_m = clear_m;
-        clear_m = min_f(here.y + rise_m, ceiling_m);
+        clear_m = min_f(here.y + (float)lifts * PROBE_LIFT_M, ceiling_m);
     }
     for (int i = 0; i < 14 && clear_m - blocked_m > PROBE_LIFT_M / 8; i++) {
         const float middle_m = (blocked_m + clear_m) / 2;

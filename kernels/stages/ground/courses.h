@@ -21,8 +21,9 @@ OMBRO_FN bool is_outdoors(const Sim *sim, Vec3 point)
     const Box domain = sim->closed_domain_m;
     for (uint32_t side = 0; side < SIDE_COUNT; side++) {
         Vec3 from = point;
-        for (float stride_m = sim->ground.patch_m / 8;; stride_m *= 2) {
-            const Vec3 to = v3_add_scaled(from, side_direction(side), stride_m);
+        for (uint32_t eighths = 1;; eighths *= 2) {
+            const Vec3 to =
+                v3_add_scaled(from, side_direction(side), (float)eighths * sim->ground.patch_m / 8);
             if (!meets_nothing(sim, from, to))
                 break;
             if (!box_contains(domain, to) || meets_nothing(sim, to, v3(to.x, domain.max.y, to.z)))
@@ -155,7 +156,7 @@ OMBRO_FN Lead lead_downhill(const Sim *sim, const WetPatch *patch, Vec3 start, V
     if (length < 0.01f)
         return lead;
     const Vec3 corner = v3_mix(lead.obstacle.point_m, start, 0.1f);
-    const Vec3 way = v3_scale(crease, (crease.y > 0 ? -1 : 1) / length);
+    const Vec3 way = v3_scale(crease, (crease.y > 0 ? -1.0f : 1.0f) / length);
     return follow_surface(sim, patch, corner, way);
 }
 

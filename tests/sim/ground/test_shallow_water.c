@@ -38,7 +38,7 @@ static void a_lake_on_uneven_ground_stays_at_rest(void **state)
         if (before.depth[i] > 0)
             assert_near(after.position[i][1] + after.depth[i], 0.1, 1e-6);
         assert_near(after.depth[i], before.depth[i], 1e-6);
-        assert_near(hypot(after.velocity[i][0], after.velocity[i][2]), 0, 1e-5);
+        assert_near(hypotf(after.velocity[i][0], after.velocity[i][2]), 0, 1e-5);
     }
     assert_true(wet > 1000 && dry > 200);
     assert_true(measure(world, "water_m3.left") == 0);
