@@ -23,8 +23,10 @@ static const double most_rate_m3 = 2000;
 /* Of a packet's flight. */
 static const float flight_step_s = 0.02f;
 
-/* Wet surfaces splash otherwise, so the rates are measured anew after these depths of rain. */
-static const double round_ends_m[] = {3e-5, 8e-5, 1.8e-4, 4e-4, INFINITY};
+/* Wet surfaces splash otherwise, so the rates are measured anew after these depths of rain. Walls
+ * are the last to get wet. A round that would leave the next one too few packets goes to the end.
+ */
+static const double round_ends_m[] = {3e-5, 8e-5, 1.8e-4, 4e-4, 1e-3, 2.5e-3, INFINITY};
 
 enum { PACKETS_PER_SQUARE = 8, FEWEST_PACKETS = 1 << 18, MOST_PACKETS = 1 << 28 };
 
@@ -149,8 +151,8 @@ static ombro_status soak(ombro_world *world, Sim *sim, ombro_error *error)
     double done = 0;
     for (size_t i = 0; i < COUNT_OF(round_ends_m); i++) {
         const double grain = paces[turns * turn_s > 4 * paces[0].left_s ? 0 : 1].stretch;
-        const double end =
-            fmin(grain * round(round_ends_m[i] / fmax(rate_m_s * turn_s * grain, 1e-30)), turns);
+        const double due = grain * round(round_ends_m[i] / fmax(rate_m_s * turn_s * grain, 1e-30)),
+                     end = due < 0.75 * turns ? due : turns;
         if (end == done)
             continue;
         if (rate_m_s > 0)

@@ -21,7 +21,7 @@
     "0.05}]\n"
 
 /* Of GARDEN after 150 steps. CI has no GPU, so this is what ties the two back ends together. */
-static const uint64_t pinned_hash = 0x1e62942fb5d20929u;
+static const uint64_t pinned_hash = 0xfb2361cc5ef2f2au;
 
 static void the_water_balances_on_every_path(void **state)
 {
