@@ -35,6 +35,8 @@ foreach(suite physics/fall physics/gauge physics/runs physics/sessile physics/si
   ombro_world_test(${name} ${folder}/test_${name}.c)
 endforeach()
 
+set_tests_properties(gauge sessile PROPERTIES LABELS long)
+
 add_subdirectory(sim/ground)
 add_subdirectory(sim/materials)
 add_subdirectory(sim/ripples)

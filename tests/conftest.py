@@ -10,6 +10,10 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "long: left out of CI's run under sanitizers")
+
+
 class Program:
     """Runs `ombro` in a test's own folder."""
 

@@ -173,6 +173,7 @@ def test_bench_checks_and_then_times_without_display_or_gl(ombro):
         assert case["memory_bytes"] > 40 * case["particles"]["airborne"]
 
 
+@pytest.mark.long
 def test_bench_times_frames(ombro):
     tiny = ["--scale", "0.05", "--repeats", 1, "--duration", "0.1", "--size", "160x90"]
     (case,) = ombro.json("bench", "draw", *tiny, "--backend", "cpu")["cases"]
