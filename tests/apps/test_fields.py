@@ -5,10 +5,10 @@ import resource
 import h5py
 import numpy as np
 import pytest
+from vtk_steps import read_in_vtk
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonCore import reference
 from vtkmodules.vtkCommonDataModel import VTK_QUAD, vtkStaticCellLocator
-from vtkmodules.vtkIOHDF import vtkHDFReader
 
 # A shed 0.5 m high, in rain that drifts along x.
 SCENE = """\
@@ -31,16 +31,11 @@ def write_scene(folder, x=0.0, z=0.0):
 
 
 def read_frames(path):
-    reader = vtkHDFReader()
-    reader.SetFileName(str(path))
-    reader.UpdateInformation()
-    for step in range(reader.GetNumberOfSteps()):
-        reader.SetStep(step)
-        reader.Update()
-        data = reader.GetOutput().GetCellData()
+    for time_s, quads in read_in_vtk(path):
+        data = quads.GetCellData()
         arrays = [data.GetArray(i) for i in range(data.GetNumberOfArrays())]
         fields = {array.GetName(): vtk_to_numpy(array).astype(float) for array in arrays}
-        yield reader.GetTimeValue(), reader.GetOutput(), fields
+        yield time_s, quads, fields
 
 
 def test_the_frames_hold_the_water_of_the_report(ombro, tmp_path):

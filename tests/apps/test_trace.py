@@ -15,9 +15,9 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
+from vtk_steps import read_in_vtk
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkVersion
-from vtkmodules.vtkIOHDF import vtkHDFReader
 
 SCENE = """\
 rain: {rate_mm_h: 20}
@@ -54,16 +54,6 @@ def read(path):
         table = own.get("impacts", {})
         end = table["RowsCommitted"][count - 1] if count and table else 0
         return frames, {name: table[name][:end] for name in table if name != "RowsCommitted"}
-
-
-def read_in_vtk(path):
-    reader = vtkHDFReader()
-    reader.SetFileName(str(path))
-    reader.UpdateInformation()
-    for step in range(reader.GetNumberOfSteps()):
-        reader.SetStep(step)
-        reader.Update()
-        yield reader.GetTimeValue(), reader.GetOutput()
 
 
 def water(rows):
