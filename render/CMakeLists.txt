@@ -2,24 +2,26 @@ set(OpenGL_GL_PREFERENCE GLVND)
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 find_package(GLEW REQUIRED)
 find_package(PNG REQUIRED)
+pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+
 # Only cglm's inline functions are used, so its library is not linked.
 find_path(CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
 find_path(STB_FONT_INCLUDE_DIR stb_easy_font.h PATH_SUFFIXES stb REQUIRED)
 
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
-include(ripple_layouts.cmake)
+
 add_library(ombro_shaders STATIC shader_source.c)
 ombro_embed(ombro_shaders shader_files ${shaders} ${PROJECT_SOURCE_DIR}/kernels/glass_layout.h
             ${PROJECT_SOURCE_DIR}/kernels/ground_layout.h ${PROJECT_SOURCE_DIR}/kernels/streak_layout.h
-            ${ripple_layouts})
+            ${PROJECT_SOURCE_DIR}/kernels/ripple_layout.h)
 
 add_library(ombro_render SHARED
   camera.c context.c draw.c geometry.c glass.c interop.c lighting.c maps.c output.c pane_tree.c
   ground.c legend.c probe.c programs.c relief.c renderer.c settings.c storage.c targets.c views.c
   passes/clusters.c passes/composite.c passes/defocus.c passes/depth.c passes/glare.c
   passes/glass.c passes/panes.c passes/resolve.c passes/streaks.c passes/surfaces.c passes/tone.c
-  passes/reflections.c passes/views.c passes/water.c passes/wetness.c)
-include(ripples.cmake)
+  passes/reflections.c passes/views.c passes/water.c passes/wetness.c
+  ripple_table.c ripple_wind.c ripples.c passes/crowns.c passes/ripples.c)
 set_target_properties(ombro_render PROPERTIES VERSION ${PROJECT_VERSION}
                                               SOVERSION ${PROJECT_VERSION_MAJOR})
 target_include_directories(ombro_render PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
@@ -28,7 +30,7 @@ target_compile_definitions(ombro_render PRIVATE GLEW_NO_GLU)
 target_link_libraries(ombro_render
   PUBLIC ombro
   PRIVATE ombro_shaders ombro_model ombro_base GLEW::GLEW OpenGL::OpenGL OpenGL::EGL PNG::PNG
-          PkgConfig::JSON)
+          PkgConfig::JSON PkgConfig::STB)
 if(OMBRO_HAS_CUDA)
   target_link_libraries(ombro_render PRIVATE CUDA::cudart_static)
   target_link_options(ombro_render PRIVATE LINKER:--exclude-libs,ALL)

@@ -138,11 +138,6 @@ struct Frame ground_frame(const GroundTables *ground, const ombro_world *world)
     return frame;
 }
 
-ombro_status ground_pack(ombro_world *world, void *cells, bool on_device, ombro_error *error)
-{
-    return ombro_private_pack_ground(world, cells, on_device, error);
-}
-
 void ground_describe(const Material *material, struct SurfaceLook *look)
 {
     look->film_m = film_on(*material).clinging_m;

@@ -20,8 +20,5 @@ void ground_destroy(GroundTables *ground);
 /* Starts a frame, with the cells' places and the scene's settings for water. */
 struct Frame ground_frame(const GroundTables *ground, const ombro_world *world);
 
-/* Fills a CellWater for each cell. */
-ombro_status ground_pack(ombro_world *world, void *cells, bool on_device, ombro_error *error);
-
 /* The deepest film that clings to a material, and the depth that it has if it is open water. */
 void ground_describe(const Material *material, struct SurfaceLook *look);

@@ -1,7 +1,8 @@
 /* The only file that sees both CUDA and OpenGL. */
 #include "render/interop.h"
 
-#include "render/ground.h"
+#include "render/layout.h"
+#include "sim/ground/picture.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +26,7 @@ static ombro_status pack(const SharedBuffers *shared, ombro_world *world,
     TRY(ombro_private_pack_streaks(world, request, places[SHARED_STREAKS], shared->has_interop,
                                    error));
     if (shared->is_filled[SHARED_CELLS])
-        TRY(ground_pack(world, places[SHARED_CELLS], shared->has_interop, error));
+        TRY(ombro_private_pack_ground(world, places[SHARED_CELLS], shared->has_interop, error));
     if (shared->is_filled[SHARED_RIPPLES])
         TRY(ripples_pack(shared->ripples, world, request, places[SHARED_RIPPLES],
                          shared->has_interop, error));
@@ -130,8 +131,7 @@ static ombro_status fill_through_host(SharedBuffers *shared, ombro_world *world,
     size_t bytes[SHARED_COUNT];
     size_buffers(shared, &source, streak_count, (size_t)blob_counts[0] + blob_counts[1], bytes);
     if (shared->is_filled[SHARED_RIPPLES])
-        bytes[SHARED_RIPPLES] =
-            ripples_packed_bytes(shared->ripples, shared->host_copies[SHARED_RIPPLES]);
+        bytes[SHARED_RIPPLES] = ripples_packed_bytes(shared->host_copies[SHARED_RIPPLES]);
     glNamedBufferSubData(shared->tables[SHARED_STREAKS].buffer, 0,
                          (GLsizeiptr)bytes[SHARED_STREAKS], shared->host_copies[SHARED_STREAKS]);
     for (int i = SHARED_BLOBS; i < SHARED_COUNT; i++)

@@ -140,9 +140,9 @@ ombro_status ripples_pack(const RipplePicture *ripples, ombro_world *world,
     return ombro_private_pack_ripples(world, &whole, buffer, on_device, error);
 }
 
-size_t ripples_packed_bytes(const RipplePicture *ripples, const void *buffer)
+size_t ripples_packed_bytes(const void *buffer)
 {
-    (void)ripples;
+
     const uint32_t *counts = buffer;
     return counts[PACKED_RINGS] > 0
                ? packed_ripple_bytes(counts[PACKED_RINGS])

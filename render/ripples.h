@@ -39,7 +39,7 @@ ombro_status ripples_pack(const RipplePicture *ripples, ombro_world *world,
                           ombro_error *error);
 
 /* How much of a buffer on the host that has filled. */
-size_t ripples_packed_bytes(const RipplePicture *ripples, const void *buffer);
+size_t ripples_packed_bytes(const void *buffer);
 
 /* Binds what ripples.glsl reads. */
 void bind_ripples(const ombro_renderer *renderer);

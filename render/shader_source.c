@@ -12,7 +12,6 @@ extern const EmbeddedFile shader_files[];
 #define MULTISAMPLED "#define MULTISAMPLED\n"
 #define PANES "#define PANES\n"
 #define WET "#define WET\n"
-#define RECIPE(id, file, definitions) [PROGRAM_##id] = {{file}, definitions},
 
 const ProgramRecipe program_recipes[PROGRAM_COUNT] = {
     [PROGRAM_CLEAR] = {{"clear.comp"}, ""},
@@ -62,7 +61,14 @@ const ProgramRecipe program_recipes[PROGRAM_COUNT] = {
     [PROGRAM_MIRROR_TRACE] = {{"mirror_trace.comp"}, ""},
     [PROGRAM_REFLECTIONS] = {{"reflections.comp"}, ""},
     [PROGRAM_EXPORT_WATER] = {{"export_water.comp"}, ""},
-    RIPPLE_PROGRAMS(RECIPE)};
+    [PROGRAM_RIPPLE_SORT] = {{"ripple_sort.comp"}, ""},
+    [PROGRAM_RIPPLE_LINES] = {{"ripple_lines.comp"}, ""},
+    [PROGRAM_RIPPLE_FIELD] = {{"ripple_field.comp"}, "#define RINGS\n"},
+    [PROGRAM_RIPPLE_FIELD_WITHOUT_RINGS] = {{"ripple_field.comp"}, ""},
+    [PROGRAM_CROWNS] = {{"crowns.comp"}, ""},
+    [PROGRAM_IMPACT_MARKS] = {{"crown_marks.comp"}, ""},
+    [PROGRAM_IMPACT_COLORS] = {{"crown_marks.comp"}, "#define COLORS\n"},
+};
 
 enum { MAX_FILES = 32 };
 

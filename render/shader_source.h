@@ -2,10 +2,6 @@
  */
 #pragma once
 
-#include "render/ripple_programs.h"
-
-#define PROGRAM_ID(id, file, definitions) PROGRAM_##id,
-
 /* A program that reads the samples is followed by its twin for more than one. Those for a lens,
  * for panes and for water on surfaces are compiled only if there are any. */
 typedef enum ProgramId {
@@ -64,7 +60,14 @@ typedef enum ProgramId {
     PROGRAM_WETNESS_MEANS = FIRST_WET_PROGRAM,
     PROGRAM_MIRROR_TRACE,
     PROGRAM_REFLECTIONS,
-    RIPPLE_PROGRAMS(PROGRAM_ID) PROGRAM_COUNT
+    PROGRAM_RIPPLE_SORT,
+    PROGRAM_RIPPLE_LINES,
+    PROGRAM_RIPPLE_FIELD,
+    PROGRAM_RIPPLE_FIELD_WITHOUT_RINGS,
+    PROGRAM_CROWNS,
+    PROGRAM_IMPACT_MARKS,
+    PROGRAM_IMPACT_COLORS,
+    PROGRAM_COUNT
 } ProgramId;
 
 enum { MAX_STAGES = 2 };

@@ -66,7 +66,7 @@ vec2 scatter_shares(vec2 shares, vec3 point_m, vec3 normal, vec3 spans_m)
     shares = clamp(shares, 0.0, 1.0);
     if (all(lessThan(shares * (1.0 - shares), vec2(1e-4))))
         return shares;
-    bool is_wall = abs(normal.y)<0.7, runs_along_z = abs(normal.x)> 1.03 * abs(normal.z);
+    bool is_wall = abs(normal.y) < WALL_UP;
     vec2 square_m = is_wall ? STREAK_SQUARE_M : SPOT_SQUARE_M;
     vec2 place = point_m * chart_axes(normal) / square_m;
     vec2 spans = spans_m * chart_axes(normal) / square_m;

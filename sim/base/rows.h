@@ -33,7 +33,7 @@ static inline ombro_status rows_reserve(Rows *rows, size_t more, size_t row_byte
                                         ombro_error *error)
 {
     const size_t bytes = (rows->count + more + 1) * row_bytes;
-    if (bytes <= rows->room_bytes)
+    if (rows->items && bytes <= rows->room_bytes)
         return OMBRO_OK;
     void *items = realloc(rows->items, bytes + bytes / 2);
     if (!items)

@@ -63,15 +63,6 @@ static Vec3 velocity_of(const Glass *host, uint32_t face, Spot spot, Vec2 veloci
     return vector_in_space(nearest_node(patch_at(host, &host->faces[face], spot)), velocity_m_s);
 }
 
-/* A copy of the back end's array, for free(); NULL without memory. */
-static void *fetch(ombro_world *world, const void *items, size_t count, size_t item_bytes)
-{
-    void *copy = calloc(count + 1, item_bytes);
-    if (copy)
-        world_copy(world, copy, items, count * item_bytes);
-    return copy;
-}
-
 static int by_id(const void *first, const void *second)
 {
     const uint64_t a = ((const Flow *)first)->id, b = ((const Flow *)second)->id;
@@ -114,8 +105,8 @@ ombro_status glass_read_drops(ombro_world *world, uint64_t least_pl, Rows *rows,
     rows->count = 0;
     TRY(world_audit(world, error));
     TRY(rows_reserve(rows, host->caps + host->state.flow_count, sizeof(GlassDropRow), error));
-    Cap *caps = fetch(world, world->sim.glass.caps, host->caps, sizeof *caps);
-    Flow *flows = fetch(world, world->sim.glass.flows, host->state.flow_count, sizeof *flows);
+    Cap *caps = world_fetch(world, world->sim.glass.caps, host->caps, sizeof *caps);
+    Flow *flows = world_fetch(world, world->sim.glass.flows, host->state.flow_count, sizeof *flows);
     const ombro_status status = caps && flows ? world_status(world, error) : FAIL_MEMORY(error);
     if (status == OMBRO_OK)
         list_drops(world, caps, flows, least_pl, rows);
@@ -135,9 +126,9 @@ ombro_status glass_read_particles(ombro_world *world, Rows *rows, ombro_error *e
     sim.glass.is_between_steps = true;
     if (host->specks > 0)
         world->backend->call->run(world->backend, &sim, STAGE_FIND_DEPTHS);
-    Speck *specks = fetch(world, glass.specks, host->specks, sizeof *specks);
-    Sites *sites = fetch(world, glass.sites, divide_up(host->specks, LANES), sizeof *sites);
-    Flow *flows = fetch(world, glass.flows, host->state.flow_count, sizeof *flows);
+    Speck *specks = world_fetch(world, glass.specks, host->specks, sizeof *specks);
+    Sites *sites = world_fetch(world, glass.sites, divide_up(host->specks, LANES), sizeof *sites);
+    Flow *flows = world_fetch(world, glass.flows, host->state.flow_count, sizeof *flows);
     const ombro_status status =
         specks && sites && flows ? world_status(world, error) : FAIL_MEMORY(error);
     for (; status == OMBRO_OK && rows->count < host->specks; rows->count++) {
@@ -160,7 +151,7 @@ ombro_status glass_read_events(ombro_world *world, uint32_t count, Rows *rows, o
 {
     const Glass glass = host_view(world);
     TRY(rows_reserve(rows, count, sizeof(GlassEventRow), error));
-    GlassEvent *events = fetch(world, glass.events, count, sizeof *events);
+    GlassEvent *events = world_fetch(world, glass.events, count, sizeof *events);
     const ombro_status status = events ? world_status(world, error) : FAIL_MEMORY(error);
     for (uint32_t i = 0; status == OMBRO_OK && i < count; i++) {
         const GlassEvent *event = &events[i];

@@ -8,14 +8,6 @@
 /* A higher sill, or a step as high, parts two columns to the eye. */
 static const float parting_m = 0.05f;
 
-static void *fetch(ombro_world *world, const void *from, size_t count, size_t element_bytes)
-{
-    void *copy = calloc(count + 1, element_bytes);
-    if (copy)
-        world_copy(world, copy, from, count * element_bytes);
-    return copy;
-}
-
 static bool is_parted(const GroundMap *map, uint32_t column, const Borders *borders, uint32_t side)
 {
     if (borders->neighbours[side] == NO_CELL)
@@ -30,8 +22,8 @@ static bool is_parted(const GroundMap *map, uint32_t column, const Borders *bord
 static uint8_t *flag_columns(ombro_world *world, const GroundMap *map)
 {
     const Ground *ground = &world->sim.ground;
-    Borders *borders = fetch(world, ground->borders, map->column_count, sizeof *borders);
-    Footing *footings = fetch(world, ground->footings, map->column_count, sizeof *footings);
+    Borders *borders = world_fetch(world, ground->borders, map->column_count, sizeof *borders);
+    Footing *footings = world_fetch(world, ground->footings, map->column_count, sizeof *footings);
     uint8_t *flags = borders && footings && map->beds ? calloc(map->column_count + 1, 1) : NULL;
     for (uint32_t i = 0; flags && !world->backend->failure[0] && i < map->column_count; i++)
         flags[i] =
@@ -57,15 +49,15 @@ ombro_status ombro_private_ground_map(ombro_world *world, GroundMap *map, ombro_
                        ground->min_z_m,
                        ground->count_x,
                        ground->count_z,
-                       fetch(world, ground->square_starts,
-                             (size_t)ground->count_x * ground->count_z + 1, sizeof(uint32_t)),
-                       fetch(world, ground->beds, ground->column_count, sizeof(struct Bed)),
+                       world_fetch(world, ground->square_starts,
+                                   (size_t)ground->count_x * ground->count_z + 1, sizeof(uint32_t)),
+                       world_fetch(world, ground->beds, ground->column_count, sizeof(struct Bed)),
                        NULL,
                        ground->patch_m,
                        {ground->patch_min_m.x, ground->patch_min_m.y, ground->patch_min_m.z},
                        ground->patch_mask,
-                       fetch(world, ground->patch_table, (size_t)ground->patch_mask + 1,
-                             sizeof(struct PatchEntry))};
+                       world_fetch(world, ground->patch_table, (size_t)ground->patch_mask + 1,
+                                   sizeof(struct PatchEntry))};
     map->column_flags = flag_columns(world, map);
     const ombro_status status = map->square_starts && map->column_flags && map->patch_table
                                     ? world_status(world, error)
@@ -102,8 +94,8 @@ ombro_status ombro_private_collision_grid(ombro_world *world, Grid *grid, size_t
     *grid = world->sim.grid;
     *node_count = world->grid_nodes;
     *cell_count = world->grid_cells;
-    GridNode *nodes = fetch(world, grid->nodes, *node_count, sizeof *nodes);
-    GridCell *cells = fetch(world, grid->cells, *cell_count, sizeof *cells);
+    GridNode *nodes = world_fetch(world, grid->nodes, *node_count, sizeof *nodes);
+    GridCell *cells = world_fetch(world, grid->cells, *cell_count, sizeof *cells);
     const ombro_status status = nodes && cells ? world_status(world, error) : FAIL_MEMORY(error);
     if (status != OMBRO_OK) {
         free(nodes);

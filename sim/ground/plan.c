@@ -103,10 +103,10 @@ static ombro_status cut_sheets(ombro_world *world, Sheets *sheets, ombro_error *
 {
     const Sim *sim = &world->sim;
     const size_t count = sim->grid.triangle_count;
-    Triangle *triangles = calloc(count, sizeof *triangles);
+    Triangle *triangles = world_fetch(world, sim->grid.triangles, count, sizeof *triangles);
     if (!triangles)
         return FAIL_MEMORY(error);
-    world_copy(world, triangles, sim->grid.triangles, count * sizeof *triangles);
+
     ombro_status status =
         plan_cubes(world, area_inside_m2(triangles, count, sim->closed_domain_m), error);
     *sheets = (Sheets){.domain_m = sim->closed_domain_m,

@@ -226,9 +226,10 @@ ombro_status ground_place_waters(ombro_world *world, ombro_error *error)
                  squares = (size_t)ground->count_x * ground->count_z + 1,
                  filled = has_ponds ? columns : 0;
     Ground host = *ground;
-    host.square_starts = calloc(squares, sizeof *host.square_starts);
-    host.beds = calloc(columns + 1, sizeof *host.beds);
-    host.footings = calloc(columns + 1, sizeof *host.footings);
+    host.square_starts =
+        world_fetch(world, ground->square_starts, squares, sizeof *host.square_starts);
+    host.beds = world_fetch(world, ground->beds, columns, sizeof *host.beds);
+    host.footings = world_fetch(world, ground->footings, columns, sizeof *host.footings);
     host.borders = calloc(filled + 1, sizeof *host.borders);
     host.stores = calloc(filled + 1, sizeof *host.stores);
     uint32_t *queue = calloc(filled + 1, sizeof *queue);
@@ -237,9 +238,7 @@ ombro_status ground_place_waters(ombro_world *world, ombro_error *error)
             ? OMBRO_OK
             : FAIL_MEMORY(error);
     if (status == OMBRO_OK) {
-        world_copy(world, host.square_starts, ground->square_starts, squares * sizeof(uint32_t));
-        world_copy(world, host.beds, ground->beds, columns * sizeof(struct Bed));
-        world_copy(world, host.footings, ground->footings, columns * sizeof(Footing));
+
         place_drains(world, &host);
         status = has_ponds ? place_ponds(world, &host, queue, error) : OMBRO_OK;
     }

@@ -40,12 +40,8 @@ ombro_status ombro_private_pack_ripples(ombro_world *world, const RippleRequest 
     const bool is_staged = !on_device && world->backend->cuda_device >= 0;
     if (is_staged)
         TRY(world_stage(world, packed_ripple_bytes(sight->capacity), error));
-    View view = {.eye_m = v3(sight->eye_m[0], sight->eye_m[1], sight->eye_m[2]),
-                 .lag_s = sight->lag_s,
-                 .exposure_s = sight->exposure_s,
-                 .buffer = is_staged ? world->staging : buffer};
-    memcpy(view.planes, sight->planes, sizeof view.planes);
-    world->sim.query = (Query){.view = view};
+    world->sim.query = (Query){.view = view_of(sight, is_staged ? world->staging : buffer)};
+
     world->sim.ripples.focal_px = request->focal_px;
     world->sim.ripples.speed_scale = request->speed_scale;
     world->sim.ripples.ring_scale = request->ring_scale;

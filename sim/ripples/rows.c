@@ -106,10 +106,8 @@ static RippleRow row_of(const ombro_world *world, const Ripple *ripple)
 ombro_status ripples_read_column(ombro_world *world, const char *column, void *values,
                                  size_t capacity_bytes, size_t *count, ombro_error *error)
 {
-    const ColumnLayout *layout = NULL;
-    for (size_t i = 0; i < COUNT_OF(columns); i++)
-        if (strncmp(column, "ripples.", 8) == 0 && strcmp(column + 8, columns[i].name) == 0)
-            layout = &columns[i];
+    const ColumnLayout *layout = find_column(&table, column);
+
     if (!layout)
         return FAIL(error, OMBRO_BAD_INPUT,
                     "no column is named '%.100s'; ripples have id, birth_time, position, age, "

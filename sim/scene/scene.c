@@ -62,7 +62,7 @@ static ombro_status item_store(Item *item, Value value, ombro_error *error)
     return OMBRO_OK;
 }
 
-static void write_label(char *label, size_t size, const char *where, const Item *item, Key key)
+void item_write_label(char *label, size_t size, const char *where, const Item *item, Key key)
 {
     const char *dot = item->name ? "." : "";
     text_print(label, size, "%s%s%s%s%s%s%s", where ? where : "", where ? ": " : "",
@@ -79,7 +79,7 @@ ombro_status item_set(Item *item, Key key, const char *text, const char *where, 
     }
     char label[700];
     Value value;
-    write_label(label, sizeof label, where, item, key);
+    item_write_label(label, sizeof label, where, item, key);
     TRY(value_parse(key, text, label, file, &value, error));
     value.where = where ? strdup(where) : NULL;
     return item_store(item, value, error);
@@ -118,7 +118,7 @@ void item_complain(ombro_error *error, const Item *item, Key key, const char *fo
 {
     char label[700], rest[sizeof error->message];
     const Value *value = item_given(item, key);
-    write_label(label, sizeof label, value ? value->where : item->where, item, key);
+    item_write_label(label, sizeof label, value ? value->where : item->where, item, key);
     va_list arguments;
     va_start(arguments, format);
     text_print_list(rest, sizeof rest, format, arguments);

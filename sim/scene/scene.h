@@ -53,7 +53,11 @@ void scene_clear_list(ombro_scene *scene, Section section);
 ombro_status item_copy(const Item *item, Item *copy, ombro_error *error);
 void item_free(Item *item);
 
+/* "yard.yaml:4: objects.roof.size_m", or the whole key alone if `where` is NULL. */
+void item_write_label(char *label, size_t size, const char *where, const Item *item, Key key);
+
 /* `where` and `file` may be NULL. */
+
 ombro_status item_set(Item *item, Key key, const char *text, const char *where, const char *file,
                       ombro_error *error);
 

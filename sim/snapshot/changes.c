@@ -9,9 +9,8 @@ typedef struct Words {
 static Words whole_key(const Item *item, Key key)
 {
     Words words;
-    const char *dot = item->name ? "." : "";
-    text_print(words.text, sizeof words.text, "%s%s%s%s%s", list_name(section_of(key)), dot,
-               item->name ? item->name : "", dot, parameter_of(key)->key);
+    item_write_label(words.text, sizeof words.text, NULL, item, key);
+
     return words;
 }
 

@@ -182,11 +182,9 @@ static ombro_status fetch_tracks(const Archive *archive, Tracks *tracks)
     ombro_world *world = archive->world;
     const Face *last = &world->glass.faces[world->sim.glass.face_count - 1];
     *tracks = (Tracks){.count = last->first_texel + last->texel_columns * last->texel_rows};
-    tracks->stamps = calloc(tracks->count, sizeof *tracks->stamps);
-    if (!tracks->stamps)
-        return FAIL_MEMORY(archive->error);
-    world_copy(world, tracks->stamps, world->sim.glass.tracks, tracks->count * sizeof(uint32_t));
-    return OMBRO_OK;
+    tracks->stamps =
+        world_fetch(world, world->sim.glass.tracks, tracks->count, sizeof *tracks->stamps);
+    return tracks->stamps ? OMBRO_OK : FAIL_MEMORY(archive->error);
 }
 
 static bool is_track(uint32_t stamp)

@@ -44,10 +44,10 @@ static ombro_status survey_patches(ombro_world *world, Survey *survey, ombro_err
         survey->boxes_m[cell - ground->column_count] =
             (Box){survey->rows[cell].position_m, survey->rows[cell].position_m};
     const size_t count = sim->grid.triangle_count;
-    Triangle *triangles = calloc(count, sizeof *triangles);
+    Triangle *triangles = world_fetch(world, sim->grid.triangles, count, sizeof *triangles);
     if (!triangles)
         return FAIL_MEMORY(error);
-    world_copy(world, triangles, sim->grid.triangles, count * sizeof *triangles);
+
     Sheets sheets = {.domain_m = sim->closed_domain_m,
                      .min_m = ground->patch_min_m,
                      .side_m = ground->patch_m,
@@ -123,17 +123,14 @@ ombro_status lay_quads(ombro_world *world, const GroundRow *rows, Quad **quads, 
 {
     Ground host = world->sim.ground;
     const size_t starts = (size_t)host.count_x * host.count_z + 1;
-    host.square_starts = calloc(starts, sizeof *host.square_starts);
-    host.beds = calloc(host.column_count + 1, sizeof *host.beds);
+    host.square_starts = world_fetch(world, host.square_starts, starts, sizeof *host.square_starts);
+    host.beds = world_fetch(world, host.beds, host.column_count, sizeof *host.beds);
     Survey survey = {&host, rows, calloc(host.cell_count - host.column_count + 1, sizeof(Box))};
     *quads = calloc(host.cell_count, sizeof **quads);
     ombro_status status = FAIL_MEMORY(error);
-    if (host.square_starts && host.beds && survey.boxes_m && *quads) {
-        world_copy(world, host.square_starts, world->sim.ground.square_starts,
-                   starts * sizeof *host.square_starts);
-        world_copy(world, host.beds, world->sim.ground.beds, host.column_count * sizeof *host.beds);
+    if (host.square_starts && host.beds && survey.boxes_m && *quads)
         status = survey_patches(world, &survey, error);
-    }
+
     for (uint32_t cell = 0; status == OMBRO_OK && cell < host.cell_count; cell++)
         (*quads)[cell] = quad_of(&survey, cell);
     free(host.square_starts);

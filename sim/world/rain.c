@@ -273,7 +273,7 @@ static ombro_status start_flight(ombro_world *world, ombro_error *error)
         FlightClass flight[FLIGHT_CLASSES];
         float fall_m_s[FLIGHT_CLASSES];
     } tables;
-    tabulate_drag(own, world->drags);
+    tabulate_drag(own, world_air(world), world->drags);
     for (uint32_t i = 0; i < FLIGHT_CLASSES; i++) {
         tables.flight[i] = flight_class(world->drags[i], world->sim.dt_s);
         tables.fall_m_s[i] = world->drags[i].fall_m_s;

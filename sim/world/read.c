@@ -20,6 +20,14 @@ ombro_status world_stage(ombro_world *world, size_t bytes, ombro_error *error)
                 world->backend->device_name, bytes / 1000000 + 1);
 }
 
+void *world_fetch(ombro_world *world, const void *from, size_t count, size_t element_bytes)
+{
+    void *copy = calloc(count + 1, element_bytes);
+    if (copy)
+        world_copy(world, copy, from, count * element_bytes);
+    return copy;
+}
+
 ombro_status world_mark_sample(ombro_world *world, Sample sample, uint32_t *count,
                                ombro_error *error)
 {
@@ -119,6 +127,17 @@ PictureSource ombro_private_picture_source(const ombro_world *world)
         world->backend->cuda_stream};
 }
 
+View view_of(const StreakRequest *request, void *buffer)
+{
+    View view = {.eye_m = v3(request->eye_m[0], request->eye_m[1], request->eye_m[2]),
+                 .lag_s = request->lag_s,
+                 .exposure_s = request->exposure_s,
+                 .capacity = request->capacity,
+                 .buffer = buffer};
+    memcpy(view.planes, request->planes, sizeof view.planes);
+    return view;
+}
+
 ombro_status ombro_private_pack_streaks(ombro_world *world, const StreakRequest *request,
                                         void *buffer, bool on_device, ombro_error *error)
 {
@@ -126,13 +145,8 @@ ombro_status ombro_private_pack_streaks(ombro_world *world, const StreakRequest 
     if (is_staged)
         TRY(world_stage(world, STREAK_HEADER_BYTES + request->capacity * sizeof(struct Streak),
                         error));
-    View view = {.eye_m = v3(request->eye_m[0], request->eye_m[1], request->eye_m[2]),
-                 .lag_s = request->lag_s,
-                 .exposure_s = request->exposure_s,
-                 .capacity = request->capacity,
-                 .buffer = is_staged ? world->staging : buffer};
-    memcpy(view.planes, request->planes, sizeof view.planes);
-    world->sim.query = (Query){.view = view};
+    world->sim.query = (Query){.view = view_of(request, is_staged ? world->staging : buffer)};
+
     static const Stage stages[] = {STAGE_SURVEY_STREAKS, STAGE_FOLD_COUNTERS, STAGE_CHOOSE_STREAKS,
                                    STAGE_MARK_STREAKS,   STAGE_INDEX_MARKS,   STAGE_PACK_STREAKS,
                                    STAGE_FINISH_STREAKS};

@@ -5,11 +5,10 @@
 
 #define LAW_FUNCTION(name, function) function,
 
-void tabulate_drag(const Item *own, Drag drags[FLIGHT_CLASSES])
+void tabulate_drag(const Item *own, Air air, Drag drags[FLIGHT_CLASSES])
 {
     static Drag (*const laws[])(float, Air) = {DRAG_LAWS(LAW_FUNCTION)};
-    const Air air = air_at((float)item_number(own, AIR_PRESSURE),
-                           (float)(item_number(own, AIR_TEMPERATURE) + 273.15));
+
     const size_t law = (size_t)item_number(own, DRAG_MODEL);
     for (uint32_t i = 0; i < FLIGHT_CLASSES; i++)
         drags[i] = laws[law](diameter_of(flight_class_volume(i)), air);

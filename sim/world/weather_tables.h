@@ -5,7 +5,7 @@
 #include "sim/world/world.h"
 
 /* By flight class. */
-void tabulate_drag(const Item *own, Drag drags[FLIGHT_CLASSES]);
+void tabulate_drag(const Item *own, Air air, Drag drags[FLIGHT_CLASSES]);
 
 /* Fills the bins and the rain's range of diameters, and scales the distribution to the rate. */
 RainFacts tabulate_sizes(const Item *own, const Drag *drags, const float gust_shares[LAG_SIZES],

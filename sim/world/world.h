@@ -7,6 +7,7 @@
 #include "sim/ripples/ripples.h"
 #include "sim/scene/resolve.h"
 #include "sim/world/memory.h"
+#include "sim/world/picture_source.h"
 
 #include <jansson.h>
 
@@ -121,3 +122,7 @@ ombro_status world_gather(ombro_world *world, uint32_t count, Columns host, ombr
 ombro_status world_stage(ombro_world *world, size_t bytes, ombro_error *error);
 ombro_status check_column_room(const char *column, size_t bytes, size_t capacity_bytes,
                                ombro_error *error);
+View view_of(const StreakRequest *request, void *buffer);
+
+/* A copy of the back end's array, for free(); NULL without memory. */
+void *world_fetch(ombro_world *world, const void *from, size_t count, size_t element_bytes);

@@ -1,1 +1,0 @@
-set(ripple_layouts ${PROJECT_SOURCE_DIR}/kernels/ripple_layout.h)
