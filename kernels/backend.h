@@ -13,6 +13,8 @@ extern "C" {
 
 enum { MAX_CPU_THREADS = 1024, BACKEND_CLOCKS = 12 };
 
+typedef enum Lane { WEATHER_LANE, BOOKS_LANE, WALKS_LANE, SIDE_LANES } Lane;
+
 typedef struct Backend Backend;
 
 typedef struct BackendOperations {
@@ -29,11 +31,19 @@ typedef struct BackendOperations {
 
     void (*run)(Backend *backend, const Sim *sim, Stage stage);
 
-    /* Runs `step`, which may only call `run`. The back end may record those calls and replay them
-     * without calling `step` again, until `sim_changed`. */
+    /* A stage run on a side lane follows what the main lane and its own have queued so far, and may
+     * overlap whatever else is queued until that lane is joined. */
+    void (*run_aside)(Backend *backend, const Sim *sim, Stage stage, Lane lane);
+    void (*join)(Backend *backend, Lane lane);
+
+    /* Runs `step`, which may only call those three and `name_range`. The back end may record those
+     * calls and replay them without calling `step` again, until `sim_changed`. */
     void (*replay)(Backend *backend, void (*step)(Backend *, const Sim *), const Sim *sim,
                    bool sim_changed);
     void (*wait)(Backend *backend);
+
+    /* Names what is queued from here on, for profilers; NULL ends the last name given. */
+    void (*name_range)(const char *name);
 
     /* Notes when the queue gets here; `elapsed_s` waits for that. */
     void (*stamp)(Backend *backend, int clock);
@@ -50,6 +60,7 @@ struct Backend {
     uint32_t tally_rows;
     uint32_t block_size; /* of a GPU's loops; a multiple of 32 up to 256, which changes no result */
     char failure[256];
+    bool is_out_of_memory; /* the failure is the driver's own lack of it */
 };
 
 /* `threads` is 0 for one per core. NULL without memory. */

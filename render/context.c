@@ -95,6 +95,10 @@ ombro_status context_adopt_current(Context *context, ombro_error *error)
                     (const char *)glGetString(GL_VERSION), DRIVER_REMEDY);
     context->is_ready = true;
     context->is_software = strstr(name, "llvmpipe") || strstr(name, "softpipe");
+    static const char *const computing_cards[] = {"H100", "H200", "H800", "H20/",
+                                                  "B100", "B200", "B300"};
+    for (size_t i = 0; i < COUNT_OF(computing_cards); i++)
+        context->has_small_rasterizer |= strstr(name, "NVIDIA") && strstr(name, computing_cards[i]);
     glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &context->max_storage_bytes);
     return OMBRO_OK;
 }

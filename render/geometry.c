@@ -360,7 +360,7 @@ static void describe_vertices(Geometry *geometry)
     glVertexArrayElementBuffer(array, geometry->triangles.buffer);
     glVertexArrayVertexBuffer(array, VERTEX_STREAM, geometry->vertices.buffer, 0, sizeof(Vertex));
     glVertexArrayVertexBuffer(array, INSTANCE_STREAM, geometry->stream, 0,
-                              sizeof(struct PlacedMesh));
+                              sizeof(struct ShownMesh));
     glVertexArrayBindingDivisor(array, INSTANCE_STREAM, 1);
     add_attribute(array, POSITION_ATTRIBUTE, VERTEX_STREAM, 3, GL_FLOAT,
                   offsetof(Vertex, position));

@@ -45,7 +45,7 @@ typedef struct Geometry {
     struct PlacedMesh *placed; /* by instance */
     Piece *pieces;
     Shown *shown; /* room for a view's */
-    struct PlacedMesh *streamed;
+    struct ShownMesh *streamed;
     bool has_subject;
     vec3 subject_m[2];  /* round all near the domain that is more than flat ground */
     vec3 shadowed_m[2]; /* and round where that may throw its shadows */

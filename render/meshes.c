@@ -6,6 +6,9 @@
 /* In software one thread bins triangles, and the others can meanwhile fill those before. */
 enum { TRIANGLES_PER_FLUSH = 25000 };
 
+_Static_assert(offsetof(struct ShownMesh, triangles_before) == sizeof(struct PlacedMesh),
+               "it starts as a placed mesh");
+
 uint64_t meshes_digest(const ombro_renderer *renderer)
 {
     return DIGEST(DIGEST(0, renderer->quality.mesh_error_px), renderer->quality.billboard_px);
@@ -108,18 +111,31 @@ static void choose_program(const ombro_renderer *renderer, const Sight *sight, b
         glUniformMatrix4fv(ARGUMENT_LOCATION, 1, GL_FALSE, sight->clip_rows[0]);
 }
 
-uint64_t draw_meshes(const ombro_renderer *renderer, const Sight *sight)
+size_t stream_meshes(const ombro_renderer *renderer, const Sight *sight)
 {
     const Geometry *geometry = &renderer->geometry;
     const size_t count = list_shown(renderer, *sight);
     const Shown *shown = geometry->shown;
+    struct ShownMesh *streamed = geometry->streamed;
     qsort(geometry->shown, count, sizeof *shown, compare_shown);
+    streamed[0] = (struct ShownMesh){0};
     for (size_t i = 0; i < count; i++) {
-        geometry->streamed[i] = geometry->placed[shown[i].instance];
-        geometry->streamed[i].first_number += shown[i].first;
+        memcpy(&streamed[i], &geometry->placed[shown[i].instance], sizeof *geometry->placed);
+        streamed[i].first_number += shown[i].first;
+        streamed[i].first_triangle += shown[i].first;
+        streamed[i + 1] =
+            (struct ShownMesh){.triangles_before = streamed[i].triangles_before + shown[i].count};
     }
-    glNamedBufferData(geometry->stream, (GLsizeiptr)((count + 1) * sizeof *geometry->streamed),
-                      geometry->streamed, GL_STREAM_DRAW);
+    glNamedBufferData(geometry->stream, (GLsizeiptr)((count + 1) * sizeof *streamed), streamed,
+                      GL_STREAM_DRAW);
+    return count;
+}
+
+uint64_t draw_meshes(const ombro_renderer *renderer, const Sight *sight)
+{
+    const Geometry *geometry = &renderer->geometry;
+    const size_t count = stream_meshes(renderer, sight);
+    const Shown *shown = geometry->shown;
     glBindVertexArray(geometry->vertex_array);
     glDepthFunc(GL_GREATER);
     uint64_t triangles = 0, flushed = 0;

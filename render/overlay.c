@@ -156,7 +156,7 @@ static ombro_status prepare(ombro_renderer *renderer, const ombro_overlay *overl
     /* The caller's scenery is unknown, so nothing casts shadows or hides the sky. */
     TRY(begin_picture(renderer, overlay->lag_s, false, error));
     TRY(cubes_fit(renderer, false, error));
-    return targets_fit(&renderer->targets, &renderer->context, frame->width, frame->height, 1,
+    return targets_fit(&renderer->targets, &renderer->context, frame->width, frame->height, 1, 0,
                        error);
 }
 

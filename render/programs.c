@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { LOG_BYTES = 800, NAME_BYTES = 48, MAX_FEATURES = 64 };
+enum { LOG_BYTES = 800, NAME_BYTES = 48, MAX_FEATURES = 64, MAX_VARIANT_WORDS = 4 };
 
 typedef struct Program {
     const char *file, *variant;
@@ -109,7 +109,7 @@ static ombro_status note_features(Programs *programs, const char *file, Features
 }
 
 typedef struct Definitions {
-    char text[(MAX_FEATURES + 1) * (NAME_BYTES + sizeof "#define \n")];
+    char text[(MAX_FEATURES + MAX_VARIANT_WORDS) * (NAME_BYTES + sizeof "#define \n")];
 } Definitions;
 
 static int compare_names(const void *a, const void *b)
@@ -120,8 +120,13 @@ static int compare_names(const void *a, const void *b)
 /* Sorted, so that the driver's cache knows the text whatever was compiled before it. */
 static Definitions definitions_of(const Programs *programs, const Program *program)
 {
-    const char *names[MAX_FEATURES + 1] = {program->variant};
-    size_t count = *program->variant != 0;
+    const char *names[MAX_FEATURES + MAX_VARIANT_WORDS];
+    char words[NAME_BYTES], *rest = NULL;
+    size_t count = 0;
+    text_print(words, sizeof words, "%s", program->variant);
+    for (const char *word = strtok_r(words, "+", &rest); word && count < MAX_VARIANT_WORDS;
+         word = strtok_r(NULL, "+", &rest))
+        names[count++] = word;
     for (int i = 0; i < programs->feature_count; i++)
         if (program->features >> i & 1)
             names[count++] = programs->feature_names[i];

@@ -16,8 +16,8 @@ void programs_destroy(Programs *programs);
 /* The features whose names begin so; with `is_whole`, that of this name. */
 Features programs_features(Programs *programs, const char *name, bool is_whole);
 
-/* `file` is a .comp, or a .vert with its .frag, and `variant` a word to define or "". Both must
- * outlive the programs. If that fails it gives 0, and `programs_check` says why. */
+/* `file` is a .comp, or a .vert with its .frag, and `variant` words to define, joined by + (or "").
+ * Both must outlive the programs. If that fails it gives 0, and `programs_check` says why. */
 GLuint programs_find(Programs *programs, const char *file, const char *variant, Features features);
 
 /* Fails if a program has, since the last check. */

@@ -1,4 +1,5 @@
 /* From the scene's keys to a picture's setup and features. */
+#include "render/raster.h"
 #include "render/renderer.h"
 
 /* Past this exposure a falling drop is a streak, however near. */
@@ -86,10 +87,11 @@ static ombro_status fit_scenery(ombro_renderer *renderer, const ombro_view *view
     frame->upscaling = may_upscale ? (int)quality->upscaling : 1;
     const struct Frame scenery = scenery_frame(frame);
     Targets *targets = (Targets *)scenery_targets(renderer);
+    const size_t part_bytes = raster_is_wanted(renderer) ? raster_part_bytes(renderer) : 0;
     TRY(targets_fit(&renderer->targets, &renderer->context, frame->width, frame->height,
-                    (int)quality->samples, error));
+                    (int)quality->samples, part_bytes, error));
     TRY(targets_fit(targets, &renderer->context, scenery.width, scenery.height,
-                    (int)quality->samples, error));
+                    (int)quality->samples, part_bytes, error));
     frame->samples = targets->samples;
     memcpy(frame->sample_places, targets->sample_places, sizeof frame->sample_places);
     frame->occlusion_m = (float)settings_number(settings_of(renderer), "render.occlusion_radius_m");

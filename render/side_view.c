@@ -71,7 +71,7 @@ ombro_status side_view_draw(const ombro_renderer *renderer, const float position
     memcpy(face.frame.eye_m, position_m, sizeof(vec3));
     face.features = side_features(renderer);
     face.targets = (Targets){0};
-    TRY(targets_fit(&face.targets, &renderer->context, side, side, 1, error));
+    TRY(targets_fit(&face.targets, &renderer->context, side, side, 1, 0, error));
     for (int i = 0; i < CUBE_FACES; i++)
         draw_face(&face, cube, i);
     targets_destroy(&face.targets);

@@ -56,12 +56,17 @@ static GLuint new_pyramid(int width, int height)
                       pyramid_levels(width > height ? width : height));
 }
 
-static GLuint new_rain_layer(int width, int height)
+static GLuint new_buffer(size_t bytes)
 {
     GLuint buffer = 0;
     glCreateBuffers(1, &buffer);
-    glNamedBufferStorage(buffer, (GLsizeiptr)rain_layer_bytes(width, height), NULL, 0);
+    glNamedBufferStorage(buffer, (GLsizeiptr)bytes, NULL, 0);
     return buffer;
+}
+
+static GLuint new_rain_layer(int width, int height)
+{
+    return new_buffer(rain_layer_bytes(width, height));
 }
 
 static GLuint new_framebuffer(GLuint color, GLuint depth)
@@ -87,12 +92,21 @@ static ombro_status check_size(const Context *context, int width, int height, om
                 (long long)max_pixels);
 }
 
-static void make_surface_targets(Targets *targets)
+static void make_surface_targets(Targets *targets, size_t part_bytes)
 {
     const int width = targets->width, height = targets->height, samples = targets->samples;
     targets->sample_numbers = new_texture(GL_R32UI, width, height, samples);
-    targets->sample_depths = new_texture(GL_DEPTH_COMPONENT32F, width, height, samples);
-    targets->prepass_framebuffer = new_framebuffer(targets->sample_numbers, targets->sample_depths);
+    targets->sample_depths =
+        new_texture(part_bytes ? GL_R32F : GL_DEPTH_COMPONENT32F, width, height, samples);
+    targets->prepass_framebuffer =
+        new_framebuffer(targets->sample_numbers, part_bytes ? 0 : targets->sample_depths);
+    if (part_bytes) {
+        targets->raster_parts = new_buffer(part_bytes);
+        targets->sample_words =
+            new_buffer((size_t)width * (size_t)height * (size_t)samples * sizeof(uint[2]));
+        glClearNamedBufferData(targets->sample_words, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                               NULL);
+    }
     targets->sample_places[0][0] = targets->sample_places[0][1] = 0.5f;
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, targets->prepass_framebuffer);
     for (int i = 0; samples > 1 && i < samples; i++)
@@ -101,8 +115,7 @@ static void make_surface_targets(Targets *targets)
     targets->shaded = new_texture(GL_RGBA32F, width, height, 1);
     const size_t list_bytes =
         sizeof(struct Dispatch) + sizeof(uint) * shading_tiles(width) * shading_tiles(height);
-    glCreateBuffers(1, &targets->tiles);
-    glNamedBufferStorage(targets->tiles, (GLsizeiptr)(TILE_LISTS * list_bytes), NULL, 0);
+    targets->tiles = new_buffer(TILE_LISTS * list_bytes);
 }
 
 static ombro_status check_made(Targets *targets, ombro_error *error)
@@ -115,15 +128,16 @@ static ombro_status check_made(Targets *targets, ombro_error *error)
 }
 
 ombro_status targets_fit(Targets *targets, const Context *context, int width, int height,
-                         int samples, ombro_error *error)
+                         int samples, size_t part_bytes, ombro_error *error)
 {
     samples = usable_samples(samples);
-    if (width == targets->width && height == targets->height && samples == targets->samples)
+    if (width == targets->width && height == targets->height && samples == targets->samples &&
+        !part_bytes == !targets->raster_parts)
         return OMBRO_OK;
     TRY(check_size(context, width, height, error));
     targets_destroy(targets);
     *targets = (Targets){.width = width, .height = height, .samples = samples};
-    make_surface_targets(targets);
+    make_surface_targets(targets, part_bytes);
     targets->light = new_texture(GL_RGBA16F, width, height, 1);
     targets->depth_ranges = new_texture(GL_RG32UI, width, height, 1);
     for (int i = 0; i < GLARE_LEVELS; i++)
@@ -227,8 +241,8 @@ void targets_destroy(Targets *targets)
         targets->depth_ranges,   targets->picture,     targets->backdrop,      targets->pane_hits,
         targets->specks,         targets->pane_depths, targets->standing,      targets->wetness,
         targets->coats,          targets->bare,        targets->mirrored,      targets->sheens};
-    const GLuint buffers[] = {targets->tiles, targets->rain, targets->front_rain,
-                              targets->lens_rain};
+    const GLuint buffers[] = {targets->tiles,     targets->rain,         targets->front_rain,
+                              targets->lens_rain, targets->sample_words, targets->raster_parts};
     glDeleteFramebuffers(COUNT_OF(framebuffers), framebuffers);
     glDeleteTextures(COUNT_OF(textures), textures);
     glDeleteTextures(2, targets->occlusion);

@@ -9,6 +9,8 @@ enum { GLARE_LEVELS = 7 };
 typedef struct Targets {
     int width, height, samples; /* all zero if there are none */
     GLuint sample_numbers, sample_depths, prepass_framebuffer;
+    GLuint sample_words,
+        raster_parts; /* buffers, if the prepass runs in compute: see raster.comp */
     vec4 sample_places[MAX_SAMPLES];
     GLuint tiles;               /* a buffer: see tile_lists.glsl */
     GLuint shaded;              /* weighted sums over the samples that show a surface */
@@ -38,9 +40,10 @@ typedef struct Targets {
     GLuint blur_sources[BLUR_LEVELS], blur_sums[BLUR_LEVELS], blur_reaches;
 } Targets;
 
-/* Makes them anew unless they fit already. `samples` may be lowered to what the driver has. */
+/* Makes them anew unless they fit already. `samples` may be lowered to what the driver has.
+ * `part_bytes` is zero unless the prepass runs in compute. */
 ombro_status targets_fit(Targets *targets, const Context *context, int width, int height,
-                         int samples, ombro_error *error);
+                         int samples, size_t part_bytes, ombro_error *error);
 
 /* Adds those for water on surfaces, unless they are there already. */
 ombro_status targets_wet(Targets *targets, ombro_error *error);

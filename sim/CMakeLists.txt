@@ -14,7 +14,7 @@ add_library(
   ombro_sim OBJECT
   inspect.c
   collision/clearance_build.c collision/grid_build.c collision/grid_node.c
-  collision/triangles.c
+  collision/pieces.c collision/triangles.c
   glass/add.c glass/atlas.c glass/flow.c glass/frames.c glass/picture.c
   glass/plan.c glass/report.c glass/rows.c
   scene/check.c scene/framing.c scene/gauges.c scene/open.c scene/parameters.c scene/resolve.c

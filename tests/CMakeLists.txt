@@ -25,9 +25,10 @@ function(ombro_world_test name)
   set_tests_properties(${name}_cuda PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
 endfunction()
 
-foreach(name detail glass glass_limits repeat watertight world)
+foreach(name detail glass glass_limits repeat scarcity watertight world)
   ombro_world_test(${name} sim/test_${name}.c)
 endforeach()
+target_link_options(test_scarcity PRIVATE LINKER:--wrap=cpu_backend_create,--wrap=cuda_backend_create)
 set_tests_properties(glass glass_limits repeat watertight PROPERTIES LABELS long)
 
 add_subdirectory(physics)

@@ -70,21 +70,6 @@ OMBRO_HOT_FN void fly_one(const Pool *drops, const Pool *before, Scratch *scratc
     scratch->is_hole[i] = drops->volume_pl[i] == 0;
 }
 
-/* Those for whom the stash has no place are put back as they were. */
-OMBRO_HOT_FN void stash_suspects(const Sim *sim, const Pool *drops, const Pool *before,
-                                 uint32_t first)
-{
-    for (uint32_t base = 0; base < CHUNK_BITS; base += 64)
-        for (uint64_t left = sim->suspects.words[(first + base) / 64]; left; left &= left - 1) {
-            const uint32_t i = base + (uint32_t)__builtin_ctzll(left);
-            Stashed *entry = stash_entry(sim, first + i);
-            if (entry)
-                *entry = (Stashed){load_motion(before, i), drops->volume_pl[i], 0};
-            else
-                store_motion(drops, i, load_motion(before, i));
-        }
-}
-
 FOR_EACH_VECTOR_WIDTH static void advance_chunk(const Sim *sim, uint32_t chunk)
 {
     Scratch scratch;
@@ -112,26 +97,22 @@ FOR_EACH_VECTOR_WIDTH static void advance_chunk(const Sim *sim, uint32_t chunk)
     for (uint32_t i = 0; i < CHUNK_BITS; i++)
         fly_one(&drops, &before, &scratch, i, wind_m_s, dt_s, domain_m, top_m);
 
-    uint64_t *suspects = sim->suspects.words + first / 64;
-    for (uint32_t word = 0; word < CHUNK_WORDS; word++) {
-        const uint32_t base = 64 * word;
-        sim->holes.words[first / 64 + word] = pack_flags(scratch.is_hole + base);
-        suspects[word] = 0;
-        for (uint64_t left =
-                 pack_flags(scratch.is_doubtful + base) | pack_flags(scratch.is_hole + base);
-             left; left &= left - 1) {
+    for (uint32_t base = 0; base < CHUNK_BITS; base += 64) {
+        const uint64_t holes = pack_flags(scratch.is_hole + base);
+        sim->holes.words[(first + base) / 64] = holes;
+        for (uint64_t left = pack_flags(scratch.is_doubtful + base) & ~holes; left;
+             left &= left - 1) {
             const uint32_t i = base + (uint32_t)__builtin_ctzll(left);
-            const Motion motion = load_motion(&before, i);
-            if (scratch.is_hole[i])
-                store_motion(&drops, i, motion);
-            else if (!flies_freely(sim, motion.position_m, load_motion(&drops, i).position_m))
-                suspects[word] |= (uint64_t)1 << i % 64;
+            const Suspect drop = {load_motion(&before, i), drops.volume_pl[i], (uint32_t)first + i};
+            if (!flies_freely(sim, drop.motion.position_m, load_motion(&drops, i).position_m))
+                list_suspect(sim, take_ticket(&sim->state->suspect_count), drop);
         }
     }
-    stash_suspects(sim, &drops, &before, (uint32_t)first);
 }
 
-void cpu_advance_chunk(const Sim *sim, uint32_t chunk)
+void cpu_advance_chunk(const Sim *sim, uint32_t chunk, Tally tally)
 {
+    for (uint32_t i = 0; i < CHUNK_WORDS; i++)
+        seat_newborns(sim, chunk * CHUNK_WORDS + i, tally);
     advance_chunk(sim, chunk);
 }

@@ -85,6 +85,17 @@ static void copy(Backend *backend, void *to, const void *from, size_t bytes)
     }
 }
 
+static void run_aside(Backend *backend, const Sim *sim, Stage stage, Lane lane)
+{
+    (void)lane;
+    cpu_run_stage(backend, sim, stage);
+}
+
+static void join_nothing(Backend *backend, Lane lane)
+{
+    (void)backend, (void)lane;
+}
+
 static void replay(Backend *backend, void (*step)(Backend *, const Sim *), const Sim *sim,
                    bool sim_changed)
 {
@@ -95,6 +106,11 @@ static void replay(Backend *backend, void (*step)(Backend *, const Sim *), const
 static void wait_for_nothing(Backend *backend)
 {
     (void)backend;
+}
+
+static void name_nothing(const char *name)
+{
+    (void)name;
 }
 
 static void stamp(Backend *backend, int clock)
@@ -110,9 +126,9 @@ static double elapsed_s(Backend *backend, int from_clock, int to_clock)
 
 Backend *cpu_backend_create(int threads)
 {
-    static const BackendOperations operations = {destroy, allocate,      release, available_bytes,
-                                                 copy,    cpu_run_stage, replay,  wait_for_nothing,
-                                                 stamp,   elapsed_s};
+    static const BackendOperations operations = {
+        destroy,      allocate, release,          available_bytes, copy,  cpu_run_stage, run_aside,
+        join_nothing, replay,   wait_for_nothing, name_nothing,    stamp, elapsed_s};
     CpuBackend *cpu = calloc(1, sizeof *cpu);
     if (!cpu)
         return NULL;

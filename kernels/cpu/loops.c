@@ -86,11 +86,43 @@ static void sum_groups(const Scan *scan, uint32_t items)
 
 STAGES(NO_RUN, EACH_RUN, MARK_RUN, SCAN_RUN)
 
-static void run_advance(const Sim *sim, uint32_t first, uint32_t end, Tally unused)
+static void run_advance(const Sim *sim, uint32_t first, uint32_t end, Tally tally)
+{
+    for (uint32_t chunk = first; chunk < end; chunk++)
+        cpu_advance_chunk(sim, chunk, tally);
+}
+
+/* These two take one ticket for a whole run, so that threads do not queue for them. */
+static void run_sift(const Sim *sim, uint32_t first, uint32_t end, Tally unused)
 {
     (void)unused;
-    for (uint32_t chunk = first; chunk < end; chunk++)
-        cpu_advance_chunk(sim, chunk);
+    Charge charges[CHUNK_BITS];
+    uint32_t hard_cases[CHUNK_BITS], charge_count = 0, hard_count = 0;
+    for (uint32_t i = first; i < end; i++) {
+        charges[charge_count].suspect = hard_cases[hard_count] = i;
+        const Verdict verdict = judge_suspect(sim, &charges[charge_count]);
+        charge_count += verdict == CHARGED;
+        hard_count += verdict == HARD_CASE;
+    }
+    memcpy(sim->hard_cases + take_tickets(&sim->state->hard_case_count, hard_count), hard_cases,
+           hard_count * sizeof *hard_cases);
+    const uint32_t place = take_tickets(&sim->state->charge_count, charge_count);
+    for (uint32_t i = 0; i < charge_count; i++)
+        list_charge(sim, place + i, charges[i]);
+}
+
+static void run_pack(const Sim *sim, uint32_t first, uint32_t end, Tally unused)
+{
+    (void)unused;
+    Particle drawn[CHUNK_BITS];
+    uint32_t count = 0;
+    for (uint32_t slot = first; slot < end; slot++) {
+        drawn[count] = particle_in(sim, slot, load_particle(&sim->pool, slot));
+        count += is_strong(sim, drawn[count]) && is_in_view(&sim->query.view, drawn[count].motion);
+    }
+    const uint32_t place = take_tickets(&sim->state->streak_count, count);
+    for (uint32_t i = 0; i < count; i++)
+        put_streak(sim, place + i, drawn[i]);
 }
 
 static void fold_counters(const Sim *sim)
@@ -129,7 +161,13 @@ void cpu_run_stage(Backend *backend, const Sim *sim, Stage stage)
 {
     switch (stage) {
     case STAGE_ADVANCE:
-        share_out(backend, sim, stage, run_advance, chunks_in_use(sim), 32);
+        share_out(backend, sim, stage, run_advance, chunks_to_seat(sim), 32);
+        break;
+    case STAGE_SIFT_SUSPECTS:
+        share_out(backend, sim, stage, run_sift, listed_suspects(sim), CHUNK_BITS);
+        break;
+    case STAGE_PACK_STREAKS:
+        share_out(backend, sim, stage, run_pack, slots_to_pack(sim), CHUNK_BITS);
         break;
     case STAGE_FOLD_COUNTERS:
         fold_counters(sim);

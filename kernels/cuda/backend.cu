@@ -3,10 +3,13 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <nvtx3/nvToolsExt.h>
 
 struct CudaBackend {
     Backend base;
-    cudaStream_t stream;
+    cudaStream_t stream, lanes[SIDE_LANES];
+    cudaEvent_t handover;
+    bool is_busy[SIDE_LANES];
     cudaGraphExec_t step;
     cudaEvent_t clocks[BACKEND_CLOCKS];
     int multiprocessors;
@@ -14,8 +17,10 @@ struct CudaBackend {
 
 static bool check(Backend *backend, cudaError_t result)
 {
-    if (result != cudaSuccess && !backend->failure[0])
+    if (result != cudaSuccess && !backend->failure[0]) {
         snprintf(backend->failure, sizeof backend->failure, "%s", cudaGetErrorString(result));
+        backend->is_out_of_memory = result == cudaErrorMemoryAllocation;
+    }
     return result == cudaSuccess;
 }
 
@@ -52,6 +57,11 @@ static void destroy(Backend *backend)
         for (cudaEvent_t clock : cuda->clocks)
             if (clock)
                 cudaEventDestroy(clock);
+        for (cudaStream_t lane : cuda->lanes)
+            if (lane)
+                cudaStreamDestroy(lane);
+        if (cuda->handover)
+            cudaEventDestroy(cuda->handover);
         if (cuda->stream)
             cudaStreamDestroy(cuda->stream);
     }
@@ -117,6 +127,34 @@ static void run(Backend *backend, const Sim *sim, Stage stage)
               launch_stage(sim, stage, cuda->multiprocessors, backend->block_size, cuda->stream));
 }
 
+static void follow(CudaBackend *cuda, cudaStream_t follower, cudaStream_t leader)
+{
+    check(&cuda->base, cudaEventRecord(cuda->handover, leader));
+    check(&cuda->base, cudaStreamWaitEvent(follower, cuda->handover, 0));
+}
+
+static void run_aside(Backend *backend, const Sim *sim, Stage stage, Lane lane)
+{
+    const Use cuda(backend);
+    if (backend->failure[0])
+        return;
+    follow((CudaBackend *)backend, cuda->lanes[lane], cuda->stream);
+    cuda->is_busy[lane] = true;
+    /* The weather has a whole step for its work, so it takes only a corner of the card. */
+    const int multiprocessors =
+        lane == WEATHER_LANE ? cuda->multiprocessors / 16 + 1 : cuda->multiprocessors;
+    check(backend,
+          launch_stage(sim, stage, multiprocessors, backend->block_size, cuda->lanes[lane]));
+}
+
+static void join(Backend *backend, Lane lane)
+{
+    const Use cuda(backend);
+    if (cuda->is_busy[lane])
+        follow((CudaBackend *)backend, cuda->stream, cuda->lanes[lane]);
+    cuda->is_busy[lane] = false;
+}
+
 static void replay(Backend *backend, void (*step)(Backend *, const Sim *), const Sim *sim,
                    bool sim_changed)
 {
@@ -131,11 +169,20 @@ static void replay(Backend *backend, void (*step)(Backend *, const Sim *), const
         step(backend, sim);
         if (!check(backend, cudaStreamEndCapture(cuda->stream, &graph)))
             return;
-        check(backend, cudaGraphInstantiate(&cuda->step, graph, 0));
+        check(backend,
+              cudaGraphInstantiate(&cuda->step, graph, cudaGraphInstantiateFlagUseNodePriority));
         check(backend, cudaGraphDestroy(graph));
     }
     if (!backend->failure[0])
         check(backend, cudaGraphLaunch(cuda->step, cuda->stream));
+}
+
+static void name_range(const char *name)
+{
+    if (name)
+        nvtxRangePushA(name);
+    else
+        nvtxRangePop();
 }
 
 static void stamp(Backend *backend, int clock)
@@ -210,6 +257,12 @@ static void start(Backend *backend)
     check(backend, cudaDeviceGetAttribute(&cuda->multiprocessors, cudaDevAttrMultiProcessorCount,
                                           backend->cuda_device));
     check(backend, cudaStreamCreateWithFlags(&cuda->stream, cudaStreamNonBlocking));
+    /* Side lanes have little to do, and must not wait for a kernel that fills the card to end. */
+    int lowest = 0, highest = 0;
+    check(backend, cudaDeviceGetStreamPriorityRange(&lowest, &highest));
+    for (cudaStream_t &lane : cuda->lanes)
+        check(backend, cudaStreamCreateWithPriority(&lane, cudaStreamNonBlocking, highest));
+    check(backend, cudaEventCreateWithFlags(&cuda->handover, cudaEventDisableTiming));
     for (cudaEvent_t &clock : cuda->clocks)
         check(backend, cudaEventCreate(&clock));
     backend->cuda_stream = cuda->stream;
@@ -218,7 +271,8 @@ static void start(Backend *backend)
 Backend *cuda_backend_create(int device, char reason[256])
 {
     static const BackendOperations operations = {
-        destroy, allocate, release, available_bytes, copy, run, replay, wait, stamp, elapsed_s};
+        destroy, allocate, release, available_bytes, copy,  run,      run_aside,
+        join,    replay,   wait,    name_range,      stamp, elapsed_s};
     CudaDeviceFacts facts;
     if (!cuda_describe_device(device, &facts, reason))
         return nullptr;

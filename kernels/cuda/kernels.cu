@@ -2,6 +2,7 @@
  * with enough blocks to fill the card and strides over what there is; one graph then serves every
  * step. */
 #include "kernels/cuda/kernels.cuh"
+#include "kernels/cuda/threads.cuh"
 
 #include "kernels/stages/arrivals.h"
 #include "kernels/stages/detail.h"
@@ -16,104 +17,28 @@
 #include <algorithm>
 #include <cub/block/block_scan.cuh>
 
-#define ALL_LANES 0xffffffffu
-
-/* Caps a thread's registers. Sweeps wait on memory, and gain more from warps than they lose. A pane
- * has too few particles to hide that wait, so their loops get room to load ahead. Settling an
- * impact would spill its registers. */
-constexpr int resident_blocks(Stage stage)
+/* Caps a thread's registers. Most stages wait on memory, and gain more from warps than they lose. A
+ * pane has too few particles to hide that wait, so their loops get room to load ahead. A walk
+ * through the grid would spill its registers, and so would finding an impact's cell. */
+constexpr int most_registers(Stage stage)
 {
-    return IS_HEAVY_STAGE(stage) || stage == STAGE_SETTLE_LISTED ? 2 : 4;
+    if (IS_HEAVY_STAGE(stage) || stage == STAGE_SWEEP_WET || stage == STAGE_TRY_WET)
+        return 128;
+    if (stage == STAGE_SWEEP_DRY || stage == STAGE_PREPARE_THROWERS || stage == STAGE_SPAWN)
+        return 96;
+    return stage == STAGE_TRY_DRY ? 80 : 64;
 }
 
-#define KERNEL(id, name)                                                              \
-    static __global__ void __launch_bounds__(SCAN_GROUP, resident_blocks(STAGE_##id)) \
+/* Smaller blocks share out a multiprocessor's 65,536 registers with less left over. */
+constexpr uint32_t most_threads(Stage stage)
+{
+    return most_registers(stage) > 64 ? SCAN_GROUP / 2 : SCAN_GROUP;
+}
+
+#define KERNEL(id, name)                                                                         \
+    static __global__ void __launch_bounds__(                                                    \
+        most_threads(STAGE_##id), 65536 / most_threads(STAGE_##id) / most_registers(STAGE_##id)) \
         name(const __grid_constant__ Sim sim)
-
-OMBRO_FN uint32_t first_element()
-{
-    return blockIdx.x * blockDim.x + threadIdx.x;
-}
-OMBRO_FN uint32_t element_stride()
-{
-    return gridDim.x * blockDim.x;
-}
-
-OMBRO_FN Tally thread_tally(const Sim &sim)
-{
-    return tally_row(&sim, first_element() % CUDA_TALLY_ROWS);
-}
-
-/* ---- Advance: four neighbouring slots a thread, so that every access is 16 bytes wide ---- */
-
-struct Quad {
-    float lane[4];
-};
-
-/* The pool passes through once a step; it should not push the tables out of the caches. */
-OMBRO_FN Quad load_quad(const float *column, uint32_t quad)
-{
-    const float4 four = __ldcs((const float4 *)column + quad);
-    return Quad{{four.x, four.y, four.z, four.w}};
-}
-
-OMBRO_FN void store_quad(float *column, uint32_t quad, const Quad &four)
-{
-    __stcs((float4 *)column + quad,
-           make_float4(four.lane[0], four.lane[1], four.lane[2], four.lane[3]));
-}
-
-/* Eight threads put their four bits together. */
-OMBRO_FN void store_nibble(uint64_t *words, uint32_t quad, uint32_t nibble)
-{
-    uint32_t bits = nibble << 4 * (quad % 8);
-    for (int distance = 1; distance < 8; distance *= 2)
-        bits |= __shfl_xor_sync(ALL_LANES, bits, distance);
-    if (quad % 8 == 0)
-        ((uint32_t *)words)[quad / 8] = bits;
-}
-
-static __global__ void __launch_bounds__(SCAN_GROUP, 4)
-    advance_kernel(const __grid_constant__ Sim sim)
-{
-    const Pool &pool = sim.pool;
-    const Vec3 wind_m_s = sim.state->wind_m_s;
-    const uint32_t quads = slots_in_use(&sim) / 4, lanes_below = (1u << threadIdx.x % 32) - 1;
-    for (uint32_t quad = first_element(); quad < quads; quad += element_stride()) {
-        const uint4 four = __ldcs((const uint4 *)pool.volume_pl + quad);
-        const uint32_t volumes_pl[4] = {four.x, four.y, four.z, four.w};
-        Quad x = load_quad(pool.x, quad), y = load_quad(pool.y, quad), z = load_quad(pool.z, quad);
-        Quad vx = load_quad(pool.vx, quad), vy = load_quad(pool.vy, quad),
-             vz = load_quad(pool.vz, quad);
-        const Pool drops = {x.lane, y.lane, z.lane, vx.lane, vy.lane, vz.lane};
-        uint32_t holes = 0, suspects = 0, stashed = 0;
-#pragma unroll
-        for (uint32_t i = 0; i < 4; i++) {
-            const Motion motion = load_motion(&drops, i);
-            const Motion next = fly_in_wind(&sim, motion, volumes_pl[i], wind_m_s);
-            const bool is_hole = volumes_pl[i] == 0;
-            const bool is_suspect =
-                !is_hole && !flies_freely(&sim, motion.position_m, next.position_m);
-            const uint32_t lanes = __ballot_sync(ALL_LANES, is_suspect);
-            const uint32_t place = stashed + __popc(lanes & lanes_below);
-            if (is_suspect && place < STASH_DEPTH)
-                sim.stash[quad / 32 * STASH_DEPTH + place] = Stashed{motion, volumes_pl[i], 0};
-            if (is_suspect ? place < STASH_DEPTH : !is_hole)
-                store_motion(&drops, i, next);
-            stashed += __popc(lanes);
-            holes |= is_hole << i;
-            suspects |= is_suspect << i;
-        }
-        store_quad(pool.x, quad, x);
-        store_quad(pool.y, quad, y);
-        store_quad(pool.z, quad, z);
-        store_quad(pool.vx, quad, vx);
-        store_quad(pool.vy, quad, vy);
-        store_quad(pool.vz, quad, vz);
-        store_nibble(sim.holes.words, quad, holes);
-        store_nibble(sim.suspects.words, quad, suspects);
-    }
-}
 
 /* ---- Fold: a warp to a counter, whose rows lie side by side ---- */
 
@@ -123,11 +48,13 @@ KERNEL(FOLD_COUNTERS, fold_kernel)
     uint64_t sum = 0;
     if (counter >= sim.counter_count)
         return;
-    for (uint32_t row = lane; row < CUDA_TALLY_ROWS; row += 32) {
-        uint64_t *part = tally_counter(tally_row(&sim, row), counter);
-        sum += *part;
-        *part = 0;
-    }
+    uint64_t *rows = tally_counter(tally_row(&sim, lane), counter);
+#pragma unroll
+    for (uint32_t row = 0; row < CUDA_TALLY_ROWS; row += 32)
+        sum += rows[row];
+#pragma unroll
+    for (uint32_t row = 0; row < CUDA_TALLY_ROWS; row += 32)
+        rows[row] = 0;
     for (int distance = 1; distance < 32; distance *= 2)
         sum += __shfl_xor_sync(ALL_LANES, sum, distance);
     if (lane == 0)
@@ -245,11 +172,18 @@ static uint32_t block_count(const Sim *sim, Stage stage, int multiprocessors)
 cudaError_t launch_stage(const Sim *sim, Stage stage, int multiprocessors, uint32_t block_size,
                          cudaStream_t stream)
 {
-    const uint32_t blocks = block_count(sim, stage, multiprocessors);
+    const uint32_t blocks =
+        block_count(sim, stage, multiprocessors) * (SCAN_GROUP / most_threads(stage));
+    block_size = std::min(block_size, most_threads(stage));
     switch (stage) {
     case STAGE_ADVANCE:
-        advance_kernel<<<std::max(blocks, sim->likely_slots / (8 * block_size)), block_size, 0,
-                         stream>>>(*sim);
+        launch_advance(sim, multiprocessors, block_size, stream);
+        break;
+    case STAGE_SIFT_SUSPECTS:
+        launch_sift(sim, multiprocessors, block_size, stream);
+        break;
+    case STAGE_PACK_STREAKS:
+        launch_pack(sim, blocks, block_size, stream);
         break;
     case STAGE_FOLD_COUNTERS:
         fold_kernel<<<sim->counter_count * 32 / SCAN_GROUP + 1, SCAN_GROUP, 0, stream>>>(*sim);
@@ -262,5 +196,5 @@ cudaError_t launch_stage(const Sim *sim, Stage stage, int multiprocessors, uint3
 cudaError_t check_kernels()
 {
     cudaFuncAttributes attributes;
-    return cudaFuncGetAttributes(&attributes, advance_kernel);
+    return cudaFuncGetAttributes(&attributes, fold_kernel);
 }

@@ -10,5 +10,10 @@ enum { CUDA_TALLY_ROWS = 256 };
 cudaError_t launch_stage(const Sim *sim, Stage stage, int multiprocessors, uint32_t block_size,
                          cudaStream_t stream);
 
+void launch_advance(const Sim *sim, int multiprocessors, uint32_t block_size, cudaStream_t stream);
+
+void launch_sift(const Sim *sim, int multiprocessors, uint32_t block_size, cudaStream_t stream);
+void launch_pack(const Sim *sim, uint32_t blocks, uint32_t block_size, cudaStream_t stream);
+
 /* Fails if this build has no code for the current device. */
 cudaError_t check_kernels();

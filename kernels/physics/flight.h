@@ -63,7 +63,8 @@ OMBRO_HOT_FN Motion fly(Motion motion, FlightClass drop, Vec3 wind_m_s, float dt
 {
     const Vec3 slip = v3_sub(motion.velocity_m_s, wind_m_s);
     const Vec3 u = v3(without_dust(slip.x), slip.y, without_dust(slip.z));
-    const float slowing = 1 / (1 + drop.brake_s_m * v3_length(u));
+    const float speed_m_s = ordinary_root(max_f(v3_dot(u, u), 0x1p-100f));
+    const float slowing = ordinary_reciprocal(1 + drop.brake_s_m * speed_m_s);
     const Vec3 pulled = v3(drop.decay * u.x, drop.decay * u.y + drop.pull_m_s, drop.decay * u.z);
     const Vec3 velocity = v3_add_scaled(wind_m_s, pulled, slowing);
     const Vec3 mean =

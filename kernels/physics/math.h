@@ -83,6 +83,51 @@ OMBRO_FN uint32_t max_u(uint32_t a, uint32_t b)
     return a > b ? a : b;
 }
 
+/* Of a value that is first clamped to 0 to `most`, which is below 2^24. */
+OMBRO_HOT_FN uint32_t whole_part(float value, uint32_t most)
+{
+#ifdef __CUDACC__
+    return min(__float2uint_rz(value), most);
+#else
+    return (uint32_t)(int32_t)clamp_f(value, 0, (float)(int32_t)most);
+#endif
+}
+
+/* The place of the lowest set bit, of which there must be one. */
+OMBRO_HOT_FN uint32_t lowest_bit(uint32_t bits)
+{
+#ifdef __CUDACC__
+    return __ffs(bits) - 1;
+#else
+    return (uint32_t)__builtin_ctz(bits);
+#endif
+}
+
+/* 1 / value and the square root, correctly rounded, for 2^-100 to 2^100. A GPU's own versions
+ * branch to allow for the rest, which keeps a thread from working on several drops at once. */
+OMBRO_HOT_FN float ordinary_reciprocal(float value)
+{
+#ifdef __CUDACC__
+    float guess;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(value));
+    return fmaf(guess, fmaf(-value, guess, 1), guess);
+#else
+    return 1 / value;
+#endif
+}
+
+OMBRO_HOT_FN float ordinary_root(float value)
+{
+#ifdef __CUDACC__
+    float per_root;
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(per_root) : "f"(value));
+    const float guess = value * per_root;
+    return fmaf(fmaf(-guess, guess, value), per_root / 2, guess);
+#else
+    return sqrtf(value);
+#endif
+}
+
 /* Natural logarithm of a positive normal number, by the series of 2 atanh. */
 OMBRO_HOT_FN float log_f(float value)
 {
@@ -206,6 +251,12 @@ OMBRO_HOT_FN bool box_contains(Box box, Vec3 point)
 {
     return (point.x >= box.min.x) & (point.x <= box.max.x) & (point.y >= box.min.y) &
            (point.y <= box.max.y) & (point.z >= box.min.z) & (point.z <= box.max.z);
+}
+
+OMBRO_FN float largest_coordinate(Box box)
+{
+    const Vec3 largest = v3_max(box.max, v3_scale(box.min, -1));
+    return max_f(largest.x, max_f(largest.y, largest.z));
 }
 
 OMBRO_FN bool boxes_touch(Box a, Box b)

@@ -1,8 +1,9 @@
-/* The streaming stage, which nearly all drops finish in: fly one step, and stay if the path is
- * clear. A suspect is left as it was, or stashed, for the collide stage.
+/* The streaming stage, which nearly all drops finish in: take in the newborns, fly one step, and
+ * stay if the clearance map shows that the path is clear. The rest are suspects, which are listed
+ * for the collide stages.
  *
- * Each back end wraps these functions in a loop tuned to its memory. `is_suspect` and `is_hole`
- * are the plain form, to which tests hold those loops. */
+ * Each back end wraps these functions in a loop tuned to its memory. SEAT_NEWBORNS,
+ * `advance_plainly` and `is_hole` are the plain form, to which tests hold those loops. */
 #pragma once
 
 #include "kernels/stages/pool.h"
@@ -26,18 +27,15 @@ OMBRO_FN bool meets_nothing(const Sim *sim, Vec3 from, Vec3 to)
            grid_sweep(&sim->grid, from, to).triangle == NO_TRIANGLE;
 }
 
-/* A suspect's place in the stash, or NULL if there is none for it. Its group's suspects must be
- * marked. They are ordered by slot % 4 and then by slot, which is how a warp meets them. */
-OMBRO_FN Stashed *stash_entry(const Sim *sim, uint32_t slot)
+/* For a drop that the pool has as flown. `place` is a ticket of the state's `suspect_count`. */
+OMBRO_FN void list_suspect(const Sim *sim, uint32_t place, Suspect suspect)
 {
-    const uint64_t every_fourth = 0x1111111111111111u, same = every_fourth << slot % 4,
-                   earlier = same - every_fourth;
-    const uint64_t *words = sim->suspects.words + (size_t)(slot / STASH_GROUP) * 2,
-                   below = ((uint64_t)1 << slot % 64) - 1;
-    const bool is_upper = slot % STASH_GROUP >= 64;
-    const uint32_t place = count_bits(words[0] & (earlier | (is_upper ? same : same & below))) +
-                           count_bits(words[1] & (earlier | (is_upper ? same & below : 0)));
-    return place < STASH_DEPTH ? &sim->stash[slot / STASH_GROUP * STASH_DEPTH + place] : NULL;
+    if (place < sim->suspect_capacity) {
+        sim->suspects[place] = suspect;
+    } else {
+        store_motion(&sim->pool, suspect.slot, suspect.motion);
+        set_bit(sim->unlisted, suspect.slot);
+    }
 }
 
 OMBRO_FN bool is_hole(const Sim *sim, uint32_t slot, Tally unused)
@@ -46,19 +44,13 @@ OMBRO_FN bool is_hole(const Sim *sim, uint32_t slot, Tally unused)
     return sim->pool.volume_pl[slot] == 0;
 }
 
-OMBRO_FN bool is_suspect(const Sim *sim, uint32_t slot, Tally tally)
+OMBRO_FN void advance_plainly(const Sim *sim, uint32_t slot, Tally tally)
 {
     if (is_hole(sim, slot, tally))
-        return false;
-    const Motion motion = load_motion(&sim->pool, slot);
-    const Motion next = fly_in_wind(sim, motion, sim->pool.volume_pl[slot], sim->state->wind_m_s);
-    if (!flies_freely(sim, motion.position_m, next.position_m))
-        return true;
+        return;
+    const Suspect drop = {load_motion(&sim->pool, slot), sim->pool.volume_pl[slot], slot};
+    const Motion next = fly_in_wind(sim, drop.motion, drop.volume_pl, sim->state->wind_m_s);
     store_motion(&sim->pool, slot, next);
-    return false;
-}
-
-OMBRO_FN uint32_t count_suspects(const Sim *sim, uint32_t chunk)
-{
-    return bits_in_chunk(&sim->suspects, chunk);
+    if (!flies_freely(sim, drop.motion.position_m, next.position_m))
+        list_suspect(sim, take_ticket(&sim->state->suspect_count), drop);
 }

@@ -36,6 +36,16 @@ OMBRO_FN void set_bit(uint64_t *words, uint32_t bit)
     atomicOr((unsigned long long *)&words[bit / 64], 1ull << bit % 64);
 }
 
+OMBRO_FN void clear_bit(uint64_t *words, uint32_t bit)
+{
+    atomicAnd((unsigned long long *)&words[bit / 64], ~(1ull << bit % 64));
+}
+
+OMBRO_FN bool has_shared_bit(const uint64_t *words, uint32_t bit)
+{
+    return *(const volatile uint64_t *)&words[bit / 64] >> bit % 64 & 1;
+}
+
 OMBRO_FN void add_to_sum(uint64_t *sum, uint64_t amount)
 {
     atomicAdd((unsigned long long *)sum, (unsigned long long)amount);
@@ -46,14 +56,16 @@ OMBRO_FN void raise_wide_to(uint64_t *value, uint64_t least)
     atomicMax((unsigned long long *)value, (unsigned long long)least);
 }
 
-OMBRO_FN bool replace_if(uint32_t *value, uint32_t expected, uint32_t replacement)
+/* Returns what was there. */
+OMBRO_FN uint32_t replace_if(uint32_t *value, uint32_t expected, uint32_t replacement)
 {
-    return atomicCAS(value, expected, replacement) == expected;
+    return atomicCAS(value, expected, replacement);
 }
 
+/* Any value that it has had during the stage. */
 OMBRO_FN uint32_t load_shared(const uint32_t *value)
 {
-    return *(const volatile uint32_t *)value;
+    return __ldca(value);
 }
 
 OMBRO_FN void store_shared(uint32_t *value, uint32_t replacement)
@@ -69,9 +81,15 @@ OMBRO_FN void tally_add(Tally tally, uint32_t counter, uint64_t amount)
     *tally_counter(tally, counter) += amount;
 }
 
+/* The first of them. */
+OMBRO_FN uint32_t take_tickets(uint32_t *next, uint32_t count)
+{
+    return __atomic_fetch_add(next, count, __ATOMIC_RELAXED);
+}
+
 OMBRO_FN uint32_t take_ticket(uint32_t *next)
 {
-    return __atomic_fetch_add(next, 1, __ATOMIC_RELAXED);
+    return take_tickets(next, 1);
 }
 
 OMBRO_FN void raise_to(uint32_t *value, uint32_t least)
@@ -87,6 +105,16 @@ OMBRO_FN void set_bit(uint64_t *words, uint32_t bit)
     __atomic_fetch_or(&words[bit / 64], (uint64_t)1 << bit % 64, __ATOMIC_RELAXED);
 }
 
+OMBRO_FN void clear_bit(uint64_t *words, uint32_t bit)
+{
+    __atomic_fetch_and(&words[bit / 64], ~((uint64_t)1 << bit % 64), __ATOMIC_RELAXED);
+}
+
+OMBRO_FN bool has_shared_bit(const uint64_t *words, uint32_t bit)
+{
+    return __atomic_load_n(&words[bit / 64], __ATOMIC_RELAXED) >> bit % 64 & 1;
+}
+
 OMBRO_FN void add_to_sum(uint64_t *sum, uint64_t amount)
 {
     __atomic_fetch_add(sum, amount, __ATOMIC_RELAXED);
@@ -100,10 +128,11 @@ OMBRO_FN void raise_wide_to(uint64_t *value, uint64_t least)
             return;
 }
 
-OMBRO_FN bool replace_if(uint32_t *value, uint32_t expected, uint32_t replacement)
+OMBRO_FN uint32_t replace_if(uint32_t *value, uint32_t expected, uint32_t replacement)
 {
-    return __atomic_compare_exchange_n(value, &expected, replacement, false, __ATOMIC_RELAXED,
-                                       __ATOMIC_RELAXED);
+    __atomic_compare_exchange_n(value, &expected, replacement, false, __ATOMIC_RELAXED,
+                                __ATOMIC_RELAXED);
+    return expected;
 }
 
 OMBRO_FN uint32_t load_shared(const uint32_t *value)

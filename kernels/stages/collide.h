@@ -67,8 +67,7 @@ OMBRO_FN void log_impact(const Sim *sim, const Thrower *impact, Outcome outcome)
     row->outcome = (uint8_t)outcome;
 }
 
-/* Returns whether the drop throws water back. */
-OMBRO_FN bool land(const Sim *sim, Thrower impact, Tally tally)
+OMBRO_FN void land(const Sim *sim, Thrower impact, Tally tally)
 {
     const Splash splash = splash_of(sim, &impact);
     tally_add(tally, WATER_LANDED, water_of(impact.drop));
@@ -79,14 +78,15 @@ OMBRO_FN bool land(const Sim *sim, Thrower impact, Tally tally)
         start_ripple(sim, &impact, splash);
     }
     if (splash.droplets == 0)
-        return false;
+        return;
     for (uint32_t level = 0; splash.droplets > 1u << level; level++)
         tally_add(tally, EXTRA_PARCELS + level, parcels_at_level(splash.droplets, level) - 1);
 
+    impact.droplets = splash.droplets;
     const uint32_t index = take_ticket(&sim->state->thrower_count);
     if (index < sim->thrower_capacity)
         sim->throwers[index] = impact;
-    return true;
+    set_bit(sim->marks.words, impact.slot);
 }
 
 OMBRO_FN Motion part_way(Motion from, Motion to, float share)
@@ -112,7 +112,8 @@ OMBRO_FN Thrower impact_on(const Sim *sim, Particle drop, Motion next, Hit hit)
                             0,
                             false,
                             NO_ARRIVAL,
-                            NO_CELL};
+                            NO_CELL,
+                            0};
     return impact;
 }
 
@@ -130,11 +131,6 @@ OMBRO_FN void meet_surface(const Sim *sim, Thrower *impact, bool has_cells)
         impact->is_wet =
             uniform(impact_random(sim, impact->drop.id).d) <
             film_cover(&ground->films[impact->material], ground->depths_m[impact->cell]);
-}
-
-OMBRO_FN uint32_t suspect_count(const Sim *sim)
-{
-    return sim->suspects.scan.head->total;
 }
 
 /* Books the drop for the glass stages, and finds whether it meets water there. The pane's triangles
@@ -163,115 +159,178 @@ OMBRO_FN uint32_t arrive(const Sim *sim, Thrower *impact, uint32_t triangle)
     return index;
 }
 
-/* Returns whether the drop throws water back. */
-OMBRO_FN bool end_flight(const Sim *sim, const Landing *landing, Motion next, bool has_panes,
-                         bool has_cells, Tally tally)
+OMBRO_FN bool changes_zone(const Sim *sim, Vec3 from, Vec3 to)
 {
-    const Particle drop = landing->drop;
-    const Hit hit = landing->hit;
+    return (zone_of(sim, from) == 0) != (zone_of(sim, to) == 0);
+}
+
+/* For a path that hits nothing. */
+OMBRO_FN bool is_uneventful(const Sim *sim, Vec3 from, Vec3 to)
+{
+    return box_contains(sim->domain_m, to) && !changes_zone(sim, from, to) &&
+           !crosses_any_gauge(sim, from, to);
+}
+
+OMBRO_FN uint32_t listed_suspects(const Sim *sim)
+{
+    return min_u(sim->state->suspect_count, sim->suspect_capacity);
+}
+
+typedef enum Verdict { CLEARED, CHARGED, HARD_CASE } Verdict;
+
+/* Most suspects only pass close by something, and most of the rest stay in one cell. Sorting them
+ * first gives the threads of a warp the same work. This finds the charge's candidates. */
+OMBRO_FN Verdict judge_suspect(const Sim *sim, Charge *charge)
+{
+    const Suspect drop = sim->suspects[charge->suspect];
+    const Vec3 from = drop.motion.position_m,
+               to = fly_in_wind(sim, drop.motion, drop.volume_pl, sim->state->wind_m_s).position_m;
+    if (!grid_glance(&sim->grid, from, to, &charge->candidates))
+        return HARD_CASE;
+    return charge->candidates.bits == 0 && is_uneventful(sim, from, to) ? CLEARED : CHARGED;
+}
+
+OMBRO_FN void list_hard_case(const Sim *sim, uint32_t suspect)
+{
+    sim->hard_cases[take_ticket(&sim->state->hard_case_count)] = suspect;
+}
+
+/* `place` is a ticket of the state's `charge_count`. */
+OMBRO_FN void list_charge(const Sim *sim, uint32_t place, Charge charge)
+{
+    if (place < sim->charge_capacity)
+        sim->charges[place] = charge;
+    else
+        list_hard_case(sim, charge.suspect);
+}
+
+OMBRO_FN void sift_plainly(const Sim *sim, uint32_t index, Tally unused)
+{
+    (void)unused;
+    Charge charge = {index, {0, 0}};
+    const Verdict verdict = judge_suspect(sim, &charge);
+    if (verdict == CHARGED)
+        list_charge(sim, take_ticket(&sim->state->charge_count), charge);
+    else if (verdict == HARD_CASE)
+        list_hard_case(sim, index);
+}
+
+/* Rain that passes between the detail boxes and the rest gives way to rain of the other weight. */
+OMBRO_FN bool is_handed_over(const Sim *sim, uint64_t id, Vec3 from, Vec3 to)
+{
+    return changes_zone(sim, from, to) && kind_of(id) == RAIN && !(id & sim->detail.added_mark);
+}
+
+OMBRO_FN void fetch_identity(const Pool *pool, uint32_t slot, Particle *drop)
+{
+    drop->weight = pool->weight[slot];
+    drop->id = pool->id[slot];
+}
+
+/* `candidates` is NULL if the grid must be walked. */
+OMBRO_FN void sweep_suspect(const Sim *sim, Suspect suspect, const Candidates *candidates,
+                            bool has_water, Tally tally)
+{
+    const Pool *pool = &sim->pool;
+    const uint32_t slot = suspect.slot;
+    Particle drop = {suspect.motion, suspect.volume_pl, 0, 0};
+    /* Those with candidates nearly all land, and can have these on the way meanwhile. */
+    if (candidates)
+        fetch_identity(pool, slot, &drop);
+    const Motion next = fly_in_wind(sim, drop.motion, drop.volume_pl, sim->state->wind_m_s);
+    const Vec3 from = drop.motion.position_m;
+    const Hit hit = candidates ? hit_among(&sim->grid, *candidates, from, next.position_m)
+                               : grid_sweep(&sim->grid, from, next.position_m);
+    if (!candidates && hit.triangle == NO_TRIANGLE && is_uneventful(sim, from, next.position_m))
+        return;
+    if (!candidates)
+        fetch_identity(pool, slot, &drop);
+    count_crossings(sim, drop, from, next.position_m, hit.share, tally);
+    if (hit.triangle == NO_TRIANGLE && box_contains(sim->domain_m, next.position_m) &&
+        !is_handed_over(sim, drop.id, from, next.position_m))
+        return;
+    remove_particle(sim, slot, kind_of(drop.id), tally);
+    if (hit.triangle == NO_TRIANGLE ||
+        !box_contains(sim->closed_domain_m, part_way(drop.motion, next, hit.share).position_m)) {
+        tally_add(tally, WATER_LEFT, water_of(drop));
+        return;
+    }
     Thrower impact = impact_on(sim, drop, next, hit);
-    impact.parent_id = landing->parent_id;
-    impact.rank = landing->rank;
+    impact.parent_id = pool->parent_id ? pool->parent_id[slot] : 0;
+    impact.slot = slot;
+    const bool has_cells = has_water && cell_count(sim) > 0;
     meet_surface(sim, &impact, has_cells);
     if (has_cells && impact.cell == NO_CELL) {
         tally_add(tally, WATER_LEFT, water_of(drop));
         tally_add(tally, IMPACTS_UNPLACED, 1);
-        return false;
+        return;
     }
-    if (has_panes && hit.triangle < sim->glass.triangle_count)
+    if (has_water && hit.triangle < sim->glass.triangle_count)
         impact.arrival = arrive(sim, &impact, hit.triangle);
-    return land(sim, impact, tally);
+    land(sim, impact, tally);
 }
 
-/* Rain that passes between the detail boxes and the rest gives way to rain of the other weight. */
-OMBRO_FN bool is_handed_over(const Sim *sim, uint32_t slot, Vec3 from, Vec3 to)
+/* The hard cases; and if the list of suspects was too short, every slot after it. */
+OMBRO_FN uint32_t places_to_sweep(const Sim *sim)
 {
-    if (sim->detail.zone_count == 0 || (zone_of(sim, from) == 0) == (zone_of(sim, to) == 0))
-        return false;
-    const uint64_t id = sim->pool.id[slot];
-    return kind_of(id) == RAIN && !(id & sim->detail.added_mark);
+    const State *state = sim->state;
+    return state->hard_case_count +
+           (state->suspect_count > sim->suspect_capacity ? slots_in_use(sim) : 0);
 }
 
-/* Flies a suspect's step. Returns whether it lands, and then how. */
-OMBRO_FN bool sweep_suspect(const Sim *sim, uint32_t rank, Landing *landing, Motion *next,
-                            Tally tally)
+OMBRO_FN void sweep_at(const Sim *sim, uint32_t place, bool has_water, Tally tally)
 {
-    const uint32_t slot = bitset_select(&sim->suspects, rank);
-    const Stashed *stashed = sim->stash ? stash_entry(sim, slot) : NULL;
-    Stashed start = {{{0, 0, 0}, {0, 0, 0}}, 0, 0};
-    if (stashed) {
-        start = *stashed;
+    const Pool *pool = &sim->pool;
+    const uint32_t slot = place - sim->state->hard_case_count;
+    Suspect suspect;
+    if (place < sim->state->hard_case_count) {
+        suspect = sim->suspects[sim->hard_cases[place]];
+    } else if (has_shared_bit(sim->unlisted, slot)) {
+        const Suspect unlisted = {load_motion(pool, slot), pool->volume_pl[slot], slot};
+        suspect = unlisted;
+        clear_bit(sim->unlisted, slot);
+        store_motion(pool, slot,
+                     fly_in_wind(sim, suspect.motion, suspect.volume_pl, sim->state->wind_m_s));
     } else {
-        start.motion = load_motion(&sim->pool, slot);
-        start.volume_pl = sim->pool.volume_pl[slot];
+        return;
     }
-    *next = fly_in_wind(sim, start.motion, start.volume_pl, sim->state->wind_m_s);
-    const Vec3 from = start.motion.position_m;
-    const Hit hit = grid_sweep(&sim->grid, from, next->position_m);
-    count_crossings(sim, slot, from, next->position_m, hit.share, tally);
-    if (hit.triangle == NO_TRIANGLE && box_contains(sim->domain_m, next->position_m) &&
-        !is_handed_over(sim, slot, from, next->position_m)) {
-        if (!stashed)
-            store_motion(&sim->pool, slot, *next);
-        return false;
-    }
-    const Particle drop = {start.motion, start.volume_pl, sim->pool.weight[slot],
-                           sim->pool.id[slot]};
-    remove_particle(sim, slot, kind_of(drop.id), tally);
-    if (hit.triangle == NO_TRIANGLE ||
-        !box_contains(sim->closed_domain_m, part_way(drop.motion, *next, hit.share).position_m)) {
-        tally_add(tally, WATER_LEFT, water_of(drop));
-        return false;
-    }
-    const Landing ending = {drop, sim->pool.parent_id ? sim->pool.parent_id[slot] : 0, hit, rank};
-    *landing = ending;
-    return true;
+    sweep_suspect(sim, suspect, NULL, has_water, tally);
 }
 
-/* Marks the throwers, in a world that has neither panes nor cells to spend registers on. */
-OMBRO_FN bool collide(const Sim *sim, uint32_t rank, Tally tally)
+OMBRO_FN uint32_t listed_charges(const Sim *sim)
 {
-    Landing landing;
-    Motion next;
-    return sweep_suspect(sim, rank, &landing, &next, tally) &&
-           end_flight(sim, &landing, next, false, false, tally);
+    return min_u(sim->state->charge_count, sim->charge_capacity);
 }
 
-OMBRO_FN bool settle(const Sim *sim, const Landing *landing, Tally tally)
+OMBRO_FN void try_at(const Sim *sim, uint32_t place, bool has_water, Tally tally)
 {
-    const Motion next =
-        fly_in_wind(sim, landing->drop.motion, landing->drop.volume_pl, sim->state->wind_m_s);
-    return end_flight(sim, landing, next, true, cell_count(sim) > 0, tally);
+    const Charge charge = sim->charges[place];
+    sweep_suspect(sim, sim->suspects[charge.suspect], &charge.candidates, has_water, tally);
 }
 
-OMBRO_COLD_FN bool settle_at_once(const Sim *sim, Landing landing, Tally tally)
+/* The dry forms are for a world that has neither panes nor cells to spend registers on. */
+OMBRO_FN void sweep_dry(const Sim *sim, uint32_t place, Tally tally)
 {
-    return settle(sim, &landing, tally);
+    sweep_at(sim, place, false, tally);
 }
 
-/* Few suspects land, and finding their cells would hold up the rest of each warp. So they are
- * listed for a stage of their own, as far as there is room, which changes no result. */
-OMBRO_FN bool collide_and_list(const Sim *sim, uint32_t rank, Tally tally)
+OMBRO_FN void sweep_wet(const Sim *sim, uint32_t place, Tally tally)
 {
-    Landing landing;
-    Motion next;
-    if (!sweep_suspect(sim, rank, &landing, &next, tally))
-        return false;
-    const uint32_t place = take_ticket(&sim->state->landing_count);
-    if (place >= sim->landing_capacity)
-        return settle_at_once(sim, landing, tally);
-    sim->landings[place] = landing;
-    return false;
+    sweep_at(sim, place, true, tally);
 }
 
-OMBRO_FN uint32_t listed_landings(const Sim *sim)
+OMBRO_FN void try_dry(const Sim *sim, uint32_t place, Tally tally)
 {
-    return min_u(sim->state->landing_count, sim->landing_capacity);
+    try_at(sim, place, false, tally);
 }
 
-OMBRO_FN void settle_listed(const Sim *sim, uint32_t index, Tally tally)
+OMBRO_FN void try_wet(const Sim *sim, uint32_t place, Tally tally)
 {
-    const Landing landing = sim->landings[index];
-    if (settle(sim, &landing, tally))
-        set_bit(sim->marks.words, landing.rank);
+    try_at(sim, place, true, tally);
+}
+
+OMBRO_FN void clear_marks(const Sim *sim, uint32_t word, Tally unused)
+{
+    (void)unused;
+    sim->marks.words[word] = 0;
 }

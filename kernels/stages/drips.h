@@ -226,6 +226,7 @@ OMBRO_FN void let_fall(const Sim *sim, uint32_t node, uint32_t rank, Tally tally
     if (drip.volume_pl > INT32_MAX ||
         !meets_nothing(sim, point_over(glass, face, drip.spot, CLEAR_OF_GLASS_M), start_m)) {
         spill(sim, drip.parent_id, drip.volume_pl, drip.spot, face_number, tally);
+        forgo_birth(sim, rank);
         return;
     }
     const Particle drop = {

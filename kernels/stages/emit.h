@@ -3,7 +3,9 @@
  * Each step, a shell around the domain, as thick as the fastest drop flies, is seeded with a
  * Poisson process of that rain, and the candidates whose next step reaches the domain are born.
  * That gives every face its right flux and sizes, in any wind and at the edges too. At time zero
- * the domain itself is seeded. A candidate is not made if its way back to the sky is blocked. */
+ * the domain itself is seeded. A candidate is not made if its way back to the sky is blocked.
+ *
+ * None of that depends on the pool, so a step's rain is made ready beside the step before. */
 #pragma once
 
 #include "kernels/stages/advance.h"
@@ -33,15 +35,28 @@ OMBRO_FN Vec3 drift_after(const Sim *sim, uint32_t size, Vec3 drift_m_s, Vec3 wi
     return v3_add(fly(motion, drop, wind_m_s, sim->dt_s).velocity_m_s, fall);
 }
 
+/* For the step that `ahead` names, from the drift of the step before. */
+OMBRO_FN void foresee_wind(const Sim *sim, uint32_t size, Tally unused)
+{
+    (void)unused;
+    State *ahead = sim->ahead;
+    const Vec3 drift_m_s = sim->state->drift_m_s[size];
+    ahead->drift_m_s[size] =
+        ahead->step > 0
+            ? drift_after(sim, size, drift_m_s, reference_wind(&sim->wind, ahead->step - 1))
+            : drift_m_s;
+    if (size == 0)
+        ahead->wind_m_s = reference_wind(&sim->wind, ahead->step);
+}
+
 OMBRO_FN void update_wind(const Sim *sim, uint32_t size, Tally unused)
 {
     (void)unused;
-    State *state = sim->state;
-    if (state->step > 0)
-        state->drift_m_s[size] = drift_after(sim, size, state->drift_m_s[size],
-                                             reference_wind(&sim->wind, state->step - 1));
-    if (size == 0)
-        state->wind_m_s = reference_wind(&sim->wind, state->step);
+    sim->state->drift_m_s[size] = sim->ahead->drift_m_s[size];
+    if (size == 0) {
+        sim->state->wind_m_s = sim->ahead->wind_m_s;
+        sim->ahead->step = sim->state->step + 1;
+    }
 }
 
 OMBRO_FN Lag mix_lags(Lag a, Lag b, float share)
@@ -277,16 +292,40 @@ OMBRO_FN uint32_t rain_births(const Sim *sim)
     return quota_of(sim, &sim->rain.births).count;
 }
 
+/* Of no volume if it is sheltered. For entering drops the look back waits until here, where each
+ * has a thread of its own. */
+OMBRO_FN Particle accepted_drop(const Sim *sim, uint32_t index)
+{
+    const Found found = scan_find(&sim->rain.births, index);
+    const Tile tile = tile_at(sim, found.item);
+    Particle drop =
+        candidate_in(sim, &tile, select_bit(sim->rain.accepted[found.item], found.rank)).drop;
+    if (!sim->rain.is_filling && !came_from_sky(sim, drop))
+        drop.volume_pl = 0;
+    return drop;
+}
+
+OMBRO_FN uint32_t drops_to_ready(const Sim *sim)
+{
+    return min_u(sim->rain.births.head->total, sim->rain.ready_capacity);
+}
+
+OMBRO_FN void ready_rain(const Sim *sim, uint32_t index, Tally unused)
+{
+    (void)unused;
+    sim->rain.ready[index] = accepted_drop(sim, index);
+}
+
 OMBRO_FN void place_rain(const Sim *sim, uint32_t index, Tally tally)
 {
     const RainQuota quota = quota_of(sim, &sim->rain.births);
-    const Found found = scan_find(&sim->rain.births, quota.first + index * quota.stride);
-    const Tile tile = tile_at(sim, found.item);
-    const Particle drop =
-        candidate_in(sim, &tile, select_bit(sim->rain.accepted[found.item], found.rank)).drop;
-    /* For entering drops the look back waits until here, where each has a thread of its own. */
-    if (sim->rain.is_filling || came_from_sky(sim, drop))
+    const uint32_t chosen = quota.first + index * quota.stride;
+    const bool is_ready = !sim->rain.is_filling && chosen < sim->rain.ready_capacity;
+    const Particle drop = is_ready ? sim->rain.ready[chosen] : accepted_drop(sim, chosen);
+    if (drop.volume_pl > 0)
         bring_rain(sim, index, drop, quota, tally);
+    else
+        forgo_birth(sim, index);
 }
 
 OMBRO_FN void commit_rain(const Sim *sim)

@@ -17,13 +17,17 @@ OMBRO_FN uint32_t find_root(uint32_t *parents, uint32_t member)
     return member;
 }
 
+/* What find_root reads may be out of date, but is always an ancestor. A root that has meanwhile got
+ * a parent is found out when the link fails. */
 OMBRO_FN void unite(uint32_t *parents, uint32_t first, uint32_t second)
 {
     for (;;) {
         first = find_root(parents, first);
         second = find_root(parents, second);
         const uint32_t low = min_u(first, second), high = max_u(first, second);
-        if (low == high || replace_if(&parents[high], high, low))
+        first = low == high ? high : replace_if(&parents[high], high, low);
+        if (first == high)
             return;
+        second = low;
     }
 }

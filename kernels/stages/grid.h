@@ -1,21 +1,18 @@
 /* Swept collision of a point with triangles, through a uniform grid whose crowded cells hold
  * uniform grids of their own.
  *
- * A drop's path is a chain of segments between float points. Each is tested in double precision,
- * touching counts as hitting, and a segment starts on the very point where the last one ended. So
- * there is no gap along the path or between triangles. The grid only picks the triangles to test:
- * a cell lists all that come within `margin_m` of it, which is more than any rounding here. */
+ * The grid only picks the triangles to test: a cell lists all that come within `margin_m` of it,
+ * which is more than any rounding here. */
 #pragma once
 
-#include "kernels/physics/math.h"
+#include "kernels/stages/triangle.h"
 
 #define NO_TRIANGLE 0xffffffffu
 #define NESTED_GRID 0xffffffffu
+#define MARGIN_SHARE 0x1p-18f
 
-typedef struct __attribute__((aligned(8))) Triangle {
-    Vec3 a, b, c;
-    uint16_t object, material; /* panes count as objects after the scene's own */
-} Triangle;
+/* `members` ends with this many spare ones. */
+enum { MEMBER_BATCH = 4 };
 
 /* A run of `members`; or, if count is NESTED_GRID, `first` is a node. */
 typedef struct __attribute__((aligned(8))) GridCell {
@@ -28,19 +25,20 @@ typedef struct __attribute__((aligned(8))) GridMember {
     uint32_t triangle, tenths;
 } GridMember;
 
-typedef struct GridNode {
+typedef struct __attribute__((aligned(16))) GridNode {
     Vec3 min_m, cell_m, cells_per_m;
     uint32_t count[3], first_cell;
 } GridNode;
 
 typedef struct Grid {
     const Triangle *triangles;
+    const TrianglePlane *planes;
     const GridNode *nodes;
     const GridCell *cells;
     const GridMember *members;
     GridNode root;
     Box bounds_m;
-    float margin_m;
+    float margin_m; /* MARGIN_SHARE of the largest coordinate */
     uint32_t triangle_count;
 } Grid;
 
@@ -49,77 +47,9 @@ typedef struct Hit {
     uint32_t triangle;
 } Hit;
 
-typedef struct Wide3 {
-    double x, y, z;
-} Wide3;
-
-OMBRO_FN Wide3 wide_offset(Vec3 from, Vec3 to)
-{
-    const Wide3 offset = {(double)to.x - from.x, (double)to.y - from.y, (double)to.z - from.z};
-    return offset;
-}
-
-OMBRO_FN Wide3 wide_cross(Wide3 a, Wide3 b)
-{
-    const Wide3 product = {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-    return product;
-}
-
-OMBRO_FN double wide_dot(Wide3 a, Wide3 b)
-{
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-OMBRO_FN double wide_size(Wide3 a)
-{
-    return fabs(a.x) + fabs(a.y) + fabs(a.z);
-}
-
-/* (a x b) . c, or zero where rounding leaves its sign in doubt. */
-OMBRO_FN double signed_volume(Wide3 a, Wide3 b, Wide3 c)
-{
-    const double volume = wide_dot(wide_cross(a, b), c);
-    return fabs(volume) > 2e-15 * wide_size(a) * wide_size(b) * wide_size(c) ? volume : 0;
-}
-
-/* The share of the segment before it meets the triangle, from either side; negative for a miss. */
-OMBRO_FN float meet_triangle(const Triangle *triangle, Vec3 from, Vec3 to)
-{
-    const Wide3 ab = wide_offset(triangle->a, triangle->b),
-                ac = wide_offset(triangle->a, triangle->c);
-    const Wide3 a = wide_offset(from, triangle->a);
-    const double before = signed_volume(ab, ac, a);
-    const double after = signed_volume(ab, ac, wide_offset(to, triangle->a));
-    if (!((before > 0 && after <= 0) || (before < 0 && after >= 0)))
-        return -1;
-    const Wide3 b = wide_offset(from, triangle->b), c = wide_offset(from, triangle->c);
-    const Wide3 path = wide_offset(from, to);
-    const double u = signed_volume(a, b, path), v = signed_volume(b, c, path),
-                 w = signed_volume(c, a, path);
-    if ((u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0))
-        return -1;
-    return (float)(before / (before - after));
-}
-
-OMBRO_FN Box triangle_box(const Triangle *triangle)
-{
-    const Box box = {v3_min(v3_min(triangle->a, triangle->b), triangle->c),
-                     v3_max(v3_max(triangle->a, triangle->b), triangle->c)};
-    return box;
-}
-
-/* The unit normal on the side where `point` lies. */
-OMBRO_FN Vec3 triangle_normal(const Triangle *triangle, Vec3 point)
-{
-    const Wide3 normal =
-        wide_cross(wide_offset(triangle->a, triangle->b), wide_offset(triangle->a, triangle->c));
-    const double side = wide_dot(normal, wide_offset(triangle->a, point)) < 0 ? -1 : 1;
-    const double scale = side / sqrt(wide_dot(normal, normal));
-    return v3((float)(normal.x * scale), (float)(normal.y * scale), (float)(normal.z * scale));
-}
-
 OMBRO_HOT_FN uint32_t cell_along(float offset_m, float cells_per_m, uint32_t count)
 {
-    return (uint32_t)(int32_t)clamp_f(offset_m * cells_per_m, 0, (float)(int32_t)(count - 1));
+    return whole_part(offset_m * cells_per_m, count - 1);
 }
 
 OMBRO_FN uint32_t node_cell_index(const GridNode *node, uint32_t x, uint32_t y, uint32_t z)
@@ -136,40 +66,47 @@ OMBRO_FN Box node_cell_box(const GridNode *node, uint32_t x, uint32_t y, uint32_
     return box;
 }
 
-OMBRO_FN uint32_t tenths_along(float low_m, float high_m, float cell_low_m, float cell_high_m)
+OMBRO_FN uint32_t tenths_along(float low_m, float high_m, float cells_per_m)
 {
-    const float per_m = 10 / (cell_high_m - cell_low_m);
-    return (2u << cell_along(high_m - cell_low_m, per_m, 10)) -
-           (1u << cell_along(low_m - cell_low_m, per_m, 10));
+    return (2u << cell_along(high_m, 10 * cells_per_m, 10)) -
+           (1u << cell_along(low_m, 10 * cells_per_m, 10));
 }
 
 /* Boxes that touch have a tenth in common on every axis, inside the cell or not. */
-OMBRO_FN uint32_t tenths_under(Box box, Box cell)
+OMBRO_FN uint32_t tenths_under(Box box, Vec3 corner_m, Vec3 cells_per_m)
 {
-    return tenths_along(box.min.x, box.max.x, cell.min.x, cell.max.x) |
-           tenths_along(box.min.y, box.max.y, cell.min.y, cell.max.y) << 10 |
-           tenths_along(box.min.z, box.max.z, cell.min.z, cell.max.z) << 20;
+    const Vec3 low = v3_sub(box.min, corner_m), high = v3_sub(box.max, corner_m);
+    return tenths_along(low.x, high.x, cells_per_m.x) |
+           tenths_along(low.y, high.y, cells_per_m.y) << 10 |
+           tenths_along(low.z, high.z, cells_per_m.z) << 20;
 }
 
 OMBRO_FN bool tenths_meet(uint32_t a, uint32_t b)
 {
-    return (a & b & 0x3ffu) && (a & b & 0x3ffu << 10) && (a & b & 0x3ffu << 20);
+    /* Adding 511 to a field's lower nine bits carries into its tenth if any of them is set. */
+    const uint32_t both = a & b, lower = 0x1ffu * 0x100401u, upper = 0x200u * 0x100401u;
+    return ((((both & lower) + lower) | both) & upper) == upper;
 }
 
+typedef struct GridPlace {
+    GridCell cell;
+    Box box_m;
+    Vec3 cells_per_m;
+} GridPlace;
+
 /* The innermost cell that holds `point`. */
-OMBRO_FN GridCell grid_locate(const Grid *grid, Vec3 point, Box *box)
+OMBRO_FN GridPlace grid_locate(const Grid *grid, Vec3 point)
 {
     for (GridNode node = grid->root;;) {
         const Vec3 offset = v3_sub(point, node.min_m);
         const uint32_t x = cell_along(offset.x, node.cells_per_m.x, node.count[0]);
         const uint32_t y = cell_along(offset.y, node.cells_per_m.y, node.count[1]);
         const uint32_t z = cell_along(offset.z, node.cells_per_m.z, node.count[2]);
-        const GridCell cell = grid->cells[node_cell_index(&node, x, y, z)];
-        if (cell.count != NESTED_GRID) {
-            *box = node_cell_box(&node, x, y, z);
-            return cell;
-        }
-        node = grid->nodes[cell.first];
+        const GridPlace place = {grid->cells[node_cell_index(&node, x, y, z)],
+                                 node_cell_box(&node, x, y, z), node.cells_per_m};
+        if (place.cell.count != NESTED_GRID)
+            return place;
+        node = grid->nodes[place.cell.first];
     }
 }
 
@@ -213,21 +150,149 @@ OMBRO_FN Span clip_to_box(const Segment *segment, Box box)
     return clip_to_slab(span, segment->from.z, segment->per_path.z, box.min.z, box.max.z);
 }
 
-/* Tests the triangles of a cell that come near a part of the segment. Ties go to the lower one. The
- * inner loop lets the threads of a warp each find a candidate, and then test them together. */
-OMBRO_FN Hit hit_in_cell(const Grid *grid, GridCell cell, uint32_t tenths, const Segment *segment,
-                         Span inside, Hit best)
+/* Up to 32 members that follow one another, and a bit for each that is still in question. */
+typedef struct Candidates {
+    uint32_t first, bits;
+} Candidates;
+
+/* Members are read MEMBER_BATCH at a time, so that the reads do not wait for one another. */
+OMBRO_FN Candidates members_near(const Grid *grid, GridCell run, uint32_t tenths)
 {
-    for (uint32_t i = cell.first, end = cell.first + cell.count;; i++) {
-        while (i < end && !tenths_meet(grid->members[i].tenths, tenths))
-            i++;
-        if (i == end)
-            return best;
-        const uint32_t index = grid->members[i].triangle;
-        const Hit hit = {meet_triangle(&grid->triangles[index], segment->from, segment->to), index};
-        if (hit.share >= inside.enter && hit.share <= inside.leave &&
-            (hit.share < best.share || (hit.share == best.share && index < best.triangle)))
-            best = hit;
+    const GridMember *members = grid->members + run.first;
+    uint32_t bits = 0;
+    for (uint32_t first = 0; first < run.count; first += MEMBER_BATCH)
+        for (uint32_t i = 0; i < MEMBER_BATCH; i++)
+            bits |= (uint32_t)tenths_meet(members[first + i].tenths, tenths) << (first + i);
+    const Candidates near = {run.first, bits & (uint32_t)(((uint64_t)1 << run.count) - 1)};
+    return near;
+}
+
+OMBRO_FN uint32_t take_candidate(const Grid *grid, Candidates *candidates)
+{
+    const uint32_t member = candidates->first + lowest_bit(candidates->bits);
+    candidates->bits &= candidates->bits - 1;
+    return grid->members[member].triangle;
+}
+
+/* Ties go to the lower triangle. */
+OMBRO_FN Hit nearer_hit(const Grid *grid, Hit best, uint32_t triangle, Vec3 from, Vec3 to,
+                        Span inside)
+{
+    const Hit hit = {meet_triangle(&grid->triangles[triangle], from, to), triangle};
+    const bool is_nearer =
+        hit.share < best.share || (hit.share == best.share && triangle < best.triangle);
+    return hit.share >= inside.enter && hit.share <= inside.leave && is_nearer ? hit : best;
+}
+
+/* What may_cross needs for a path in this box. */
+OMBRO_FN float slack_for(const Grid *grid, Box path)
+{
+    return max_f(grid->margin_m, MARGIN_SHARE * largest_coordinate(path)) / 4;
+}
+
+/* ---- Short paths ---- */
+
+enum { MOST_MEMBERS_AT_A_GLANCE = 16 };
+
+/* Whether the path stays in one cell with few members. If so, `found` gets all that it may hit. */
+OMBRO_FN bool grid_glance(const Grid *grid, Vec3 from, Vec3 to, Candidates *found)
+{
+    const Box whole = box_around(from, to), bounds = grid->bounds_m;
+    found->first = found->bits = 0;
+    if (grid->triangle_count == 0 || !boxes_touch(whole, bounds))
+        return true;
+    const Box path = {v3_max(whole.min, bounds.min), v3_min(whole.max, bounds.max)};
+    const GridPlace place = grid_locate(grid, path.min);
+    if (!box_contains(box_grown(place.box_m, grid->margin_m / 2), path.max) ||
+        place.cell.count > MOST_MEMBERS_AT_A_GLANCE)
+        return false;
+    Candidates near = members_near(
+        grid, place.cell,
+        tenths_under(box_grown(path, grid->margin_m / 2), place.box_m.min, place.cells_per_m));
+    found->first = near.first;
+    while (near.bits) {
+        const uint32_t bit = near.bits & (0 - near.bits);
+        if (may_cross(grid->planes[take_candidate(grid, &near)], from, to, slack_for(grid, whole)))
+            found->bits |= bit;
+    }
+    return true;
+}
+
+/* What grid_sweep would find, given what grid_glance has. */
+OMBRO_FN Hit hit_among(const Grid *grid, Candidates candidates, Vec3 from, Vec3 to)
+{
+    const Span whole = {0, 1};
+    Hit best = {1, NO_TRIANGLE};
+    while (candidates.bits)
+        best = nearer_hit(grid, best, take_candidate(grid, &candidates), from, to, whole);
+    return best;
+}
+
+/* ---- Any path ---- */
+
+/* A segment's way through the cells, which stops at each triangle that it may meet. The threads of
+ * a warp thus each find one, and then test them together. */
+typedef struct Walk {
+    Segment segment;
+    Span inside;
+    float slack_m;
+    float share; /* at which it leaves the present cell */
+    bool has_more_cells;
+    GridCell unseen; /* of the cell's members */
+    uint32_t tenths;
+    Candidates near;
+} Walk;
+
+OMBRO_FN Walk walk_between(const Grid *grid, Vec3 from, Vec3 to)
+{
+    const Segment segment = segment_between(from, to);
+    const Span inside = clip_to_box(&segment, grid->bounds_m);
+    const Walk walk = {segment,
+                       inside,
+                       slack_for(grid, box_around(from, to)),
+                       inside.enter,
+                       grid->triangle_count > 0 && inside.enter <= inside.leave,
+                       {0, 0},
+                       0,
+                       {0, 0}};
+    return walk;
+}
+
+OMBRO_FN void enter_cell(const Grid *grid, Walk *walk)
+{
+    const Segment *segment = &walk->segment;
+    const Vec3 point = v3_add_scaled(segment->from, segment->path, walk->share);
+    const GridPlace place = grid_locate(grid, point);
+    /* Leaving by half the margin keeps a path that runs along a cell's face from stalling. */
+    walk->share = max_f(clip_to_box(segment, box_grown(place.box_m, grid->margin_m / 2)).leave,
+                        walk->share + 0x1p-23f);
+    walk->has_more_cells = walk->share < walk->inside.leave;
+    walk->unseen = place.cell;
+    const Box near = box_around(point, v3_add_scaled(segment->from, segment->path, walk->share));
+    if (place.cell.count > 0)
+        walk->tenths =
+            tenths_under(box_grown(near, grid->margin_m / 2), place.box_m.min, place.cells_per_m);
+}
+
+/* NO_TRIANGLE once the walk has passed `last_share`. */
+OMBRO_FN uint32_t next_candidate(const Grid *grid, Walk *walk, float last_share)
+{
+    while (true) {
+        while (walk->near.bits) {
+            const uint32_t triangle = take_candidate(grid, &walk->near);
+            if (may_cross(grid->planes[triangle], walk->segment.from, walk->segment.to,
+                          walk->slack_m))
+                return triangle;
+        }
+        if (walk->unseen.count == 0) {
+            if (!walk->has_more_cells || last_share < walk->share)
+                return NO_TRIANGLE;
+            enter_cell(grid, walk);
+        }
+        const GridCell run = {walk->unseen.first, min_u(walk->unseen.count, 32)};
+        walk->near = members_near(grid, run, walk->tenths);
+        walk->unseen.first += run.count;
+        walk->unseen.count -= run.count;
     }
 }
 
@@ -235,22 +300,8 @@ OMBRO_FN Hit hit_in_cell(const Grid *grid, GridCell cell, uint32_t tenths, const
 OMBRO_FN Hit grid_sweep(const Grid *grid, Vec3 from, Vec3 to)
 {
     Hit best = {1, NO_TRIANGLE};
-    const Segment segment = segment_between(from, to);
-    const Span inside = clip_to_box(&segment, grid->bounds_m);
-    bool goes_on = grid->triangle_count > 0 && inside.enter <= inside.leave;
-    for (float share = inside.enter; goes_on;) {
-        Box box;
-        const Vec3 point = v3_add_scaled(from, segment.path, share);
-        const GridCell cell = grid_locate(grid, point, &box);
-        /* Leaving by half the margin keeps a path that runs along a cell's face from stalling. */
-        const float leave = max_f(clip_to_box(&segment, box_grown(box, grid->margin_m / 2)).leave,
-                                  share + 0x1p-23f);
-        const Box near = box_grown(box_around(point, v3_add_scaled(from, segment.path, leave)),
-                                   grid->margin_m / 2);
-        if (cell.count > 0)
-            best = hit_in_cell(grid, cell, tenths_under(near, box), &segment, inside, best);
-        goes_on = leave < inside.leave && best.share >= leave;
-        share = leave;
-    }
+    Walk walk = walk_between(grid, from, to);
+    for (uint32_t triangle; (triangle = next_candidate(grid, &walk, best.share)) != NO_TRIANGLE;)
+        best = nearer_hit(grid, best, triangle, from, to, walk.inside);
     return best;
 }

@@ -77,20 +77,107 @@ OMBRO_FN uint32_t free_slot_count(const Sim *sim)
     return sim->pool.capacity - (holes.items * CHUNK_BITS - holes.total) - sim->state->holes_taken;
 }
 
-/* Makes the index-th birth of a stage, which `take_slots` must follow. Returns its slot. */
-OMBRO_FN uint32_t give_birth(const Sim *sim, uint32_t index, Particle particle, uint64_t parent_id,
-                             Tally tally)
+/* The inverse of free_slot, for the first slot of a word of the holes. */
+OMBRO_FN uint32_t free_slots_before(const Sim *sim, ScanHead holes, uint32_t word)
 {
-    const Pool *pool = &sim->pool;
-    const uint32_t slot = free_slot(sim, sim->state->holes_taken + index);
-    store_motion(pool, slot, particle.motion);
-    pool->volume_pl[slot] = particle.volume_pl;
-    pool->weight[slot] = particle.weight;
-    pool->id[slot] = particle.id;
+    const uint32_t chunk = word / CHUNK_WORDS;
+    if (chunk >= holes.items)
+        return holes.total + (64 * word - holes.items * CHUNK_BITS);
+    const uint32_t place = (word - 1) % CHUNK_WORDS; /* the first word finds the spare top bit */
+    return scan_before(&sim->holes.scan, chunk) +
+           (uint32_t)(sim->nursery.word_ranks[chunk] >> 9 * place & 511);
+}
+
+/* The slots of a word that were free when the holes were indexed. */
+OMBRO_FN uint64_t free_bits(const Sim *sim, ScanHead holes, uint32_t word)
+{
+    return word / CHUNK_WORDS < holes.items ? sim->holes.words[word] : UINT64_MAX;
+}
+
+/* What a newborn has beside its motion and volume. */
+OMBRO_FN void store_identity(const Pool *pool, uint32_t slot, const Newborn *newborn)
+{
+    pool->weight[slot] = newborn->particle.weight;
+    pool->id[slot] = newborn->particle.id;
     if (pool->parent_id)
-        pool->parent_id[slot] = parent_id;
+        pool->parent_id[slot] = newborn->parent_id;
+}
+
+OMBRO_FN void move_in(const Pool *pool, uint32_t slot, const Newborn *newborn)
+{
+    pool->volume_pl[slot] = newborn->particle.volume_pl;
+    if (newborn->particle.volume_pl == 0)
+        return;
+    store_motion(pool, slot, newborn->particle.motion);
+    store_identity(pool, slot, newborn);
+}
+
+/* Makes the index-th birth of a stage, which `take_slots` must follow. */
+OMBRO_FN void give_birth(const Sim *sim, uint32_t index, Particle particle, uint64_t parent_id,
+                         Tally tally)
+{
+    const Newborn newborn = {particle, parent_id};
+    const uint32_t hole = sim->state->holes_taken + index;
+    if (hole < sim->nursery.capacity)
+        sim->nursery.newborns[hole] = newborn;
+    else
+        move_in(&sim->pool, free_slot(sim, hole), &newborn);
     tally_add(tally, BORN + kind_of(particle.id), 1);
-    return slot;
+}
+
+/* Each index that `take_slots` counts needs a birth, or this. */
+OMBRO_FN void forgo_birth(const Sim *sim, uint32_t index)
+{
+    const uint32_t hole = sim->state->holes_taken + index;
+    if (hole < sim->nursery.capacity)
+        sim->nursery.newborns[hole].particle.volume_pl = 0;
+    else
+        sim->pool.volume_pl[free_slot(sim, hole)] = 0;
+}
+
+OMBRO_FN uint32_t words_in_use(const Sim *sim)
+{
+    return chunks_in_use(sim) * CHUNK_WORDS;
+}
+
+/* A pool that has just shrunk still has the volumes of those that died at its end. */
+OMBRO_FN uint32_t chunks_to_seat(const Sim *sim)
+{
+    return max_u(chunks_in_use(sim), sim->holes.scan.head->items);
+}
+
+OMBRO_FN uint32_t words_to_seat(const Sim *sim)
+{
+    return chunks_to_seat(sim) * CHUNK_WORDS;
+}
+
+/* Whether the index-th free slot gets a newborn from the nursery. */
+OMBRO_FN bool awaits_newborn(const Sim *sim, const State *state, uint32_t hole)
+{
+    return hole >= state->holes_seated && hole < min_u(state->holes_taken, sim->nursery.capacity);
+}
+
+/* Brings the slots of a word up to date with the deaths and births since the last advance. */
+OMBRO_FN void seat_newborns(const Sim *sim, uint32_t word, Tally unused)
+{
+    (void)unused;
+    const ScanHead holes = *sim->holes.scan.head;
+    uint64_t left = free_bits(sim, holes, word);
+    for (uint32_t hole = left ? free_slots_before(sim, holes, word) : 0; left;
+         left &= left - 1, hole++) {
+        const uint32_t slot = 64 * word + count_bits(~left & (left - 1));
+        if (awaits_newborn(sim, sim->state, hole)) {
+            const Newborn newborn = sim->nursery.newborns[hole];
+            move_in(&sim->pool, slot, &newborn);
+        } else if (hole >= sim->state->holes_taken && sim->pool.volume_pl[slot] > 0) {
+            sim->pool.volume_pl[slot] = 0;
+        }
+    }
+}
+
+OMBRO_FN void commit_seating(const Sim *sim)
+{
+    sim->state->holes_seated = sim->state->holes_taken;
 }
 
 OMBRO_FN void take_slots(const Sim *sim, uint32_t count)
@@ -99,13 +186,16 @@ OMBRO_FN void take_slots(const Sim *sim, uint32_t count)
     if (count == 0)
         return;
     state->holes_taken += count;
+    const ScanHead holes = *sim->holes.scan.head;
+    if (state->holes_taken <= holes.total && state->chunks_in_use >= holes.items)
+        return;
     state->chunks_in_use =
         max_u(state->chunks_in_use, free_slot(sim, state->holes_taken - 1) / CHUNK_BITS + 1);
 }
 
+/* Its volume stays until the newborns are seated, which mostly overwrite it. */
 OMBRO_FN void remove_particle(const Sim *sim, uint32_t slot, Kind kind, Tally tally)
 {
-    sim->pool.volume_pl[slot] = 0;
     set_bit(sim->holes.words, slot);
     tally_add(tally, DIED + kind, 1);
 }
@@ -113,7 +203,14 @@ OMBRO_FN void remove_particle(const Sim *sim, uint32_t slot, Kind kind, Tally ta
 /* Also finds the last chunk with a drop in it, so that a pool that empties gets cheaper. */
 OMBRO_FN uint32_t count_holes(const Sim *sim, uint32_t chunk)
 {
-    const uint32_t holes = bits_in_chunk(&sim->holes, chunk);
+    const uint64_t *words = chunk_words(&sim->holes, chunk);
+    uint32_t holes = count_bits(words[0]);
+    uint64_t word_ranks = 0;
+    for (uint32_t i = 1; i < CHUNK_WORDS; i++) {
+        word_ranks |= (uint64_t)holes << 9 * (i - 1);
+        holes += count_bits(words[i]);
+    }
+    sim->nursery.word_ranks[chunk] = word_ranks;
     const bool is_last = chunk + 1 == chunks_in_use(sim);
     if (holes < CHUNK_BITS && (is_last || bits_in_chunk(&sim->holes, chunk + 1) == CHUNK_BITS))
         raise_to(&sim->state->chunks_alive, chunk + 1);

@@ -70,11 +70,11 @@ OMBRO_FN void link_to_caps(const Sim *sim, uint32_t node, Spot spot, Vec2 veloci
 }
 
 /* Of its own flow, a particle need link only to the nearest in each 45 degrees of a half turn: any
- * other in that sector is nearer still to that one (Yao 1982). */
-enum { SECTORS = 4 };
+ * other in that sector is nearer still to that one (Yao 1982). The same holds among other flows. */
+enum { SECTORS = 4, LINKS = 2 * SECTORS /* its own flow's, then the others' */ };
 
-OMBRO_FN void meet_speck(const Sim *sim, uint32_t index, const Speck *speck, uint32_t place,
-                         Neighbour other, uint32_t flow, uint64_t nearest[SECTORS])
+OMBRO_FN void meet_speck(uint32_t index, const Speck *speck, uint32_t place, Neighbour other,
+                         uint32_t flow, uint64_t nearest[LINKS])
 {
     const Vec2 away = other.away;
     const bool is_ahead =
@@ -82,15 +82,18 @@ OMBRO_FN void meet_speck(const Sim *sim, uint32_t index, const Speck *speck, uin
     const float limit = flow == speck->flow ? PARTING_DISTANCE : MERGING_DISTANCE;
     if (!is_ahead || other.volume_pl == 0 || other.q2 >= limit * limit)
         return;
-    if (flow != speck->flow) {
-        unite(sim->glass.group_parents, cap_count(sim) + index, cap_count(sim) + place);
-        return;
-    }
     const uint32_t sector = 2 * (away.x > 0) + (fabsf(away.x) < fabsf(away.y));
     const uint64_t key = join_bits(float_bits(other.q2), place);
-    EVERY_LANE
-    for (uint32_t i = 0; i < SECTORS; i++)
-        nearest[i] = i == sector && key < nearest[i] ? key : nearest[i];
+    uint64_t *own = nearest, *others = nearest + SECTORS;
+    if (flow == speck->flow) {
+        EVERY_LANE
+        for (uint32_t i = 0; i < SECTORS; i++)
+            own[i] = i == sector && key < own[i] ? key : own[i];
+    } else {
+        EVERY_LANE
+        for (uint32_t i = 0; i < SECTORS; i++)
+            others[i] = i == sector && key < others[i] ? key : others[i];
+    }
 }
 
 /* By where they were before the last small step, for which the grid was made. */
@@ -100,7 +103,10 @@ OMBRO_FN void link_to_specks(const Sim *sim, uint32_t node)
     const uint32_t index = node - cap_count(sim);
     const Speck speck = glass->specks[index];
     const float scale = supports_per_spot(glass);
-    uint64_t nearest[SECTORS] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
+    uint64_t nearest[LINKS];
+    EVERY_LANE
+    for (uint32_t i = 0; i < LINKS; i++)
+        nearest[i] = UINT64_MAX;
     for (uint32_t i = 1; i < 3; i++) {
         for (Row row = speck_row(glass, speck.spot, i); has_places(row); row = rest_of(row)) {
             for (uint32_t first = row.places.first / LANES * LANES; first < row.places.end;
@@ -108,16 +114,24 @@ OMBRO_FN void link_to_specks(const Sim *sim, uint32_t node)
                 const Sites sites = glass->sites[first / LANES];
                 EVERY_LANE
                 for (uint32_t lane = 0; lane < LANES; lane++)
-                    meet_speck(sim, index, &speck, first + lane,
+                    meet_speck(index, &speck, first + lane,
                                neighbour_in(&sites, first, lane, row.places, speck.spot, scale),
                                sites.flow[lane], nearest);
             }
         }
     }
     EVERY_LANE
-    for (uint32_t i = 0; i < SECTORS; i++)
+    for (uint32_t i = 0; i < LINKS; i++)
         if (nearest[i] != UINT64_MAX)
-            unite(glass->piece_parents, node, cap_count(sim) + (uint32_t)nearest[i]);
+            unite(i < SECTORS ? glass->piece_parents : glass->group_parents, node,
+                  cap_count(sim) + (uint32_t)nearest[i]);
+}
+
+OMBRO_FN void link_speck(const Sim *sim, uint32_t index, Tally unused)
+{
+    (void)unused;
+    if (sim->glass.loose_specks[index].volume_pl > 0)
+        link_to_specks(sim, cap_count(sim) + index);
 }
 
 OMBRO_FN void link_node(const Sim *sim, uint32_t node, Tally unused)
@@ -129,7 +143,6 @@ OMBRO_FN void link_node(const Sim *sim, uint32_t node, Tally unused)
         if (cap->is_stirred && cap->volume_pl > 0)
             link_to_caps(sim, node, cap->spot, cap_velocity(sim, cap), cap->radius_m);
     } else if (speck_at(sim, node)->volume_pl > 0) {
-        link_to_specks(sim, node);
         link_to_caps(sim, node, speck_at(sim, node)->spot, speck_at(sim, node)->velocity_m_s,
                      speck_reach_m(glass));
     }

@@ -34,6 +34,20 @@ typedef struct Particle {
     uint64_t id;
 } Particle;
 
+typedef struct __attribute__((aligned(16))) Newborn {
+    Particle particle; /* of no volume if the birth came to nothing */
+    uint64_t parent_id;
+} Newborn;
+
+/* Writing one slot of the pool costs as much as streaming fifty. So births wait here, in the order
+ * of their holes, until the advance stage comes by. Those past the capacity are written at once. */
+typedef struct Nursery {
+    Newborn *newborns;
+    uint32_t capacity;
+    uint64_t
+        *word_ranks; /* by chunk: for each word but the first, the holes before it, in 9 bits */
+} Nursery;
+
 /* ---- Counters ---- */
 
 /* Splashes are thinned to one parcel for 2^level droplets. */
@@ -122,6 +136,8 @@ typedef struct Rain {
     uint32_t zone;                   /* that is being filled: see detail.h */
     uint64_t *accepted;              /* by tile: a bit for each of its candidates */
     Scan births;
+    Particle *ready; /* the first births of the coming step; of no volume if sheltered */
+    uint32_t ready_capacity;
 } Rain;
 
 enum { MAX_DETAILS = 8 };
@@ -153,39 +169,34 @@ typedef struct Gauge {
     float half_across_m, half_up_m;
 } Gauge;
 
-/* Where a suspect began the step. Fetching that from the pool's columns takes seven scattered
- * reads, so the advance stage stashes it for the first few suspects of each group of slots, and
- * flies them. */
-enum { STASH_GROUP = 128, STASH_DEPTH = 16 };
-
-typedef struct __attribute__((aligned(16))) Stashed {
+/* A drop that may meet something in this step, as it began it. */
+typedef struct __attribute__((aligned(16))) Suspect {
     Motion motion;
-    uint32_t volume_pl, padding;
-} Stashed;
+    uint32_t volume_pl, slot;
+} Suspect;
 
-/* A suspect that has left the pool for a triangle. */
-typedef struct __attribute__((aligned(16))) Landing {
-    Particle drop; /* at the start of the step */
-    uint64_t parent_id;
-    Hit hit;
-    uint32_t rank;
-} Landing;
+/* A suspect that is known to hit nothing but these. */
+typedef struct __attribute__((aligned(16))) Charge {
+    uint32_t suspect;
+    Candidates candidates;
+} Charge;
 
 /* What an object is like to a drop, by the scene's word. */
 typedef enum Wetness { DRY, WET, AS_IT_LIES } Wetness;
 
 /* A drop that landed in this step and throws water back. */
-typedef struct Thrower {
+typedef struct __attribute__((aligned(16))) Thrower {
     Particle drop; /* at impact, until it is moved to where its droplets start */
     uint64_t parent_id;
     Vec3 from_m; /* where it began the step */
     Vec3 normal;
     float rest_of_step;
     uint16_t object, material;
-    uint32_t rank : 31; /* its place among the step's suspects */
+    uint32_t slot : 31;
     uint32_t is_wet : 1;
     uint32_t arrival; /* on a pane, or NO_ARRIVAL */
     uint32_t cell;    /* that takes its water, or NO_CELL */
+    uint32_t droplets;
 } Thrower;
 
 typedef struct ImpactRow {
@@ -218,6 +229,8 @@ typedef struct View {
     Vec3 eye_m;
     float lag_s, exposure_s;
     uint32_t capacity;
+    uint32_t stride; /* of the survey */
+    bool is_second_round, has_newborns;
     void *buffer; /* as in streak_layout.h */
 } View;
 
@@ -275,15 +288,18 @@ typedef struct State {
     Vec3 wind_m_s;             /* at the reference height, during this step */
     Vec3 drift_m_s[LAG_SIZES]; /* by size: a drop's velocity in that wind, less its fall */
     uint32_t chunks_in_use, chunks_alive;
-    uint32_t holes_taken;                  /* since the holes were last indexed */
-    uint32_t landing_count, thrower_count; /* while they arrive */
-    uint32_t listed_throwers, admitted_throwers, thinning_level;
+    uint32_t holes_taken;  /* since the holes were last indexed */
+    uint32_t holes_seated; /* the first of those, which have left the nursery */
+    uint32_t suspect_count, hard_case_count, charge_count, thrower_count; /* while they arrive */
+    uint32_t admitted_throwers, thinning_level;
     uint32_t impact_row_count; /* may exceed the capacity, which loses rows */
     float streak_threshold;
+    uint32_t streak_count, has_too_many_streaks;
 } State;
 
 typedef struct Sim {
     State *state;
+    State *ahead; /* the step and the winds for which rain is being made ready */
     uint64_t seed;
     double step_s;
     float dt_s;
@@ -291,6 +307,7 @@ typedef struct Sim {
     Box domain_m;
     Box closed_domain_m; /* a hair larger, to hold ground and gauges that lie in its faces */
     Pool pool;
+    Nursery nursery;
     uint32_t likely_slots; /* in use; a guess, for sizing launches */
     const FlightClass *flight;
     Wind wind;
@@ -304,15 +321,17 @@ typedef struct Sim {
     uint32_t gauge_count, splash_law;
     bool has_splash;
 
-    BitSet holes;      /* by slot */
-    BitSet suspects;   /* by slot: drops that may meet something in this step */
-    Stashed *stash;    /* NULL after the plain form of the advance stage */
-    BitSet marks;      /* scratch: throwers among the suspects, or slots that a query chose */
-    Thrower *throwers; /* in order of arrival */
+    BitSet holes;         /* by slot */
+    Suspect *suspects;    /* in order of arrival; the pool has them as flown */
+    uint32_t *hard_cases; /* the suspects that need a walk through the grid */
+    Charge *charges;
+    uint32_t charge_capacity;
+    uint32_t suspect_capacity;
+    uint64_t *unlisted; /* by slot: suspects past the capacity, which the pool has as they were */
+    BitSet marks;       /* by slot, as scratch: the throwers, or what a query chose */
+    Thrower *throwers;  /* in order of arrival */
     uint32_t *thrower_order;
     uint32_t thrower_capacity;
-    Landing *landings; /* only with panes or cells */
-    uint32_t landing_capacity;
     Scan parcels; /* by thrower, in order */
 
     uint64_t *tallies;

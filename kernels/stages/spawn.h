@@ -13,10 +13,6 @@
 
 /* ---- How many ---- */
 
-OMBRO_FN uint32_t suspect_chunks(const Sim *sim)
-{
-    return divide_up(suspect_count(sim), CHUNK_BITS);
-}
 OMBRO_FN uint32_t count_marks(const Sim *sim, uint32_t chunk)
 {
     return bits_in_chunk(&sim->marks, chunk);
@@ -25,6 +21,12 @@ OMBRO_FN uint32_t count_marks(const Sim *sim, uint32_t chunk)
 OMBRO_FN uint64_t live_count(const Sim *sim, Kind kind)
 {
     return sim->totals[BORN + kind].low - sim->totals[DIED + kind].low;
+}
+
+/* None if they did not all fit, since which did would depend on their order of arrival. */
+OMBRO_FN uint32_t listed_throwers(const Sim *sim)
+{
+    return sim->state->thrower_count <= sim->thrower_capacity ? sim->state->thrower_count : 0;
 }
 
 /* Picks this step's level from the totals just folded. If not even one parcel for each thrower
@@ -46,16 +48,11 @@ OMBRO_FN void choose_thinning(const Sim *sim)
         level++;
 
     state->thinning_level = level;
-    state->listed_throwers = throwers <= sim->thrower_capacity ? throwers : 0;
-    state->admitted_throwers = min_u(state->listed_throwers, room);
+    state->admitted_throwers = min_u(listed_throwers(sim), room);
     tally_add(tally_row(sim, 0), SPLASHES_REFUSED, throwers - state->admitted_throwers);
-    tally_add(tally_row(sim, 0), SEGMENTS_SWEPT, suspect_count(sim));
-    state->landing_count = state->thrower_count = state->holes_taken = state->chunks_alive = 0;
-}
-
-OMBRO_FN uint32_t listed_throwers(const Sim *sim)
-{
-    return sim->state->listed_throwers;
+    tally_add(tally_row(sim, 0), SEGMENTS_SWEPT, state->suspect_count);
+    state->suspect_count = state->hard_case_count = state->charge_count = 0;
+    state->holes_taken = state->holes_seated = 0;
 }
 
 /* Where droplets start: just off the surface, at a point that the drop could have flown to. In a
@@ -74,14 +71,19 @@ OMBRO_FN Vec3 launch_point(const Sim *sim, Vec3 from, Vec3 hit, Vec3 normal)
     return from;
 }
 
-/* Also puts the throwers from the order of arrival into the order of slots. */
 OMBRO_FN void prepare_thrower(const Sim *sim, uint32_t index, Tally unused)
 {
     (void)unused;
     Thrower *thrower = &sim->throwers[index];
     Vec3 *position_m = &thrower->drop.motion.position_m;
     *position_m = launch_point(sim, thrower->from_m, *position_m, thrower->normal);
-    sim->thrower_order[bitset_rank(&sim->marks, thrower->rank)] = index;
+}
+
+/* From the order of arrival into the order of slots. */
+OMBRO_FN void order_thrower(const Sim *sim, uint32_t index, Tally unused)
+{
+    (void)unused;
+    sim->thrower_order[bitset_rank(&sim->marks, sim->throwers[index].slot)] = index;
 }
 
 OMBRO_FN uint32_t count_parcels(const Sim *sim, uint32_t index)
@@ -90,7 +92,7 @@ OMBRO_FN uint32_t count_parcels(const Sim *sim, uint32_t index)
     const uint32_t listed = listed_throwers(sim), admitted = sim->state->admitted_throwers;
     if (admitted < listed && (uint64_t)index * admitted % listed >= admitted)
         return 0;
-    return parcels_at_level(splash_of(sim, &sim->throwers[sim->thrower_order[index]]).droplets,
+    return parcels_at_level(sim->throwers[sim->thrower_order[index]].droplets,
                             sim->state->thinning_level);
 }
 
@@ -219,8 +221,10 @@ OMBRO_FN void spawn(const Sim *sim, uint32_t index, Tally tally)
     const Found found = scan_find(&sim->parcels, index);
     const Thrower thrower = sim->throwers[sim->thrower_order[found.item]];
     Particle child = thrown_particle(sim, &thrower, found.rank, sim->state->thinning_level);
-    if (child.volume_pl == 0)
+    if (child.volume_pl == 0) {
+        forgo_birth(sim, index);
         return;
+    }
     /* It flies for the rest of the step, unless that would end it: that waits for the next one. */
     const Vec3 from = child.motion.position_m;
     const Motion next = part_way(
@@ -229,10 +233,9 @@ OMBRO_FN void spawn(const Sim *sim, uint32_t index, Tally tally)
     if (box_contains(sim->domain_m, next.position_m) && meets_nothing(sim, from, next.position_m))
         child.motion = next;
     /* A droplet that rebounds stays itself, and so keeps its parent. */
-    const uint32_t slot =
-        give_birth(sim, index, child,
-                   child.id == thrower.drop.id ? thrower.parent_id : thrower.drop.id, tally);
-    count_crossings(sim, slot, from, child.motion.position_m, 1, tally);
+    give_birth(sim, index, child, child.id == thrower.drop.id ? thrower.parent_id : thrower.drop.id,
+               tally);
+    count_crossings(sim, child, from, child.motion.position_m, 1, tally);
     tally_add(tally, WATER_THROWN, water_of(child));
     if (thrower.cell != NO_CELL)
         add_to_sum(&sim->ground.stores[thrower.cell].landed_pl, 0 - water_of(child));
@@ -245,6 +248,7 @@ OMBRO_FN void spawn(const Sim *sim, uint32_t index, Tally tally)
 OMBRO_FN void finish_step(const Sim *sim)
 {
     sim->state->chunks_in_use = sim->state->chunks_alive;
+    sim->state->chunks_alive = sim->state->thrower_count = 0;
     take_slots(sim, sim->has_splash ? parcel_count(sim) : 0);
     sim->state->step += 1;
 }

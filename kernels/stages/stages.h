@@ -5,51 +5,57 @@
  *   MARK(ID, function, count, set)      likewise; the results are the bits of sim->set
  *   SCAN(ID, function, count, scan)     the results of function(sim, i) are summed in sim->scan
  *
- * Two more are each back end's own. ADVANCE equals ADVANCE_PLAINLY followed by FIND_HOLES, apart
- * from the suspects that it stashes. FOLD_COUNTERS moves the sums of the tallies into the totals.
+ * Four more are each back end's own. ADVANCE equals SEAT_NEWBORNS, ADVANCE_PLAINLY and FIND_HOLES.
+ * SIFT_SUSPECTS and PACK_STREAKS equal their plain forms. FOLD_COUNTERS moves the sums of the
+ * tallies into the totals.
  */
 #pragma once
 
 #include "kernels/stages/ripples/list.h"
 
-#define AIR_STAGES(ONCE, EACH, MARK, SCAN)                             \
-    EACH(UPDATE_WIND, update_wind, lag_sizes)                          \
-    SCAN(COUNT_FILLING, count_filling, rain_tiles, rain.births)        \
-    SCAN(COUNT_ENTERING, count_entering, rain_tiles, rain.births)      \
-    EACH(PLACE_RAIN, place_rain, rain_births)                          \
-    ONCE(COMMIT_RAIN, commit_rain)                                     \
-    SCAN(COUNT_CROSSED, count_crossed, rim_tiles, detail.births)       \
-    EACH(PLACE_CROSSED, place_crossed, crossed_births)                 \
-    ONCE(COMMIT_CROSSED, commit_crossed)                               \
-    EACH(PLACE_ADDED, place_added, query_rows)                         \
-    ONCE(COMMIT_ADDED, commit_added)                                   \
-    MARK(ADVANCE_PLAINLY, is_suspect, slots_in_use, suspects)          \
-    MARK(FIND_HOLES, is_hole, slots_in_use, holes)                     \
-    SCAN(INDEX_SUSPECTS, count_suspects, chunks_in_use, suspects.scan) \
-    MARK(COLLIDE, collide, suspect_count, marks)                       \
-    MARK(COLLIDE_AND_LIST, collide_and_list, suspect_count, marks)     \
-    EACH(SETTLE_LISTED, settle_listed, listed_landings)                \
-    SCAN(INDEX_THROWERS, count_marks, suspect_chunks, marks.scan)      \
-    ONCE(CHOOSE_THINNING, choose_thinning)                             \
-    EACH(PREPARE_THROWERS, prepare_thrower, listed_throwers)           \
-    SCAN(COUNT_PARCELS, count_parcels, listed_throwers, parcels)       \
-    SCAN(INDEX_HOLES, count_holes, chunks_in_use, holes.scan)          \
-    EACH(SPAWN, spawn, parcel_count)                                   \
-    ONCE(FINISH_STEP, finish_step)                                     \
-    EACH(AUDIT, audit, slots_in_use)                                   \
-    EACH(FORECAST, forecast_drop, slots_in_use)                        \
-    MARK(MARK_SAMPLE, is_sampled, slots_in_use, marks)                 \
-    SCAN(INDEX_MARKS, count_marks, chunks_in_use, marks.scan)          \
-    EACH(GATHER_ROWS, gather_row, query_rows)                          \
-    EACH(SEEK_ID, seek_id, drops_to_seek)                              \
-    EACH(SEEK_IN_CONE, seek_in_cone, drops_to_seek)                    \
-    ONCE(FETCH_SOUGHT, fetch_sought)                                   \
-    ONCE(CAST_PATH, cast_path)                                         \
-    EACH(COUNT_SIZES, count_size, slots_in_use)                        \
-    EACH(SURVEY_STREAKS, survey_streak, slots_to_survey)               \
-    ONCE(CHOOSE_STREAKS, choose_streaks)                               \
-    MARK(MARK_STREAKS, is_drawn, slots_in_use, marks)                  \
-    EACH(PACK_STREAKS, pack_streak, slots_in_use)                      \
+#define AIR_STAGES(ONCE, EACH, MARK, SCAN)                        \
+    EACH(FORESEE_WIND, foresee_wind, lag_sizes)                   \
+    EACH(UPDATE_WIND, update_wind, lag_sizes)                     \
+    SCAN(COUNT_FILLING, count_filling, rain_tiles, rain.births)   \
+    SCAN(COUNT_ENTERING, count_entering, rain_tiles, rain.births) \
+    EACH(READY_RAIN, ready_rain, drops_to_ready)                  \
+    EACH(PLACE_RAIN, place_rain, rain_births)                     \
+    ONCE(COMMIT_RAIN, commit_rain)                                \
+    SCAN(COUNT_CROSSED, count_crossed, rim_tiles, detail.births)  \
+    EACH(PLACE_CROSSED, place_crossed, crossed_births)            \
+    ONCE(COMMIT_CROSSED, commit_crossed)                          \
+    EACH(PLACE_ADDED, place_added, query_rows)                    \
+    ONCE(COMMIT_ADDED, commit_added)                              \
+    EACH(SEAT_NEWBORNS, seat_newborns, words_to_seat)             \
+    ONCE(COMMIT_SEATING, commit_seating)                          \
+    EACH(ADVANCE_PLAINLY, advance_plainly, slots_in_use)          \
+    MARK(FIND_HOLES, is_hole, slots_in_use, holes)                \
+    EACH(CLEAR_MARKS, clear_marks, words_in_use)                  \
+    EACH(SIFT_PLAINLY, sift_plainly, listed_suspects)             \
+    EACH(SWEEP_DRY, sweep_dry, places_to_sweep)                   \
+    EACH(SWEEP_WET, sweep_wet, places_to_sweep)                   \
+    EACH(TRY_DRY, try_dry, listed_charges)                        \
+    EACH(TRY_WET, try_wet, listed_charges)                        \
+    ONCE(CHOOSE_THINNING, choose_thinning)                        \
+    EACH(PREPARE_THROWERS, prepare_thrower, listed_throwers)      \
+    EACH(ORDER_THROWERS, order_thrower, listed_throwers)          \
+    SCAN(COUNT_PARCELS, count_parcels, listed_throwers, parcels)  \
+    SCAN(INDEX_HOLES, count_holes, chunks_in_use, holes.scan)     \
+    EACH(SPAWN, spawn, parcel_count)                              \
+    ONCE(FINISH_STEP, finish_step)                                \
+    EACH(AUDIT, audit, slots_in_use)                              \
+    EACH(FORECAST, forecast_drop, slots_in_use)                   \
+    MARK(MARK_SAMPLE, is_sampled, slots_in_use, marks)            \
+    SCAN(INDEX_MARKS, count_marks, chunks_in_use, marks.scan)     \
+    EACH(GATHER_ROWS, gather_row, query_rows)                     \
+    EACH(SEEK_ID, seek_id, drops_to_seek)                         \
+    EACH(SEEK_IN_CONE, seek_in_cone, drops_to_seek)               \
+    ONCE(FETCH_SOUGHT, fetch_sought)                              \
+    ONCE(CAST_PATH, cast_path)                                    \
+    EACH(COUNT_SIZES, count_size, slots_in_use)                   \
+    EACH(SURVEY_STREAKS, survey_streak, slots_to_survey)          \
+    ONCE(CHOOSE_STREAKS, choose_streaks)                          \
+    EACH(PACK_PLAINLY, pack_plainly, slots_to_pack)               \
     ONCE(FINISH_STREAKS, finish_streaks)
 
 #define GROUND_STAGES(ONCE, EACH, MARK, SCAN)                                   \
@@ -92,6 +98,7 @@
     EACH(READY_NODES, ready_node, node_count)                                \
     SCAN(COUNT_DRIPS, count_drips, node_count, glass.drips)                  \
     EACH(DRIP_OFF, drip_off, nodes_if_dripping)                              \
+    EACH(LINK_SPECKS, link_speck, speck_count)                               \
     EACH(LINK_NODES, link_node, node_count)                                  \
     EACH(WEIGH_PIECES, weigh_piece, speck_count)                             \
     EACH(FIND_GROUPS, find_group, node_count)                                \
@@ -122,11 +129,14 @@
 #define STAGE_ID(id, ...) STAGE_##id,
 typedef enum Stage {
     STAGE_ADVANCE,
+    STAGE_SIFT_SUSPECTS,
+    STAGE_PACK_STREAKS,
     STAGE_FOLD_COUNTERS,
     STAGES(STAGE_ID, STAGE_ID, STAGE_ID, STAGE_ID)
 } Stage;
 #undef STAGE_ID
 
+#define FIRST_RIPPLE_STAGE STAGE_COUNT_SURVIVORS
 #define FIRST_GROUND_STAGE STAGE_COUNT_BEDS
 #define FIRST_GLASS_STAGE STAGE_FIND_DEPTHS
 

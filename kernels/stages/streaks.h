@@ -3,7 +3,10 @@
  * Past the buffer's capacity this is priority sampling: a drop's priority is the solid angle that
  * it covers, over a uniform number from its id. Those above a threshold are kept, and the ones that
  * cover less than the threshold are made heavy enough to cover just that. Near drops stay as they
- * are, the same far ones are kept from frame to frame, and the picture's mean does not change. */
+ * are, the same far ones are kept from frame to frame, and the picture's mean does not change.
+ *
+ * The threshold comes from a sample of the pool, so that one pass does the rest. Should too many
+ * pass it, a second round takes it from all. The order of the packed streaks means nothing. */
 #pragma once
 
 #include "kernels/stages/pool.h"
@@ -12,43 +15,88 @@
 /* Priorities are counted in four classes to a doubling, from 2^-56 up. */
 #define LOWEST_PRIORITY_CLASS ((127u - 56) * 4)
 
-typedef struct Sighting {
+/* A GPU then writes it in two pieces, not eight. */
+typedef struct __attribute__((aligned(16))) PackedStreak {
     struct Streak streak;
-    float coverage, priority; /* zero if out of view */
-} Sighting;
+} PackedStreak;
 
-OMBRO_FN Sighting sight(const Sim *sim, uint32_t slot)
+/* With no volume for a hole. The nursery may still hold it. */
+OMBRO_FN Particle particle_in(const Sim *sim, uint32_t slot, Particle in_pool)
 {
-    const Pool *pool = &sim->pool;
-    const View *view = &sim->query.view;
-    Sighting sighting = {{0, 0, 0, 0, 0, 0, 0, 0}, 0, 0};
-    if (pool->volume_pl[slot] == 0)
-        return sighting;
-    const Motion motion = load_motion(pool, slot);
-    const Vec3 velocity = motion.velocity_m_s;
-    const Vec3 head = v3_add_scaled(motion.position_m, velocity, -view->lag_s);
-    const Vec3 tail = v3_add_scaled(head, velocity, -view->exposure_s);
+    const ScanHead holes = *sim->holes.scan.head;
+    const uint64_t bits = sim->query.view.has_newborns ? free_bits(sim, holes, slot / 64) : 0,
+                   own = (uint64_t)1 << slot % 64;
+    if (!(bits & own))
+        return in_pool;
+    const uint32_t hole = free_slots_before(sim, holes, slot / 64) + count_bits(bits & (own - 1));
+    if (awaits_newborn(sim, sim->state, hole))
+        return sim->nursery.newborns[hole].particle;
+    if (hole >= sim->state->holes_taken)
+        in_pool.volume_pl = 0;
+    return in_pool;
+}
+
+/* Its diameter squared over its distance squared, roughly: the power of the volume is taken on the
+ * bits of the float. Any such measure keeps the mean, and this one needs no velocity. */
+OMBRO_FN float coverage_of(const View *view, Particle drop)
+{
+    const uint32_t one = float_bits(1);
+    const float squared_m2 =
+        1.54e-10f *
+        float_from_bits((float_bits(max_f((float)drop.volume_pl, 1)) - one) / 3 * 2 + one);
+    const Vec3 offset = v3_sub(drop.motion.position_m, view->eye_m);
+    return (float)drop.weight * squared_m2 *
+           ordinary_reciprocal(max_f(v3_dot(offset, offset), 1e-6f));
+}
+
+OMBRO_FN float priority_of(const View *view, Particle drop)
+{
+    return coverage_of(view, drop) *
+           ordinary_reciprocal(uniform((uint32_t)(drop.id >> FAMILY_BITS)));
+}
+
+OMBRO_FN bool is_strong(const Sim *sim, Particle drop)
+{
+    return drop.volume_pl > 0 &&
+           priority_of(&sim->query.view, drop) >= sim->state->streak_threshold;
+}
+
+OMBRO_FN Vec3 head_of(const View *view, Motion motion)
+{
+    return v3_add_scaled(motion.position_m, motion.velocity_m_s, -view->lag_s);
+}
+
+OMBRO_FN bool is_in_view(const View *view, Motion motion)
+{
+    const Vec3 head = head_of(view, motion),
+               tail = v3_add_scaled(head, motion.velocity_m_s, -view->exposure_s);
     const float largest_radius_m = 5e-3f;
+    bool is_inside = true;
     for (int i = 0; i < 6; i++) {
         const float *plane = view->planes[i];
         const Vec3 normal = v3(plane[0], plane[1], plane[2]);
-        if (max_f(v3_dot(normal, head), v3_dot(normal, tail)) + plane[3] < -largest_radius_m)
-            return sighting;
+        is_inside &=
+            max_f(v3_dot(normal, head), v3_dot(normal, tail)) + plane[3] >= -largest_radius_m;
     }
-    const float diameter_m = diameter_of((float)pool->volume_pl[slot]),
-                weight = (float)pool->weight[slot];
-    const struct Streak streak = {head.x,     head.y,     head.z,     diameter_m,
-                                  velocity.x, velocity.y, velocity.z, weight};
-    const Vec3 offset = v3_sub(head, view->eye_m);
-    sighting.streak = streak;
-    sighting.coverage = weight * diameter_m * diameter_m / max_f(v3_dot(offset, offset), 1e-6f);
-    sighting.priority = sighting.coverage / uniform((uint32_t)(pool->id[slot] >> FAMILY_BITS));
-    return sighting;
+    return is_inside;
 }
 
+/* A second round has nothing to do unless the first overfilled the buffer. */
+OMBRO_FN uint32_t slots_to_pack(const Sim *sim)
+{
+    return !sim->query.view.is_second_round || sim->state->has_too_many_streaks ? slots_in_use(sim)
+                                                                                : 0;
+}
+
+enum { SURVEYED_RUN = 32 };
+
+/* The first run of slots in every `stride` runs. */
 OMBRO_FN uint32_t slots_to_survey(const Sim *sim)
 {
-    return slots_in_use(sim) > sim->query.view.capacity ? slots_in_use(sim) : 0;
+    const View *view = &sim->query.view;
+    const uint32_t slots = slots_to_pack(sim);
+    return slots > view->capacity ? divide_up(slots / SURVEYED_RUN, view->stride) * SURVEYED_RUN
+                                  : 0;
 }
 
 OMBRO_FN void count_priority(Tally tally, float priority, uint32_t items)
@@ -59,45 +107,57 @@ OMBRO_FN void count_priority(Tally tally, float priority, uint32_t items)
         tally_add(tally, QUERY + min_u(rank, QUERY_COUNTERS - 1), items);
 }
 
-OMBRO_FN void survey_streak(const Sim *sim, uint32_t slot, Tally tally)
+OMBRO_FN void survey_streak(const Sim *sim, uint32_t index, Tally tally)
 {
-    const float priority = sight(sim, slot).priority;
-    count_priority(tally, priority, priority > 0);
+    const View *view = &sim->query.view;
+    const uint32_t slot = index / SURVEYED_RUN * SURVEYED_RUN * view->stride + index % SURVEYED_RUN;
+    const Particle drop = particle_in(sim, slot, load_particle(&sim->pool, slot));
+    if (drop.volume_pl > 0 && is_in_view(view, drop.motion))
+        count_priority(tally, priority_of(view, drop), 1);
 }
 
 OMBRO_FN void choose_streaks(const Sim *sim)
 {
+    /* A sample leaves 3% of the room spare, which is several times its error. */
+    const View *view = &sim->query.view;
+    const uint32_t room =
+        view->stride > 1 ? (view->capacity - view->capacity / 32) / view->stride : view->capacity;
     uint64_t count = 0;
     uint32_t lowest = QUERY_COUNTERS;
-    while (lowest > 0 &&
-           (count += sim->totals[QUERY + lowest - 1].recent) <= sim->query.view.capacity)
-        lowest--;
+    for (uint32_t rank = QUERY_COUNTERS; rank-- > 0;) {
+        count += sim->totals[QUERY + rank].recent;
+        lowest -= count <= room;
+    }
     sim->state->streak_threshold =
         lowest ? float_from_bits((LOWEST_PRIORITY_CLASS + lowest) << 21) : 0;
 }
 
-OMBRO_FN bool is_drawn(const Sim *sim, uint32_t slot, Tally unused)
+/* `place` is a ticket of the state's `streak_count`. */
+OMBRO_FN void put_streak(const Sim *sim, uint32_t place, Particle drop)
 {
-    (void)unused;
-    const float priority = sight(sim, slot).priority;
-    return priority > 0 && priority >= sim->state->streak_threshold;
+    const View *view = &sim->query.view;
+    const Vec3 head = head_of(view, drop.motion), velocity = drop.motion.velocity_m_s;
+    const float boost = max_f(sim->state->streak_threshold / coverage_of(view, drop), 1);
+    const PackedStreak packed = {{head.x, head.y, head.z, diameter_of((float)drop.volume_pl),
+                                  velocity.x, velocity.y, velocity.z, (float)drop.weight * boost}};
+    if (place < view->capacity)
+        ((PackedStreak *)((char *)view->buffer + STREAK_HEADER_BYTES))[place] = packed;
 }
 
-OMBRO_FN void pack_streak(const Sim *sim, uint32_t slot, Tally unused)
+OMBRO_FN void pack_plainly(const Sim *sim, uint32_t slot, Tally unused)
 {
     (void)unused;
-    if (!bitset_has(&sim->marks, slot))
-        return;
-    const View *view = &sim->query.view;
-    const uint32_t index = bitset_rank(&sim->marks, slot);
-    Sighting sighting = sight(sim, slot);
-    sighting.streak.weight *= max_f(sim->state->streak_threshold / sighting.coverage, 1);
-    if (index < view->capacity)
-        ((struct Streak *)((char *)view->buffer + STREAK_HEADER_BYTES))[index] = sighting.streak;
+    const Particle drop = particle_in(sim, slot, load_particle(&sim->pool, slot));
+    if (is_strong(sim, drop) && is_in_view(&sim->query.view, drop.motion))
+        put_streak(sim, take_ticket(&sim->state->streak_count), drop);
 }
 
 OMBRO_FN void finish_streaks(const Sim *sim)
 {
-    *(uint32_t *)sim->query.view.buffer =
-        min_u(sim->marks.scan.head->total, sim->query.view.capacity);
+    State *state = sim->state;
+    const View *view = &sim->query.view;
+    if (!view->is_second_round || state->has_too_many_streaks)
+        *(uint32_t *)view->buffer = min_u(state->streak_count, view->capacity);
+    state->has_too_many_streaks = state->streak_count > view->capacity;
+    state->streak_count = 0;
 }

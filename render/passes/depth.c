@@ -1,6 +1,7 @@
 /* The prepass: for each sample, the nearest triangle's number and depth. Nearer is greater, and the
  * sky has 0 for both. */
 #include "render/camera.h"
+#include "render/raster.h"
 #include "render/renderer.h"
 
 void depth_pass(const ombro_renderer *renderer)
@@ -11,6 +12,10 @@ void depth_pass(const ombro_renderer *renderer)
                        renderer->frame.focal_px * fmaxf((float)renderer->frame.upscaling, 1)};
     memcpy(sight.planes, view.planes, sizeof sight.planes);
     memcpy(sight.eye_m, view.eye_m, sizeof sight.eye_m);
+    if (renderer->targets.sample_words) {
+        renderer->tally->triangles = raster_meshes(renderer, &sight);
+        return;
+    }
     /* To clear a framebuffer, NVIDIA's driver wants a program, and then compiles that anew. */
     glClearTexImage(renderer->targets.sample_depths, 0, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
     glClearTexImage(renderer->targets.sample_numbers, 0, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);

@@ -9,8 +9,23 @@ static void list_tiles(const ombro_renderer *renderer)
     glClearNamedBufferSubData(targets->tiles, GL_RGBA32UI, 0, TILE_LISTS * sizeof(struct Dispatch),
                               GL_RGBA_INTEGER, GL_UNSIGNED_INT, &(struct Dispatch){0, 1, 1, 0});
     use_program(renderer, "tiles.comp");
-    dispatch_pixels(shading_tiles(targets->width), shading_tiles(targets->height));
+    dispatch_small_tiles(targets->width, targets->height);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
+}
+
+static void shade_set(const ombro_renderer *renderer, size_t index, int first_sample)
+{
+    const Maps *maps = &renderer->geometry.maps;
+    const MapSet *set = &maps->sets[index];
+    glBindTextures(0, MAP_COUNT, set->textures);
+    const bool is_mapped = set->units || set->heights;
+    glBindTextureUnit(HEIGHTS_UNIT, set->heights ? set->heights : maps->white);
+    use_variant(renderer, "surfaces.comp", is_mapped ? "MAPPED" : "");
+    if (has_water(renderer) && is_mapped)
+        glUniform4fv(FLOODS_LOCATION, 1, set->floods);
+    glUniform2ui(ARGUMENT_LOCATION, (GLuint)index, set->units);
+    glUniform1i(FIRST_SAMPLE_LOCATION, first_sample);
+    glDispatchComputeIndirect((GLintptr)(index % TILE_LISTS * sizeof(struct Dispatch)));
 }
 
 void surfaces_pass(const ombro_renderer *renderer)
@@ -30,16 +45,9 @@ void surfaces_pass(const ombro_renderer *renderer)
     if (has_feature(renderer, "HAS_SCREEN_SHEEN"))
         bind_image(SHEENS_IMAGE, targets->sheens, 0, GL_RGBA32UI);
     list_tiles(renderer);
-    for (size_t i = 0; i < geometry->maps.set_count; i++) {
-        const MapSet *set = &geometry->maps.sets[i];
-        glBindTextures(0, MAP_COUNT, set->textures);
-        const bool is_mapped = set->units || set->heights;
-        glBindTextureUnit(HEIGHTS_UNIT, set->heights ? set->heights : geometry->maps.white);
-        use_variant(renderer, "surfaces.comp", is_mapped ? "MAPPED" : "");
-        if (has_water(renderer) && is_mapped)
-            glUniform4fv(FLOODS_LOCATION, 1, set->floods);
-        glUniform2ui(ARGUMENT_LOCATION, (GLuint)i, set->units);
-        glDispatchComputeIndirect((GLintptr)(i % TILE_LISTS * sizeof(struct Dispatch)));
+    for (int first_sample = 0; first_sample < targets->samples; first_sample++) {
+        for (size_t i = 0; i < geometry->maps.set_count; i++)
+            shade_set(renderer, i, first_sample);
         glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT);
     }
 }

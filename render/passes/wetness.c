@@ -10,7 +10,7 @@ void wetness_pass(const ombro_renderer *renderer)
     use_program(renderer, "wetness_means.comp");
     glBindTextureUnit(WITNESSES_UNIT, renderer->ground.witnesses.texture);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, MEANS_BINDING, renderer->ground.means);
-    glDispatchCompute(1, 1, 1);
+    glDispatchCompute(FACINGS, 1, 1);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
 
     use_program(renderer, "wetness.comp");

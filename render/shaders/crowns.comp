@@ -18,6 +18,8 @@ const vec2 FADING_PX = vec2(0.6, 1.5);
 // A thread takes at most so many pixels of a crown, which lets one fill a 4K picture.
 const int MOST_ROUNDS = 4096;
 
+const uint CROWN_BATCH = 32u;
+
 struct Sight {
     vec3 center_m;
     vec2 lean;
@@ -89,14 +91,18 @@ float shown_share(PackedCrown crown, Sight sight, ivec2 pixel)
     return sight.flip > 0.0 ? clear : is_mirror ? mirrored : 0.0;
 }
 
-void draw(PackedCrown crown, Sight sight, int first, int stride)
+// Lights act on it as on a drop. The sky counts for more, as there is little else to mirror.
+vec3 light_on(PackedCrown crown, Sight sight)
+{
+    return 1.5 * drop_light(view_from_world(sight.center_m + vec3(0.0, crown.crater_m, 0.0))) +
+           0.55 * sky_diffuse(UP);
+}
+
+void draw(PackedCrown crown, Sight sight, vec3 bright, int first, int stride)
 {
     vec3 view_m = view_from_world(sight.center_m);
     float crater_px = crown.crater_m * frame.focal_px / view_m.z;
     float weight = smoothstep(FADING_PX.x, FADING_PX.y, crater_px) * crown.weight;
-    // Lights act on it as on a drop. The sky counts for more, as there is little else to mirror.
-    vec3 bright = 1.5 * drop_light(view_m + view_from_world(vec3(0.0, crown.crater_m, 0.0))) +
-                  0.55 * sky_diffuse(UP);
     int end = min(sight.size.x * sight.size.y, MOST_ROUNDS * stride);
     for (int i = first; i < end; i += stride) {
         ivec2 pixel = sight.first + ivec2(i % sight.size.x, i / sight.size.x);
@@ -110,14 +116,40 @@ void draw(PackedCrown crown, Sight sight, int first, int stride)
     }
 }
 
+// Those of a batch that reach to this work group's share of their pixels.
+shared uint due_count, due_crowns[CROWN_BATCH];
+shared Sight due_sights[CROWN_BATCH];
+shared vec3 due_lights[CROWN_BATCH];
+
+// Each crown comes twice, the second time for its image.
+void offer(uint index, uint count)
+{
+    PackedCrown crown = packed_crown(index % count);
+    Sight sight = sight_of(crown, index < count ? 1.0 : -1.0);
+    if (int(gl_WorkGroupID.y * RIPPLE_GROUP_SIZE) >= sight.size.x * sight.size.y ||
+        (index >= count && crown.freedom <= 0.1))
+        return;
+    uint place = atomicAdd(due_count, 1u);
+    due_crowns[place] = index % count;
+    due_sights[place] = sight;
+    due_lights[place] = light_on(crown, sight);
+}
+
+// A thread readies one crown of a batch, and then all draw each. Neighbours in the buffer are alike
+// in size, so they go to different work groups.
 void main()
 {
-    int first = int(gl_WorkGroupID.y * RIPPLE_GROUP_SIZE + gl_LocalInvocationID.x);
-    for (uint i = gl_WorkGroupID.x; i < 2u * packed_count(PACKED_CROWNS); i += gl_NumWorkGroups.x) {
-        uint count = packed_count(PACKED_CROWNS);
-        PackedCrown crown = packed_crown(i % count);
-        Sight sight = sight_of(crown, i < count ? 1.0 : -1.0);
-        if (first < sight.size.x * sight.size.y && (i < count || crown.freedom > 0.1))
-            draw(crown, sight, first, int(gl_NumWorkGroups.y) * RIPPLE_GROUP_SIZE);
+    uint count = packed_count(PACKED_CROWNS), own = gl_LocalInvocationID.x, groups = gl_NumWorkGroups.x;
+    for (uint first = gl_WorkGroupID.x; first < 2u * count; first += groups * CROWN_BATCH) {
+        if (own == 0u)
+            due_count = 0u;
+        barrier();
+        if (own < CROWN_BATCH && first + own * groups < 2u * count)
+            offer(first + own * groups, count);
+        barrier();
+        for (uint i = 0u; i < due_count; i++)
+            draw(packed_crown(due_crowns[i]), due_sights[i], due_lights[i],
+                 int(gl_WorkGroupID.y * RIPPLE_GROUP_SIZE + own), int(gl_NumWorkGroups.y) * RIPPLE_GROUP_SIZE);
+        barrier();
     }
 }

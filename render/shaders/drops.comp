@@ -135,9 +135,9 @@ void main()
         for (int i = first; i < trail.rows * trail.columns; i += stride) {
             ivec2 pixel = trail_pixel(trail, i / trail.columns, i % trail.columns);
             vec4 light = pixel_light(drop, trail, picture_pixel(trail, pixel));
-            splat(trail, pixel, light.a * min(setup.streaks.opacity, 1.0),
+            add_splat(splat_of(trail, pixel, light.a * min(setup.streaks.opacity, 1.0),
                   light.rgb / max(light.a, 1e-9) * finish.gain + finish.added, place_seed(streak),
-                  is_behind_pane(streak));
+                  is_behind_pane(streak)));
         }
     }
 }

@@ -15,6 +15,8 @@
 #define TRANSFORM_ATTRIBUTE 3 /* three rows */
 #define LOOK_ATTRIBUTE 6
 
+#define FIRST_SAMPLE_LOCATION 2
+
 #define VERTEX_TEXELS 2
 #define INSTANCE_TEXELS 4
 
@@ -39,6 +41,22 @@ struct PlacedMesh {
     vec4 origin_from_mesh[3]; /* rows */
     uint first_number, first_triangle, first_vertex, look;
 };
+
+/* An instance as one view shows it: the first number and triangle are those of its level. */
+struct ShownMesh {
+    vec4 origin_from_mesh[3];
+    uint first_number, first_triangle, first_vertex, look;
+    uint triangles_before; /* in the view */
+    uint unused_a, unused_b, unused_c;
+};
+
+/* The prepass in compute: see raster.comp. */
+#define SHOWN_BINDING 4
+#define PARTS_BINDING 5
+#define SAMPLE_WORDS_BINDING 7
+#define RASTER_GROUP_SIZE 64
+#define RASTER_PART_BYTES 16       /* also of the counts before them */
+#define RASTER_SPARE_PARTS 500000u /* beyond one for each triangle */
 
 /* The first triangle and instance that use a set of maps. */
 struct SetStart {

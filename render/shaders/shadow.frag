@@ -3,12 +3,15 @@
 #ifdef CUT_OUT
 #include "cut_out.glsl"
 #include "frame.glsl"
+
+in vec2 uv;
+flat in uint look;
 #endif
 
 void main()
 {
 #ifdef CUT_OUT
-    if (is_cut_out(dither_at(ivec2(gl_FragCoord.xy))))
+    if (is_cut_out(look, texture(base_color_map, uv).a, dither_at(ivec2(gl_FragCoord.xy))))
         discard;
 #endif
 }

@@ -88,37 +88,54 @@ bool is_close(Streak streak, Trail trail)
 #endif
 }
 
+// What a streak adds to a pixel's four words. The place is the first one's, plus the layer.
+struct Splat {
+    uvec4 sums;
+    uint place;
+};
+
+const uint LENS_LAYER = 1u << 30, FRONT_LAYER = 2u << 30, WORD_BITS = LENS_LAYER - 1u;
+
 // Optical depths add where transmittances multiply. Rounding at random keeps the sums unbiased for
 // drops far fainter than one unit.
-void splat(Trail trail, ivec2 pixel, float cover, vec3 light, uint seed, bool is_behind_pane)
+Splat splat_of(Trail trail, ivec2 pixel, float cover, vec3 light, uint seed, bool is_behind_pane)
 {
     cover = cover > 0.0 ? min(cover, MAX_COVER) * visibility(trail, pixel) : 0.0;
     if (!(cover > 0.0))
-        return;
+        return Splat(uvec4(0u), 0u);
     float depth = cover < 0.01 ? cover * (1.0 + 0.5 * cover) : -log(1.0 - cover);
-    uint word = first_rain_word(picture_pixel(trail, pixel));
+    uint word = first_rain_word(picture_pixel(trail, pixel)), layer = 0u;
     light *= min(1.0, MAX_DROP_LIGHT / max(largest(light), 1.0));
-    uvec4 sums =
-        uvec4(vec4(light, 1.0) * RAIN_UNITS * depth + uniform_from_bits(seed + word * 0x278dde6du));
-#ifdef HAS_SCREEN_LENS
-    if (trail.is_blurred) {
-        for (uint i = 0u; i < 4u; i++)
-            atomicAdd(lens_rain_words[word + i], sums[i]);
-        return;
-    }
-#endif
 #ifdef HAS_PANES
     float pane_inverse_depth = texelFetch(pane_depths, picture_pixel(trail, pixel), 0).x;
     if (!is_behind_pane && pane_inverse_depth > 0.0 &&
-        trail_inverse_depth(trail, pixel) > pane_inverse_depth) {
-        for (uint i = 0u; i < 4u; i++)
-            atomicAdd(front_rain_words[word + i], sums[i]);
-        return;
-    }
+        trail_inverse_depth(trail, pixel) > pane_inverse_depth)
+        layer = FRONT_LAYER;
 #endif
+    return Splat(uvec4(vec4(light, 1.0) * RAIN_UNITS * depth + uniform_from_bits(seed + word * 0x278dde6du)),
+                 word + (trail.is_blurred ? LENS_LAYER : layer));
+}
+
+void add_to_word(uint place, uint sum)
+{
+    if (sum == 0u)
+        return;
+#ifdef HAS_SCREEN_LENS
+    if ((place & LENS_LAYER) != 0u)
+        atomicAdd(lens_rain_words[place & WORD_BITS], sum);
+#endif
+#ifdef HAS_PANES
+    if (place >= FRONT_LAYER)
+        atomicAdd(front_rain_words[place & WORD_BITS], sum);
+#endif
+    if (place < LENS_LAYER)
+        atomicAdd(rain_words[place], sum);
+}
+
+void add_splat(Splat splat)
+{
     for (uint i = 0u; i < 4u; i++)
-        if (sums[i] != 0u)
-            atomicAdd(rain_words[word + i], sums[i]);
+        add_to_word(splat.place + i, splat.sums[i]);
 }
 
 uint place_seed(Streak streak)

@@ -2,7 +2,7 @@
 #ifndef OMBRO_STREAK_TABLES_H
 #define OMBRO_STREAK_TABLES_H
 
-/* Every streak starts with a thread of its own. One that covers many pixels is queued for a work
+/* Every streak starts with a thread of its own. One that is wide or long is queued for a work
  * group, and one that covers very many for several. */
 #define STREAKS_BY_THREAD 0
 #define STREAKS_BY_GROUP 1

@@ -1,4 +1,5 @@
-// Shades, once for each triangle in a pixel, the samples that use one set of maps.
+// Shades, in each pixel, the triangle whose first sample is a given one, if it uses a given set of
+// maps. So no two sets write the same pixel, and their dispatches need not wait for one another.
 // Variants: MAPPED
 #define SOFT_SHADOWS
 #include "look.glsl"
@@ -14,6 +15,7 @@
 layout(local_size_x = SHADING_TILE_SIZE, local_size_y = SHADING_TILE_SIZE) in;
 
 layout(location = ARGUMENT_LOCATION) uniform uvec2 set_and_units;
+layout(location = FIRST_SAMPLE_LOCATION) uniform int first_sample;
 
 // A software rasteriser pays for a lookup even in a branch that is not taken, so looks without
 // maps get a program without any.
@@ -47,7 +49,7 @@ vec3 mapped_normal(Hit hit, vec3 texel)
 layout(location = FLOODS_LOCATION) uniform vec4 floods; // see relief.h
 layout(binding = COATS_IMAGE, rgba32ui) restrict uniform uimage2D coats;
 
-Coat pixel_coat, triangle_coat = Coat(UP, UP, 0.0, 0.0, 0.0, 0.0, 0u);
+Coat triangle_coat = Coat(UP, UP, 0.0, 0.0, 0.0, 0.0, 0u);
 
 Relief relief_at(Hit hit, float rank)
 {
@@ -160,42 +162,31 @@ vec3 light_from(Hit hit, vec2 pixel)
 
 void shade_pixel(ivec2 pixel, uint set)
 {
-    uint waiting = 0u;
-    for (int i = 0; i < SAMPLE_COUNT; i++)
-        if (is_in_set(texelFetch(sample_numbers, pixel, i).r, set))
-            waiting |= 1u << i;
-    if (waiting == 0u)
+    uint number = texelFetch(sample_numbers, pixel, SAMPLE_COUNT > 1 ? first_sample : 0).r;
+    if (!is_in_set(number, set))
         return;
-    vec4 sum = imageLoad(shaded, pixel);
-#ifdef HAS_WATER
-    pixel_coat = unpack_coat(imageLoad(coats, pixel));
-#endif
-    while (waiting != 0u) {
-        // The mean place of a triangle's samples lies inside it, as the pixel's centre may not.
-        uint number = texelFetch(sample_numbers, pixel, SAMPLE_COUNT > 1 ? findLSB(waiting) : 0).r;
-        vec3 places = vec3(0.0);
-        for (int i = 0; i < SAMPLE_COUNT; i++) {
-            if (texelFetch(sample_numbers, pixel, i).r == number) {
-                places += vec3(frame.sample_places[i].xy, 1.0);
-                waiting &= ~(1u << i);
-            }
-        }
-        vec2 place = vec2(pixel) + places.xy / places.z;
-        PlacedMesh instance =
-            instance_of(number, int(set_starts[set].instance), int(set_starts[set + 1u].instance));
-        sum += places.z * weighted_sample(light_from(hit_triangle(instance, number, place), place));
-#ifdef HAS_SCREEN_SHEEN
-        keep_sheen(pixel, places.z / float(SAMPLE_COUNT));
-#endif
-#ifdef HAS_WATER
-        triangle_coat.samples = uint(places.z);
-        pixel_coat = merge_coats(pixel_coat, triangle_coat);
-#endif
+    // The mean place of a triangle's samples lies inside it, as the pixel's centre may not.
+    vec3 places = vec3(0.0);
+    for (int i = 0; i < SAMPLE_COUNT; i++) {
+        if (texelFetch(sample_numbers, pixel, i).r != number)
+            continue;
+        if (i < first_sample)
+            return;
+        places += vec3(frame.sample_places[i].xy, 1.0);
     }
-#ifdef HAS_WATER
-    imageStore(coats, pixel, pixel_coat.cover > 0.002 ? pack_coat(pixel_coat) : uvec4(0u));
+    vec2 place = vec2(pixel) + places.xy / places.z;
+    PlacedMesh instance =
+        instance_of(number, int(set_starts[set].instance), int(set_starts[set + 1u].instance));
+    vec4 light = weighted_sample(light_from(hit_triangle(instance, number, place), place));
+    imageStore(shaded, pixel, imageLoad(shaded, pixel) + places.z * light);
+#ifdef HAS_SCREEN_SHEEN
+    keep_sheen(pixel, places.z / float(SAMPLE_COUNT));
 #endif
-    imageStore(shaded, pixel, sum);
+#ifdef HAS_WATER
+    triangle_coat.samples = uint(places.z);
+    Coat coat = merge_coats(unpack_coat(imageLoad(coats, pixel)), triangle_coat);
+    imageStore(coats, pixel, coat.cover > 0.002 ? pack_coat(coat) : uvec4(0u));
+#endif
 }
 
 void main()

@@ -18,11 +18,6 @@ layout(std430, binding = TILES_BINDING) restrict buffer Tiles
     uint listed_tiles[];
 };
 
-ivec2 tile_counts()
-{
-    return (picture_size() + SHADING_TILE_SIZE - 1) / SHADING_TILE_SIZE;
-}
-
 uint tile_slot(uint list, uint item)
 {
     return item * TILE_LISTS + list;

@@ -63,7 +63,7 @@
 #define SIGNED_COLORS 0x10308f, 0x4f9be0, 0xe6e6e6, 0xf09550, 0xa81616
 #define WET_COLORS 0xe3cf9f, 0xb0a868, 0x5c9a62, 0x338fa3, 0x2558c9
 
-#define GRID_NODE_WORDS 13
+#define GRID_NODE_WORDS 16
 
 /* Over the pixels that show a surface. A pixel adds up to TALLY_UNIT to `wet` and `covered`. */
 #define TALLY_UNIT 16u

@@ -1,7 +1,10 @@
 // For each way that a surface may look, how wet such surfaces are where rain reaches them.
 #include "ground.glsl"
 
-layout(local_size_x = FACINGS) in;
+layout(local_size_x = WITNESSES) in;
+
+// Weighted shares, the weight, and a count.
+shared vec4 testimonies[WITNESSES];
 
 layout(binding = WITNESSES_UNIT) uniform isamplerBuffer witnesses; // cells, or -1
 
@@ -20,21 +23,22 @@ const float WETTING_M = 4e-4, WALL_SHARE = 0.15;
 
 void main()
 {
-    int facing = int(gl_LocalInvocationID.x);
-    vec2 sum = vec2(0.0);
-    float weights = 0.0, count = 0.0;
-    for (int i = 0; i < WITNESSES; i++) {
-        int cell = texelFetch(witnesses, facing * WITNESSES + i).x;
-        uvec4 water = texelFetch(cells, max(cell, 0));
-        bool counts = cell >= 0 && uintBitsToFloat(water.x) < DEEP_WATER_M;
-        vec2 shares = unpackUnorm2x16(water.y);
-        float weight = !counts ? 0.0 : facing == FACING_UP ? 1.0 : min(20.0 * shares.y, 1.0);
-        sum += weight * shares;
-        weights += weight;
-        count += float(counts);
-    }
+    int facing = int(gl_WorkGroupID.x), own = int(gl_LocalInvocationID.x);
+    int cell = texelFetch(witnesses, facing * WITNESSES + own).x;
+    uvec4 water = texelFetch(cells, max(cell, 0));
+    bool counts = cell >= 0 && uintBitsToFloat(water.x) < DEEP_WATER_M;
+    vec2 shares = unpackUnorm2x16(water.y);
+    float weight = !counts ? 0.0 : facing == FACING_UP ? 1.0 : min(20.0 * shares.y, 1.0);
+    testimonies[own] = vec4(weight * shares, weight, counts);
+    barrier();
+    if (own > 0)
+        return;
+    vec4 sum = vec4(0.0);
+    for (int i = 0; i < WITNESSES; i++)
+        sum += testimonies[i];
+    float weights = sum.z, count = sum.w;
     float caught_m = frame.rained_m * (facing / 2 != 1 ? WALL_SHARE : float(facing == FACING_UP));
     mean_shares[facing] = mix(min(vec2(1.0, 2.5) * caught_m / WETTING_M, 1.0),
-                              sum / max(weights, max(FEW * count, 1e-9)),
+                              sum.xy / max(weights, max(FEW * count, 1e-9)),
                               smoothstep(0.15, 0.4, frame.ground_share) * min(count, 1.0));
 }

@@ -68,6 +68,7 @@ ombro_status ombro_world_borrow(ombro_world *world, const char *column, const om
         world->lender = make_lender(world);
     if (!world->lender)
         return FAIL_MEMORY(error);
+    world_seat_newborns(world);
     *array = &world->lender->loans[i].array;
     ombro_array_retain(*array);
     return OMBRO_OK;

@@ -8,6 +8,10 @@
 /* Small enough to stay in a GPU's cache. */
 enum { MAX_CELLS = 1 << 19, MAX_CELLS_ALONG = 1 << (CLEARANCE_LEVELS - 2) };
 
+typedef struct Gap {
+    float low_m, high_m;
+} Gap;
+
 /* The air above `top_m` is free, and so is the gap. */
 typedef struct Column {
     float top_m;
@@ -16,8 +20,7 @@ typedef struct Column {
 
 typedef struct Builder {
     Clearance *map;
-    float *tops_m;
-    Gap *gaps;
+    Column *columns;
     float floor_m, margin_m;
 } Builder;
 
@@ -38,12 +41,12 @@ static Gap taller(const Builder *builder, Gap a, Gap b)
 /* Keeps what is free in both: the higher top, and the tallest gap that is left under it. */
 static void merge(Builder *builder, uint32_t entry, Column other)
 {
-    const Gap gap = builder->gaps[entry], sky = {builder->tops_m[entry], INFINITY},
+    Column *column = &builder->columns[entry];
+    const Gap gap = column->gap, sky = {column->top_m, INFINITY},
               other_sky = {other.top_m, INFINITY};
-    builder->gaps[entry] =
-        taller(builder, overlap(gap, other.gap),
-               taller(builder, overlap(gap, other_sky), overlap(sky, other.gap)));
-    builder->tops_m[entry] = max_f(sky.low_m, other.top_m);
+    column->gap = taller(builder, overlap(gap, other.gap),
+                         taller(builder, overlap(gap, other_sky), overlap(sky, other.gap)));
+    column->top_m = max_f(sky.low_m, other.top_m);
 }
 
 static void block(Builder *builder, uint32_t x, uint32_t z, double low_m, double high_m)
@@ -107,8 +110,7 @@ static void add_level(Builder *builder, uint32_t level)
                 if (from_x >= map->count_x || from_z >= map->count_z)
                     continue;
                 const uint32_t from = clearance_entry(map, level - 1, from_x, from_z);
-                merge(builder, clearance_entry(map, level, x, z),
-                      (Column){builder->tops_m[from], builder->gaps[from]});
+                merge(builder, clearance_entry(map, level, x, z), builder->columns[from]);
             }
 }
 
@@ -131,7 +133,9 @@ static Clearance lay_out(const Grid *grid, Box domain_m)
         const float along_x = ceilf(size.x / cell_m) + 2, along_z = ceilf(size.z / cell_m) + 2;
         if (along_x * along_z > MAX_CELLS || max_f(along_x, along_z) > MAX_CELLS_ALONG)
             continue;
-        const Clearance map = {.top_m = -INFINITY,
+        const Clearance map = {.floor_m = domain_m.min.y - size.y / 1024,
+                               .rungs_per_m = (TOP_RUNG - 128) / size.y,
+                               .top_m = -INFINITY,
                                .min_x_m = domain_m.min.x - cell_m,
                                .min_z_m = domain_m.min.z - cell_m,
                                .cells_per_m = 1 / cell_m,
@@ -148,31 +152,37 @@ ombro_status clearance_build(const Grid *grid, const Triangle *more, size_t more
     *host = (HostClearance){.map = lay_out(grid, domain_m)};
     Clearance *map = &host->map;
     for (uint32_t level = 0; level < CLEARANCE_LEVELS; level++) {
-        map->first_of_level[level] = (uint32_t)host->entry_count;
+        map->levels[level] = (ClearanceLevel){(uint32_t)host->entry_count,
+                                              ((map->count_x - 1) >> (max_u(level, 1) - 1)) + 1};
         host->entry_count = clearance_entry(map, level, map->count_x - 1, map->count_z - 1) + 1;
     }
-    Builder builder = {map, calloc(host->entry_count, sizeof(float)),
-                       calloc(host->entry_count, sizeof(Gap)), domain_m.min.y, grid->margin_m / 2};
-    map->tops_m = builder.tops_m;
-    map->gaps = builder.gaps;
-    if (!builder.tops_m || !builder.gaps)
+    Builder builder = {map, calloc(host->entry_count, sizeof(Column)), domain_m.min.y,
+                       grid->margin_m / 2};
+    Headroom *entries = calloc(host->entry_count, sizeof *entries);
+    map->entries = entries;
+    if (!builder.columns || !entries) {
+        free(builder.columns);
         return FAIL_MEMORY(error);
-    for (size_t i = 0; i < host->entry_count; i++) {
-        builder.tops_m[i] = -INFINITY;
-        builder.gaps[i] = (Gap){-INFINITY, -INFINITY};
     }
+    for (size_t i = 0; i < host->entry_count; i++)
+        builder.columns[i] = (Column){-INFINITY, {-INFINITY, -INFINITY}};
     for (uint32_t i = 0; i < grid->triangle_count; i++)
         add_triangle(&builder, &grid->triangles[i]);
     for (size_t i = 0; i < more_count; i++)
         add_triangle(&builder, &more[i]);
     for (uint32_t level = 1; level < CLEARANCE_LEVELS; level++)
         add_level(&builder, level);
+    for (size_t i = 0; i < host->entry_count; i++) {
+        const Column column = builder.columns[i];
+        entries[i] = (Headroom){column.top_m, rung_at(map, column.gap.low_m) |
+                                                  rung_at(map, column.gap.high_m) << 16};
+    }
+    free(builder.columns);
     return OMBRO_OK;
 }
 
 void clearance_free(HostClearance *host)
 {
-    free((void *)host->map.tops_m);
-    free((void *)host->map.gaps);
+    free((void *)host->map.entries);
     *host = (HostClearance){0};
 }

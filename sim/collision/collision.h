@@ -27,6 +27,10 @@ typedef struct HostClearance {
 ombro_status collect_triangles(const Scenery *scenery, const double origin_m[3], Box domain_m,
                                HostGrid *host, ombro_error *error);
 
+/* pieces.c: cuts all but the first `whole` triangles, so that there are `pieces` times as many. The
+ * surfaces keep their shape, and stay closed. */
+ombro_status cut_triangles(HostGrid *host, uint32_t whole, uint32_t pieces, ombro_error *error);
+
 /* grid_build.c: given the triangles, bounds and margin, makes the cells. `cell_m` is the top
  * level's size, or 0 to follow the geometry. `threads` is 0 for one per core. */
 ombro_status grid_build(HostGrid *host, Box domain_m, float cell_m, int threads,

@@ -63,7 +63,8 @@ static bool finish_cell(Builder *builder, const GridNode *parent, uint32_t place
     for (size_t i = 0; i < members.count; i++) {
         const uint32_t triangle = members.indices[i];
         all[builder->member_count++] =
-            (GridMember){triangle, tenths_under(triangle_box(&grid->triangles[triangle]), box)};
+            (GridMember){triangle, tenths_under(triangle_box(&grid->triangles[triangle]), box.min,
+                                                parent->cells_per_m)};
     }
     return true;
 }
@@ -152,7 +153,8 @@ static bool join_parts(HostGrid *host, Part parts[PARTS], const GridCell *root_c
     }
     GridNode *nodes = malloc((host->node_count + 1) * sizeof *nodes);
     GridCell *cells = malloc((host->cell_count + 1) * sizeof *cells);
-    GridMember *members = malloc((host->member_count + 1) * sizeof *members);
+    host->member_count += MEMBER_BATCH;
+    GridMember *members = calloc(host->member_count, sizeof *members);
     host->grid.nodes = nodes;
     host->grid.cells = cells;
     host->grid.members = members;
@@ -201,6 +203,18 @@ static bool fill_root(HostGrid *host, Box domain_m, int threads)
     return is_done;
 }
 
+static bool find_planes(Grid *grid, int threads)
+{
+    TrianglePlane *planes = malloc(grid->triangle_count * sizeof *planes);
+    grid->planes = planes;
+    if (!planes)
+        return false;
+#pragma omp parallel for num_threads(threads)
+    for (uint32_t i = 0; i < grid->triangle_count; i++)
+        planes[i] = plane_of(&grid->triangles[i], grid->margin_m / MARGIN_SHARE);
+    return true;
+}
+
 ombro_status grid_build(HostGrid *host, Box domain_m, float cell_m, int threads, ombro_error *error)
 {
     Grid *grid = &host->grid;
@@ -218,15 +232,16 @@ ombro_status grid_build(HostGrid *host, Box domain_m, float cell_m, int threads,
         return FAIL(error, OMBRO_BAD_INPUT,
                     "makes a grid with more than the limit of %d entries; raise it, or remove it",
                     MAX_REFERENCES);
-    return fill_root(host, domain_m, threads > 0 ? threads : omp_get_max_threads())
-               ? OMBRO_OK
-               : FAIL_MEMORY(error);
+    threads = threads > 0 ? threads : omp_get_max_threads();
+    return find_planes(grid, threads) && fill_root(host, domain_m, threads) ? OMBRO_OK
+                                                                            : FAIL_MEMORY(error);
 }
 
 void grid_free(HostGrid *host)
 {
     free(host->charts);
     free((void *)host->grid.triangles);
+    free((void *)host->grid.planes);
     free((void *)host->grid.nodes);
     free((void *)host->grid.cells);
     free((void *)host->grid.members);

@@ -20,12 +20,6 @@ static Vec3 place_vertex(const Transform *map, const Mesh *mesh, size_t corner)
     return v3((float)point[0], (float)point[1], (float)point[2]);
 }
 
-static float largest_coordinate(Box box)
-{
-    const Vec3 largest = v3_max(box.max, v3_scale(box.min, -1));
-    return max_f(largest.x, max_f(largest.y, largest.z));
-}
-
 typedef struct Collection {
     Triangle *triangles;
     uint32_t count;
@@ -107,7 +101,7 @@ ombro_status collect_triangles(const Scenery *scenery, const double origin_m[3],
     host->grid.triangle_count = collection.count;
     /* 32 units in the last place of the largest coordinate, or of the longest step. */
     host->grid.margin_m =
-        0x1p-18f * max_f(4, max_f(largest_coordinate(bounds), largest_coordinate(domain_m)));
+        MARGIN_SHARE * max_f(4, max_f(largest_coordinate(bounds), largest_coordinate(domain_m)));
     host->grid.bounds_m = box_grown(bounds, host->grid.margin_m);
     return OMBRO_OK;
 }

@@ -159,11 +159,11 @@ ombro_status glass_lay_faces(ombro_world *world, const Grid *grid, ombro_error *
     glass->chart_nodes =
         memory_upload(&world->memory, host->chart_nodes, node_count, sizeof(ChartNode));
     glass->pane_audits = memory_allocate(&world->memory, panes->wet_count, sizeof(PaneAudit));
-    return memory_ran_out(&world->memory)
-               ? FAIL(error, OMBRO_NO_MEMORY,
-                      "the panes do not fit in the memory of %s; remove some",
-                      world->backend->device_name)
-               : OMBRO_OK;
+    return memory_ran_out(&world->memory) ? FAIL(error, OMBRO_NO_MEMORY,
+                                                 "the panes do not fit in the memory of %s; remove "
+                                                 "some, or set objects.NAME.panes to false",
+                                                 world->backend->device_name)
+                                          : OMBRO_OK;
 }
 
 void glass_free(HostGlass *glass)

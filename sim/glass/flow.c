@@ -21,7 +21,10 @@ static void move_specks(Backend *backend, const Sim *whole)
 static void regroup(Backend *backend, const Sim *sim)
 {
     RUN(STAGE_BID_TO_LEAD, STAGE_READY_NODES, STAGE_COUNT_DRIPS, STAGE_DRIP_OFF);
-    RUN(STAGE_LINK_NODES, STAGE_WEIGH_PIECES, STAGE_FIND_GROUPS, STAGE_SUM_GROUPS);
+    backend->call->run_aside(backend, sim, STAGE_LINK_SPECKS, WALKS_LANE);
+    RUN(STAGE_LINK_NODES);
+    backend->call->join(backend, WALKS_LANE);
+    RUN(STAGE_WEIGH_PIECES, STAGE_FIND_GROUPS, STAGE_SUM_GROUPS);
     RUN(STAGE_COUNT_WISHES, STAGE_COUNT_BIRTHS, STAGE_RESHAPE, STAGE_COMMIT_REGROUPING);
     RUN(STAGE_ENROL_SPECKS);
     sort_specks(backend, sim);

@@ -170,12 +170,14 @@ ombro_status load_air(Archive *archive)
     State state = {.step = weather.steps,
                    .wind_m_s = weather.wind_m_s,
                    .chunks_in_use = divide_up(slots, CHUNK_BITS),
-                   .holes_taken = weather.skipped_holes};
+                   .holes_taken = weather.skipped_holes,
+                   .holes_seated = weather.skipped_holes};
     TRY(load_array(archive, &drift_table, LAG_SIZES, state.drift_m_s));
     world->steps = weather.steps;
     world->added_drops = weather.added_drops;
     world_copy(world, world->sim.state, &state, sizeof state);
     world_run(world, STAGE_FIND_HOLES);
     world_run(world, STAGE_INDEX_HOLES);
+    world_copy(world, &world->sim.state->chunks_alive, &state.chunks_alive, sizeof(uint32_t));
     return world_recall_weather(world, &weather.memory, archive->error);
 }

@@ -38,6 +38,7 @@ static ombro_status reserve_impact_rows(ombro_trace *trace, double per_step, omb
         (wanted <= sim->impact_row_capacity || 2 * per_step <= sim->impact_row_capacity))
         return OMBRO_OK;
     memory_release(memory, sim->impact_rows);
+    world_seat_newborns(trace->world);
     if (!sim->pool.parent_id)
         sim->pool.parent_id = memory_allocate(memory, divide_up(sim->pool.capacity, CHUNK_BITS),
                                               CHUNK_BITS * sizeof(uint64_t));

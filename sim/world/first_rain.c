@@ -88,6 +88,8 @@ ombro_status world_start_weather(ombro_world *world, ombro_error *error)
                   detail->weight);
     for (uint32_t zone = 0; zone <= detail->zone_count; zone++)
         TRY(fill_zone(world, zone, error));
+    world_note_births(world);
+    world_seat_newborns(world);
     State state = {0};
     world_copy(world, &state, world->sim.state, sizeof state);
     if (state.chunks_in_use == 0 && world->sim.rain.reserved_slots > 200)

@@ -94,6 +94,11 @@ static ombro_status build_and_upload(ombro_world *world, HostGrid *host, HostCle
     for (uint32_t i = 0; i < sim->detail.box_count; i++, watched_count += BOX_TRIANGLES)
         outline_box(sim->detail.boxes_m[i], watched + watched_count);
     TRY(collect_triangles(&world->scenery, world->origin_m, sim->domain_m, host, error));
+    const double pieces = item_number(own, SIM_TRIANGLE_PIECES);
+    if (pieces > 1 && pieces * host->grid.triangle_count > MAX_TRIANGLES)
+        return REFUSE(error, own, SIM_TRIANGLE_PIECES,
+                      "takes the scene past the limit of %d triangles; lower it", MAX_TRIANGLES);
+    TRY(cut_triangles(host, host->chart_count, (uint32_t)pieces, error));
     const ombro_status status =
         grid_build(host, sim->domain_m, (float)item_number(own, SIM_GRID_CELL),
                    world->backend->threads, &cause);
@@ -107,6 +112,8 @@ static ombro_status build_and_upload(ombro_world *world, HostGrid *host, HostCle
     world->grid_cells = host->cell_count;
     sim->grid.triangles =
         memory_upload(memory, host->grid.triangles, host->grid.triangle_count, sizeof(Triangle));
+    sim->grid.planes =
+        memory_upload(memory, host->grid.planes, host->grid.triangle_count, sizeof(TrianglePlane));
     sim->grid.nodes = memory_upload(memory, host->grid.nodes, host->node_count, sizeof(GridNode));
     sim->grid.cells = memory_upload(memory, host->grid.cells, host->cell_count, sizeof(GridCell));
     sim->grid.members =
@@ -117,14 +124,13 @@ static ombro_status build_and_upload(ombro_world *world, HostGrid *host, HostCle
         sim->glass.chart_triangles =
             memory_upload(memory, host->charts, host->chart_count, sizeof(ChartTriangle));
     sim->clearance = clearance->map;
-    sim->clearance.tops_m =
-        memory_upload(memory, clearance->map.tops_m, clearance->entry_count, sizeof(float));
-    sim->clearance.gaps =
-        memory_upload(memory, clearance->map.gaps, clearance->entry_count, sizeof(Gap));
+    sim->clearance.entries =
+        memory_upload(memory, clearance->map.entries, clearance->entry_count, sizeof(Headroom));
     TRY(world_status(world, error));
     if (memory_ran_out(memory))
         return FAIL(error, OMBRO_NO_MEMORY,
-                    "%u triangles do not fit in the memory of %s; simplify the objects",
+                    "%u triangles do not fit in the memory of %s; simplify the objects, or raise "
+                    "sim.grid_cell_m",
                     host->grid.triangle_count, world->backend->device_name);
     return glass_lay_faces(world, &host->grid, error);
 }

@@ -34,3 +34,34 @@ ombro_status ombro_describe_machine(char **json, ombro_error *error)
     cpu->call->destroy(cpu);
     return json_finish(machine, json, error);
 }
+
+/* The best of several copies of a block that is far larger than any cache. */
+ombro_status ombro_world_copy_rate(ombro_world *world, double *bytes_per_s, ombro_error *error)
+{
+    REQUIRE(world && bytes_per_s, error);
+    Backend *backend = world->backend;
+    const size_t room = backend->call->available_bytes(backend) / 3,
+                 wanted = (size_t)(backend->threads ? 256 : 1024) << 20;
+    const size_t bytes = (wanted < room ? wanted : room) & ~(size_t)4095;
+    char *block = memory_allocate(&world->memory, 2, bytes);
+    if (memory_ran_out(&world->memory))
+        return FAIL(error, OMBRO_NO_MEMORY,
+                    "no memory is left to measure the copy rate; lower sim.max_particles");
+    double best_s = INFINITY;
+    for (size_t i = 0; i < 8; i++) {
+        backend->call->stamp(backend, 0);
+        world_copy(world, block + i % 2 * bytes, block + (i + 1) % 2 * bytes, bytes);
+        backend->call->stamp(backend, 1);
+        best_s = i < 2 ? best_s : fmin(best_s, backend->call->elapsed_s(backend, 0, 1));
+    }
+    memory_release(&world->memory, block);
+    *bytes_per_s = 2 * (double)bytes / best_s;
+    return world_status(world, error);
+}
+
+ombro_status ombro_world_available_bytes(ombro_world *world, double *bytes, ombro_error *error)
+{
+    REQUIRE(world && bytes, error);
+    *bytes = (double)world->backend->call->available_bytes(world->backend);
+    return world_status(world, error);
+}

@@ -41,7 +41,7 @@ OMBRO_API size_t ombro_private_lamps(const ombro_world *world, Lamp *lamps, size
 
 /* Fills `buffer` (kernels/streak_layout.h) with the drops whose streaks may be in view. If they
  * outnumber the capacity, those that cover least of the picture are thinned by id and the rest
- * of them weigh more. Content and order are the same on every back end.
+ * of them weigh more. Every back end packs the same, in an order of its own.
  *
  * With `on_device`, `buffer` is CUDA memory and the work is only queued on the world's stream.
  * Otherwise it is host memory and is complete on return. */

@@ -6,7 +6,10 @@
 
 enum { GPU_PARTICLES = 100000000 };
 
-/* At most: the columns, the bit sets, the stash, and throwers at the usual step. */
+/* In a step of the street, about 1 slot in 70 has a birth and 1 in 20 a suspect. */
+enum { SLOTS_PER_NEWBORN = 40, SLOTS_PER_SUSPECT = 13, LEAST_LISTED = 4096 };
+
+/* At most: the columns, the bit sets, the lists, and throwers at the usual step. */
 static const double bytes_per_slot = 47;
 
 Scan allocate_scan(Memory *memory, size_t items)
@@ -65,11 +68,19 @@ ombro_status world_allocate_pool(ombro_world *world, ombro_error *error)
     pool->weight = memory_allocate(memory, slots, sizeof *pool->weight);
     pool->id = memory_allocate(memory, slots, sizeof *pool->id);
     sim->holes = allocate_bits(memory, chunks);
-    sim->suspects = allocate_bits(memory, chunks);
+    sim->unlisted = memory_allocate(memory, chunks, CHUNK_BITS / 8);
     sim->marks = allocate_bits(memory, chunks);
-    sim->stash = memory_allocate(memory, slots / STASH_GROUP, STASH_DEPTH * sizeof(Stashed));
+    const uint32_t newborns = (uint32_t)slots / SLOTS_PER_NEWBORN + LEAST_LISTED;
+    sim->suspect_capacity = (uint32_t)slots / SLOTS_PER_SUSPECT + LEAST_LISTED;
+    sim->suspects = memory_allocate(memory, sim->suspect_capacity, sizeof(Suspect));
+    sim->hard_cases = memory_allocate(memory, sim->suspect_capacity, sizeof *sim->hard_cases);
+    sim->charge_capacity = newborns;
+    sim->charges = memory_allocate(memory, newborns, sizeof(Charge));
+    sim->nursery = (Nursery){memory_allocate(memory, newborns, sizeof(Newborn)), newborns,
+                             memory_allocate(memory, chunks, sizeof(uint64_t))};
 
     sim->state = memory_allocate(memory, 1, sizeof *sim->state);
+    sim->ahead = memory_allocate(memory, 1, sizeof *sim->ahead);
     sim->ground.first_drain_counter = GAUGES + GAUGE_COUNTERS * sim->gauge_count;
     sim->ground.drain_count = (uint32_t)world->scene->lists[IN_DRAINS].count;
     sim->counter_count = sim->ground.first_drain_counter + sim->ground.drain_count;
@@ -89,6 +100,24 @@ ombro_status world_allocate_pool(ombro_world *world, ombro_error *error)
                       "is %u, which does not fit in the memory of %s; lower it", pool->capacity,
                       world->backend->device_name);
     return world->audit.totals ? OMBRO_OK : FAIL_MEMORY(error);
+}
+
+void world_seat_newborns(ombro_world *world)
+{
+    Backend *backend = world->backend;
+    const Sim *sim = &world->sim;
+    if (world->has_newborns)
+        RUN(STAGE_SEAT_NEWBORNS, STAGE_COMMIT_SEATING);
+    world->has_newborns = false;
+}
+
+/* Whoever has borrowed the pool may read it at any time. */
+void world_note_births(ombro_world *world)
+{
+    world->audit.is_current = false;
+    world->has_newborns = true;
+    if (world->lender)
+        world_seat_newborns(world);
 }
 
 static ombro_status make_drop(const ombro_world *world, size_t index, const double position_m[3],
@@ -130,7 +159,7 @@ static ombro_status add_particles(ombro_world *world, const Particle *drops, uin
     world_run(world, STAGE_PLACE_ADDED);
     world_run(world, STAGE_COMMIT_ADDED);
     world->added_drops += count;
-    world->audit.is_current = false;
+    world_note_births(world);
     return world_status(world, error);
 }
 

@@ -183,6 +183,9 @@ static ombro_status lay_entry(ombro_world *world, Plan *plan, ombro_error *error
                       tiles + rim_tiles, MAX_ENTRY_TILES);
     sim->rain.tile_count = (uint32_t)tiles;
     allocate_tiles(&world->memory, &sim->rain, sim->rain.tile_count);
+    const double births = plan->births_per_step / sim->rain.weight;
+    sim->rain.ready_capacity = (uint32_t)fmin(births + 8 * sqrt(births), sim->nursery.capacity);
+    sim->rain.ready = memory_allocate(&world->memory, sim->rain.ready_capacity, sizeof(Particle));
     if (sim->detail.zone_count > 0) {
         Detail *detail = &sim->detail;
         detail->tile_count = (uint32_t)rim_tiles;
@@ -210,10 +213,6 @@ static void allocate_throwers(ombro_world *world, Plan *plan)
     sim->throwers = memory_allocate(&world->memory, wanted, sizeof *sim->throwers);
     sim->thrower_order = memory_allocate(&world->memory, wanted, sizeof *sim->thrower_order);
     sim->parcels = allocate_scan(&world->memory, wanted);
-    if (has_glass(sim) || has_cells(sim)) {
-        sim->landing_capacity = wanted;
-        sim->landings = memory_allocate(&world->memory, wanted, sizeof *sim->landings);
-    }
 }
 
 /* Releases the buffers of `unwanted` that `kept` does not share. */
@@ -225,6 +224,8 @@ static void release_plan(Memory *memory, const Sim *unwanted, const Sim *kept)
         memory_release(memory, unwanted->rain.lags);
     if (unwanted->rain.accepted != kept->rain.accepted)
         release_tiles(memory, &unwanted->rain);
+    if (unwanted->rain.ready != kept->rain.ready)
+        memory_release(memory, unwanted->rain.ready);
     if (unwanted->detail.rims != kept->detail.rims) {
         memory_release(memory, unwanted->detail.rims);
         memory_release(memory, unwanted->detail.accepted);
@@ -233,7 +234,6 @@ static void release_plan(Memory *memory, const Sim *unwanted, const Sim *kept)
     if (unwanted->throwers != kept->throwers) {
         memory_release(memory, unwanted->throwers);
         memory_release(memory, unwanted->thrower_order);
-        memory_release(memory, unwanted->landings);
         release_scan(memory, unwanted->parcels);
     }
 }
@@ -303,6 +303,7 @@ ombro_status world_recall_weather(ombro_world *world, const RainMemory *recalled
         release_plan(&world->memory, &world->sim, &plan->sim);
         world->sim = plan->sim;
         world->sim_changed = true;
+        world->is_rain_ready = false;
         world->rain = plan->facts;
         world->winds_m_s = plan->winds_m_s;
     } else {

@@ -17,7 +17,7 @@ ombro_status world_stage(ombro_world *world, size_t bytes, ombro_error *error)
         return OMBRO_OK;
     TRY(world_status(world, error));
     return FAIL(error, OMBRO_NO_MEMORY,
-                "%s has no %zu MB left for copying drops; lower sim.max_particles",
+                "%s has no %zu MB of memory left for copying drops; lower sim.max_particles",
                 world->backend->device_name, bytes / 1000000 + 1);
 }
 
@@ -161,6 +161,9 @@ View view_of(const StreakRequest *request, void *buffer)
     return view;
 }
 
+/* Of those that will be drawn, a survey meets about the first number or more. */
+enum { SURVEYED_STREAKS = 1 << 17, MAX_SURVEY_STRIDE = 61 };
+
 ombro_status ombro_private_pack_streaks(ombro_world *world, const StreakRequest *request,
                                         void *buffer, bool on_device, ombro_error *error)
 {
@@ -170,11 +173,19 @@ ombro_status ombro_private_pack_streaks(ombro_world *world, const StreakRequest 
                         error));
     world->sim.query = (Query){.view = view_of(request, is_staged ? world->staging : buffer)};
 
-    static const Stage stages[] = {STAGE_SURVEY_STREAKS, STAGE_FOLD_COUNTERS, STAGE_CHOOSE_STREAKS,
-                                   STAGE_MARK_STREAKS,   STAGE_INDEX_MARKS,   STAGE_PACK_STREAKS,
-                                   STAGE_FINISH_STREAKS};
-    for (size_t i = 0; i < COUNT_OF(stages); i++)
-        world_run(world, stages[i]);
+    Backend *backend = world->backend;
+    const Sim *sim = &world->sim;
+    View *view = &world->sim.query.view;
+    view->has_newborns = world->has_newborns;
+    view->stride = min_u(view->capacity / SURVEYED_STREAKS + 1, MAX_SURVEY_STRIDE);
+    backend->call->name_range("pack");
+    for (int round = 0, rounds = view->stride > 1 ? 2 : 1; round < rounds; round++) {
+        RUN(STAGE_SURVEY_STREAKS, STAGE_FOLD_COUNTERS, STAGE_CHOOSE_STREAKS, STAGE_PACK_STREAKS,
+            STAGE_FINISH_STREAKS);
+        view->stride = 1;
+        view->is_second_round = true;
+    }
+    backend->call->name_range(NULL);
     if (is_staged) {
         uint32_t count = 0;
         world_copy(world, &count, world->staging, sizeof count);

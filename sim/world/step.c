@@ -1,37 +1,66 @@
 /* The order of a step's stages. None of them allocates, or waits for the back end. */
 #include "sim/world/world.h"
 
+static void ready_rain(Backend *backend, const Sim *sim)
+{
+    Sim coming = *sim;
+    coming.state = sim->ahead;
+    backend->call->run_aside(backend, sim, STAGE_FORESEE_WIND, WEATHER_LANE);
+    backend->call->run_aside(backend, &coming, STAGE_COUNT_ENTERING, WEATHER_LANE);
+    backend->call->run_aside(backend, &coming, STAGE_READY_RAIN, WEATHER_LANE);
+}
+
 static void emit_rain(Backend *backend, const Sim *sim)
 {
-    RUN(STAGE_UPDATE_WIND, STAGE_COUNT_ENTERING, STAGE_PLACE_RAIN, STAGE_COMMIT_RAIN);
+    RUN(STAGE_UPDATE_WIND, STAGE_PLACE_RAIN, STAGE_COMMIT_RAIN);
+    ready_rain(backend, sim);
 }
 
 static void advance_drops(Backend *backend, const Sim *sim)
 {
+    if (sim->has_splash)
+        backend->call->run_aside(backend, sim, STAGE_CLEAR_MARKS, BOOKS_LANE);
     RUN(STAGE_ADVANCE);
 }
 
 static void resolve_impacts(Backend *backend, const Sim *sim)
 {
-    if (sim->landings)
-        RUN(STAGE_INDEX_SUSPECTS, STAGE_COLLIDE_AND_LIST, STAGE_SETTLE_LISTED);
-    else
-        RUN(STAGE_INDEX_SUSPECTS, STAGE_COLLIDE);
+    const bool is_wet = has_glass(sim) || has_cells(sim);
+    backend->call->join(backend, BOOKS_LANE);
+    RUN(STAGE_SIFT_SUSPECTS);
+    backend->call->run_aside(backend, sim, is_wet ? STAGE_SWEEP_WET : STAGE_SWEEP_DRY, WALKS_LANE);
+    RUN(is_wet ? STAGE_TRY_WET : STAGE_TRY_DRY);
+    backend->call->join(backend, WALKS_LANE);
 }
 
 static void keep_books(Backend *backend, const Sim *sim)
 {
+    if (sim->has_splash) {
+        backend->call->run_aside(backend, sim, STAGE_INDEX_MARKS, BOOKS_LANE);
+        backend->call->run_aside(backend, sim, STAGE_ORDER_THROWERS, BOOKS_LANE);
+        backend->call->run_aside(backend, sim, STAGE_PREPARE_THROWERS, WALKS_LANE);
+    }
     RUN(STAGE_FOLD_COUNTERS, STAGE_CHOOSE_THINNING, STAGE_INDEX_HOLES);
+    backend->call->join(backend, BOOKS_LANE);
 }
 
 /* Rain is handed over at the detail boxes here, since both wait for the holes' index. */
 static void throw_droplets(Backend *backend, const Sim *sim)
 {
-    if (sim->has_splash)
-        RUN(STAGE_INDEX_THROWERS, STAGE_PREPARE_THROWERS, STAGE_COUNT_PARCELS, STAGE_SPAWN);
+    if (sim->has_splash) {
+        RUN(STAGE_COUNT_PARCELS);
+        backend->call->join(backend, WALKS_LANE);
+        RUN(STAGE_SPAWN);
+    }
     RUN(STAGE_FINISH_STEP);
     if (sim->detail.zone_count > 0)
         RUN(STAGE_COUNT_CROSSED, STAGE_PLACE_CROSSED, STAGE_COMMIT_CROSSED);
+}
+
+static void join_lanes(Backend *backend)
+{
+    for (Lane lane = 0; lane < SIDE_LANES; lane++)
+        backend->call->join(backend, lane);
 }
 
 static const struct {
@@ -43,22 +72,37 @@ static const struct {
 
 _Static_assert(COUNT_OF(phases) < BACKEND_CLOCKS, "each phase needs a clock");
 
+static void run_phase(Backend *backend, const Sim *sim, size_t index)
+{
+    backend->call->name_range(phases[index].name);
+    phases[index].run(backend, sim);
+    backend->call->name_range(NULL);
+}
+
 static void whole_step(Backend *backend, const Sim *sim)
 {
     for (size_t i = 0; i < COUNT_OF(phases); i++)
-        phases[i].run(backend, sim);
+        run_phase(backend, sim, i);
+    join_lanes(backend);
 }
 
 static ombro_status begin_step(ombro_world *world, ombro_error *error)
 {
     TRY(world_refuse_shown(world, "be stepped", error));
-    return ombro_world_finish_edits(world, error);
+    TRY(ombro_world_finish_edits(world, error));
+    if (!world->is_rain_ready) {
+        world_copy(world, &world->sim.ahead->step, &world->sim.state->step, sizeof(uint64_t));
+        ready_rain(world->backend, &world->sim);
+        join_lanes(world->backend);
+        world->is_rain_ready = true;
+    }
+    return OMBRO_OK;
 }
 
 static ombro_status count_step(ombro_world *world, ombro_error *error)
 {
     world->steps += 1;
-    world->audit.is_current = false;
+    world_note_births(world);
     TRY(world_status(world, error));
     return script_arrive(world, error);
 }
@@ -67,7 +111,9 @@ ombro_status ombro_world_step(ombro_world *world, ombro_error *error)
 {
     REQUIRE(world, error);
     TRY(begin_step(world, error));
+    world->backend->call->name_range("step");
     world->backend->call->replay(world->backend, whole_step, &world->sim, world->sim_changed);
+    world->backend->call->name_range(NULL);
     world->sim_changed = false;
     return count_step(world, error);
 }
@@ -104,7 +150,8 @@ ombro_status ombro_world_step_timed(ombro_world *world, double *step_s, double *
     for (int i = 0; i < (stage_count ? last : 1); i++) {
         backend->call->stamp(backend, i);
         if (stage_count)
-            phases[i].run(backend, &world->sim);
+            run_phase(backend, &world->sim, (size_t)i);
+        join_lanes(backend);
     }
     TRY(stage_count ? count_step(world, error) : ombro_world_step(world, error));
     backend->call->stamp(backend, last);
@@ -112,29 +159,5 @@ ombro_status ombro_world_step_timed(ombro_world *world, double *step_s, double *
     for (size_t i = 0; i < stage_count; i++)
         stage_s[i] =
             i < COUNT_OF(phases) ? backend->call->elapsed_s(backend, (int)i, (int)i + 1) : 0;
-    return world_status(world, error);
-}
-
-/* The best of several copies of a block that is far larger than any cache. */
-ombro_status ombro_world_copy_rate(ombro_world *world, double *bytes_per_s, ombro_error *error)
-{
-    REQUIRE(world && bytes_per_s, error);
-    Backend *backend = world->backend;
-    const size_t room = backend->call->available_bytes(backend) / 3,
-                 wanted = (size_t)(backend->threads ? 256 : 1024) << 20;
-    const size_t bytes = (wanted < room ? wanted : room) & ~(size_t)4095;
-    char *block = memory_allocate(&world->memory, 2, bytes);
-    if (memory_ran_out(&world->memory))
-        return FAIL(error, OMBRO_NO_MEMORY,
-                    "no memory is left to measure the copy rate; lower sim.max_particles");
-    double best_s = INFINITY;
-    for (size_t i = 0; i < 8; i++) {
-        backend->call->stamp(backend, 0);
-        world_copy(world, block + i % 2 * bytes, block + (i + 1) % 2 * bytes, bytes);
-        backend->call->stamp(backend, 1);
-        best_s = i < 2 ? best_s : fmin(best_s, backend->call->elapsed_s(backend, 0, 1));
-    }
-    memory_release(&world->memory, block);
-    *bytes_per_s = 2 * (double)bytes / best_s;
     return world_status(world, error);
 }

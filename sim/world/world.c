@@ -20,6 +20,10 @@ ombro_status world_status(const ombro_world *world, ombro_error *error)
 {
     if (!world->backend->failure[0])
         return OMBRO_OK;
+    if (world->backend->is_out_of_memory)
+        return FAIL(error, OMBRO_NO_MEMORY,
+                    "%s has run out of memory; lower sim.max_particles, or end what else uses it",
+                    world->backend->device_name);
     return FAIL(error, OMBRO_DEVICE_ERROR, "%s failed: %s; `ombro doctor` checks the device",
                 world->backend->device_name, world->backend->failure);
 }

@@ -48,7 +48,9 @@ struct ombro_world {
     Backend *backend;
     Memory memory;
     Sim sim;
-    bool sim_changed; /* since the step was last recorded */
+    bool sim_changed;   /* since the step was last recorded */
+    bool is_rain_ready; /* for the coming step */
+    bool has_newborns;  /* that may still be in the nursery */
     uint64_t steps, added_drops;
 
     HostGlass glass;
@@ -68,8 +70,15 @@ struct ombro_world {
     struct Lender *lender; /* of the pool's columns; NULL until one is borrowed */
 };
 
+/* pool.c: the first follows stages that give birth, and the second empties the nursery. */
+void world_note_births(ombro_world *world);
+void world_seat_newborns(ombro_world *world);
+
+/* A stage outside the step. One of the air finds every particle in the pool. */
 static inline void world_run(ombro_world *world, Stage stage)
 {
+    if (stage < FIRST_RIPPLE_STAGE)
+        world_seat_newborns(world);
     world->backend->call->run(world->backend, &world->sim, stage);
 }
 

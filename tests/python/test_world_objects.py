@@ -120,6 +120,7 @@ def test_a_snapshot_resumes_and_fields_are_written():
         times = world.step_timed(stages=True)
         assert {"step", "advance"} < set(times)
         assert world.copy_rate() > 0
+        assert 1e6 < world.available_bytes() < 1e14
         expected = world.state_hash()
     assert fields.closed
     assert ombro.inspect(fields.path)["frames"] == 4

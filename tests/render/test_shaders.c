@@ -21,8 +21,12 @@ static int validate(const char *file, const char *source, const char *redirectio
 static void check_variant(const char *file, const char *variant, int length)
 {
     char definitions[8192] = "";
-    if (length > 0)
-        snprintf(definitions, sizeof definitions, "#define %.*s\n", length, variant);
+    for (int at = 0, size; at < length; at += size + 1) {
+        const size_t used = strlen(definitions);
+        size = (int)strcspn(variant + at, "+ \n");
+        snprintf(definitions + used, sizeof definitions - used, "#define %.*s\n", size,
+                 variant + at);
+    }
     for (bool has_more = true; has_more;) {
         char *source = shader_source(file, definitions);
         assert_non_null(source);

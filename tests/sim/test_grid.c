@@ -91,7 +91,7 @@ static Hit brute_force(const Grid *grid, Vec3 from, Vec3 to)
 static void the_grid_agrees_with_brute_force(void **state)
 {
     (void)state;
-    int hits = 0, cleared = 0;
+    int hits = 0, hits_at_a_glance = 0, cleared = 0;
     for (uint64_t round = 0; round < 8; round++) {
         uint64_t seed = round;
         const Vec3 middle = round % 2 ? v3(-40, -7, -55) : v3(0, 0, 0);
@@ -114,6 +114,13 @@ static void the_grid_agrees_with_brute_force(void **state)
             assert_int_equal(found.triangle, expected.triangle);
             assert_true(found.share == expected.share);
             assert_false(is_clear && expected.triangle != NO_TRIANGLE);
+            Candidates candidates;
+            if (grid_glance(&built.host.grid, from, to, &candidates)) {
+                const Hit glanced = hit_among(&built.host.grid, candidates, from, to);
+                assert_true(glanced.triangle == expected.triangle &&
+                            glanced.share == expected.share);
+                hits_at_a_glance += expected.triangle != NO_TRIANGLE;
+            }
             hits += expected.triangle != NO_TRIANGLE;
             cleared += is_clear;
         }
@@ -121,7 +128,7 @@ static void the_grid_agrees_with_brute_force(void **state)
         clearance_free(&built.clearance);
         model_free(&soup);
     }
-    assert_true(hits > 5000 && cleared > 5000);
+    assert_true(hits > 5000 && cleared > 5000 && hits_at_a_glance > 50);
 }
 
 /* A path through a chosen point of the triangle's plane is hit there, if that lies inside. */
@@ -176,13 +183,12 @@ static void a_fine_object_on_vast_ground_stays_cheap(void **state)
     uint64_t seed = 1;
     double listed = 0;
     for (int i = 0; i < 1000; i++) {
-        Box box;
         const Vec3 above = random_point(&seed, v3(0.1f, 0.4f, 0.1f), 0.09),
                    below = v3(above.x, -0.1f, above.z);
         const Hit hit = grid_sweep(grid, above, below);
         assert_int_equal(grid->triangles[hit.triangle].object, 1);
         listed +=
-            grid_locate(grid, v3_add_scaled(above, v3_sub(below, above), hit.share), &box).count /
+            grid_locate(grid, v3_add_scaled(above, v3_sub(below, above), hit.share)).cell.count /
             1000.0;
     }
     assert_between(listed, 1, TRIANGLES / 100.0);

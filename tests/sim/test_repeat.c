@@ -97,12 +97,11 @@ static void the_seed_matters_and_the_grid_does_not(void **state)
     }
 }
 
-static void assert_same_bits(ombro_world *first, const BitSet *a, ombro_world *second,
-                             const BitSet *b, size_t words)
+static void assert_same_holes(ombro_world *first, ombro_world *second, size_t words)
 {
     uint64_t *copies = malloc(2 * words * sizeof *copies);
-    world_copy(first, copies, a->words, words * sizeof *copies);
-    world_copy(second, copies + words, b->words, words * sizeof *copies);
+    world_copy(first, copies, first->sim.holes.words, words * sizeof *copies);
+    world_copy(second, copies + words, second->sim.holes.words, words * sizeof *copies);
     assert_memory_equal(copies, copies + words, words * sizeof *copies);
     free(copies);
 }
@@ -113,23 +112,51 @@ static void the_tuned_advance_equals_the_plain_stage(void **state)
     ombro_world *tuned = make_world(YARD), *plain = make_world(YARD);
     run_steps(tuned, 40);
     run_steps(plain, 40);
+    State before;
+    world_copy(tuned, &before, tuned->sim.state, sizeof before);
+    assert_true(before.holes_taken > before.holes_seated + 10);
+    tuned->has_newborns = false; /* so that the stage itself takes them in */
     world_run(tuned, STAGE_ADVANCE);
     world_run(plain, STAGE_ADVANCE_PLAINLY);
     world_run(plain, STAGE_FIND_HOLES);
-    assert_true(measure(tuned, "particles.airborne") > 0);
-    const size_t words = (size_t)tuned->audit.state.chunks_in_use * CHUNK_WORDS;
-    assert_same_bits(tuned, &tuned->sim.suspects, plain, &plain->sim.suspects, words);
-    assert_same_bits(tuned, &tuned->sim.holes, plain, &plain->sim.holes, words);
-    plain->sim.stash = NULL;
+    assert_same_holes(tuned, plain, (size_t)before.chunks_in_use * CHUNK_WORDS);
     for (int i = 0; i < 2; i++) {
         ombro_world *world = i ? plain : tuned;
-        world_run(world, STAGE_INDEX_SUSPECTS);
-        world_run(world, STAGE_COLLIDE);
-        world->audit.is_current = false;
+        const Stage rest[] = {i ? STAGE_SIFT_PLAINLY : STAGE_SIFT_SUSPECTS,
+                              STAGE_SWEEP_WET,
+                              STAGE_TRY_WET,
+                              STAGE_FOLD_COUNTERS,
+                              STAGE_CHOOSE_THINNING,
+                              STAGE_INDEX_HOLES};
+        run_all(world->backend, &world->sim, rest, COUNT_OF(rest));
+        world_note_births(world);
     }
     assert_same_rows(tuned, plain);
+    assert_true(measure(tuned, "impacts.paths_swept") == measure(plain, "impacts.paths_swept"));
     ombro_world_destroy(tuned);
     ombro_world_destroy(plain);
+}
+
+static void the_room_in_the_lists_changes_nothing(void **state)
+{
+    (void)state;
+    for (uint32_t room = 0; room <= 37; room += 37) {
+        ombro_world *world = make_world(YARD), *reference = on_cpu(1, YARD);
+        Sim *sim = &world->sim;
+        sim->charge_capacity = room / 10;
+        sim->suspect_capacity = sim->nursery.capacity = sim->rain.ready_capacity = room;
+        run_steps(world, 100);
+        run_steps(reference, 100);
+        assert_int_equal(hash_of(world), pinned_hash);
+        assert_same_rows(reference, world);
+        ombro_world_destroy(world);
+        ombro_world_destroy(reference);
+    }
+}
+
+static int compare_streaks(const void *first, const void *second)
+{
+    return memcmp(first, second, sizeof(struct Streak));
 }
 
 /* Packs the half of the yard with x > 0, and returns the solid angle that the streaks cover. */
@@ -142,6 +169,7 @@ static double pack(ombro_world *world, uint32_t capacity, char **buffer, uint32_
     *buffer = calloc(1, STREAK_HEADER_BYTES + capacity * sizeof(struct Streak));
     assert_ok(ombro_private_pack_streaks(world, &request, *buffer, false, &error));
     memcpy(count, *buffer, sizeof *count);
+    qsort(*buffer + STREAK_HEADER_BYTES, *count, sizeof(struct Streak), compare_streaks);
     double coverage = 0;
     for (uint32_t i = 0; i < *count; i++) {
         const struct Streak streak = ((const struct Streak *)(*buffer + STREAK_HEADER_BYTES))[i];
@@ -162,6 +190,7 @@ static void thinned_streaks_cover_as_much_and_repeat(void **state)
     uint32_t all, few, again;
     const double whole = pack(world, 40000, &buffers[0], &all),
                  thinned = pack(world, 4000, &buffers[1], &few);
+    world_seat_newborns(reference);
     pack(reference, 4000, &buffers[2], &again);
     assert_near(all, measure(world, "particles.airborne") / 2, 0.1 * all);
     assert_between(few, 3200, 4000);
@@ -204,6 +233,7 @@ int main(int count, char **words)
         cmocka_unit_test(the_street_repeats_through_live_edits),
         cmocka_unit_test(the_seed_matters_and_the_grid_does_not),
         cmocka_unit_test(the_tuned_advance_equals_the_plain_stage),
+        cmocka_unit_test(the_room_in_the_lists_changes_nothing),
         cmocka_unit_test(thinned_streaks_cover_as_much_and_repeat),
         cmocka_unit_test(looking_at_a_world_does_not_change_it),
     };

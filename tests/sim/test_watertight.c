@@ -142,6 +142,42 @@ static void no_drop_or_droplet_gets_out(void **state)
     }
 }
 
+static double area_of(ombro_world *world)
+{
+    Triangle *triangles = triangles_of(world);
+    double area_m2 = 0;
+    for (const Triangle *piece = triangles; piece < triangles + world->sim.grid.triangle_count;
+         piece++) {
+        const Wide3 normal =
+            wide_cross(wide_offset(piece->a, piece->b), wide_offset(piece->a, piece->c));
+        area_m2 += sqrt(wide_dot(normal, normal)) / 2;
+    }
+    free(triangles);
+    return area_m2;
+}
+
+static void a_box_that_is_cut_into_pieces_keeps_its_area_and_stays_closed(void **state)
+{
+    (void)state;
+    static const Solid box = {"shape: box, size_m: [1, 2, 3], rotation_deg: [17, 41, 63]",
+                              {-8.3, -4.1, -16.7}};
+    static const int counts[] = {2, 3, 8, 10, 49};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        ombro_world *world =
+            make_world("{rain: {rate_mm_h: 0}, drag: {model: none}, ground: {water: false}, sim: "
+                       "{max_particles: 300000, triangle_pieces: %d},"
+                       " domain: {min_m: [-14, -10, -23], max_m: [-2, 2, -11]}, objects: [{%s, "
+                       "position_m: [-8.3, -4.1, -16.7]}]}",
+                       counts[i], box.object);
+        assert_int_equal(measure(world, "collision_triangles"), 12 * counts[i]);
+        assert_near(area_of(world), 22, 1e-4);
+        shoot(world, &box, 0.01, true, 9000);
+        run_steps(world, 12);
+        assert_true(measure(world, "impacts.all") >= 9000 && measure(world, "water_m3.left") == 0);
+        ombro_world_destroy(world);
+    }
+}
+
 static void a_storm_leaves_the_inside_dry(void **state)
 {
     (void)state;
@@ -174,9 +210,10 @@ static void no_rain_starts_inside_a_long_tunnel(void **state)
 
 int main(int count, char **words)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(no_drop_gets_in),
-                                       cmocka_unit_test(no_drop_or_droplet_gets_out),
-                                       cmocka_unit_test(no_rain_starts_inside_a_long_tunnel),
-                                       cmocka_unit_test(a_storm_leaves_the_inside_dry)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_drop_gets_in), cmocka_unit_test(no_drop_or_droplet_gets_out),
+        cmocka_unit_test(a_box_that_is_cut_into_pieces_keeps_its_area_and_stays_closed),
+        cmocka_unit_test(no_rain_starts_inside_a_long_tunnel),
+        cmocka_unit_test(a_storm_leaves_the_inside_dry)};
     return choose_backend(count, words) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
 }

@@ -194,6 +194,7 @@ SIMULATION: dict[str, tuple[Any, ...]] = {
     "stage_name": (TEXT, c_size_t),
     "world_step_timed": (STATUS, HANDLE, DOUBLES, DOUBLES, c_size_t),
     "world_copy_rate": (STATUS, HANDLE, DOUBLES),
+    "world_available_bytes": (STATUS, HANDLE, DOUBLES),
     "trace_open": (STATUS, HANDLE, TEXT, c_uint32, NEW_HANDLE),
     "trace_fraction": (c_double, HANDLE),
     "trace_expected_bytes": (c_double, HANDLE),

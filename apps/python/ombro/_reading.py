@@ -204,3 +204,7 @@ class Reading(Running):
     def copy_rate(self) -> float:
         """Times a plain copy in the back end's memory: bytes read plus bytes written, a second."""
         return self._call(lambda world: read_number(c.world_copy_rate, world))
+
+    def available_bytes(self) -> int:
+        """How much of the back end's memory is free."""
+        return int(self._call(lambda world: read_number(c.world_available_bytes, world)))

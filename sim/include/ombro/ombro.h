@@ -243,6 +243,10 @@ OMBRO_API ombro_status ombro_world_step_timed(ombro_world *world, double *step_s
 OMBRO_API ombro_status ombro_world_copy_rate(ombro_world *world, double *bytes_per_s,
                                              ombro_error *error);
 
+/* How much of the back end's memory is free, with whatever else uses it. */
+OMBRO_API ombro_status ombro_world_available_bytes(ombro_world *world, double *bytes,
+                                                   ombro_error *error);
+
 /* ---- Traces -------------------------------------------------------------------------------- */
 
 typedef struct ombro_trace ombro_trace;

@@ -10,7 +10,7 @@ static void threads_and_block_sizes_change_nothing(void **state)
     options.threads = 3;
     ombro_world *world = make_world_with(options, GARDEN);
     world->backend->block_size = 96;
-    world->sim.landing_capacity = 100; /* so that most impacts are settled at once */
+    world->sim.suspect_capacity = world->sim.nursery.capacity = 10; /* so that most overflow */
     run_steps(world, GARDEN_STEPS);
     assert_int_equal(hash_of(world), GARDEN_HASH);
     ombro_world_destroy(world);
