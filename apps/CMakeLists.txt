@@ -1,13 +1,11 @@
 add_executable(
   ombro_cli
-  cli/arguments.c cli/bench.c cli/bench_check.c cli/bench_glass.c cli/bench_ground.c
-  cli/bench_scenes.c
-  cli/bench_table.c cli/bench_time.c cli/console.c cli/doctor.c cli/export.c cli/inspect.c
-  cli/main.c cli/params.c cli/run.c cli/run_outputs.c cli/run_report.c
-  cli/setup.c ../benchmarks/cases.c)
+  cli/arguments.c cli/console.c cli/doctor.c cli/export.c cli/folder.c cli/inspect.c cli/main.c
+  cli/params.c cli/run.c cli/run_outputs.c cli/run_report.c cli/setup.c)
 target_link_libraries(ombro_cli PRIVATE ombro PkgConfig::OMBRO_JSON Threads::Threads m)
 set_target_properties(ombro_cli PROPERTIES OUTPUT_NAME ombro)
 
+add_subdirectory(bench)
 add_subdirectory(validate)
 if(OMBRO_GRAPHICS)
   include(viewer/graphics.cmake)

@@ -1,4 +1,4 @@
-"""Water on glass from the command line: traces, refusals, warnings and benchmarks."""
+"""Water on glass from the command line: traces, refusals and warnings."""
 
 import re
 from collections import Counter
@@ -150,19 +150,6 @@ def test_a_run_reports_the_glass_and_what_it_was_short_of(ombro):
 def test_a_saved_scene_repeats_the_run(ombro):
     first = ombro.json(*RUN, "--duration=0.5", "--save-scene=saved.yaml")
     assert ombro.json("run", "saved.yaml", "--backend=cpu")["state_hash"] == first["state_hash"]
-
-
-@pytest.mark.long
-def test_bench_counts_particle_steps_at_three_sizes(ombro):
-    names = ["sph-small", "sph-medium", "sph-large"]
-    cases = ombro.json(
-        "bench", *names, "--scale=0.24", "--repeats=2", "--duration=0.03", "--backend=cpu"
-    )["cases"]
-    assert [case["glass"]["particles"] for case in cases] == [48, 480, 4800]
-    for case in cases:
-        assert 25 < case["mean_neighbours"] < 40
-        steps = case["glass"]["particles"] * case["dt_s"] / case["glass"]["dt_s"]
-        assert case["particle_steps_per_s"] == pytest.approx(steps / case["step"]["median_s"])
 
 
 def test_the_manuals_example_follows_a_drop(ombro, tmp_path, monkeypatch, capsys):

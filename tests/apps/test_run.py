@@ -1,4 +1,4 @@
-"""`ombro run`, `inspect`, `params`, `doctor` and `bench`, as a user calls them."""
+"""`ombro run`, `inspect`, `params` and `doctor`, as a user calls them."""
 
 import csv
 import json
@@ -135,74 +135,3 @@ def test_the_street_is_as_large_as_promised(ombro):
     ]
     assert facts["triangles"] > 200_000
     assert size == pytest.approx([40, 15, 30])
-
-
-@pytest.mark.long
-def test_bench_checks_and_then_times_without_display_or_gl(ombro):
-    bare = {"DISPLAY": "", "__EGL_VENDOR_LIBRARY_FILENAMES": "/nonexistent"}
-    tiny = ["--scale", "0.01", "--repeats", 5, "--duration", "0.2", "--backend", "cpu"]
-    text = ombro("bench", "gauge", *tiny, env=bare).stdout
-    assert "x the floor" in text
-    assert "the air alone (ground.water: false)" in text
-    run = ombro("bench", *tiny, *MIDDLE_OF_STREET, "--json", env=bare)
-    assert "draw is skipped" in run.stderr
-    assert "ripples is skipped" in run.stderr
-    assert "too small or too short for its gauge" in run.stderr
-    result = json.loads(run.stdout)
-    assert result["device"]
-    assert [case["name"] for case in result["cases"][:4]] == [
-        "gauge",
-        "street",
-        "ground",
-        "spin-up",
-    ]
-    gauge, street, ground, spin_up = result["cases"][:4]
-    assert "ground" not in gauge | street | ground["baseline"]
-    assert ground["ground"]["columns"] > 0
-    assert ground["cost_s"] == pytest.approx(
-        ground["step"]["mean_s"] - ground["baseline"]["step"]["mean_s"], abs=1e-9
-    )
-    assert "soaking" in {check["name"] for check in spin_up["checks"] if check["passed"]}
-    assert 0 < spin_up["spin_up_wall_s"] < spin_up["making_wall_s"]
-    for case in [gauge, street, ground]:
-        assert {"hash", "water"} <= {check["name"] for check in case["checks"] if check["passed"]}
-        assert case["targets"] == []
-        assert {"emit", "advance", "collide", "splash"} < set(case["stages"])
-        for times in [case["step"], *case["stages"].values()]:
-            assert 0 <= times["p10_s"] <= times["median_s"] <= times["p90_s"]
-        floor = 52 * case["particles"]["airborne"] / case["copy_bytes_per_s"]
-        assert case["time_over_floor"] == pytest.approx(case["step"]["median_s"] / floor)
-        assert case["memory_bytes"] > 40 * case["particles"]["airborne"]
-
-
-@pytest.mark.long
-def test_bench_times_frames(ombro):
-    tiny = ["--scale", "0.05", "--repeats", 1, "--duration", "0.1", "--size", "160x90"]
-    (case,) = ombro.json("bench", "draw", *tiny, "--backend=cpu", "--set=render.quality=low")[
-        "cases"
-    ]
-    assert case["streaks"] > 0
-    assert case["frame"]["median_s"] > 0
-    assert "streaks" in case["passes"]
-
-
-def test_bench_times_ripples_against_a_lake_without(ombro):
-    tiny = ["--scale", "0.02", "--repeats", 3, "--duration", "0.1", "--size", "96x54"]
-    small = ["--set=domain.min_m=[-1, 0, -5]", "--set=domain.max_m=[1, 2, -2]", "--backend=cpu"]
-    (ripples,) = ombro.json("bench", "ripples", *tiny, *small)["cases"]
-    assert ripples["ripples"]["live"] > 0
-    assert ripples["baseline"]["ripples"]["born"] == 0
-    assert ripples["ripples_in_view"] > 0
-    assert ripples["cost_s"] >= ripples["passes"]["ripples"]["median_s"] > 0
-
-
-def test_bench_does_not_time_wrong_results(ombro):
-    roofed = [
-        "objects.roof.shape=plane",
-        "objects.roof.size_m=4,40",
-        "objects.roof.position_m=0,1,0",
-    ]
-    settings = [f"--set={setting}" for setting in roofed]
-    result = ombro("bench", "gauge", "--scale=0.05", "--backend=cpu", *settings, status=1)
-    assert "was not timed: gauge" in result.stderr
-    assert "floor" not in result.stdout

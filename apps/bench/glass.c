@@ -1,5 +1,5 @@
-/* The cases with water on glass: their panes, their drops and their figures. */
-#include "apps/cli/bench.h"
+/* The cases with water on glass: their panes and their drops. */
+#include "apps/bench/bench.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -44,22 +44,4 @@ ombro_status put_drops(ombro_world *world, double specks, ombro_error *error)
     const ombro_status status = ombro_world_add_glass_drops(world, &drops, NULL, error);
     free(chart_m);
     return status;
-}
-
-void check_glass(ombro_world *world, json_t *checks)
-{
-    const double refused =
-        measured(world, "glass.landings_refused") + measured(world, "glass.wakes_refused");
-    char finding[96];
-    snprintf(finding, sizeof finding, "%.0f drops on glass without room", refused);
-    add_check(checks, "glass", refused == 0, finding);
-}
-
-void print_glass(const json_t *result)
-{
-    const json_t *glass = json_object_get(result, "glass");
-    printf("  %s drops on glass, %s awake in %s SPH particles\n",
-           count_text(number_in(glass, "drops")).text,
-           count_text(number_in(glass, "awake_drops")).text,
-           count_text(number_in(glass, "particles")).text);
 }

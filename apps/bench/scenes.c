@@ -1,5 +1,5 @@
 /* A case's scene, at the size that this machine runs it. */
-#include "apps/cli/bench.h"
+#include "apps/bench/bench.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -38,4 +38,15 @@ int make_case_scene(const BenchCase *chosen, Sizes sizes, ombro_scene **scene)
     if (sizes.pane_m2 > 0 || sizes.specks > 0)
         size_pane(*scene, sizes.pane_m2, sizes.specks);
     return EXIT_DONE;
+}
+
+ombro_status make_empty_world(const ombro_world_options *options, ombro_world **world,
+                              ombro_error *error)
+{
+    ombro_scene *scene = NULL;
+    ombro_status status =
+        ombro_scene_parse("{rain: {rate_mm_h: 0}, sim: {max_particles: 1000}}", &scene, error);
+    status = status ? status : ombro_world_create(scene, options, world, error);
+    ombro_scene_destroy(scene);
+    return status;
 }

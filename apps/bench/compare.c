@@ -1,0 +1,152 @@
+/* `bench --compare`: this run's times against those of an earlier one. */
+#include "apps/bench/bench.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_FILE_BYTES = 16 << 20 };
+
+/* Runs differ by more than their own percentiles show, and a single time shows nothing. Parts of a
+ * step or frame are also held against the whole, so that a tiny one raises no alarm. */
+static const double least_change = 0.05, least_change_of_single = 0.25, least_share_of_whole = 0.01;
+
+static const char *const wholes[] = {"step", "frame", "making", "traced_interval", "storm"};
+
+/* Windows' shells save what a program prints as UTF-16. */
+static json_t *parse(char *bytes, size_t size, json_error_t *error)
+{
+    if (size >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0)
+        return json_loadb(bytes + 3, size - 3, 0, error);
+    if (size < 2 || (memcmp(bytes, "\xff\xfe", 2) != 0 && memcmp(bytes, "\xfe\xff", 2) != 0))
+        return json_loadb(bytes, size, 0, error);
+    size_t room = 2 * size;
+    char *text = malloc(room), *end = text;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if (text && (intptr_t)converter != -1)
+        iconv(converter, &bytes, &size, &end, &room);
+    if ((intptr_t)converter != -1)
+        iconv_close(converter);
+    json_t *parsed = json_loadb(text ? text : "", (size_t)(end - text), 0, error);
+    free(text);
+    return parsed;
+}
+
+static json_t *read_json(const char *path)
+{
+    char *bytes = malloc(MAX_FILE_BYTES + 1);
+    FILE *file = bytes ? fopen(path, "rbe") : NULL;
+    const size_t size = file ? fread(bytes, 1, MAX_FILE_BYTES + 1, file) : 0;
+    json_error_t error;
+    json_t *parsed = NULL;
+    if (!file || ferror(file))
+        say("--compare '%s': cannot read it: %s", path, strerror(errno));
+    else if (size > MAX_FILE_BYTES)
+        say("--compare '%s': it is over the limit of 16 MB; give what `ombro bench --json` printed",
+            path);
+    else if (!(parsed = parse(bytes, size, &error)))
+        say("%s:%d: %s; give what `ombro bench --json` printed", path, error.line, error.text);
+    if (file)
+        fclose(file);
+    free(bytes);
+    return parsed;
+}
+
+json_t *read_old_results(const char *path)
+{
+    json_t *old = read_json(path);
+    const double version = number_in(old, "format_version");
+    if (old && (version < 1 || !json_is_array(json_object_get(old, "cases"))))
+        say("%s holds no results; give what `ombro bench --json` printed", path);
+    else if (version > BENCH_FORMAT_VERSION)
+        say("%s has format version %g, and this Ombro reads up to %d; update Ombro", path, version,
+            BENCH_FORMAT_VERSION);
+    else
+        return old;
+    json_decref(old);
+    return NULL;
+}
+
+static void compare_times(json_t *changes, const char *name, const json_t *now, const json_t *old,
+                          double whole_s)
+{
+    const double now_s = number_in(now, "median_s"), old_s = number_in(old, "median_s");
+    if (!(now_s > 0 && old_s > 0))
+        return;
+    const bool is_single = fmin(number_in(now, "count"), number_in(old, "count")) < 2;
+    const bool is_apart = number_in(now, "p10_s") > number_in(old, "p90_s") ||
+                          number_in(now, "p90_s") < number_in(old, "p10_s");
+    const bool is_beyond_noise = is_apart && fabs(now_s - old_s) > least_share_of_whole * whole_s &&
+                                 fmax(now_s / old_s, old_s / now_s) >
+                                     1 + (is_single ? least_change_of_single : least_change);
+    json_array_append_new(changes, json_pack("{ss sf sf ss}", "name", name, "old_s", old_s, "new_s",
+                                             now_s, "verdict",
+                                             !is_beyond_noise ? "same"
+                                             : now_s > old_s  ? "slower"
+                                                              : "faster"));
+}
+
+/* The first size in which they differ by over 2%, or NULL. */
+static const char *other_size(const json_t *result, const json_t *old)
+{
+    static const char *const sizes[] = {"particles.airborne",
+                                        "collision_triangles",
+                                        "glass.particles",
+                                        "threads",
+                                        "width",
+                                        "height",
+                                        "lights",
+                                        "storm_s"};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
+        if (fabs(figure_at(result, sizes[i]) - figure_at(old, sizes[i])) >
+            0.02 * figure_at(old, sizes[i]))
+            return sizes[i];
+    return NULL;
+}
+
+void compare_case(json_t *result, const json_t *old_results)
+{
+    const json_t *cases = json_object_get(old_results, "cases"), *old = NULL;
+    for (size_t i = 0; i < json_array_size(cases); i++)
+        if (strcmp(text_in(json_array_get(cases, i), "name"), text_in(result, "name")) == 0)
+            old = json_array_get(cases, i);
+    json_t *changes = json_array();
+    json_object_set_new(result, "changes", changes);
+    if (!old)
+        return;
+    json_object_set_new(result, "differs_in", json_string(other_size(result, old)));
+    double whole_s = 0;
+    for (size_t i = 0; i < sizeof wholes / sizeof *wholes; i++) {
+        const json_t *whole = json_object_get(result, wholes[i]);
+        compare_times(changes, wholes[i], whole, json_object_get(old, wholes[i]), 0);
+        whole_s = fmax(whole_s, number_in(whole, "median_s"));
+    }
+    const char *parts = json_object_get(result, "passes") ? "passes" : "stages", *name;
+    json_t *times;
+    json_object_foreach(json_object_get(result, parts), name, times)
+    {
+        compare_times(changes, name, times, json_object_get(json_object_get(old, parts), name),
+                      whole_s);
+    }
+}
+
+void print_changes(const json_t *result)
+{
+    const json_t *changes = json_object_get(result, "changes");
+    if (changes && json_array_size(changes) == 0)
+        puts("  the old results lack this case");
+    if (json_object_get(result, "differs_in"))
+        printf("  the old case had another size: %s differs\n", text_in(result, "differs_in"));
+    for (size_t i = 0; i < json_array_size(changes); i++) {
+        const json_t *change = json_array_get(changes, i);
+        const bool is_same = strcmp(text_in(change, "verdict"), "same") == 0;
+        const double old_s = number_in(change, "old_s"), new_s = number_in(change, "new_s");
+        if (i == 0 || !is_same)
+            printf("  %s %s: %.3f ms, was %.3f (%+.0f%%): %s\n", is_same ? "=" : "*",
+                   text_in(change, "name"), 1e3 * new_s, 1e3 * old_s, 100 * (new_s / old_s - 1),
+                   is_same ? "within the noise" : text_in(change, "verdict"));
+    }
+}

@@ -1,0 +1,57 @@
+#include "apps/cli/folder.h"
+
+#include "apps/cli/cli.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+Path path_in(const char *folder, const char *name, const char *ending)
+{
+    Path path;
+    snprintf(path.text, sizeof path.text, "%s/%s.%s", folder, name, ending);
+    return path;
+}
+
+/* Returns an errno. */
+static int make_with_parents(const char *folder)
+{
+    Path path = path_in(folder, "", "");
+    for (char *slash = path.text; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        if (mkdir(path.text, 0777) != 0 && errno != EEXIST)
+            return errno;
+    }
+    return access(path.text, W_OK | X_OK) == 0 ? 0 : errno;
+}
+
+bool make_folder(const char *folder)
+{
+    const int cause = !folder[0]                              ? ENOENT
+                      : strlen(folder) >= PATH_MAX - NAME_MAX ? ENAMETOOLONG
+                                                              : make_with_parents(folder);
+    if (cause)
+        say("--out '%s': cannot write there: %s; name a folder that you may write to", folder,
+            strerror(cause));
+    return !cause;
+}
+
+bool write_whole(const char *path, bool (*write)(FILE *stream, const void *content),
+                 const void *content)
+{
+    char draft[PATH_MAX + 32];
+    snprintf(draft, sizeof draft, "%s.%d.part", path, (int)getpid());
+    FILE *stream = fopen(draft, "wx");
+    bool is_whole = stream && write(stream, content);
+    if (stream) {
+        is_whole &= !ferror(stream);
+        is_whole &= fclose(stream) == 0;
+    }
+    if (is_whole && rename(draft, path) == 0)
+        return true;
+    say("%s: cannot write it: %s; make room, or choose another folder", path, strerror(errno));
+    if (stream)
+        unlink(draft);
+    return false;
+}
