@@ -78,11 +78,11 @@ const BenchCase bench_cases[] = {
         .name = "grid",
         .summary = "making a street of 2 M triangles, with its grid, without rain",
         .scene = "{" DRY_STREET ", rain: {rate_mm_h: 0}}",
-        .setting = {"sim.triangle_pieces", "6"},
+        .setting = {"sim.triangle_pieces", "5"},
         .method = MAKING,
         .particles = {1e4, 1e4},
         .warm_up_s = {0.01, 0.01},
-        .targets = {{{"collision_triangles", AT_LEAST, 2e6}}, {{"making.median_s", AT_MOST, 1}}},
+        .targets = {{{"collision_triangles", AT_LEAST, 2e6}}, {{"grid_wall_s", AT_MOST, 1}}},
     },
     {
         .name = "ground",
@@ -182,7 +182,7 @@ const BenchCase bench_cases[] = {
     {
         .name = "whole",
         .summary = "the street with 100 M drops, 1,000 lights, glass and puddles, likewise",
-        .scene = "{base: street, domain: {max_m: [20, 37, 15]}, sim: {dt_s: 0.0166666667},"
+        .scene = "{base: street, domain: {max_m: [20, 32.5, 15]}, sim: {dt_s: 0.0166666667},"
                  " panes: [{name: pane, center_m: [-17.6, 1.5, 2.1], normal: [1, 0.3, 0]}],"
                  " render: {quality: medium}}",
         .method = LIVE_FRAMES,

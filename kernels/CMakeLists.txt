@@ -10,7 +10,8 @@ endif()
 
 if(OMBRO_HAS_CUDA)
   # The static runtime looks for the driver only when called, so the build starts without one.
-  target_sources(ombro_kernels PRIVATE cuda/advance.cu cuda/backend.cu cuda/kernels.cu cuda/pack.cu cuda/sift.cu)
+  target_sources(ombro_kernels PRIVATE cuda/advance.cu cuda/audit.cu cuda/backend.cu cuda/kernels.cu
+                                       cuda/pack.cu cuda/sift.cu cuda/teams.cu)
   target_link_libraries(ombro_kernels PUBLIC CUDA::cudart_static)
   target_compile_options(ombro_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--threads=0>")
 else()

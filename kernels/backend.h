@@ -29,6 +29,10 @@ typedef struct BackendOperations {
      * the back end's. */
     void (*copy)(Backend *backend, void *to, const void *from, size_t bytes);
 
+    /* Advice that host memory will often be copied to. With no bytes it ends that, as it must
+     * before the memory is freed. */
+    void (*pin)(Backend *backend, void *memory, size_t bytes);
+
     void (*run)(Backend *backend, const Sim *sim, Stage stage);
 
     /* A stage run on a side lane follows what the main lane and its own have queued so far, and may

@@ -46,7 +46,7 @@ static ombro_status describe_world(ombro_world *world, json_t *result, ombro_err
 {
     static const char *const kept[] = {
         "backend",      "threads",    "particles", "collision_triangles",
-        "memory_bytes", "state_hash", "dt_s"};
+        "memory_bytes", "state_hash", "dt_s",      "grid_wall_s"};
     char *text;
     const ombro_status status = ombro_world_report(world, &text, error);
     json_t *report = status == OMBRO_OK ? adopt_json(text) : NULL;

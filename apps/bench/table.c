@@ -66,8 +66,10 @@ static void print_rates(const json_t *result)
                MILLI("sixtieth_s"), COUNT("particle_steps_per_s"),
                number_in(result, "mean_neighbours"));
     if (value_at(result, "making"))
-        printf("  making the world took %.3f s, of which %.3f s were its spin-up\n",
-               figure_at(result, "making.median_s"), figure_at(result, "ground.spin_up_wall_s"));
+        printf("  making the world took %.3f s, of which %.3f s for its grid and %.3f s for its "
+               "spin-up\n",
+               figure_at(result, "making.median_s"), number_in(result, "grid_wall_s"),
+               figure_at(result, "ground.spin_up_wall_s"));
     if (value_at(result, "speed_kept"))
         printf("  traced, it keeps %.0f%% of its speed, and %.0f%% while the writer is ahead\n"
                "  %s at %s/s, where plain writes reach %s/s\n",

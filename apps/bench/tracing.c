@@ -41,6 +41,7 @@ typedef struct Tracing {
     int frames, steps; /* for each frame */
     double rest_s;     /* before each frame's steps, which lets the writer finish the last */
     double bytes, wall_s;
+    int file; /* still open, or negative */
 } Tracing;
 
 static ombro_status trace_frames(const Trial *trial, const char *path, const char *key,
@@ -64,10 +65,8 @@ static ombro_status trace_frames(const Trial *trial, const char *path, const cha
     const ombro_status closed = ombro_trace_close(trace, status ? NULL : error);
     tracing->wall_s = clock_s() - started_s;
     json_object_set_new(trial->result, key, summarise(times_s));
-    if (file >= 0) {
-        tracing->bytes = (double)lseek(file, 0, SEEK_END);
-        close(file);
-    }
+    tracing->file = file;
+    tracing->bytes = (double)lseek(file, 0, SEEK_END);
     return status ? status : closed;
 }
 
@@ -79,18 +78,23 @@ int measure_tracing(const Trial *trial)
     char name[48];
     snprintf(name, sizeof name, "ombro-bench-%d", (int)getpid());
     const Path path = path_in(folder ? folder : ".", name, "vtkhdf");
-    Tracing busy = {.frames = trial->bench->repeats,
+    Tracing busy = {.file = -1,
+                    .frames = trial->bench->repeats,
                     .steps =
                         (int)fmax(1, steps_in(world, world_number(world, "trace.interval_s")))};
     ombro_error error;
     double untraced_s = 0, plain_s = 0;
     ombro_status status = time_run(world, NULL, busy.frames * busy.steps, &untraced_s, &error);
     status = status ? status : trace_frames(trial, path.text, "traced_interval", &busy, &error);
-    Tracing rested = {RESTED_FRAMES, busy.steps, .rest_s = 2 * busy.wall_s / busy.frames};
+    /* The trace keeps its room meanwhile, since used pages of the cache can be quicker than new. */
+    const int cause = status == OMBRO_OK ? write_plainly(path.text, busy.bytes, &plain_s) : 0;
+    close(busy.file);
+    Tracing rested = {RESTED_FRAMES, busy.steps, .rest_s = 2 * busy.wall_s / busy.frames,
+                      .file = -1};
     status = status ? status : trace_frames(trial, path.text, "rested_interval", &rested, &error);
+    close(rested.file);
     if (status != OMBRO_OK)
         return exit_status(status, &error);
-    const int cause = write_plainly(path.text, busy.bytes, &plain_s);
     if (cause) {
         say("%s: cannot write it: %s; make room, or choose another folder with --out", path.text,
             strerror(cause));

@@ -2,5 +2,5 @@
 
 #include "kernels/stages/sim.h"
 
-/* STAGE_ADVANCE for one chunk of slots, in the widest vectors that the processor has. */
-void cpu_advance_chunk(const Sim *sim, uint32_t chunk, Tally tally);
+/* The advance stage for the chunks from the first to before the second. */
+void cpu_advance(const Sim *sim, uint32_t first_chunk, uint32_t end_chunk, Tally tally);

@@ -85,6 +85,11 @@ static void copy(Backend *backend, void *to, const void *from, size_t bytes)
     }
 }
 
+static void pin_nothing(Backend *backend, void *memory, size_t bytes)
+{
+    (void)backend, (void)memory, (void)bytes;
+}
+
 static void run_aside(Backend *backend, const Sim *sim, Stage stage, Lane lane)
 {
     (void)lane;
@@ -127,8 +132,9 @@ static double elapsed_s(Backend *backend, int from_clock, int to_clock)
 Backend *cpu_backend_create(int threads)
 {
     static const BackendOperations operations = {
-        destroy,      allocate, release,          available_bytes, copy,  cpu_run_stage, run_aside,
-        join_nothing, replay,   wait_for_nothing, name_nothing,    stamp, elapsed_s};
+        destroy,          allocate,      release,   available_bytes, copy,
+        pin_nothing,      cpu_run_stage, run_aside, join_nothing,    replay,
+        wait_for_nothing, name_nothing,  stamp,     elapsed_s};
     CpuBackend *cpu = calloc(1, sizeof *cpu);
     if (!cpu)
         return NULL;

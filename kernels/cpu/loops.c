@@ -86,12 +86,6 @@ static void sum_groups(const Scan *scan, uint32_t items)
 
 STAGES(NO_RUN, EACH_RUN, MARK_RUN, SCAN_RUN)
 
-static void run_advance(const Sim *sim, uint32_t first, uint32_t end, Tally tally)
-{
-    for (uint32_t chunk = first; chunk < end; chunk++)
-        cpu_advance_chunk(sim, chunk, tally);
-}
-
 /* These two take one ticket for a whole run, so that threads do not queue for them. */
 static void run_sift(const Sim *sim, uint32_t first, uint32_t end, Tally unused)
 {
@@ -99,7 +93,8 @@ static void run_sift(const Sim *sim, uint32_t first, uint32_t end, Tally unused)
     Charge charges[CHUNK_BITS];
     uint32_t hard_cases[CHUNK_BITS], charge_count = 0, hard_count = 0;
     for (uint32_t i = first; i < end; i++) {
-        charges[charge_count].suspect = hard_cases[hard_count] = i;
+        charges[charge_count] = (Charge){.suspect = i, .triangle = NO_TRIANGLE};
+        hard_cases[hard_count] = i;
         const Verdict verdict = judge_suspect(sim, &charges[charge_count]);
         charge_count += verdict == CHARGED;
         hard_count += verdict == HARD_CASE;
@@ -161,7 +156,7 @@ void cpu_run_stage(Backend *backend, const Sim *sim, Stage stage)
 {
     switch (stage) {
     case STAGE_ADVANCE:
-        share_out(backend, sim, stage, run_advance, chunks_to_seat(sim), 32);
+        share_out(backend, sim, stage, cpu_advance, chunks_to_seat(sim), 64);
         break;
     case STAGE_SIFT_SUSPECTS:
         share_out(backend, sim, stage, run_sift, listed_suspects(sim), CHUNK_BITS);

@@ -108,7 +108,7 @@ OMBRO_FN bool take_newborns(const Sim &sim, uint32_t quad, Vacancies vacancies, 
             const Newborn newborn = sim.nursery.newborns[hole];
             put_motion(words, QUAD * SCAN_GROUP, newborn.particle.motion);
             volume_pl = newborn.particle.volume_pl;
-            store_identity(&sim.pool, QUAD * quad + place, &newborn);
+            store_identity(&sim.pool, QUAD * quad + place, &newborn, shared.state.has_weights);
             has_changed = true;
         } else if (hole >= shared.state.holes_taken && volume_pl > 0) {
             volume_pl = 0;
@@ -233,6 +233,7 @@ static __global__ void __launch_bounds__(SCAN_GROUP, 3)
         shared.holes = *sim.holes.scan.head;
         shared.state.wind_m_s = sim.state->wind_m_s;
         shared.state.holes_seated = sim.state->holes_seated;
+        shared.state.has_weights = sim.state->has_weights;
         shared.state.holes_taken = sim.state->holes_taken;
     }
     __syncthreads();

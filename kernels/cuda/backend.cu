@@ -119,6 +119,14 @@ static void copy(Backend *backend, void *to, const void *from, size_t bytes)
         wait(backend);
 }
 
+static void pin(Backend *backend, void *memory, size_t bytes)
+{
+    const Use cuda(backend);
+    if ((bytes ? cudaHostRegister(memory, bytes, cudaHostRegisterDefault)
+               : cudaHostUnregister(memory)) != cudaSuccess)
+        cudaGetLastError();
+}
+
 static void run(Backend *backend, const Sim *sim, Stage stage)
 {
     const Use cuda(backend);
@@ -271,7 +279,7 @@ static void start(Backend *backend)
 Backend *cuda_backend_create(int device, char reason[256])
 {
     static const BackendOperations operations = {
-        destroy, allocate, release, available_bytes, copy,  run,      run_aside,
+        destroy, allocate, release, available_bytes, copy,  pin,      run, run_aside,
         join,    replay,   wait,    name_range,      stamp, elapsed_s};
     CudaDeviceFacts facts;
     if (!cuda_describe_device(device, &facts, reason))

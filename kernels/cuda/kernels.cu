@@ -18,15 +18,14 @@
 #include <cub/block/block_scan.cuh>
 
 /* Caps a thread's registers. Most stages wait on memory, and gain more from warps than they lose. A
- * pane has too few particles to hide that wait, so their loops get room to load ahead. A walk
- * through the grid would spill its registers, and so would finding an impact's cell. */
+ * walk through the grid would spill its registers, and so would finding an impact's cell. */
 constexpr int most_registers(Stage stage)
 {
-    if (IS_HEAVY_STAGE(stage) || stage == STAGE_SWEEP_WET || stage == STAGE_TRY_WET)
+    if (stage == STAGE_SWEEP_WET || stage == STAGE_TRY_WET)
         return 128;
     if (stage == STAGE_SWEEP_DRY || stage == STAGE_PREPARE_THROWERS || stage == STAGE_SPAWN)
         return 96;
-    return stage == STAGE_TRY_DRY ? 80 : 64;
+    return stage == STAGE_TRY_DRY || stage == STAGE_WALK_HARD_CASES ? 80 : 64;
 }
 
 /* Smaller blocks share out a multiprocessor's 65,536 registers with less left over. */
@@ -175,6 +174,17 @@ cudaError_t launch_stage(const Sim *sim, Stage stage, int multiprocessors, uint3
     const uint32_t blocks =
         block_count(sim, stage, multiprocessors) * (SCAN_GROUP / most_threads(stage));
     block_size = std::min(block_size, most_threads(stage));
+    if (stage == STAGE_AUDIT) {
+        launch_audit(sim, blocks, block_size, stream);
+        return cudaGetLastError();
+    }
+    if (IS_HEAVY_STAGE(stage) || stage == STAGE_LINK_SPECKS) {
+        launch_teams(
+            sim, stage,
+            std::min(2 * LANES * block_count(sim, stage, multiprocessors), 32u * multiprocessors),
+            block_size, stream);
+        return cudaGetLastError();
+    }
     switch (stage) {
     case STAGE_ADVANCE:
         launch_advance(sim, multiprocessors, block_size, stream);

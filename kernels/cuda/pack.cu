@@ -1,40 +1,48 @@
-/* The packing of streaks, tuned to a GPU's memory. Few drops are strong enough to be drawn. Their
- * slots wait in shared memory until there is one for each thread of the warp, and only then are
- * their velocities read. */
+/* The packing of streaks, tuned to a GPU's memory. The whole pool is streamed, which costs less
+ * than fetching the velocities of one drop in twenty. The few that are strong enough to be drawn
+ * wait in shared memory until there is one for each thread of the warp. */
 #include "kernels/cuda/threads.cuh"
 #include "kernels/stages/streaks.h"
 
-enum { QUEUE_DEPTH = 32 + 32 * QUAD };
+enum { QUEUE_DEPTH = 64 };
 
-/* A bit for each of four slots that may be strong. Those that the nursery decides count as such. */
-OMBRO_FN uint32_t find_strong(const Sim &sim, ScanHead holes, uint32_t quad)
+struct Queue {
+    Particle drops[QUEUE_DEPTH];
+    uint32_t slots[QUEUE_DEPTH];
+};
+
+template <typename Value> struct alignas(16) Four {
+    Value values[QUAD];
+};
+
+template <typename Value> OMBRO_FN Four<Value> load_four(const Value *column, uint32_t quad)
 {
-    const Pool &pool = sim.pool;
-    const float4 x = ((const float4 *)pool.x)[quad], y = ((const float4 *)pool.y)[quad],
-                 z = ((const float4 *)pool.z)[quad];
-    const uint4 volumes = ((const uint4 *)pool.volume_pl)[quad],
-                weights = ((const uint4 *)pool.weight)[quad];
-    const ulonglong2 low = ((const ulonglong2 *)pool.id)[2 * quad],
-                     high = ((const ulonglong2 *)pool.id)[2 * quad + 1];
-    const Particle drops[QUAD] = {{{v3(x.x, y.x, z.x), {}}, volumes.x, weights.x, low.x},
-                                  {{v3(x.y, y.y, z.y), {}}, volumes.y, weights.y, low.y},
-                                  {{v3(x.z, y.z, z.z), {}}, volumes.z, weights.z, high.x},
-                                  {{v3(x.w, y.w, z.w), {}}, volumes.w, weights.w, high.y}};
-    uint32_t bits = sim.query.view.has_newborns
-                        ? free_bits(&sim, holes, quad / 16) >> quad % 16 * QUAD & 15
-                        : 0;
+    return ((const Four<Value> *)column)[quad];
+}
+
+OMBRO_FN void load_quad(const Pool &pool, uint32_t quad, Particle drops[QUAD])
+{
+    const Four<float> x = load_four(pool.x, quad), y = load_four(pool.y, quad),
+                      z = load_four(pool.z, quad), vx = load_four(pool.vx, quad),
+                      vy = load_four(pool.vy, quad), vz = load_four(pool.vz, quad);
+    const Four<uint32_t> volumes = load_four(pool.volume_pl, quad),
+                         weights = load_four(pool.weight, quad);
+    const Four<uint64_t> ids = load_four(pool.id, quad);
     UNROLLED (i, QUAD)
-        bits |= is_strong(&sim, drops[i]) << i;
-    return bits;
+        drops[i] = Particle{{v3(x.values[i], y.values[i], z.values[i]),
+                             v3(vx.values[i], vy.values[i], vz.values[i])},
+                            volumes.values[i],
+                            weights.values[i],
+                            ids.values[i]};
 }
 
 /* Takes up to a warp's worth from the end of the queue, and returns how many are left. */
-OMBRO_FN uint32_t pack_queued(const Sim &sim, const uint32_t *queue, uint32_t queued)
+OMBRO_FN uint32_t pack_queued(const Sim &sim, const Queue &queue, uint32_t queued)
 {
-    const uint32_t left = queued - min(queued, 32u), place = left + lane_of_warp();
+    const uint32_t left = queued - min(queued, 32u), place = left + lane_of_warp(),
+                   own = min(place, queued - 1);
     __syncwarp();
-    const uint32_t slot = queue[min(place, queued - 1)];
-    const Particle drop = particle_in(&sim, slot, load_particle(&sim.pool, slot));
+    const Particle drop = particle_in(&sim, queue.slots[own], queue.drops[own]);
     const bool is_drawn =
         place < queued && is_strong(&sim, drop) && is_in_view(&sim.query.view, drop.motion);
     const uint32_t lanes = __ballot_sync(ALL_LANES, is_drawn),
@@ -45,26 +53,40 @@ OMBRO_FN uint32_t pack_queued(const Sim &sim, const uint32_t *queue, uint32_t qu
     return left;
 }
 
-static __global__ void __launch_bounds__(SCAN_GROUP, 5) pack_kernel(const __grid_constant__ Sim sim)
+static __global__ void __launch_bounds__(SCAN_GROUP, 3) pack_kernel(const __grid_constant__ Sim sim)
 {
-    __shared__ uint32_t queues[WARPS][QUEUE_DEPTH];
-    uint32_t *queue = queues[threadIdx.x / 32], queued = 0;
+    __shared__ Queue queues[WARPS];
+    Queue &queue = queues[threadIdx.x / 32];
+    const View *view = &sim.query.view;
     const uint32_t quads = slots_to_pack(&sim) / QUAD;
     const ScanHead holes = *sim.holes.scan.head;
+    const float threshold = sim.state->streak_threshold;
+    uint32_t queued = 0;
     for (uint32_t quad = first_element(); quad < quads; quad += element_stride()) {
-        const uint32_t strong = find_strong(sim, holes, quad);
+        Particle drops[QUAD];
+        load_quad(sim.pool, quad, drops);
+        /* Slots that the nursery decides are queued too. */
+        uint32_t wanted =
+            view->has_newborns ? free_bits(&sim, holes, quad / 16) >> quad % 16 * QUAD & 15 : 0;
+        UNROLLED (i, QUAD)
+            wanted |= ((drops[i].volume_pl > 0) & (priority_of(view, drops[i]) >= threshold)) << i;
         UNROLLED (i, QUAD) {
-            const uint32_t lanes = __ballot_sync(ALL_LANES, strong >> i & 1);
-            if (strong >> i & 1)
-                queue[queued + rank_among(lanes)] = QUAD * quad + i;
+            const uint32_t lanes = __ballot_sync(ALL_LANES, wanted >> i & 1),
+                           place = queued + rank_among(lanes);
+            if (wanted >> i & 1) {
+                queue.drops[place] = drops[i];
+                queue.slots[place] = QUAD * quad + i;
+            }
             queued += __popc(lanes);
+            if (queued >= 32)
+                queued = pack_queued(sim, queue, queued);
         }
-        while (queued >= (quad + element_stride() < quads ? 32 : 1))
-            queued = pack_queued(sim, queue, queued);
     }
+    if (queued > 0)
+        pack_queued(sim, queue, queued);
 }
 
 void launch_pack(const Sim *sim, uint32_t blocks, uint32_t block_size, cudaStream_t stream)
 {
-    pack_kernel<<<2 * blocks, block_size, 0, stream>>>(*sim);
+    pack_kernel<<<blocks, block_size, 0, stream>>>(*sim);
 }

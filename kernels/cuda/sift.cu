@@ -20,7 +20,7 @@ static __global__ void __launch_bounds__(SCAN_GROUP, RESIDENT_BLOCKS)
     const auto put_case = [&](uint32_t place, uint32_t index) { sim.hard_cases[place] = index; };
     const uint32_t count = listed_suspects(&sim);
     for (uint32_t i = first_element(); i - lane_of_warp() < count; i += element_stride()) {
-        Charge charge = {i, {0, 0}};
+        Charge charge = {i, {0, 0}, NO_TRIANGLE};
         const Verdict verdict = i < count ? judge_suspect(&sim, &charge) : CLEARED;
         charges.add(verdict == CHARGED, charge, put_charge);
         hard_cases.add(verdict == HARD_CASE, i, put_case);

@@ -198,8 +198,8 @@ OMBRO_FN void list_hard_case(const Sim *sim, uint32_t suspect)
 /* `place` is a ticket of the state's `charge_count`. */
 OMBRO_FN void list_charge(const Sim *sim, uint32_t place, Charge charge)
 {
-    if (place < sim->charge_capacity)
-        sim->charges[place] = charge;
+    if (place < sim->charges.capacity)
+        sim->charges.items[place] = charge;
     else
         list_hard_case(sim, charge.suspect);
 }
@@ -207,12 +207,37 @@ OMBRO_FN void list_charge(const Sim *sim, uint32_t place, Charge charge)
 OMBRO_FN void sift_plainly(const Sim *sim, uint32_t index, Tally unused)
 {
     (void)unused;
-    Charge charge = {index, {0, 0}};
+    Charge charge = {index, {0, 0}, NO_TRIANGLE};
     const Verdict verdict = judge_suspect(sim, &charge);
     if (verdict == CHARGED)
         list_charge(sim, take_ticket(&sim->state->charge_count), charge);
     else if (verdict == HARD_CASE)
         list_hard_case(sim, index);
+}
+
+#define SETTLED 0xffffffffu
+
+OMBRO_FN uint32_t hard_case_count(const Sim *sim)
+{
+    return sim->state->hard_case_count;
+}
+
+/* Few of them hit anything, and those land in a stage whose warps have nothing else to do. */
+OMBRO_FN void walk_hard_case(const Sim *sim, uint32_t place, Tally unused)
+{
+    (void)unused;
+    const Suspect drop = sim->suspects[sim->hard_cases[place]];
+    const Vec3 from = drop.motion.position_m,
+               to = fly_in_wind(sim, drop.motion, drop.volume_pl, sim->state->wind_m_s).position_m;
+    const Charge charge = {
+        sim->hard_cases[place], {0, 0}, grid_sweep(&sim->grid, from, to).triangle};
+    if (charge.triangle != NO_TRIANGLE || !is_uneventful(sim, from, to)) {
+        const uint32_t ticket = take_ticket(sim->walked_charges.count);
+        if (ticket >= sim->walked_charges.capacity)
+            return;
+        sim->walked_charges.items[ticket] = charge;
+    }
+    sim->hard_cases[place] = SETTLED;
 }
 
 /* Rain that passes between the detail boxes and the rest gives way to rain of the other weight. */
@@ -221,30 +246,19 @@ OMBRO_FN bool is_handed_over(const Sim *sim, uint64_t id, Vec3 from, Vec3 to)
     return changes_zone(sim, from, to) && kind_of(id) == RAIN && !(id & sim->detail.added_mark);
 }
 
-OMBRO_FN void fetch_identity(const Pool *pool, uint32_t slot, Particle *drop)
-{
-    drop->weight = pool->weight[slot];
-    drop->id = pool->id[slot];
-}
-
-/* `candidates` is NULL if the grid must be walked. */
-OMBRO_FN void sweep_suspect(const Sim *sim, Suspect suspect, const Candidates *candidates,
-                            bool has_water, Tally tally)
+/* `charge` is NULL if the grid must be walked. */
+OMBRO_FN void sweep_suspect(const Sim *sim, Suspect suspect, const Charge *charge, bool has_water,
+                            Tally tally)
 {
     const Pool *pool = &sim->pool;
     const uint32_t slot = suspect.slot;
-    Particle drop = {suspect.motion, suspect.volume_pl, 0, 0};
-    /* Those with candidates nearly all land, and can have these on the way meanwhile. */
-    if (candidates)
-        fetch_identity(pool, slot, &drop);
+    const Particle drop = {suspect.motion, suspect.volume_pl,
+                           sim->state->has_weights ? pool->weight[slot] : 1, pool->id[slot]};
     const Motion next = fly_in_wind(sim, drop.motion, drop.volume_pl, sim->state->wind_m_s);
     const Vec3 from = drop.motion.position_m;
-    const Hit hit = candidates ? hit_among(&sim->grid, *candidates, from, next.position_m)
-                               : grid_sweep(&sim->grid, from, next.position_m);
-    if (!candidates && hit.triangle == NO_TRIANGLE && is_uneventful(sim, from, next.position_m))
-        return;
-    if (!candidates)
-        fetch_identity(pool, slot, &drop);
+    const Hit hit =
+        charge ? hit_among(&sim->grid, charge->triangle, charge->candidates, from, next.position_m)
+               : grid_sweep(&sim->grid, from, next.position_m);
     count_crossings(sim, drop, from, next.position_m, hit.share, tally);
     if (hit.triangle == NO_TRIANGLE && box_contains(sim->domain_m, next.position_m) &&
         !is_handed_over(sim, drop.id, from, next.position_m))
@@ -270,12 +284,13 @@ OMBRO_FN void sweep_suspect(const Sim *sim, Suspect suspect, const Candidates *c
     land(sim, impact, tally);
 }
 
-/* The hard cases; and if the list of suspects was too short, every slot after it. */
+/* What a list had no room for: some of the hard cases, and after those, some of the slots. */
 OMBRO_FN uint32_t places_to_sweep(const Sim *sim)
 {
     const State *state = sim->state;
-    return state->hard_case_count +
-           (state->suspect_count > sim->suspect_capacity ? slots_in_use(sim) : 0);
+    if (state->suspect_count > sim->suspect_capacity)
+        return state->hard_case_count + slots_in_use(sim);
+    return state->walked_count > sim->walked_charges.capacity ? state->hard_case_count : 0;
 }
 
 OMBRO_FN void sweep_at(const Sim *sim, uint32_t place, bool has_water, Tally tally)
@@ -284,6 +299,8 @@ OMBRO_FN void sweep_at(const Sim *sim, uint32_t place, bool has_water, Tally tal
     const uint32_t slot = place - sim->state->hard_case_count;
     Suspect suspect;
     if (place < sim->state->hard_case_count) {
+        if (sim->hard_cases[place] == SETTLED)
+            return;
         suspect = sim->suspects[sim->hard_cases[place]];
     } else if (has_shared_bit(sim->unlisted, slot)) {
         const Suspect unlisted = {load_motion(pool, slot), pool->volume_pl[slot], slot};
@@ -299,13 +316,20 @@ OMBRO_FN void sweep_at(const Sim *sim, uint32_t place, bool has_water, Tally tal
 
 OMBRO_FN uint32_t listed_charges(const Sim *sim)
 {
-    return min_u(sim->state->charge_count, sim->charge_capacity);
+    return min_u(*sim->charges.count, sim->charges.capacity);
 }
 
 OMBRO_FN void try_at(const Sim *sim, uint32_t place, bool has_water, Tally tally)
 {
-    const Charge charge = sim->charges[place];
-    sweep_suspect(sim, sim->suspects[charge.suspect], &charge.candidates, has_water, tally);
+    const Charge charge = sim->charges.items[place];
+#ifndef __CUDACC__
+    /* A CPU thread would wait for each identity in turn. */
+    const Suspect *later =
+        &sim->suspects[sim->charges.items[min_u(place + 4, listed_charges(sim) - 1)].suspect];
+    __builtin_prefetch(sim->pool.id + later->slot);
+    __builtin_prefetch(sim->holes.words + later->slot / 64);
+#endif
+    sweep_suspect(sim, sim->suspects[charge.suspect], &charge, has_water, tally);
 }
 
 /* The dry forms are for a world that has neither panes nor cells to spend registers on. */

@@ -221,11 +221,12 @@ OMBRO_FN uint32_t count_in_tile(const Sim *sim, uint32_t index, bool is_filling)
     uint64_t accepted = 0;
     for (uint32_t i = 0; i < tile.candidates; i++) {
         const Candidate candidate = candidate_in(sim, &tile, i);
-        if (candidate.exists &&
-            (is_filling ? zone_of(sim, candidate.drop.motion.position_m) == sim->rain.zone &&
-                              came_from_sky(sim, candidate.drop)
-                        : reaches_domain(sim, candidate.drop)))
-            accepted |= (uint64_t)1 << i;
+        const bool is_in =
+            is_filling ? candidate.exists &&
+                             zone_of(sim, candidate.drop.motion.position_m) == sim->rain.zone &&
+                             came_from_sky(sim, candidate.drop)
+                       : candidate.exists & reaches_domain(sim, candidate.drop);
+        accepted |= (uint64_t)is_in << i;
     }
     sim->rain.accepted[index] = accepted;
     return count_bits(accepted);

@@ -210,7 +210,8 @@ typedef struct Glass {
     NeighbourGrid cap_grid, speck_grid;
     uint32_t max_caps, max_specks; /* caps that come of flows may pass theirs, but not the sum */
 
-    uint32_t likely_nodes; /* a guess, for sizing launches */
+    uint32_t likely_nodes;  /* a guess, for sizing launches */
+    uint32_t most_in_teams; /* so many particles get several of a GPU's threads each */
 
     Arrival *arrivals;
     uint32_t arrival_capacity;

@@ -218,13 +218,17 @@ OMBRO_FN bool grid_glance(const Grid *grid, Vec3 from, Vec3 to, Candidates *foun
     return true;
 }
 
-/* What grid_sweep would find, given what grid_glance has. */
-OMBRO_FN Hit hit_among(const Grid *grid, Candidates candidates, Vec3 from, Vec3 to)
+/* What grid_sweep would find, given what grid_glance has, or the triangle that it has found. */
+OMBRO_FN Hit hit_among(const Grid *grid, uint32_t triangle, Candidates candidates, Vec3 from,
+                       Vec3 to)
 {
     const Span whole = {0, 1};
     Hit best = {1, NO_TRIANGLE};
-    while (candidates.bits)
-        best = nearer_hit(grid, best, take_candidate(grid, &candidates), from, to, whole);
+    for (; triangle != NO_TRIANGLE || candidates.bits; triangle = NO_TRIANGLE) {
+        if (triangle == NO_TRIANGLE)
+            triangle = take_candidate(grid, &candidates);
+        best = nearer_hit(grid, best, triangle, from, to, whole);
+    }
     return best;
 }
 

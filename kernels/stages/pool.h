@@ -95,21 +95,23 @@ OMBRO_FN uint64_t free_bits(const Sim *sim, ScanHead holes, uint32_t word)
 }
 
 /* What a newborn has beside its motion and volume. */
-OMBRO_FN void store_identity(const Pool *pool, uint32_t slot, const Newborn *newborn)
+OMBRO_FN void store_identity(const Pool *pool, uint32_t slot, const Newborn *newborn,
+                             bool has_weights)
 {
-    pool->weight[slot] = newborn->particle.weight;
+    if (has_weights)
+        pool->weight[slot] = newborn->particle.weight;
     pool->id[slot] = newborn->particle.id;
     if (pool->parent_id)
         pool->parent_id[slot] = newborn->parent_id;
 }
 
-OMBRO_FN void move_in(const Pool *pool, uint32_t slot, const Newborn *newborn)
+OMBRO_FN void move_in(const Pool *pool, uint32_t slot, const Newborn *newborn, bool has_weights)
 {
     pool->volume_pl[slot] = newborn->particle.volume_pl;
     if (newborn->particle.volume_pl == 0)
         return;
     store_motion(pool, slot, newborn->particle.motion);
-    store_identity(pool, slot, newborn);
+    store_identity(pool, slot, newborn, has_weights);
 }
 
 /* Makes the index-th birth of a stage, which `take_slots` must follow. */
@@ -121,7 +123,9 @@ OMBRO_FN void give_birth(const Sim *sim, uint32_t index, Particle particle, uint
     if (hole < sim->nursery.capacity)
         sim->nursery.newborns[hole] = newborn;
     else
-        move_in(&sim->pool, free_slot(sim, hole), &newborn);
+        move_in(&sim->pool, free_slot(sim, hole), &newborn, true);
+    if (particle.weight != 1 && !load_shared(&sim->state->has_weights))
+        store_shared(&sim->state->has_weights, true);
     tally_add(tally, BORN + kind_of(particle.id), 1);
 }
 
@@ -168,7 +172,7 @@ OMBRO_FN void seat_newborns(const Sim *sim, uint32_t word, Tally unused)
         const uint32_t slot = 64 * word + count_bits(~left & (left - 1));
         if (awaits_newborn(sim, sim->state, hole)) {
             const Newborn newborn = sim->nursery.newborns[hole];
-            move_in(&sim->pool, slot, &newborn);
+            move_in(&sim->pool, slot, &newborn, sim->state->has_weights);
         } else if (hole >= sim->state->holes_taken && sim->pool.volume_pl[slot] > 0) {
             sim->pool.volume_pl[slot] = 0;
         }

@@ -17,16 +17,21 @@ OMBRO_FN uint64_t hash_with_pair(uint64_t hash, float first, float second)
     return hash_with(hash, join_bits(float_bits(first), float_bits(second)));
 }
 
+OMBRO_FN uint64_t hash_of_particle(Particle drop)
+{
+    const Vec3 position = drop.motion.position_m, velocity = drop.motion.velocity_m_s;
+    uint64_t hash = hash_with(hash_with(0, drop.id), join_bits(drop.volume_pl, drop.weight));
+    hash = hash_with_pair(hash_with_pair(hash, position.x, position.y), position.z, velocity.x);
+    return hash_with_pair(hash, velocity.y, velocity.z);
+}
+
 /* Sums what is really in the pool, apart from the ledger, so that the two can be compared. */
 OMBRO_FN void audit(const Sim *sim, uint32_t slot, Tally tally)
 {
     if (sim->pool.volume_pl[slot] == 0)
         return;
     const Particle drop = load_particle(&sim->pool, slot);
-    const Vec3 position = drop.motion.position_m, velocity = drop.motion.velocity_m_s;
-    uint64_t hash = hash_with(hash_with(0, drop.id), join_bits(drop.volume_pl, drop.weight));
-    hash = hash_with_pair(hash_with_pair(hash, position.x, position.y), position.z, velocity.x);
-    tally_add(tally, AUDIT_HASH, hash_with_pair(hash, velocity.y, velocity.z));
+    tally_add(tally, AUDIT_HASH, hash_of_particle(drop));
     tally_add(tally, AUDIT_WATER, water_of(drop));
     tally_add(tally, AUDIT_PARTICLES + kind_of(drop.id), 1);
     tally_add(tally, AUDIT_DROPS + kind_of(drop.id), drop.weight);

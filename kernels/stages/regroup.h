@@ -96,6 +96,13 @@ OMBRO_FN void meet_speck(uint32_t index, const Speck *speck, uint32_t place, Nei
     }
 }
 
+OMBRO_FN void make_link(const Sim *sim, uint32_t node, uint32_t link, uint64_t nearest)
+{
+    if (nearest != UINT64_MAX)
+        unite(link < SECTORS ? sim->glass.piece_parents : sim->glass.group_parents, node,
+              cap_count(sim) + (uint32_t)nearest);
+}
+
 /* By where they were before the last small step, for which the grid was made. */
 OMBRO_FN void link_to_specks(const Sim *sim, uint32_t node)
 {
@@ -122,9 +129,7 @@ OMBRO_FN void link_to_specks(const Sim *sim, uint32_t node)
     }
     EVERY_LANE
     for (uint32_t i = 0; i < LINKS; i++)
-        if (nearest[i] != UINT64_MAX)
-            unite(i < SECTORS ? glass->piece_parents : glass->group_parents, node,
-                  cap_count(sim) + (uint32_t)nearest[i]);
+        make_link(sim, node, i, nearest[i]);
 }
 
 OMBRO_FN void link_speck(const Sim *sim, uint32_t index, Tally unused)

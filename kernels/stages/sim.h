@@ -179,7 +179,14 @@ typedef struct __attribute__((aligned(16))) Suspect {
 typedef struct __attribute__((aligned(16))) Charge {
     uint32_t suspect;
     Candidates candidates;
+    uint32_t triangle; /* one more, or NO_TRIANGLE */
 } Charge;
+
+typedef struct Charges {
+    Charge *items;
+    uint32_t *count; /* in the state; it may pass the capacity */
+    uint32_t capacity;
+} Charges;
 
 /* What an object is like to a drop, by the scene's word. */
 typedef enum Wetness { DRY, WET, AS_IT_LIES } Wetness;
@@ -290,7 +297,9 @@ typedef struct State {
     uint32_t chunks_in_use, chunks_alive;
     uint32_t holes_taken;  /* since the holes were last indexed */
     uint32_t holes_seated; /* the first of those, which have left the nursery */
-    uint32_t suspect_count, hard_case_count, charge_count, thrower_count; /* while they arrive */
+    uint32_t suspect_count, hard_case_count, thrower_count; /* while they arrive */
+    uint32_t charge_count, walked_count;
+    uint32_t has_weights; /* until then, the pool's weights are all 1 and need not be touched */
     uint32_t admitted_throwers, thinning_level;
     uint32_t impact_row_count; /* may exceed the capacity, which loses rows */
     float streak_threshold;
@@ -321,11 +330,10 @@ typedef struct Sim {
     uint32_t gauge_count, splash_law;
     bool has_splash;
 
-    BitSet holes;         /* by slot */
-    Suspect *suspects;    /* in order of arrival; the pool has them as flown */
-    uint32_t *hard_cases; /* the suspects that need a walk through the grid */
-    Charge *charges;
-    uint32_t charge_capacity;
+    BitSet holes;                    /* by slot */
+    Suspect *suspects;               /* in order of arrival; the pool has them as flown */
+    uint32_t *hard_cases;            /* the suspects that need a walk through the grid */
+    Charges charges, walked_charges; /* from a glance, and from a walk */
     uint32_t suspect_capacity;
     uint64_t *unlisted; /* by slot: suspects past the capacity, which the pool has as they were */
     BitSet marks;       /* by slot, as scratch: the throwers, or what a query chose */

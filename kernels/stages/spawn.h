@@ -51,7 +51,7 @@ OMBRO_FN void choose_thinning(const Sim *sim)
     state->admitted_throwers = min_u(listed_throwers(sim), room);
     tally_add(tally_row(sim, 0), SPLASHES_REFUSED, throwers - state->admitted_throwers);
     tally_add(tally_row(sim, 0), SEGMENTS_SWEPT, state->suspect_count);
-    state->suspect_count = state->hard_case_count = state->charge_count = 0;
+    state->suspect_count = state->hard_case_count = state->charge_count = state->walked_count = 0;
     state->holes_taken = state->holes_seated = 0;
 }
 

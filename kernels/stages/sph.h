@@ -17,6 +17,8 @@
 #define LOAD_SITES(name, source) const Sites *name = &(source)
 #endif
 
+#define VISCOSITY_M2_S (WATER_VISCOSITY_PA_S / WATER_DENSITY_KG_M3)
+
 OMBRO_FN uint32_t speck_count(const Sim *sim)
 {
     return sorted_count(&sim->glass.speck_grid);
@@ -71,6 +73,21 @@ OMBRO_HOT_FN float sum_of_lanes(const float sums[LANES])
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
+OMBRO_HOT_FN float kernel_part_pl(Neighbour other)
+{
+    return other.volume_pl * kernel_shape(kernel_q(other.q2));
+}
+
+/* `count` includes the particle itself. */
+OMBRO_FN void keep_depth(const Glass *glass, uint32_t index, float sum_pl, float count, Tally tally)
+{
+    glass->sites[index / LANES].per_depth_m[index % LANES] = 1 / (sum_pl * depth_per_pl(glass));
+    if (glass->substep == 0 && !glass->is_between_steps) {
+        tally_add(tally, SPECKS_SURVEYED, 1);
+        tally_add(tally, SPECK_NEIGHBOURS, (uint32_t)count - 1);
+    }
+}
+
 OMBRO_FN void find_depth(const Sim *sim, uint32_t index, Tally tally)
 {
     const Glass *glass = &sim->glass;
@@ -85,21 +102,15 @@ OMBRO_FN void find_depth(const Sim *sim, uint32_t index, Tally tally)
                 LOAD_SITES(sites, glass->sites[first / LANES]);
                 EVERY_LANE
                 for (uint32_t lane = 0; lane < LANES; lane++) {
-                    const Neighbour other =
-                        neighbour_in(sites, first, lane, row.places, spot, scale);
-                    const float part_pl = other.volume_pl * kernel_shape(kernel_q(other.q2));
+                    const float part_pl =
+                        kernel_part_pl(neighbour_in(sites, first, lane, row.places, spot, scale));
                     sums_pl[lane] += part_pl;
                     counts[lane] += part_pl > 0 ? 1.0f : 0.0f;
                 }
             }
         }
     }
-    glass->sites[index / LANES].per_depth_m[index % LANES] =
-        1 / (sum_of_lanes(sums_pl) * depth_per_pl(glass));
-    if (glass->substep == 0 && !glass->is_between_steps) {
-        tally_add(tally, SPECKS_SURVEYED, 1);
-        tally_add(tally, SPECK_NEIGHBOURS, (uint32_t)sum_of_lanes(counts) - 1);
-    }
+    keep_depth(glass, index, sum_of_lanes(sums_pl), sum_of_lanes(counts), tally);
 }
 
 /* What a picolitre of a neighbour does, with offsets in spots. */
@@ -113,6 +124,22 @@ typedef struct Surroundings {
     Vec2 acceleration_m_s2;
     Vec2 rim; /* the kernel's slope times the offset and the two inverse square depths' sum */
 } Surroundings;
+
+OMBRO_HOT_FN Surroundings part_from(const Sites *sites, uint32_t lane, Neighbour other,
+                                    Vec2 velocity_m_s, float per_depth_m, Strengths strengths)
+{
+    const float q = kernel_q(other.q2), theirs = sites->per_depth_m[lane];
+    const float slope = other.volume_pl * kernel_slope(q);
+    const float push =
+        strengths.capillary * other.volume_pl * kernel_bend(q) + strengths.hydrostatic * slope;
+    const float shear = strengths.viscous * slope * (per_depth_m + theirs);
+    const float thinness = slope * (per_depth_m * per_depth_m + theirs * theirs);
+    const Surroundings part = {
+        {push * other.away.x + shear * (sites->vx_m_s[lane] - velocity_m_s.x),
+         push * other.away.y + shear * (sites->vy_m_s[lane] - velocity_m_s.y)},
+        {thinness * other.away.x, thinness * other.away.y}};
+    return part;
+}
 
 OMBRO_FN Surroundings surroundings_of(const Glass *glass, const Speck *speck, float per_depth_m,
                                       Strengths strengths)
@@ -129,20 +156,13 @@ OMBRO_FN Surroundings surroundings_of(const Glass *glass, const Speck *speck, fl
                 LOAD_SITES(sites, glass->sites[first / LANES]);
                 EVERY_LANE
                 for (uint32_t lane = 0; lane < LANES; lane++) {
-                    const Neighbour other =
-                        neighbour_in(sites, first, lane, row.places, spot, scale);
-                    const float q = kernel_q(other.q2), theirs = sites->per_depth_m[lane];
-                    const float slope = other.volume_pl * kernel_slope(q);
-                    const float push = strengths.capillary * other.volume_pl * kernel_bend(q) +
-                                       strengths.hydrostatic * slope;
-                    const float shear = strengths.viscous * slope * (per_depth_m + theirs);
-                    const float thinness = slope * (per_depth_m * per_depth_m + theirs * theirs);
-                    ax[lane] +=
-                        push * other.away.x + shear * (sites->vx_m_s[lane] - velocity_m_s.x);
-                    ay[lane] +=
-                        push * other.away.y + shear * (sites->vy_m_s[lane] - velocity_m_s.y);
-                    rim_x[lane] += thinness * other.away.x;
-                    rim_y[lane] += thinness * other.away.y;
+                    const Surroundings part = part_from(
+                        sites, lane, neighbour_in(sites, first, lane, row.places, spot, scale),
+                        velocity_m_s, per_depth_m, strengths);
+                    ax[lane] += part.acceleration_m_s2.x;
+                    ay[lane] += part.acceleration_m_s2.y;
+                    rim_x[lane] += part.rim.x;
+                    rim_y[lane] += part.rim.y;
                 }
             }
         }
@@ -176,37 +196,49 @@ OMBRO_FN Vec2 pass_contact_line(const Sim *sim, const Speck *speck, Vec2 velocit
     return v2_add_scaled(velocity_m_s, outward, held_m_s / damping - free_m_s);
 }
 
-OMBRO_FN Vec2 next_velocity(const Sim *sim, const Speck *speck, float per_depth_m)
+/* What acts on a particle, apart from where its neighbours are. */
+typedef struct Forcing {
+    Strengths strengths;
+    Vec2 outer_m_s2;
+    float line_per_rim;
+} Forcing;
+
+OMBRO_FN Forcing forcing_of(const Sim *sim, const Speck *speck)
 {
     const Glass *glass = &sim->glass;
     const Flow *flow = &glass->flows[speck->flow];
     const Setting setting = setting_at(sim, &glass->faces[speck->face], speck->spot);
     const float per_area = 1 / (glass->support_m * glass->support_m);
     const float per_sum = depth_per_pl(glass) * per_area, per_offset = per_sum / SPOTS_PER_M;
-    const float viscosity_m2_s = WATER_VISCOSITY_PA_S / WATER_DENSITY_KG_M3;
     /* A sheet resists stretching with four times the viscosity (Trouton). */
     const Strengths strengths = {KERNEL_BEND / WATER_DENSITY_KG_M3 * per_offset * per_area *
                                      flow->tension_n_m,
                                  KERNEL_SLOPE * per_offset * setting.pressing_m_s2,
-                                 KERNEL_SLOPE * 4 * viscosity_m2_s * per_sum};
-    const Vec2 outer_m_s2 =
-        v2_add_scaled(setting.gravity_m_s2, setting.wind_m2_s2, flow->wind_drag_per_m);
-    const Surroundings sums = surroundings_of(glass, speck, per_depth_m, strengths);
-    const Vec2 free_m_s =
-        v2_add_scaled(speck->velocity_m_s, v2_add_scaled(outer_m_s2, sums.acceleration_m_s2, 1),
-                      glass->substep_s);
+                                 KERNEL_SLOPE * 4 * VISCOSITY_M2_S * per_sum};
+    const Forcing forcing = {
+        strengths, v2_add_scaled(setting.gravity_m_s2, setting.wind_m2_s2, flow->wind_drag_per_m),
+        KERNEL_SLOPE * per_offset};
+    return forcing;
+}
+
+OMBRO_FN Vec2 next_velocity(const Sim *sim, const Speck *speck, float per_depth_m, Forcing forcing,
+                            Surroundings sums)
+{
+    const Glass *glass = &sim->glass;
+    const Vec2 free_m_s = v2_add_scaled(
+        speck->velocity_m_s, v2_add_scaled(forcing.outer_m_s2, sums.acceleration_m_s2, 1),
+        glass->substep_s);
     const Vec2 held_m_s =
-        pass_contact_line(sim, speck, free_m_s, v2_scale(sums.rim, KERNEL_SLOPE * per_offset));
-    const float wall_drag_per_s = 3 * viscosity_m2_s * per_depth_m * per_depth_m;
+        pass_contact_line(sim, speck, free_m_s, v2_scale(sums.rim, forcing.line_per_rim));
+    const float wall_drag_per_s = 3 * VISCOSITY_M2_S * per_depth_m * per_depth_m;
     return v2_scale(held_m_s, 1 / (1 + glass->substep_s * wall_drag_per_s));
 }
 
-OMBRO_FN void move_speck(const Sim *sim, uint32_t index, Tally tally)
+OMBRO_FN void carry_speck(const Sim *sim, uint32_t index, Speck speck, Vec2 velocity_m_s,
+                          Tally tally)
 {
     const Glass *glass = &sim->glass;
-    Speck speck = glass->specks[index];
     const Face *face = &glass->faces[speck.face];
-    Vec2 velocity_m_s = next_velocity(sim, &speck, per_depth_of(glass, index));
     const float speed_m_s = v2_length(velocity_m_s),
                 limit_m_s = min_f(glass->support_m / glass->substep_s, 100);
     if (!(speed_m_s <= limit_m_s)) {
@@ -229,6 +261,15 @@ OMBRO_FN void move_speck(const Sim *sim, uint32_t index, Tally tally)
     /* After a tick's last step they regroup first. */
     if (glass->substep + 1 < glass->substeps_per_tick)
         enrol(&glass->speck_grid, index, cell_at(&glass->speck_grid, speck.spot));
+}
+
+OMBRO_FN void move_speck(const Sim *sim, uint32_t index, Tally tally)
+{
+    const Speck speck = sim->glass.specks[index];
+    const float per_depth_m = per_depth_of(&sim->glass, index);
+    const Forcing forcing = forcing_of(sim, &speck);
+    const Surroundings sums = surroundings_of(&sim->glass, &speck, per_depth_m, forcing.strengths);
+    carry_speck(sim, index, speck, next_velocity(sim, &speck, per_depth_m, forcing, sums), tally);
 }
 
 /* ---- The sort, which is stable and leaves out those that are gone ---- */

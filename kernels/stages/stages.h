@@ -7,7 +7,8 @@
  *
  * Four more are each back end's own. ADVANCE equals SEAT_NEWBORNS, ADVANCE_PLAINLY and FIND_HOLES.
  * SIFT_SUSPECTS and PACK_STREAKS equal their plain forms. FOLD_COUNTERS moves the sums of the
- * tallies into the totals.
+ * tallies into the totals. The CUDA back end also has tuned kernels for AUDIT, and for the three
+ * stages that visit an SPH particle's neighbours.
  */
 #pragma once
 
@@ -32,6 +33,7 @@
     MARK(FIND_HOLES, is_hole, slots_in_use, holes)                \
     EACH(CLEAR_MARKS, clear_marks, words_in_use)                  \
     EACH(SIFT_PLAINLY, sift_plainly, listed_suspects)             \
+    EACH(WALK_HARD_CASES, walk_hard_case, hard_case_count)        \
     EACH(SWEEP_DRY, sweep_dry, places_to_sweep)                   \
     EACH(SWEEP_WET, sweep_wet, places_to_sweep)                   \
     EACH(TRY_DRY, try_dry, listed_charges)                        \

@@ -3,6 +3,7 @@
 
 #include "sim/collision/polygon.h"
 
+#include <omp.h>
 #include <stdlib.h>
 
 /* Small enough to stay in a GPU's cache. */
@@ -17,6 +18,10 @@ typedef struct Column {
     float top_m;
     Gap gap;
 } Column;
+
+typedef struct Band {
+    uint16_t first, last;
+} Band;
 
 typedef struct Builder {
     Clearance *map;
@@ -49,53 +54,94 @@ static void merge(Builder *builder, uint32_t entry, Column other)
     column->top_m = max_f(sky.low_m, other.top_m);
 }
 
-static void block(Builder *builder, uint32_t x, uint32_t z, double low_m, double high_m)
+static Column column_around(double low_m, double high_m)
 {
-    const float margin_m = 2e-5f + 0x1p-20f * (float)fmax(fabs(low_m), fabs(high_m));
-    const Column column = {(float)high_m + margin_m, {-INFINITY, (float)low_m - margin_m}};
-    merge(builder, clearance_entry(builder->map, 0, x, z), column);
-    builder->map->top_m = max_f(builder->map->top_m, column.top_m);
+    const float margin_m = 2e-5f + 0x1p-20f * max_f(fabsf((float)low_m), fabsf((float)high_m));
+    return (Column){(float)high_m + margin_m, {-INFINITY, (float)low_m - margin_m}};
+}
+
+/* Whether a cell has no free air at the heights that `other` blocks, as in most walls. */
+static bool is_blocked(const Builder *builder, uint32_t entry, Column other)
+{
+    const Column *column = &builder->columns[entry];
+    return column->top_m >= other.top_m &&
+           (column->gap.high_m <= other.gap.high_m || column->gap.low_m >= other.top_m);
 }
 
 /* To one row or column of cells, the outermost of which reach to infinity. */
-static Polygon clip_to_cells(const Builder *builder, Polygon polygon, int axis, uint32_t index)
+static Polygon clip_to_cells(const Builder *builder, const Polygon *polygon, int axis,
+                             uint32_t index)
 {
     const Clearance *map = builder->map;
     const double cell_m = 1.0 / map->cells_per_m,
                  low_m = (axis == 0 ? map->min_x_m : map->min_z_m) + index * cell_m;
-    if (index > 0)
-        polygon = polygon_clip(&polygon, axis, low_m - builder->margin_m, 1);
-    if (index + 1 < (axis == 0 ? map->count_x : map->count_z))
-        polygon = polygon_clip(&polygon, axis, low_m + cell_m + builder->margin_m, -1);
-    return polygon;
+    const bool is_last = index + 1 == (axis == 0 ? map->count_x : map->count_z);
+    const Polygon beyond =
+        polygon_clip(polygon, axis, index > 0 ? low_m - builder->margin_m : -INFINITY, 1);
+    return polygon_clip(&beyond, axis, is_last ? INFINITY : low_m + cell_m + builder->margin_m, -1);
 }
 
-static void add_triangle(Builder *builder, const Triangle *triangle)
+static void add_triangle(Builder *builder, const Triangle *triangle, Band rows)
 {
     const Clearance *map = builder->map;
-    const Box box = box_grown(triangle_box(triangle), builder->margin_m);
-    const uint32_t first_x = clearance_x(map, box.min.x), last_x = clearance_x(map, box.max.x);
-    const uint32_t first_z = clearance_z(map, box.min.z), last_z = clearance_z(map, box.max.z);
-    if (first_x == last_x && first_z == last_z) {
-        block(builder, first_x, first_z, triangle_box(triangle).min.y,
-              triangle_box(triangle).max.y);
-        return;
-    }
+    const Box box = triangle_box(triangle);
+    const Column around = column_around(box.min.y, box.max.y);
+    const uint32_t first_x = clearance_x(map, box.min.x - builder->margin_m),
+                   last_x = clearance_x(map, box.max.x + builder->margin_m);
     const Vec3 a = triangle->a, b = triangle->b, c = triangle->c;
-    const Polygon whole = {{{a.x, a.y, a.z}, {b.x, b.y, b.z}, {c.x, c.y, c.z}}, 3};
-    for (uint32_t z = first_z; z <= last_z; z++) {
-        const Polygon row = clip_to_cells(builder, whole, 2, z);
+    Polygon whole;
+    whole.count = 3;
+    memcpy(whole.corners, (double[3][3]){{a.x, a.y, a.z}, {b.x, b.y, b.z}, {c.x, c.y, c.z}},
+           sizeof(double[3][3]));
+    for (uint32_t z = rows.first; z <= rows.last; z++) {
+        uint32_t x = first_x;
+        while (x <= last_x && is_blocked(builder, clearance_entry(map, 0, x, z), around))
+            x++;
+        if (x > last_x)
+            continue;
+        const Polygon row = clip_to_cells(builder, &whole, 2, z);
         const Bounds span = polygon_bounds(&row);
         const uint32_t end =
             row.count ? clearance_x(map, (float)span.max[0] + builder->margin_m) + 1 : 0;
-        for (uint32_t x = clearance_x(map, (float)span.min[0] - builder->margin_m); x < end; x++) {
-            const bool is_level = span.min[1] == span.max[1];
-            const Polygon piece = is_level ? row : clip_to_cells(builder, row, 0, x);
-            const Bounds heights = polygon_bounds(&piece);
-            if (piece.count > 0)
-                block(builder, x, z, heights.min[1], heights.max[1]);
+        for (x = clearance_x(map, (float)span.min[0] - builder->margin_m); x < end; x++) {
+            const uint32_t entry = clearance_entry(map, 0, x, z);
+            Bounds heights = span;
+            if (span.min[1] != span.max[1] && !is_blocked(builder, entry, around)) {
+                const Polygon piece = clip_to_cells(builder, &row, 0, x);
+                heights = polygon_bounds(&piece);
+            }
+            if (heights.min[1] <= heights.max[1])
+                merge(builder, entry, column_around(heights.min[1], heights.max[1]));
         }
     }
+}
+
+/* Each band of rows takes the triangles in their order, on which its gaps depend. */
+static bool add_triangles(Builder *builder, const Triangle *triangles, size_t count, int threads)
+{
+    const Clearance *map = builder->map;
+    const uint32_t bands = min_u(threads > 1 ? 4 * (uint32_t)threads : 1, map->count_z);
+    Band *spans = malloc((count + 1) * sizeof *spans);
+    if (!spans)
+        return false;
+#pragma omp parallel for num_threads(threads) if (count > 1000)
+    for (size_t i = 0; i < count; i++) {
+        const Box box = box_grown(triangle_box(&triangles[i]), builder->margin_m);
+        spans[i] =
+            (Band){(uint16_t)clearance_z(map, box.min.z), (uint16_t)clearance_z(map, box.max.z)};
+    }
+#pragma omp parallel for schedule(dynamic) num_threads(threads) if (count > 1000)
+    for (uint32_t band = 0; band < bands; band++) {
+        const uint32_t first = map->count_z * band / bands,
+                       last = map->count_z * (band + 1) / bands - 1;
+        for (size_t i = 0; i < count; i++)
+            if (spans[i].first <= last && spans[i].last >= first)
+                add_triangle(builder, &triangles[i],
+                             (Band){(uint16_t)max_u(spans[i].first, first),
+                                    (uint16_t)min_u(spans[i].last, last)});
+    }
+    free(spans);
+    return true;
 }
 
 static void add_level(Builder *builder, uint32_t level)
@@ -147,7 +193,7 @@ static Clearance lay_out(const Grid *grid, Box domain_m)
 }
 
 ombro_status clearance_build(const Grid *grid, const Triangle *more, size_t more_count,
-                             Box domain_m, HostClearance *host, ombro_error *error)
+                             Box domain_m, int threads, HostClearance *host, ombro_error *error)
 {
     *host = (HostClearance){.map = lay_out(grid, domain_m)};
     Clearance *map = &host->map;
@@ -160,20 +206,20 @@ ombro_status clearance_build(const Grid *grid, const Triangle *more, size_t more
                        grid->margin_m / 2};
     Headroom *entries = calloc(host->entry_count, sizeof *entries);
     map->entries = entries;
-    if (!builder.columns || !entries) {
+    for (size_t i = 0; builder.columns && i < host->entry_count; i++)
+        builder.columns[i] = (Column){-INFINITY, {-INFINITY, -INFINITY}};
+    threads = threads > 0 ? threads : omp_get_max_threads();
+    if (!builder.columns || !entries ||
+        !add_triangles(&builder, grid->triangles, grid->triangle_count, threads) ||
+        !add_triangles(&builder, more, more_count, 1)) {
         free(builder.columns);
         return FAIL_MEMORY(error);
     }
-    for (size_t i = 0; i < host->entry_count; i++)
-        builder.columns[i] = (Column){-INFINITY, {-INFINITY, -INFINITY}};
-    for (uint32_t i = 0; i < grid->triangle_count; i++)
-        add_triangle(&builder, &grid->triangles[i]);
-    for (size_t i = 0; i < more_count; i++)
-        add_triangle(&builder, &more[i]);
     for (uint32_t level = 1; level < CLEARANCE_LEVELS; level++)
         add_level(&builder, level);
     for (size_t i = 0; i < host->entry_count; i++) {
         const Column column = builder.columns[i];
+        map->top_m = max_f(map->top_m, column.top_m);
         entries[i] = (Headroom){column.top_m, rung_at(map, column.gap.low_m) |
                                                   rung_at(map, column.gap.high_m) << 16};
     }

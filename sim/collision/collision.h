@@ -39,5 +39,5 @@ void grid_free(HostGrid *host);
 
 /* clearance_build.c: of the grid's triangles and some more, which are the gauges'. */
 ombro_status clearance_build(const Grid *grid, const Triangle *more, size_t more_count,
-                             Box domain_m, HostClearance *host, ombro_error *error);
+                             Box domain_m, int threads, HostClearance *host, ombro_error *error);
 void clearance_free(HostClearance *host);

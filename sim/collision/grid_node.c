@@ -52,34 +52,55 @@ double work_of(const Grid *grid, const GridNode *node, Members members)
     return work;
 }
 
-static bool axis_separates(Wide3 axis, const Wide3 corners[3], Wide3 half)
+/* The axes that can part a triangle from a cell and that its box does not already stand for: its
+ * normal, and the normals of its edges as seen along x, y and z. */
+enum { AXES = 10 };
+
+/* A cell touches it if its place along each axis, in cells, lies from `low` to `high`. */
+typedef struct Slabs {
+    double x[AXES], y[AXES], z[AXES], low[AXES], high[AXES];
+} Slabs;
+
+static void set_slab(Slabs *slabs, int index, Wide3 axis, const Wide3 corners[3], Vec3 cell_m,
+                     Wide3 half)
 {
     const double radius = fabs(axis.x) * half.x + fabs(axis.y) * half.y + fabs(axis.z) * half.z;
     const double a = wide_dot(axis, corners[0]), b = wide_dot(axis, corners[1]),
-                 c = wide_dot(axis, corners[2]);
-    return (a > radius && b > radius && c > radius) || (a < -radius && b < -radius && c < -radius);
+                 c = wide_dot(axis, corners[2]), low = a < b ? a : b, high = a < b ? b : a;
+    slabs->x[index] = axis.x * cell_m.x;
+    slabs->y[index] = axis.y * cell_m.y;
+    slabs->z[index] = axis.z * cell_m.z;
+    slabs->low[index] = (c < low ? c : low) - radius;
+    slabs->high[index] = (c > high ? c : high) + radius;
 }
 
-/* The separating axes that the triangle's box does not already stand for. */
-static bool triangle_touches(const Triangle *triangle, Box box)
+static void find_slabs(Slabs *slabs, const Triangle *triangle, const GridNode *node, float margin_m)
 {
-    const Vec3 middle = v3_scale(v3_add(box.min, box.max), 0.5f);
-    const Wide3 half = wide_offset(middle, box.max);
+    const Vec3 cell_m = node->cell_m, middle = v3_add_scaled(node->min_m, cell_m, 0.5f);
+    const Wide3 half = {cell_m.x / 2.0 + margin_m, cell_m.y / 2.0 + margin_m,
+                        cell_m.z / 2.0 + margin_m};
     const Wide3 corners[3] = {wide_offset(middle, triangle->a), wide_offset(middle, triangle->b),
                               wide_offset(middle, triangle->c)};
     const Wide3 edges[3] = {wide_offset(triangle->a, triangle->b),
                             wide_offset(triangle->b, triangle->c),
                             wide_offset(triangle->c, triangle->a)};
-    if (axis_separates(wide_cross(edges[0], edges[1]), corners, half))
-        return false;
+    set_slab(slabs, 0, wide_cross(edges[0], edges[1]), corners, cell_m, half);
     for (int i = 0; i < 3; i++) {
         const Wide3 edge = edges[i];
-        if (axis_separates((Wide3){0, edge.z, -edge.y}, corners, half) ||
-            axis_separates((Wide3){-edge.z, 0, edge.x}, corners, half) ||
-            axis_separates((Wide3){edge.y, -edge.x, 0}, corners, half))
-            return false;
+        set_slab(slabs, 1 + 3 * i, (Wide3){0, edge.z, -edge.y}, corners, cell_m, half);
+        set_slab(slabs, 2 + 3 * i, (Wide3){-edge.z, 0, edge.x}, corners, cell_m, half);
+        set_slab(slabs, 3 + 3 * i, (Wide3){edge.y, -edge.x, 0}, corners, cell_m, half);
     }
-    return true;
+}
+
+static bool is_touched(const Slabs *slabs, double x, double y, double z)
+{
+    bool is_within = true;
+    for (int i = 0; i < AXES; i++) {
+        const double place = slabs->x[i] * x + slabs->y[i] * y + slabs->z[i] * z;
+        is_within &= (place >= slabs->low[i]) & (place <= slabs->high[i]);
+    }
+    return is_within;
 }
 
 bool pair_up(const Grid *grid, const GridNode *node, Members members, Pairs *pairs)
@@ -92,15 +113,16 @@ bool pair_up(const Grid *grid, const GridNode *node, Members members, Pairs *pai
         if (!items)
             return false;
         pairs->items = items;
+        Slabs slabs;
+        if (size > 2)
+            find_slabs(&slabs, triangle, node, grid->margin_m);
         for (uint32_t y = range.low[1]; y <= range.high[1]; y++)
             for (uint32_t z = range.low[2]; z <= range.high[2]; z++)
-                for (uint32_t x = range.low[0]; x <= range.high[0]; x++)
-                    if (size <= 2 ||
-                        triangle_touches(triangle,
-                                         box_grown(node_cell_box(node, x, y, z), grid->margin_m)))
-                        items[pairs->count++] =
-                            (Pair){node_cell_index(node, x, y, z) - node->first_cell,
-                                   member_at(members, i)};
+                for (uint32_t x = range.low[0]; x <= range.high[0]; x++) {
+                    items[pairs->count] = (Pair){node_cell_index(node, x, y, z) - node->first_cell,
+                                                 member_at(members, i)};
+                    pairs->count += size <= 2 || is_touched(&slabs, x, y, z);
+                }
     }
     return true;
 }

@@ -20,7 +20,8 @@ static inline Polygon polygon_clip(const Polygon *polygon, int axis, double limi
     Polygon kept;
     kept.count = 0;
     for (int i = 0; i < polygon->count && kept.count + 2 <= POLYGON_CORNERS; i++) {
-        const double *from = polygon->corners[i], *to = polygon->corners[(i + 1) % polygon->count];
+        const double *from = polygon->corners[i],
+                     *to = polygon->corners[i + 1 < polygon->count ? i + 1 : 0];
         const double before = side * (from[axis] - limit), after = side * (to[axis] - limit);
         if (before >= 0)
             memcpy(kept.corners[kept.count++], from, sizeof kept.corners[0]);
@@ -37,7 +38,11 @@ static inline Bounds polygon_bounds(const Polygon *polygon)
 {
     Bounds bounds = bounds_empty();
     for (int i = 0; i < polygon->count; i++)
-        bounds_include(&bounds, polygon->corners[i]);
+        for (int axis = 0; axis < 3; axis++) {
+            const double value = polygon->corners[i][axis];
+            bounds.min[axis] = value < bounds.min[axis] ? value : bounds.min[axis];
+            bounds.max[axis] = value > bounds.max[axis] ? value : bounds.max[axis];
+        }
     return bounds;
 }
 

@@ -1,10 +1,10 @@
 /* Soaks a world before time zero: measures where the rain is deposited, and runs the ground on
  * those rates with long ticks. */
 #include "kernels/stages/ground/spin_up.h"
+#include "sim/base/clock.h"
 #include "sim/world/world.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 /* The shortest tick is the time in which this speed crosses a column, about as in a step. */
 static const double crossing_m_s = 3.2, longest_tick_s = 0.25;
@@ -165,19 +165,12 @@ static ombro_status soak(ombro_world *world, Sim *sim, ombro_error *error)
     return OMBRO_OK;
 }
 
-static double clock_s(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 ombro_status ground_spin_up(ombro_world *world, ombro_error *error)
 {
     if (!has_cells(&world->sim) || item_number(&world->scene->own, SIM_SPIN_UP) == 0)
         return OMBRO_OK;
     TRY(ombro_world_wait(world, error));
-    const double start_s = clock_s();
+    const double start_s = wall_clock_s();
     Sim sim = world->sim;
     ombro_status status = upload_tables(world, &sim, error);
     if (status == OMBRO_OK)
@@ -187,6 +180,6 @@ ombro_status ground_spin_up(ombro_world *world, ombro_error *error)
     memory_release(&world->memory, sim.ground.spin_up.volumes_pl);
     memory_release(&world->memory, sim.ground.spin_up.rates_pl);
     world->sim_changed = true;
-    world->ground.spin_up_wall_s = clock_s() - start_s;
+    world->ground.spin_up_wall_s = wall_clock_s() - start_s;
     return status;
 }

@@ -171,7 +171,8 @@ ombro_status load_air(Archive *archive)
                    .wind_m_s = weather.wind_m_s,
                    .chunks_in_use = divide_up(slots, CHUNK_BITS),
                    .holes_taken = weather.skipped_holes,
-                   .holes_seated = weather.skipped_holes};
+                   .holes_seated = weather.skipped_holes,
+                   .has_weights = true};
     TRY(load_array(archive, &drift_table, LAG_SIZES, state.drift_m_s));
     world->steps = weather.steps;
     world->added_drops = weather.added_drops;

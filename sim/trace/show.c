@@ -76,7 +76,7 @@ static ombro_status show_air(const Showing *showing, DropBlock *block)
     ombro_world *world = showing->world;
     const uint64_t first = rows_before(showing->recording, DROP_TABLE, showing->frame),
                    count = rows_before(showing->recording, DROP_TABLE, showing->frame + 1) - first;
-    State state = {0};
+    State state = {.has_weights = true};
     world_seat_newborns(world);
     ombro_status status =
         count <= world->sim.pool.capacity ? OMBRO_OK : refuse_row(showing, DROP_TABLE);

@@ -9,10 +9,16 @@
 /* Events are written without waiting for a frame once there are this many. */
 enum { EVENTS_PER_BATCH = 1 << 19 };
 
+enum { USUAL_IMPACT_ROWS = 1 << 21 };
+
+/* Frames of these sizes are worth pinning, and leave the host enough. */
+enum { LEAST_PINNED_BYTES = 1 << 20, MOST_PINNED_BYTES = 1 << 29 };
+
 typedef struct Buffer {
     TraceBatch batch;
     char *points;
     size_t point_room;
+    bool is_pinned;
 } Buffer;
 
 struct ombro_trace {
@@ -22,6 +28,8 @@ struct ombro_trace {
     Buffer buffers[2]; /* one fills while the other is written */
     int filling;
     uint64_t opening_step, framed_step;
+    uint64_t impacts_step; /* at which impacts were last taken */
+    double impacts_per_step;
     size_t logged[LOG_TABLES]; /* rows of the world's log that it has taken */
     bool has_frame;
     ombro_status status; /* the first failure, after which nothing more is recorded */
@@ -33,7 +41,8 @@ static ombro_status reserve_impact_rows(ombro_trace *trace, double per_step, omb
 {
     Sim *sim = &trace->world->sim;
     Memory *memory = &trace->world->memory;
-    const uint32_t wanted = (uint32_t)fmin(sim->pool.capacity, fmax(4 * per_step, 1 << 21));
+    const uint32_t wanted =
+        (uint32_t)fmin(sim->pool.capacity, fmax(4 * per_step, USUAL_IMPACT_ROWS));
     if (sim->impact_rows &&
         (wanted <= sim->impact_row_capacity || 2 * per_step <= sim->impact_row_capacity))
         return OMBRO_OK;
@@ -54,6 +63,17 @@ static ombro_status reserve_impact_rows(ombro_trace *trace, double per_step, omb
     return OMBRO_OK;
 }
 
+/* Taking impacts makes the back end wait. In rain that nobody has changed they come evenly, and can
+ * stay there for some steps if they would fit many times over. */
+static bool may_leave_impacts(const ombro_trace *trace)
+{
+    enum { MOST_STEPS = 16, SPARE = 16 };
+    const ombro_world *world = trace->world;
+    const uint32_t room = world->sim.impact_row_capacity;
+    return edit_count(&world->log) == 0 && world->steps - trace->impacts_step < MOST_STEPS &&
+           room >= USUAL_IMPACT_ROWS && SPARE * MOST_STEPS * trace->impacts_per_step <= room;
+}
+
 static ombro_status collect_impacts(ombro_trace *trace, Buffer *buffer, ombro_error *error)
 {
     ombro_world *world = trace->world;
@@ -61,6 +81,9 @@ static ombro_status collect_impacts(ombro_trace *trace, Buffer *buffer, ombro_er
     if (!world->sim.impact_rows)
         return OMBRO_OK;
     world_copy(world, &count, counter, sizeof count);
+    const double per_step = count / fmax((double)(world->steps - trace->impacts_step), 1);
+    trace->impacts_step = world->steps;
+    trace->impacts_per_step = fmax(trace->impacts_per_step, per_step);
     if (count == 0)
         return world_status(world, error);
     if (count > world->sim.impact_row_capacity)
@@ -75,7 +98,25 @@ static ombro_status collect_impacts(ombro_trace *trace, Buffer *buffer, ombro_er
     world_copy(world, counter, &(uint32_t){0}, sizeof count);
     rows->count += count;
     TRY(world_status(world, error));
-    return reserve_impact_rows(trace, count, error);
+    return reserve_impact_rows(trace, per_step, error);
+}
+
+static void free_points(Backend *backend, Buffer *buffer)
+{
+    if (buffer->is_pinned)
+        backend->call->pin(backend, buffer->points, 0);
+    free(buffer->points);
+}
+
+static void make_room_for_points(Backend *backend, Buffer *buffer, size_t count)
+{
+    free_points(backend, buffer);
+    buffer->point_room = count + count / 8 + 1;
+    const size_t bytes = buffer->point_room * BYTES_PER_POINT;
+    buffer->points = malloc(bytes);
+    buffer->is_pinned = buffer->points && bytes >= LEAST_PINNED_BYTES && bytes <= MOST_PINNED_BYTES;
+    if (buffer->is_pinned)
+        backend->call->pin(backend, buffer->points, bytes);
 }
 
 static ombro_status collect_frame(ombro_trace *trace, Buffer *buffer, ombro_error *error)
@@ -85,9 +126,7 @@ static ombro_status collect_frame(ombro_trace *trace, Buffer *buffer, ombro_erro
     TRY(ombro_world_hash(trace->world, &batch->state_hash, error));
     TRY(world_mark_sample(trace->world, trace->forecast.sample, &count, error));
     if (!buffer->points || count > buffer->point_room) {
-        free(buffer->points);
-        buffer->point_room = count + count / 8 + 1;
-        buffer->points = malloc(buffer->point_room * BYTES_PER_POINT);
+        make_room_for_points(trace->world->backend, buffer, count);
         if (!buffer->points)
             return FAIL(error, OMBRO_NO_MEMORY,
                         "a frame of %u drops does not fit in host memory; lower trace.fraction",
@@ -144,11 +183,12 @@ static ombro_status collect(ombro_trace *trace, bool is_last, ombro_error *error
         return OMBRO_OK;
     if (!trace->has_frame && first > trace->opening_step)
         forget_events(trace->world);
-    TRY(collect_impacts(trace, buffer, error));
-    TRY(collect_glass_events(trace->world, forecast, &tables[GLASS_EVENT_TABLE], error));
     buffer->batch.is_frame = !trace->has_frame || step >= forecast->last_step ||
                              (step - first) / interval > (trace->framed_step - first) / interval ||
                              (is_last && step > trace->framed_step);
+    if (buffer->batch.is_frame || is_last || !may_leave_impacts(trace))
+        TRY(collect_impacts(trace, buffer, error));
+    TRY(collect_glass_events(trace->world, forecast, &tables[GLASS_EVENT_TABLE], error));
     if (buffer->batch.is_frame)
         TRY(collect_frame(trace, buffer, error));
     if (buffer->batch.is_frame || is_last)
@@ -193,10 +233,11 @@ static ombro_status start(ombro_trace *trace, const char *path, uint32_t flags, 
     const Forecast *forecast = &trace->forecast;
     TraceFile *file;
     TRY(forecast_trace(world, &trace->forecast, error));
+    trace->impacts_step = world->steps;
+    trace->impacts_per_step =
+        forecast->rows_per_frame[IMPACT_TABLE] / (double)forecast->steps_per_frame;
     if (forecast->has_table[IMPACT_TABLE])
-        TRY(reserve_impact_rows(
-            trace, forecast->rows_per_frame[IMPACT_TABLE] / (double)forecast->steps_per_frame,
-            error));
+        TRY(reserve_impact_rows(trace, trace->impacts_per_step, error));
     TRY(glass_trace_start(world, forecast, error));
     TRY(create_trace_of(world, forecast, path, flags, &file, error));
     return trace_writer_start(file, &trace->writer, error);
@@ -227,7 +268,7 @@ void trace_detach(ombro_trace *trace)
     world->trace = NULL;
     trace->world = NULL;
     for (int i = 0; i < 2; i++) {
-        free(trace->buffers[i].points);
+        free_points(world->backend, &trace->buffers[i]);
         for (TableId id = 0; id < TABLE_COUNT; id++)
             free(trace->buffers[i].batch.tables[id].items);
     }

@@ -1,6 +1,7 @@
 /* Gives the back end what drops can meet. */
 #include "sim/collision/collision.h"
 
+#include "sim/base/clock.h"
 #include "sim/world/world.h"
 
 #include <stdlib.h>
@@ -99,13 +100,15 @@ static ombro_status build_and_upload(ombro_world *world, HostGrid *host, HostCle
         return REFUSE(error, own, SIM_TRIANGLE_PIECES,
                       "takes the scene past the limit of %d triangles; lower it", MAX_TRIANGLES);
     TRY(cut_triangles(host, host->chart_count, (uint32_t)pieces, error));
+    const double started_s = wall_clock_s();
     const ombro_status status =
         grid_build(host, sim->domain_m, (float)item_number(own, SIM_GRID_CELL),
                    world->backend->threads, &cause);
     if (status != OMBRO_OK)
         return status == OMBRO_BAD_INPUT ? REFUSE(error, own, SIM_GRID_CELL, "%s", cause.message)
                                          : FAIL_MEMORY(error);
-    TRY(clearance_build(&host->grid, watched, watched_count, sim->domain_m, clearance, error));
+    TRY(clearance_build(&host->grid, watched, watched_count, sim->domain_m, world->backend->threads,
+                        clearance, error));
 
     sim->grid = host->grid;
     world->grid_nodes = host->node_count;
@@ -132,6 +135,7 @@ static ombro_status build_and_upload(ombro_world *world, HostGrid *host, HostCle
                     "%u triangles do not fit in the memory of %s; simplify the objects, or raise "
                     "sim.grid_cell_m",
                     host->grid.triangle_count, world->backend->device_name);
+    world->grid_wall_s = wall_clock_s() - started_s;
     return glass_lay_faces(world, &host->grid, error);
 }
 

@@ -74,13 +74,14 @@ ombro_status world_allocate_pool(ombro_world *world, ombro_error *error)
     sim->suspect_capacity = (uint32_t)slots / SLOTS_PER_SUSPECT + LEAST_LISTED;
     sim->suspects = memory_allocate(memory, sim->suspect_capacity, sizeof(Suspect));
     sim->hard_cases = memory_allocate(memory, sim->suspect_capacity, sizeof *sim->hard_cases);
-    sim->charge_capacity = newborns;
-    sim->charges = memory_allocate(memory, newborns, sizeof(Charge));
     sim->nursery = (Nursery){memory_allocate(memory, newborns, sizeof(Newborn)), newborns,
                              memory_allocate(memory, chunks, sizeof(uint64_t))};
 
     sim->state = memory_allocate(memory, 1, sizeof *sim->state);
     sim->ahead = memory_allocate(memory, 1, sizeof *sim->ahead);
+    sim->charges = (Charges){memory_allocate(memory, newborns, sizeof(Charge)), NULL, newborns};
+    sim->walked_charges =
+        (Charges){memory_allocate(memory, newborns / 2, sizeof(Charge)), NULL, newborns / 2};
     sim->ground.first_drain_counter = GAUGES + GAUGE_COUNTERS * sim->gauge_count;
     sim->ground.drain_count = (uint32_t)world->scene->lists[IN_DRAINS].count;
     sim->counter_count = sim->ground.first_drain_counter + sim->ground.drain_count;
@@ -99,6 +100,12 @@ ombro_status world_allocate_pool(ombro_world *world, ombro_error *error)
         return REFUSE(error, &world->scene->own, SIM_MAX_PARTICLES,
                       "is %u, which does not fit in the memory of %s; lower it", pool->capacity,
                       world->backend->device_name);
+    sim->charges.count = &sim->state->charge_count;
+    sim->walked_charges.count = &sim->state->walked_count;
+    world_copy(world, pool->weight, &(uint32_t){1}, sizeof *pool->weight);
+    for (size_t done = 1; done < slots; done *= 2)
+        world_copy(world, pool->weight + done, pool->weight,
+                   (2 * done < slots ? done : slots - done) * sizeof *pool->weight);
     return world->audit.totals ? OMBRO_OK : FAIL_MEMORY(error);
 }
 

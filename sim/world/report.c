@@ -138,18 +138,18 @@ static json_t *make_report(const ombro_world *world)
     char hash[17];
     text_print(hash, sizeof hash, "%016llx", (unsigned long long)world->audit.hash);
     return json_pack(
-        "{ss ss ss ss si sI sI sf sf ss so so so so so so so so so so so sI sI sI so}", "version",
-        ombro_version(), "backend", backend->name, "device", backend->device_name, "driver",
-        backend->driver, "threads", backend->threads, "seed", (json_int_t)world->sim.seed, "steps",
-        (json_int_t)world->steps, "dt_s", world->sim.step_s, "time_s", ombro_world_time_s(world),
-        "state_hash", hash, "gauges", report_gauges(world), "water_m3", report_water(world),
-        "particles", report_particles(world), "impacts", report_impacts(world), "glass",
-        report_glass(world), "panes", report_panes(world), "ground", report_ground(world), "drains",
-        report_drains(world), "ripples", report_ripples(world), "wind_m_s",
+        "{ss ss ss ss si sI sI sf sf ss so so so so so so so so so so so sI sI sf sI so}",
+        "version", ombro_version(), "backend", backend->name, "device", backend->device_name,
+        "driver", backend->driver, "threads", backend->threads, "seed", (json_int_t)world->sim.seed,
+        "steps", (json_int_t)world->steps, "dt_s", world->sim.step_s, "time_s",
+        ombro_world_time_s(world), "state_hash", hash, "gauges", report_gauges(world), "water_m3",
+        report_water(world), "particles", report_particles(world), "impacts", report_impacts(world),
+        "glass", report_glass(world), "panes", report_panes(world), "ground", report_ground(world),
+        "drains", report_drains(world), "ripples", report_ripples(world), "wind_m_s",
         json_vector((double[]){wind.x, wind.y, wind.z}), "origin_m", json_vector(world->origin_m),
         "triangles", (json_int_t)world->scenery.triangle_count, "collision_triangles",
-        (json_int_t)world->sim.grid.triangle_count, "memory_bytes", (json_int_t)world->memory.bytes,
-        "edits", report_edits(world));
+        (json_int_t)world->sim.grid.triangle_count, "grid_wall_s", world->grid_wall_s,
+        "memory_bytes", (json_int_t)world->memory.bytes, "edits", report_edits(world));
 }
 
 ombro_status ombro_world_report(ombro_world *world, char **json, ombro_error *error)

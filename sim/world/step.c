@@ -28,6 +28,10 @@ static void resolve_impacts(Backend *backend, const Sim *sim)
     const bool is_wet = has_glass(sim) || has_cells(sim);
     backend->call->join(backend, BOOKS_LANE);
     RUN(STAGE_SIFT_SUSPECTS);
+    Sim walked = *sim;
+    walked.charges = sim->walked_charges;
+    backend->call->run_aside(backend, sim, STAGE_WALK_HARD_CASES, WALKS_LANE);
+    backend->call->run_aside(backend, &walked, is_wet ? STAGE_TRY_WET : STAGE_TRY_DRY, WALKS_LANE);
     backend->call->run_aside(backend, sim, is_wet ? STAGE_SWEEP_WET : STAGE_SWEEP_DRY, WALKS_LANE);
     RUN(is_wet ? STAGE_TRY_WET : STAGE_TRY_DRY);
     backend->call->join(backend, WALKS_LANE);

@@ -66,6 +66,7 @@ struct ombro_world {
     void *staging; /* back-end memory for rows and streaks on their way to the host */
     size_t staging_bytes;
     size_t grid_nodes, grid_cells;
+    double grid_wall_s; /* to build and upload it and the clearance map */
     ombro_trace *trace;
     struct Lender *lender; /* of the pool's columns; NULL until one is borrowed */
 };

@@ -69,9 +69,8 @@ def test_the_locale_changes_nothing(run_yard, locale):
 def test_a_base_is_changed_by_name(ombro, run_yard, tmp_path):
     changed = run_yard(YARD.replace("12.5", "40").replace("metal", "glass, wet: false"))
     by_set = ["rain.rate_mm_h=40", "objects.toit.material=glass", "objects.toit.wet=no"]
-    assert run_yard(YARD, *(f"--set={word}" for word in by_set)) | {"wall_s": 0} == changed | {
-        "wall_s": 0
-    }
+    untimed = {"wall_s": 0, "grid_wall_s": 0}
+    assert run_yard(YARD, *(f"--set={word}" for word in by_set)) | untimed == changed | untimed
     (tmp_path / "child.yaml").write_text(
         "base: ma cour é/scène 1.yaml\nrain: {rate_mm_h: 40}\n"
         "objects: [{name: toit, material: glass, wet: false}]\n"

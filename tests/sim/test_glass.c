@@ -48,6 +48,8 @@ static void every_back_end_gives_the_pinned_hash(void **state)
     ombro_world *world = make_world_with(options, STORM);
     world->backend->block_size = 96;
     for (int i = 0; i < 20; i++) {
+        world->sim.glass.most_in_teams = i % 2 ? 0 : UINT32_MAX;
+        world->sim_changed = true;
         run_steps(reference, 10);
         run_steps(world, 10);
         assert_same_water(read_glass_drops(reference), read_glass_drops(world));

@@ -37,7 +37,7 @@ static Built build(const Model *const *models, const Transform *poses, uint32_t 
     Built built;
     assert_ok(collect_triangles(&scenery, (double[]){0, 0, 0}, domain, &built.host, &error));
     assert_ok(grid_build(&built.host, domain, cell_m, 0, &error));
-    assert_ok(clearance_build(&built.host.grid, NULL, 0, domain, &built.clearance, &error));
+    assert_ok(clearance_build(&built.host.grid, NULL, 0, domain, 0, &built.clearance, &error));
     return built;
 }
 
@@ -116,7 +116,7 @@ static void the_grid_agrees_with_brute_force(void **state)
             assert_false(is_clear && expected.triangle != NO_TRIANGLE);
             Candidates candidates;
             if (grid_glance(&built.host.grid, from, to, &candidates)) {
-                const Hit glanced = hit_among(&built.host.grid, candidates, from, to);
+                const Hit glanced = hit_among(&built.host.grid, NO_TRIANGLE, candidates, from, to);
                 assert_true(glanced.triangle == expected.triangle &&
                             glanced.share == expected.share);
                 hits_at_a_glance += expected.triangle != NO_TRIANGLE;

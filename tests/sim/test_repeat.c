@@ -123,11 +123,14 @@ static void the_tuned_advance_equals_the_plain_stage(void **state)
     for (int i = 0; i < 2; i++) {
         ombro_world *world = i ? plain : tuned;
         const Stage rest[] = {i ? STAGE_SIFT_PLAINLY : STAGE_SIFT_SUSPECTS,
+                              STAGE_WALK_HARD_CASES,
                               STAGE_SWEEP_WET,
                               STAGE_TRY_WET,
                               STAGE_FOLD_COUNTERS,
                               STAGE_CHOOSE_THINNING,
                               STAGE_INDEX_HOLES};
+        /* Without room for what the walks find, the sweep does it all. */
+        world->sim.walked_charges.capacity = 0;
         run_all(world->backend, &world->sim, rest, COUNT_OF(rest));
         world_note_births(world);
     }
@@ -143,7 +146,7 @@ static void the_room_in_the_lists_changes_nothing(void **state)
     for (uint32_t room = 0; room <= 37; room += 37) {
         ombro_world *world = make_world(YARD), *reference = on_cpu(1, YARD);
         Sim *sim = &world->sim;
-        sim->charge_capacity = room / 10;
+        sim->charges.capacity = sim->walked_charges.capacity = room / 10;
         sim->suspect_capacity = sim->nursery.capacity = sim->rain.ready_capacity = room;
         run_steps(world, 100);
         run_steps(reference, 100);

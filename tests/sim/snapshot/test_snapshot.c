@@ -22,8 +22,8 @@ static const char crowded_yard[] =
 
 static json_t *report_of(ombro_world *world)
 {
-    static const char *const of_the_machine[] = {"backend", "device", "driver", "threads",
-                                                 "memory_bytes"};
+    static const char *const of_the_machine[] = {"backend", "device",       "driver",
+                                                 "threads", "memory_bytes", "grid_wall_s"};
     char *text = NULL;
     assert_ok(ombro_world_report(world, &text, &error));
     json_t *report = json_loads(text, 0, NULL);
