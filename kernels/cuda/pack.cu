@@ -60,7 +60,7 @@ static __global__ void __launch_bounds__(SCAN_GROUP, 3) pack_kernel(const __grid
     const View *view = &sim.query.view;
     const uint32_t quads = slots_to_pack(&sim) / QUAD;
     const ScanHead holes = *sim.holes.scan.head;
-    const float threshold = sim.state->streak_threshold;
+    const float threshold = least_priority(&sim);
     uint32_t queued = 0;
     for (uint32_t quad = first_element(); quad < quads; quad += element_stride()) {
         Particle drops[QUAD];

@@ -236,7 +236,8 @@ typedef struct View {
     Vec3 eye_m;
     float lag_s, exposure_s;
     uint32_t capacity;
-    uint32_t stride; /* of the survey */
+    uint32_t stride;    /* of the survey */
+    uint32_t threshold; /* which of the state's */
     bool is_second_round, has_newborns;
     void *buffer; /* as in streak_layout.h */
 } View;
@@ -302,7 +303,7 @@ typedef struct State {
     uint32_t has_weights; /* until then, the pool's weights are all 1 and need not be touched */
     uint32_t admitted_throwers, thinning_level;
     uint32_t impact_row_count; /* may exceed the capacity, which loses rows */
-    float streak_threshold;
+    float thresholds[2];       /* of priority, for two packings that may overlap */
     uint32_t streak_count, has_too_many_streaks;
 } State;
 

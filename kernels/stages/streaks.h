@@ -55,10 +55,14 @@ OMBRO_FN float priority_of(const View *view, Particle drop)
            ordinary_reciprocal(uniform((uint32_t)(drop.id >> FAMILY_BITS)));
 }
 
+OMBRO_FN float least_priority(const Sim *sim)
+{
+    return sim->state->thresholds[sim->query.view.threshold];
+}
+
 OMBRO_FN bool is_strong(const Sim *sim, Particle drop)
 {
-    return drop.volume_pl > 0 &&
-           priority_of(&sim->query.view, drop) >= sim->state->streak_threshold;
+    return drop.volume_pl > 0 && priority_of(&sim->query.view, drop) >= least_priority(sim);
 }
 
 OMBRO_FN Vec3 head_of(const View *view, Motion motion)
@@ -128,7 +132,7 @@ OMBRO_FN void choose_streaks(const Sim *sim)
         count += sim->totals[QUERY + rank].recent;
         lowest -= count <= room;
     }
-    sim->state->streak_threshold =
+    sim->state->thresholds[view->threshold] =
         lowest ? float_from_bits((LOWEST_PRIORITY_CLASS + lowest) << 21) : 0;
 }
 
@@ -137,7 +141,7 @@ OMBRO_FN void put_streak(const Sim *sim, uint32_t place, Particle drop)
 {
     const View *view = &sim->query.view;
     const Vec3 head = head_of(view, drop.motion), velocity = drop.motion.velocity_m_s;
-    const float boost = max_f(sim->state->streak_threshold / coverage_of(view, drop), 1);
+    const float boost = max_f(least_priority(sim) / coverage_of(view, drop), 1);
     const PackedStreak packed = {{head.x, head.y, head.z, diameter_of((float)drop.volume_pl),
                                   velocity.x, velocity.y, velocity.z, (float)drop.weight * boost}};
     if (place < view->capacity)

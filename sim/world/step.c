@@ -61,12 +61,6 @@ static void throw_droplets(Backend *backend, const Sim *sim)
         RUN(STAGE_COUNT_CROSSED, STAGE_PLACE_CROSSED, STAGE_COMMIT_CROSSED);
 }
 
-static void join_lanes(Backend *backend)
-{
-    for (Lane lane = 0; lane < SIDE_LANES; lane++)
-        backend->call->join(backend, lane);
-}
-
 static const struct {
     const char *name;
     void (*run)(Backend *, const Sim *);

@@ -89,6 +89,12 @@ static inline void run_all(Backend *backend, const Sim *sim, const Stage *stages
         backend->call->run(backend, sim, stages[i]);
 }
 
+static inline void join_lanes(Backend *backend)
+{
+    for (Lane lane = 0; lane < SIDE_LANES; lane++)
+        backend->call->join(backend, lane);
+}
+
 /* For a function that has a `backend` and a `sim`. */
 #define RUN(...) \
     run_all(backend, sim, (const Stage[]){__VA_ARGS__}, COUNT_OF(((const Stage[]){__VA_ARGS__})))

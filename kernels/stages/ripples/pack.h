@@ -214,7 +214,7 @@ OMBRO_FN void pack_item(const Sim *sim, uint32_t index, Tally unused)
 {
     (void)unused;
     const Glimpse glimpse = glimpse_item(sim, index);
-    const float threshold = sim->state->streak_threshold;
+    const float threshold = least_priority(sim);
     if (glimpse.items == 0 || glimpse.priority < threshold)
         return;
     if (sim->ripples.packed_kind == PACKED_IMPACTS) {
