@@ -182,9 +182,9 @@ const BenchCase bench_cases[] = {
     {
         .name = "whole",
         .summary = "the street with 100 M drops, 1,000 lights, glass and puddles, likewise",
-        .scene = "{base: street, domain: {max_m: [20, 32.5, 15]}, sim: {dt_s: 0.0166666667},"
+        .scene = "{base: street, domain: {max_m: [20, 31.5, 15]}, sim: {dt_s: 0.0166666667},"
                  " panes: [{name: pane, center_m: [-17.6, 1.5, 2.1], normal: [1, 0.3, 0]}],"
-                 " render: {quality: medium}}",
+                 " render: {quality: medium, max_streaks: 2e6}}",
         .method = LIVE_FRAMES,
         .particles = {125e6, 2e5},
         .spin_up_s = {600, 30},

@@ -29,6 +29,9 @@ typedef struct BackendOperations {
      * the back end's. */
     void (*copy)(Backend *backend, void *to, const void *from, size_t bytes);
 
+    /* Likewise on a side lane, and complete only once that is joined and waited for. */
+    void (*copy_aside)(Backend *backend, void *to, const void *from, size_t bytes, Lane lane);
+
     /* Advice that host memory will often be copied to. With no bytes it ends that, as it must
      * before the memory is freed. */
     void (*pin)(Backend *backend, void *memory, size_t bytes);

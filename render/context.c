@@ -95,6 +95,7 @@ ombro_status context_adopt_current(Context *context, ombro_error *error)
                     (const char *)glGetString(GL_VERSION), DRIVER_REMEDY);
     context->is_ready = true;
     context->is_software = strstr(name, "llvmpipe") || strstr(name, "softpipe");
+    context->has_wide_atomics = GLEW_ARB_gpu_shader_int64 && GLEW_NV_shader_atomic_int64;
     static const char *const computing_cards[] = {"H100", "H200", "H800", "H20/",
                                                   "B100", "B200", "B300"};
     for (size_t i = 0; i < COUNT_OF(computing_cards); i++)

@@ -11,6 +11,7 @@ typedef struct Context {
     void *egl_display, *egl_context; /* NULL for the caller's */
     bool is_ready;                   /* whether OpenGL's functions may be called */
     bool is_software, is_watched;
+    bool has_wide_atomics;
     bool has_small_rasterizer; /* a card for computing, which draws triangles on a few processors */
     int64_t max_storage_bytes; /* of one buffer in a shader */
 } Context;

@@ -37,18 +37,22 @@ static size_t end_of_run(const Geometry *geometry, size_t first, size_t count)
     return end;
 }
 
-static void draw_runs(const ombro_renderer *renderer, size_t count, bool for_parts,
-                      bool for_numbers)
+typedef enum Round { DEPTHS, NUMBERS, BOTH } Round;
+
+#define WITH_EACH_KIND(round)                                           \
+    {                                                                   \
+        round, "PARTS+" round, "CUT_OUT+" round, "CUT_OUT+PARTS+" round \
+    }
+
+static void draw_runs(const ombro_renderer *renderer, size_t count, bool for_parts, Round round)
 {
-    static const char *const variants[] = {
-        "",        "PARTS",         "NUMBERS",         "PARTS+NUMBERS",
-        "CUT_OUT", "CUT_OUT+PARTS", "CUT_OUT+NUMBERS", "CUT_OUT+PARTS+NUMBERS"};
+    static const char *const variants[][4] = {WITH_EACH_KIND(""), WITH_EACH_KIND("NUMBERS"),
+                                              WITH_EACH_KIND("WIDE")};
     const Geometry *geometry = &renderer->geometry;
     for (size_t first = 0, end; first < count; first = end) {
         const Batch *batch = geometry->shown[first].batch;
         end = end_of_run(geometry, first, count);
-        use_variant(renderer, "raster.comp",
-                    variants[for_parts + 2 * for_numbers + 4 * batch->is_cut_out]);
+        use_variant(renderer, "raster.comp", variants[round][for_parts + 2 * batch->is_cut_out]);
         if (batch->is_cut_out)
             glBindTextureUnit(BASE_COLOR_UNIT,
                               geometry->maps.sets[batch->map_set].textures[BASE_COLOR_UNIT]);
@@ -74,13 +78,16 @@ uint64_t raster_meshes(const ombro_renderer *renderer, const Sight *sight)
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, PARTS_BINDING, targets->raster_parts);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, SAMPLE_WORDS_BINDING, targets->sample_words);
     bind_triangles(geometry);
-    draw_runs(renderer, count, false, false);
-    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
-    draw_runs(renderer, count, true, false);
-    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
-    draw_runs(renderer, count, true, true);
-    draw_runs(renderer, count, false, true);
-    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+    const Round first = renderer->context.has_wide_atomics ? BOTH : DEPTHS;
+    for (int for_parts = 0; for_parts < 2; for_parts++) {
+        draw_runs(renderer, count, for_parts, first);
+        glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+    }
+    if (first == DEPTHS) {
+        draw_runs(renderer, count, true, NUMBERS);
+        draw_runs(renderer, count, false, NUMBERS);
+        glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+    }
 
     use_program(renderer, "raster_copy.comp");
     bind_image(TARGET_IMAGE, targets->sample_numbers, 0, GL_R32UI);

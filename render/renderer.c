@@ -22,8 +22,9 @@ static uint32_t streak_capacity(ombro_renderer *renderer, const PictureSource *s
 
 static ombro_status create_buffers(ombro_renderer *renderer, ombro_error *error)
 {
-    const size_t queue_bytes = STREAK_DISPATCHES * sizeof(struct Dispatch) +
-                               renderer->shared.streak_capacity * sizeof(uint);
+    const size_t queue_bytes =
+        STREAK_DISPATCHES * sizeof(struct Dispatch) +
+        2 * (STREAK_BINS + (size_t)renderer->shared.streak_capacity) * sizeof(uint);
     glCreateBuffers(1, &renderer->frame_buffer);
     glCreateBuffers(1, &renderer->setup_buffer);
     glCreateBuffers(1, &renderer->light_buffer);

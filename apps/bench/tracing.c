@@ -12,7 +12,8 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { BLOCK_BYTES = 8 << 20, RESTED_FRAMES = 5 };
+/* The first frames make the buffers, and the next ones wait for them to be written. */
+enum { BLOCK_BYTES = 8 << 20, UNTIMED_FRAMES = 3, RESTED_FRAMES = 5 };
 
 /* Like a trace, it leaves the system to write its cache out. Returns an errno. */
 static int write_plainly(const char *path, double bytes, double *wall_s)
@@ -38,9 +39,10 @@ static int write_plainly(const char *path, double bytes, double *wall_s)
 }
 
 typedef struct Tracing {
-    int frames, steps; /* for each frame */
-    double rest_s;     /* before each frame's steps, which lets the writer finish the last */
-    double bytes, wall_s;
+    int frames, steps;    /* for each frame */
+    double rest_s;        /* before each frame's steps, which lets the writer finish the last */
+    double bytes, wall_s; /* of the timed frames */
+    double closing_s;
     int file; /* still open, or negative */
 } Tracing;
 
@@ -54,19 +56,22 @@ static ombro_status trace_frames(const Trial *trial, const char *path, const cha
     if (file >= 0)
         unlink(path);
     json_t *times_s = json_array();
-    const double started_s = clock_s();
     status = status ? status : ombro_trace_record(trace, error);
-    for (int i = 0; status == OMBRO_OK && i < tracing->frames; i++) {
+    for (int i = -UNTIMED_FRAMES; status == OMBRO_OK && i < tracing->frames; i++) {
         double wall_s = 0;
         nanosleep(&rest, NULL);
         status = time_run(trial->world, trace, tracing->steps, &wall_s, error);
-        json_array_append_new(times_s, json_real(wall_s));
+        if (i >= 0)
+            json_array_append_new(times_s, json_real(wall_s));
+        tracing->wall_s += i >= 0 ? wall_s : 0;
     }
+    const double ended_s = clock_s();
     const ombro_status closed = ombro_trace_close(trace, status ? NULL : error);
-    tracing->wall_s = clock_s() - started_s;
+    tracing->closing_s = clock_s() - ended_s;
     json_object_set_new(trial->result, key, summarise(times_s));
     tracing->file = file;
-    tracing->bytes = (double)lseek(file, 0, SEEK_END);
+    tracing->bytes =
+        (double)lseek(file, 0, SEEK_END) * tracing->frames / (tracing->frames + UNTIMED_FRAMES + 1);
     return status ? status : closed;
 }
 
@@ -101,6 +106,7 @@ int measure_tracing(const Trial *trial)
         return EXIT_FAILED;
     }
     put_number(result, "untraced_interval_s", untraced_s / busy.frames);
+    put_number(result, "closing_s", busy.closing_s);
     put_number(result, "trace_bytes", busy.bytes);
     put_number(result, "trace_bytes_per_s", busy.bytes / busy.wall_s);
     put_number(result, "disk_bytes_per_s", busy.bytes / plain_s);

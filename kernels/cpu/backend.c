@@ -85,6 +85,12 @@ static void copy(Backend *backend, void *to, const void *from, size_t bytes)
     }
 }
 
+static void copy_aside(Backend *backend, void *to, const void *from, size_t bytes, Lane lane)
+{
+    (void)lane;
+    copy(backend, to, from, bytes);
+}
+
 static void pin_nothing(Backend *backend, void *memory, size_t bytes)
 {
     (void)backend, (void)memory, (void)bytes;
@@ -132,9 +138,9 @@ static double elapsed_s(Backend *backend, int from_clock, int to_clock)
 Backend *cpu_backend_create(int threads)
 {
     static const BackendOperations operations = {
-        destroy,          allocate,      release,   available_bytes, copy,
-        pin_nothing,      cpu_run_stage, run_aside, join_nothing,    replay,
-        wait_for_nothing, name_nothing,  stamp,     elapsed_s};
+        destroy,    allocate,         release,       available_bytes, copy,
+        copy_aside, pin_nothing,      cpu_run_stage, run_aside,       join_nothing,
+        replay,     wait_for_nothing, name_nothing,  stamp,           elapsed_s};
     CpuBackend *cpu = calloc(1, sizeof *cpu);
     if (!cpu)
         return NULL;

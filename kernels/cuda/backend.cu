@@ -155,6 +155,14 @@ static void run_aside(Backend *backend, const Sim *sim, Stage stage, Lane lane)
           launch_stage(sim, stage, multiprocessors, backend->block_size, cuda->lanes[lane]));
 }
 
+static void copy_aside(Backend *backend, void *to, const void *from, size_t bytes, Lane lane)
+{
+    const Use cuda(backend);
+    follow((CudaBackend *)backend, cuda->lanes[lane], cuda->stream);
+    cuda->is_busy[lane] = true;
+    check(backend, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cuda->lanes[lane]));
+}
+
 static void join(Backend *backend, Lane lane)
 {
     const Use cuda(backend);
@@ -279,7 +287,7 @@ static void start(Backend *backend)
 Backend *cuda_backend_create(int device, char reason[256])
 {
     static const BackendOperations operations = {
-        destroy, allocate, release, available_bytes, copy,  pin,      run, run_aside,
+        destroy, allocate, release, available_bytes, copy,  copy_aside, pin, run, run_aside,
         join,    replay,   wait,    name_range,      stamp, elapsed_s};
     CudaDeviceFacts facts;
     if (!cuda_describe_device(device, &facts, reason))

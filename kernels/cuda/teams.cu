@@ -26,22 +26,45 @@ OMBRO_FN float team_sum(float own)
     return pair + __shfl_xor_sync(own_team(), pair, 2);
 }
 
-/* Calls `visit(sites, place, neighbour)` for this thread's lane, in the rows from `FIRST` on. */
-template <uint32_t FIRST, typename Visit>
+/* One lane of the sites, of which the compiler loads only what is used. */
+struct Site {
+    Spot spot;
+    float volume_pl, per_depth_m;
+    Vec2 velocity_m_s;
+    uint32_t flow;
+};
+
+/* Calls `visit(site, place, neighbour)` for this thread's lane, in the rows from `FIRST` on. Sites
+ * are loaded `BATCH` at a time; past the row's end the last comes again, without its volume. */
+template <uint32_t FIRST, uint32_t BATCH, typename Visit>
 OMBRO_FN void visit_lane(const Glass *glass, Spot spot, Visit visit)
 {
     const float scale = supports_per_spot(glass);
-    Row rows[3];
+    const uint32_t lane = lane_of_team();
+    Row rows[3] = {};
     UNROLLED (i, 3 - FIRST)
         rows[i] = speck_row(glass, spot, FIRST + i);
-    UNROLLED (i, 3 - FIRST) {
-        for (Row row = rows[i]; has_places(row); row = rest_of(row)) {
-            LOADING_AHEAD
-            for (uint32_t first = row.places.first / LANES * LANES; first < row.places.end;
-                 first += LANES) {
-                const Sites *sites = &glass->sites[first / LANES];
-                visit(sites, first + lane_of_team(),
-                      neighbour_in(sites, first, lane_of_team(), row.places, spot, scale));
+#pragma unroll 1
+    for (uint32_t i = FIRST; i < 3; i++, rows[0] = rows[1], rows[1] = rows[2]) {
+        for (Row row = rows[0]; has_places(row); row = rest_of(row)) {
+            for (uint32_t first = row.places.first / LANES; first * LANES < row.places.end;
+                 first += BATCH) {
+                Site batch[BATCH];
+                UNROLLED (k, BATCH) {
+                    const Sites *sites =
+                        &glass->sites[min(first + k, (row.places.end - 1) / LANES)];
+                    batch[k] = Site{{sites->x[lane], sites->y[lane]},
+                                    sites->volume_pl[lane],
+                                    sites->per_depth_m[lane],
+                                    {sites->vx_m_s[lane], sites->vy_m_s[lane]},
+                                    sites->flow[lane]};
+                }
+                UNROLLED (k, BATCH) {
+                    const uint32_t place = (first + k) * LANES + lane;
+                    visit(batch[k], place,
+                          neighbour_at(batch[k].spot, batch[k].volume_pl, place, row.places, spot,
+                                       scale));
+                }
             }
         }
     }
@@ -50,12 +73,12 @@ OMBRO_FN void visit_lane(const Glass *glass, Spot spot, Visit visit)
 OMBRO_FN void find_depth_in_team(const Sim *sim, uint32_t index, Tally tally)
 {
     float sum_pl = 0, count = 0;
-    visit_lane<0>(&sim->glass, sim->glass.specks[index].spot,
-                  [&](const Sites *, uint32_t, Neighbour other) {
-                      const float part_pl = kernel_part_pl(other);
-                      sum_pl += part_pl;
-                      count += part_pl > 0 ? 1.0f : 0.0f;
-                  });
+    visit_lane<0, 12>(&sim->glass, sim->glass.specks[index].spot,
+                      [&](Site, uint32_t, Neighbour other) {
+                          const float part_pl = kernel_part_pl(other);
+                          sum_pl += part_pl;
+                          count += part_pl > 0 ? 1.0f : 0.0f;
+                      });
     sum_pl = team_sum(sum_pl);
     count = team_sum(count);
     if (lane_of_team() == 0)
@@ -68,9 +91,9 @@ OMBRO_FN void move_speck_in_team(const Sim *sim, uint32_t index, Tally tally)
     const float per_depth_m = per_depth_of(&sim->glass, index);
     const Forcing forcing = forcing_of(sim, &speck);
     float ax = 0, ay = 0, rim_x = 0, rim_y = 0;
-    visit_lane<0>(&sim->glass, speck.spot, [&](const Sites *sites, uint32_t, Neighbour other) {
-        const Surroundings part = part_from(sites, lane_of_team(), other, speck.velocity_m_s,
-                                            per_depth_m, forcing.strengths);
+    visit_lane<0, 8>(&sim->glass, speck.spot, [&](Site site, uint32_t, Neighbour other) {
+        const Surroundings part = part_from(other, site.velocity_m_s, site.per_depth_m,
+                                            speck.velocity_m_s, per_depth_m, forcing.strengths);
         ax += part.acceleration_m_s2.x;
         ay += part.acceleration_m_s2.y;
         rim_x += part.rim.x;
@@ -92,10 +115,9 @@ OMBRO_FN void link_speck_in_team(const Sim *sim, uint32_t index, Tally)
     uint64_t nearest[LINKS], own[2] = {};
     UNROLLED (i, LINKS)
         nearest[i] = UINT64_MAX;
-    visit_lane<1>(&sim->glass, speck.spot,
-                  [&](const Sites *sites, uint32_t place, Neighbour other) {
-                      meet_speck(index, &speck, place, other, sites->flow[lane_of_team()], nearest);
-                  });
+    visit_lane<1, 6>(&sim->glass, speck.spot, [&](Site site, uint32_t place, Neighbour other) {
+        meet_speck(index, &speck, place, other, site.flow, nearest);
+    });
     UNROLLED (i, LINKS) {
         for (int distance = 1; distance < LANES; distance *= 2)
             nearest[i] = min(nearest[i], __shfl_xor_sync(own_team(), nearest[i], distance));
@@ -105,12 +127,12 @@ OMBRO_FN void link_speck_in_team(const Sim *sim, uint32_t index, Tally)
         make_link(sim, cap_count(sim) + index, i * SECTORS + lane_of_team(), own[i]);
 }
 
-#define TEAM_KERNEL(function, resident_blocks)                                                   \
+#define TEAM_KERNEL(function, resident_blocks, share)                                            \
     static __global__ void __launch_bounds__(TEAM_BLOCK, resident_blocks)                        \
         function##_teams_kernel(const __grid_constant__ Sim sim)                                 \
     {                                                                                            \
         const uint32_t count = speck_count(&sim);                                                \
-        if (count > sim.glass.most_in_teams)                                                     \
+        if (count > sim.glass.most_in_teams / (share))                                           \
             for (uint32_t i = first_element(); i < count; i += element_stride())                 \
                 function(&sim, i, thread_tally(sim));                                            \
         else                                                                                     \
@@ -118,9 +140,10 @@ OMBRO_FN void link_speck_in_team(const Sim *sim, uint32_t index, Tally)
                 function##_in_team(&sim, i, thread_tally(sim));                                  \
     }
 
-TEAM_KERNEL(find_depth, 8)
-TEAM_KERNEL(move_speck, 6)
-TEAM_KERNEL(link_speck, 8)
+/* Only one thread of a team moves the particle, so that stage gains only with fewer. */
+TEAM_KERNEL(find_depth, 8, 1)
+TEAM_KERNEL(move_speck, 4, 4)
+TEAM_KERNEL(link_speck, 8, 1)
 
 void launch_teams(const Sim *sim, Stage stage, uint32_t blocks, uint32_t block_size,
                   cudaStream_t stream)

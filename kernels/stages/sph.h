@@ -55,17 +55,22 @@ typedef struct Neighbour {
     float q2, volume_pl;
 } Neighbour;
 
+OMBRO_HOT_FN Neighbour neighbour_at(Spot at, float volume_pl, uint32_t place, Places places,
+                                    Spot spot, float scale)
+{
+    const Vec2 away = spots_between(at, spot);
+    const bool is_among =
+        ((int32_t)place >= (int32_t)places.first) & ((int32_t)place < (int32_t)places.end);
+    const Neighbour neighbour = {away, v2_dot(away, away) * (scale * scale),
+                                 is_among ? volume_pl : 0};
+    return neighbour;
+}
+
 OMBRO_HOT_FN Neighbour neighbour_in(const Sites *sites, uint32_t first_place, uint32_t lane,
                                     Places places, Spot spot, float scale)
 {
     const Spot at = {sites->x[lane], sites->y[lane]};
-    const Vec2 away = spots_between(at, spot);
-    const int32_t place = (int32_t)(first_place + lane);
-    const bool is_among = (place >= (int32_t)places.first) & (place < (int32_t)places.end);
-    const float volume_pl = sites->volume_pl[lane];
-    const Neighbour neighbour = {away, v2_dot(away, away) * (scale * scale),
-                                 is_among ? volume_pl : 0};
-    return neighbour;
+    return neighbour_at(at, sites->volume_pl[lane], first_place + lane, places, spot, scale);
 }
 
 OMBRO_HOT_FN float sum_of_lanes(const float sums[LANES])
@@ -125,19 +130,19 @@ typedef struct Surroundings {
     Vec2 rim; /* the kernel's slope times the offset and the two inverse square depths' sum */
 } Surroundings;
 
-OMBRO_HOT_FN Surroundings part_from(const Sites *sites, uint32_t lane, Neighbour other,
+/* `theirs` is the neighbour's inverse depth. */
+OMBRO_HOT_FN Surroundings part_from(Neighbour other, Vec2 their_m_s, float theirs,
                                     Vec2 velocity_m_s, float per_depth_m, Strengths strengths)
 {
-    const float q = kernel_q(other.q2), theirs = sites->per_depth_m[lane];
+    const float q = kernel_q(other.q2);
     const float slope = other.volume_pl * kernel_slope(q);
     const float push =
         strengths.capillary * other.volume_pl * kernel_bend(q) + strengths.hydrostatic * slope;
     const float shear = strengths.viscous * slope * (per_depth_m + theirs);
     const float thinness = slope * (per_depth_m * per_depth_m + theirs * theirs);
-    const Surroundings part = {
-        {push * other.away.x + shear * (sites->vx_m_s[lane] - velocity_m_s.x),
-         push * other.away.y + shear * (sites->vy_m_s[lane] - velocity_m_s.y)},
-        {thinness * other.away.x, thinness * other.away.y}};
+    const Surroundings part = {{push * other.away.x + shear * (their_m_s.x - velocity_m_s.x),
+                                push * other.away.y + shear * (their_m_s.y - velocity_m_s.y)},
+                               {thinness * other.away.x, thinness * other.away.y}};
     return part;
 }
 
@@ -156,9 +161,10 @@ OMBRO_FN Surroundings surroundings_of(const Glass *glass, const Speck *speck, fl
                 LOAD_SITES(sites, glass->sites[first / LANES]);
                 EVERY_LANE
                 for (uint32_t lane = 0; lane < LANES; lane++) {
-                    const Surroundings part = part_from(
-                        sites, lane, neighbour_in(sites, first, lane, row.places, spot, scale),
-                        velocity_m_s, per_depth_m, strengths);
+                    const Surroundings part =
+                        part_from(neighbour_in(sites, first, lane, row.places, spot, scale),
+                                  v2(sites->vx_m_s[lane], sites->vy_m_s[lane]),
+                                  sites->per_depth_m[lane], velocity_m_s, per_depth_m, strengths);
                     ax[lane] += part.acceleration_m_s2.x;
                     ay[lane] += part.acceleration_m_s2.y;
                     rim_x[lane] += part.rim.x;

@@ -6,6 +6,19 @@ static void dispatch_streaks(int dispatch)
     glDispatchComputeIndirect((GLintptr)(dispatch * sizeof(struct Dispatch)));
 }
 
+/* The count is on the GPU, so these work groups stride over what there is. */
+enum { SORTING_GROUPS = 1024, SOFTWARE_SORTING_GROUPS = 16 };
+
+static void sort_streaks(const ombro_renderer *renderer)
+{
+    for (int round = 0; round < 2; round++) {
+        use_variant(renderer, "streak_sort.comp", round ? "" : "COUNT");
+        glDispatchCompute(renderer->context.is_software ? SOFTWARE_SORTING_GROUPS : SORTING_GROUPS,
+                          1, 1);
+        glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+    }
+}
+
 void streaks_pass(const ombro_renderer *renderer)
 {
     const size_t bytes = rain_layer_bytes(renderer->targets.width, renderer->targets.height);
@@ -30,6 +43,8 @@ void streaks_pass(const ombro_renderer *renderer)
     glDispatchCompute(1, 1, 1);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
 
+    if (!has_feature(renderer, "HAS_SCREEN_UPSCALING"))
+        sort_streaks(renderer);
     use_program(renderer, "streaks.comp");
     dispatch_streaks(STREAKS_BY_THREAD);
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);

@@ -1,9 +1,14 @@
 // The prepass in compute, in two rounds: the first finds each sample's depth, and the second, with
-// NUMBERS, the triangle that has it. Ties go to the higher number.
+// NUMBERS, the triangle that has it. Ties go to the higher number. With WIDE, where a driver has
+// atomics of 64 bits, one round finds both.
 //
 // A round starts with a thread for each triangle, which draws it if it is small. The first round
 // lists the others in parts of like size, and with PARTS, 32 threads draw each part in blocks.
-// Variants: PARTS NUMBERS CUT_OUT CUT_OUT+PARTS+NUMBERS
+// Variants: PARTS NUMBERS CUT_OUT+WIDE CUT_OUT+PARTS+NUMBERS
+#ifdef WIDE
+#extension GL_ARB_gpu_shader_int64 : require
+#extension GL_NV_shader_atomic_int64 : require
+#endif
 #include "raster.glsl"
 
 layout(local_size_x = RASTER_GROUP_SIZE) in;
@@ -17,10 +22,14 @@ layout(std430, binding = PARTS_BINDING) restrict buffer Parts
     uvec4 parts[]; // a mesh, its triangle, which part of that, and of how many
 };
 
-// For each sample a picture of depths, and after those, of numbers.
+// For each sample a picture of numbers and depths.
 layout(std430, binding = SAMPLE_WORDS_BINDING) restrict buffer SampleWords
 {
-    uint sample_words[];
+#ifdef WIDE
+    uint64_t sample_words[];
+#else
+    uvec2 sample_words[];
+#endif
 };
 
 const ivec2 BLOCK = ivec2(8, 4);
@@ -51,12 +60,15 @@ void draw_pixel(Facet facet, ivec2 pixel)
     for (int i = 0; i < SAMPLE_COUNT; i++) {
         uint depth = floatBitsToUint(depth_at(facet, vec2(pixel) + frame.sample_places[i].xy));
         int word = i * area + pixel.y * frame.width + pixel.x;
-#ifdef NUMBERS
-        if (depth != 0u && sample_words[word] == depth && !is_left_out(facet, pixel))
-            atomicMax(sample_words[SAMPLE_COUNT * area + word], facet.number);
+#if defined(WIDE)
+        if (depth != 0u && !is_left_out(facet, pixel))
+            atomicMax(sample_words[word], packUint2x32(uvec2(facet.number, depth)));
+#elif defined(NUMBERS)
+        if (depth != 0u && sample_words[word].y == depth && !is_left_out(facet, pixel))
+            atomicMax(sample_words[word].x, facet.number);
 #else
         if (depth != 0u && !is_left_out(facet, pixel))
-            atomicMax(sample_words[word], depth);
+            atomicMax(sample_words[word].y, depth);
 #endif
     }
 }

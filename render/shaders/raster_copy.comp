@@ -8,7 +8,7 @@ layout(binding = DEPTH_IMAGE, r32f) writeonly uniform SAMPLES(image2D) sample_de
 
 layout(std430, binding = SAMPLE_WORDS_BINDING) restrict buffer SampleWords
 {
-    uint sample_words[];
+    uvec2 sample_words[];
 };
 
 #ifdef HAS_SAMPLES
@@ -22,9 +22,10 @@ void main()
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     int area = frame.width * frame.height;
     for (int i = 0; i < SAMPLE_COUNT && is_in_picture(pixel); i++) {
-        int word = i * area + pixel.y * frame.width + pixel.x, other = SAMPLE_COUNT * area + word;
-        imageStore(sample_depths, AT(pixel, i), vec4(uintBitsToFloat(sample_words[word])));
-        imageStore(sample_numbers, AT(pixel, i), uvec4(sample_words[other]));
-        sample_words[word] = sample_words[other] = 0u;
+        int word = i * area + pixel.y * frame.width + pixel.x;
+        uvec2 found = sample_words[word];
+        imageStore(sample_depths, AT(pixel, i), vec4(uintBitsToFloat(found.y)));
+        imageStore(sample_numbers, AT(pixel, i), uvec4(found.x));
+        sample_words[word] = uvec2(0u);
     }
 }

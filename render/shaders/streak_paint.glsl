@@ -13,6 +13,31 @@ struct Paint {
 
 layout(binding = DETAIL_UNIT) uniform sampler3D froxel_drops;
 
+#ifdef QUEUED
+
+shared vec3 lamplights[STREAK_GROUP_SIZE];
+
+// The whole work group has this streak, and shares out its lights.
+vec3 lamplight_of_streak(vec3 view_m)
+{
+    lamplights[gl_LocalInvocationID.x] = lamplight_of_drop(view_m, gl_LocalInvocationID.x, uint(STREAK_GROUP_SIZE));
+    barrier();
+    vec3 sum = vec3(0.0);
+    for (int i = 0; i < STREAK_GROUP_SIZE; i++)
+        sum += lamplights[i];
+    barrier();
+    return sum;
+}
+
+#else
+
+vec3 lamplight_of_streak(vec3 view_m)
+{
+    return lamplight_of_drop(view_m, 0u, 1u);
+}
+
+#endif
+
 // The millions of small streaks take their light from the froxels, as all do on a slow machine.
 mat2x3 streak_lights(vec3 view_m)
 {
@@ -25,7 +50,7 @@ mat2x3 streak_lights(vec3 view_m)
                                                             : sky_diffuse(normalize(position_m));
     return mat2x3(steady, found.rgb * found.a + sunlight_of_drop(position_m));
 #else
-    return drop_lights(view_m);
+    return drop_lights(view_m, lamplight_of_streak(view_m));
 #endif
 }
 

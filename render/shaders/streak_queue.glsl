@@ -9,10 +9,12 @@ layout(std430, binding = STREAKS_BINDING) readonly restrict buffer Streaks
     Streak streaks[];
 };
 
-// One queue grows from each end of `queued`, which has a word for every streak.
+// `queued` has two words for every streak. In its first half, one queue grows from each end; the
+// second has the order of painting.
 layout(std430, binding = QUEUE_BINDING) restrict buffer Queue
 {
     Dispatch dispatches[STREAK_DISPATCHES];
+    uint bin_counts[STREAK_BINS], bins_taken[STREAK_BINS];
     uint queued[];
 };
 

@@ -9,4 +9,8 @@
 #define STREAKS_BY_GROUPS 2
 #define STREAK_DISPATCHES 3
 
+/* Streaks are painted in the order of so many by so many parts of the picture. */
+#define STREAK_BINS_ALONG 16
+#define STREAK_BINS (STREAK_BINS_ALONG * STREAK_BINS_ALONG)
+
 #endif

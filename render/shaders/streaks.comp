@@ -27,7 +27,7 @@ void main()
     for (uint item = gl_WorkGroupID.x; item < dispatches[queue].count; item += gl_NumWorkGroups.x) {
         Streak streak = streaks[queued[queue_slot(queue, item)]];
         Trail trail;
-        if (!find_trail(streak, trail) || first >= trail.rows * trail.columns ||
+        if (!find_trail(streak, trail) || first - int(gl_LocalInvocationID.x) >= trail.rows * trail.columns ||
             is_close(streak, trail))
             continue;
         paint_share(streak, trail, first, stride);
@@ -52,6 +52,9 @@ bool find_own(out uint index, out Streak streak, out Trail trail)
     index = group * STREAK_GROUP_SIZE + gl_LocalInvocationID.x;
     if (index >= streak_header[0])
         return false;
+#ifndef HAS_SCREEN_UPSCALING
+    index = queued[streak_header[0] + index];
+#endif
     streak = streaks[index];
     return find_trail(streak, trail);
 }

@@ -172,7 +172,7 @@ ombro_status glass_start(ombro_world *world, ombro_error *error)
                        &glass->max_specks, error));
     if (!has_glass(&world->sim))
         return OMBRO_OK;
-    glass->most_in_teams = 150000;
+    glass->most_in_teams = 120000;
     glass->likely_nodes = glass->max_caps + glass->max_specks / 2;
     const size_t available = world->backend->call->available_bytes(world->backend),
                  before = memory->bytes;

@@ -123,7 +123,6 @@ static ombro_status collect_frame(ombro_trace *trace, Buffer *buffer, ombro_erro
 {
     TraceBatch *batch = &buffer->batch;
     uint32_t count;
-    TRY(ombro_world_hash(trace->world, &batch->state_hash, error));
     TRY(world_mark_sample(trace->world, trace->forecast.sample, &count, error));
     if (!buffer->points || count > buffer->point_room) {
         make_room_for_points(trace->world->backend, buffer, count);
@@ -143,7 +142,10 @@ static ombro_status collect_frame(ombro_trace *trace, Buffer *buffer, ombro_erro
     batch->time_s = ombro_world_time_s(trace->world);
     trace->has_frame = true;
     trace->framed_step = trace->world->steps;
-    TRY(world_gather(trace->world, count, *points, error));
+    TRY(world_start_gathering(trace->world, count, *points, error));
+    const ombro_status hashed = ombro_world_hash(trace->world, &batch->state_hash, error);
+    TRY(world_finish_gathering(trace->world, error));
+    TRY(hashed);
     return collect_glass_frame(trace->world, &trace->forecast, batch->tables, error);
 }
 

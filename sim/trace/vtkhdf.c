@@ -8,6 +8,7 @@
 #include "sim/trace/output.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -60,27 +61,46 @@ static double room_for(const Layout *layout, const TraceBatch *batch)
     return 1.01 * rows + METADATA_BYTES;
 }
 
-static void append_frame(Layout *layout, const TraceBatch *batch)
+static void append_points(Layout *layout, const TraceBatch *batch)
 {
     const Columns *points = &batch->points;
     const void *const columns[DROP_COLUMNS] = {points->id,           points->position_m,
                                                points->velocity_m_s, points->diameter_m,
                                                points->weight,       points->kind};
-    Frame frame = {.time_s = batch->time_s, .state_hash = batch->state_hash};
     for (size_t i = 0; i < DROP_COLUMNS; i++)
         dataset_append(layout->hdf5, &layout->tables[DROP_TABLE].columns[i], columns[i],
                        batch->point_count);
+}
+
+static void append_frame(Layout *layout, const TraceBatch *batch)
+{
+    Frame frame = {.time_s = batch->time_s, .state_hash = batch->state_hash};
     for (TableId id = 0; id <= DROP_TABLE; id++)
         frame.ends[id] = layout->tables[id].columns[0].rows;
     layout_add_frame(layout, &frame);
 }
 
-static ombro_status write_batch(TraceFile *file, const TraceBatch *batch, ombro_error *error)
+static void *sort_tables(void *tables)
+{
+    for (TableId id = 0; id < TABLE_COUNT; id++)
+        table_sort(id, (Rows *)tables + id);
+    return NULL;
+}
+
+static ombro_status write_batch(TraceFile *file, TraceBatch *batch, ombro_error *error)
 {
     Layout *layout = &file->layout;
     const int cause = disk_reserve(file->descriptor, room_for(layout, batch));
     if (cause)
         return refuse_full(file, cause, error);
+    pthread_t sorter;
+    const bool has_sorter = pthread_create(&sorter, NULL, sort_tables, batch->tables) == 0;
+    if (batch->is_frame)
+        append_points(layout, batch);
+    if (has_sorter)
+        pthread_join(sorter, NULL);
+    else
+        sort_tables(batch->tables);
     for (TableId id = 0; id < TABLE_COUNT; id++)
         table_append(&file->hdf5, &layout->tables[id], &batch->tables[id], layout->block);
     if (batch->is_frame)
@@ -95,7 +115,7 @@ static ombro_status write_batch(TraceFile *file, const TraceBatch *batch, ombro_
     return OMBRO_OK;
 }
 
-ombro_status trace_file_write(TraceFile *file, const TraceBatch *batch, ombro_error *error)
+ombro_status trace_file_write(TraceFile *file, TraceBatch *batch, ombro_error *error)
 {
     const Hush hush = hdf5_hush();
     const ombro_status status = write_batch(file, batch, error);

@@ -25,6 +25,6 @@ ombro_status trace_file_create(const char *path, Draft *draft, const TraceHeader
                                TraceFile **file, ombro_error *error);
 
 /* If the disk has no room for the batch, nothing of it is written. */
-ombro_status trace_file_write(TraceFile *file, const TraceBatch *batch, ombro_error *error);
+ombro_status trace_file_write(TraceFile *file, TraceBatch *batch, ombro_error *error);
 
 ombro_status trace_file_close(TraceFile *file, ombro_error *error);

@@ -14,8 +14,6 @@ struct TraceWriter {
 static void *write_batch(void *argument)
 {
     TraceWriter *writer = argument;
-    for (TableId id = 0; id < TABLE_COUNT; id++)
-        table_sort(id, &writer->batch->tables[id]);
     writer->status = trace_file_write(writer->file, writer->batch, &writer->error);
     return NULL;
 }

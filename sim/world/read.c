@@ -41,7 +41,8 @@ ombro_status world_mark_sample(ombro_world *world, Sample sample, uint32_t *coun
     return world_status(world, error);
 }
 
-ombro_status world_gather(ombro_world *world, uint32_t count, Columns host, ombro_error *error)
+ombro_status world_start_gathering(ombro_world *world, uint32_t count, Columns host,
+                                   ombro_error *error)
 {
     /* From the widest alignment down, so that each column follows the last without a gap. */
     char *const targets[] = {(char *)host.id,           (char *)host.position_m,
@@ -54,17 +55,25 @@ ombro_status world_gather(ombro_world *world, uint32_t count, Columns host, ombr
     TRY(world_stage(world, rows * 41, error));
     for (size_t i = 0; i < COUNT_OF(widths); offset += rows * widths[i++])
         staged[i] = targets[i] ? (char *)world->staging + offset : NULL;
+    Backend *backend = world->backend;
     Query *query = &world->sim.query;
     query->columns = (Columns){staged[0], staged[1], staged[2], staged[3], staged[4], staged[5]};
     for (query->first_row = 0; query->first_row < count; query->first_row += query->row_count) {
         query->row_count = min_u(count - query->first_row, (uint32_t)rows);
+        backend->call->join(backend, BOOKS_LANE);
         world_run(world, STAGE_GATHER_ROWS);
         for (size_t i = 0; i < COUNT_OF(widths); i++)
-            if (targets[i])
-                world_copy(world, targets[i] + query->first_row * widths[i], staged[i],
-                           query->row_count * widths[i]);
+            if (targets[i] && !backend->failure[0])
+                backend->call->copy_aside(backend, targets[i] + query->first_row * widths[i],
+                                          staged[i], query->row_count * widths[i], BOOKS_LANE);
     }
     return world_status(world, error);
+}
+
+ombro_status world_finish_gathering(ombro_world *world, ombro_error *error)
+{
+    join_lanes(world->backend);
+    return ombro_world_wait(world, error);
 }
 
 ombro_status check_column_room(const char *column, size_t bytes, size_t capacity_bytes,
@@ -117,7 +126,9 @@ ombro_status airborne_read(ombro_world *world, const char *const *columns, void 
                               capacity_rows * column_bytes(layout), error));
         memcpy((char *)&host + layout->offset, &values[i], sizeof values[i]);
     }
-    return column_count > 0 ? world_gather(world, rows, host, error) : OMBRO_OK;
+    if (column_count > 0)
+        TRY(world_start_gathering(world, rows, host, error));
+    return world_finish_gathering(world, error);
 }
 
 ombro_status ombro_world_read(ombro_world *world, const char *column, void *values,

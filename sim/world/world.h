@@ -145,10 +145,13 @@ void trace_detach(ombro_trace *trace);
 /* report.c */
 ombro_status world_audit(ombro_world *world, ombro_error *error);
 
-/* read.c: marks a sample of the drops and counts them; then copies those rows to the host. */
+/* read.c: marks a sample of the drops and counts them; then copies those rows to the host, during
+ * which only an audit may run. */
 ombro_status world_mark_sample(ombro_world *world, Sample sample, uint32_t *count,
                                ombro_error *error);
-ombro_status world_gather(ombro_world *world, uint32_t count, Columns host, ombro_error *error);
+ombro_status world_start_gathering(ombro_world *world, uint32_t count, Columns host,
+                                   ombro_error *error);
+ombro_status world_finish_gathering(ombro_world *world, ombro_error *error);
 ombro_status world_stage(ombro_world *world, size_t bytes, ombro_error *error);
 ombro_status check_column_room(const char *column, size_t bytes, size_t capacity_bytes,
                                ombro_error *error);
