@@ -136,7 +136,8 @@ const BenchCase bench_cases[] = {
         .method = TRACING,
         .particles = {101e6, 8e6},
         .fills_pool = true,
-        .targets = {{{"speed_kept", AT_LEAST, 0.8}, {"share_of_disk", AT_LEAST, 0.8}}},
+        .targets = {{{"speed_kept", AT_LEAST, 0.8}, {"speed_disk_allows", AT_MOST, 0.8}},
+                    {{"speed_kept_rested", AT_LEAST, 0.8}}},
     },
     {
         .name = "ripples",
@@ -182,7 +183,7 @@ const BenchCase bench_cases[] = {
     {
         .name = "whole",
         .summary = "the street with 100 M drops, 1,000 lights, glass and puddles, likewise",
-        .scene = "{base: street, domain: {max_m: [20, 31.5, 15]}, sim: {dt_s: 0.0166666667},"
+        .scene = "{base: street, domain: {max_m: [20, 30.8, 15]}, sim: {dt_s: 0.0166666667},"
                  " panes: [{name: pane, center_m: [-17.6, 1.5, 2.1], normal: [1, 0.3, 0]}],"
                  " render: {quality: medium, max_streaks: 2e6}}",
         .method = LIVE_FRAMES,

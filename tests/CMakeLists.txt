@@ -25,10 +25,20 @@ function(ombro_world_test name)
   set_tests_properties(${name}_cuda PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
 endfunction()
 
-foreach(name detail glass glass_limits repeat scarcity watertight world)
+foreach(name detail every_stage glass glass_limits repeat scarcity watertight world)
   ombro_world_test(${name} sim/test_${name}.c)
 endforeach()
-target_link_options(test_scarcity PRIVATE LINKER:--wrap=cpu_backend_create,--wrap=cuda_backend_create)
+target_link_libraries(test_every_stage PRIVATE test_spy)
+target_link_libraries(test_scarcity PRIVATE test_spy)
+
+find_program(OMBRO_COMPUTE_SANITIZER compute-sanitizer HINTS ${CUDAToolkit_BIN_DIR})
+if(OMBRO_HAS_CUDA AND OMBRO_COMPUTE_SANITIZER)
+  foreach(tool memcheck racecheck initcheck synccheck)
+    add_test(NAME ${tool} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/sanitize.sh ${OMBRO_COMPUTE_SANITIZER}
+                                  ${tool} $<TARGET_FILE:test_every_stage>)
+    set_tests_properties(${tool} PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
+  endforeach()
+endif()
 set_tests_properties(glass glass_limits repeat watertight PROPERTIES LABELS long)
 
 add_subdirectory(physics)

@@ -1,6 +1,7 @@
 /* A case's result as text. */
 #include "apps/bench/bench.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #define COUNT(path) count_text(figure_at(result, path)).text
@@ -72,10 +73,10 @@ static void print_rates(const json_t *result)
                figure_at(result, "ground.spin_up_wall_s"));
     if (value_at(result, "speed_kept"))
         printf("  traced, it keeps %.0f%% of its speed, and %.0f%% while the writer is ahead\n"
-               "  %s at %s/s, where plain writes reach %s/s\n",
-               100 * number_in(result, "speed_kept"),
-               100 * number_in(result, "speed_kept_without_disk"), BYTES("trace_bytes"),
-               BYTES("trace_bytes_per_s"), BYTES("disk_bytes_per_s"));
+               "  it wrote %s at %s/s; the disk takes %s/s, which allows %.0f%% in the long run\n",
+               100 * number_in(result, "speed_kept"), 100 * number_in(result, "speed_kept_rested"),
+               BYTES("trace_bytes"), BYTES("trace_bytes_per_s"), BYTES("disk_bytes_per_s"),
+               100 * fmin(number_in(result, "speed_disk_allows"), 1));
     if (value_at(result, "storm"))
         printf("  %.0f s of storm took %.1f s; the gauge took %.3f of %.3f mm\n"
                "  memory grew by %.0f bytes in the world, and by %.0f in the process\n",

@@ -15,7 +15,7 @@
 /* The first frames make the buffers, and the next ones wait for them to be written. */
 enum { BLOCK_BYTES = 8 << 20, UNTIMED_FRAMES = 3, RESTED_FRAMES = 5 };
 
-/* Like a trace, it leaves the system to write its cache out. Returns an errno. */
+/* Up to where the disk has it all. Returns an errno. */
 static int write_plainly(const char *path, double bytes, double *wall_s)
 {
     char *block = malloc(BLOCK_BYTES);
@@ -31,6 +31,8 @@ static int write_plainly(const char *path, double bytes, double *wall_s)
         cause = written < 0 ? errno : 0;
         left -= (size_t)written;
     }
+    if (!cause && fsync(file) != 0 && errno != EINVAL)
+        cause = errno;
     *wall_s = clock_s() - started_s;
     if (file >= 0)
         close(file);
@@ -42,8 +44,6 @@ typedef struct Tracing {
     int frames, steps;    /* for each frame */
     double rest_s;        /* before each frame's steps, which lets the writer finish the last */
     double bytes, wall_s; /* of the timed frames */
-    double closing_s;
-    int file; /* still open, or negative */
 } Tracing;
 
 static ombro_status trace_frames(const Trial *trial, const char *path, const char *key,
@@ -65,13 +65,14 @@ static ombro_status trace_frames(const Trial *trial, const char *path, const cha
             json_array_append_new(times_s, json_real(wall_s));
         tracing->wall_s += i >= 0 ? wall_s : 0;
     }
-    const double ended_s = clock_s();
     const ombro_status closed = ombro_trace_close(trace, status ? NULL : error);
-    tracing->closing_s = clock_s() - ended_s;
     json_object_set_new(trial->result, key, summarise(times_s));
-    tracing->file = file;
     tracing->bytes =
         (double)lseek(file, 0, SEEK_END) * tracing->frames / (tracing->frames + UNTIMED_FRAMES + 1);
+    if (file >= 0) {
+        fsync(file);
+        close(file);
+    }
     return status ? status : closed;
 }
 
@@ -83,36 +84,30 @@ int measure_tracing(const Trial *trial)
     char name[48];
     snprintf(name, sizeof name, "ombro-bench-%d", (int)getpid());
     const Path path = path_in(folder ? folder : ".", name, "vtkhdf");
-    Tracing busy = {.file = -1,
-                    .frames = trial->bench->repeats,
+    Tracing busy = {.frames = trial->bench->repeats,
                     .steps =
                         (int)fmax(1, steps_in(world, world_number(world, "trace.interval_s")))};
     ombro_error error;
     double untraced_s = 0, plain_s = 0;
     ombro_status status = time_run(world, NULL, busy.frames * busy.steps, &untraced_s, &error);
     status = status ? status : trace_frames(trial, path.text, "traced_interval", &busy, &error);
-    /* The trace keeps its room meanwhile, since used pages of the cache can be quicker than new. */
-    const int cause = status == OMBRO_OK ? write_plainly(path.text, busy.bytes, &plain_s) : 0;
-    close(busy.file);
-    Tracing rested = {RESTED_FRAMES, busy.steps, .rest_s = 2 * busy.wall_s / busy.frames,
-                      .file = -1};
+    Tracing rested = {RESTED_FRAMES, busy.steps, .rest_s = 2 * busy.wall_s / busy.frames};
     status = status ? status : trace_frames(trial, path.text, "rested_interval", &rested, &error);
-    close(rested.file);
     if (status != OMBRO_OK)
         return exit_status(status, &error);
+    const int cause = write_plainly(path.text, busy.bytes, &plain_s);
     if (cause) {
         say("%s: cannot write it: %s; make room, or choose another folder with --out", path.text,
             strerror(cause));
         return EXIT_FAILED;
     }
     put_number(result, "untraced_interval_s", untraced_s / busy.frames);
-    put_number(result, "closing_s", busy.closing_s);
     put_number(result, "trace_bytes", busy.bytes);
     put_number(result, "trace_bytes_per_s", busy.bytes / busy.wall_s);
     put_number(result, "disk_bytes_per_s", busy.bytes / plain_s);
-    put_number(result, "share_of_disk", plain_s / busy.wall_s);
+    put_number(result, "speed_disk_allows", untraced_s / plain_s);
     put_number(result, "speed_kept", untraced_s / busy.wall_s);
-    put_number(result, "speed_kept_without_disk",
+    put_number(result, "speed_kept_rested",
                untraced_s / busy.frames / figure_at(result, "rested_interval.median_s"));
     return EXIT_DONE;
 }

@@ -173,7 +173,7 @@ View view_of(const StreakRequest *request, void *buffer)
 }
 
 /* Of those that will be drawn, a survey meets about the first number or more. */
-enum { SURVEYED_STREAKS = 1 << 17, MAX_SURVEY_STRIDE = 61 };
+enum { SURVEYED_STREAKS = 1 << 15, MAX_SURVEY_STRIDE = 61 };
 
 ombro_status ombro_private_pack_streaks(ombro_world *world, const StreakRequest *request,
                                         void *buffer, bool on_device, ombro_error *error)

@@ -89,8 +89,8 @@ def test_glass_counts_particle_steps(ombro):
 def test_a_trace_is_held_against_the_disk_and_leaves_no_file(ombro, tmp_path):
     (case,) = bench(ombro, "trace", "--scale=0.02", "--out=disk")
     assert case["trace_bytes"] > 41 * 3 * 0.009 * case["particles"]["airborne"]
-    assert case["share_of_disk"] == pytest.approx(
-        case["trace_bytes_per_s"] / case["disk_bytes_per_s"]
+    assert case["speed_disk_allows"] / case["speed_kept"] == pytest.approx(
+        case["disk_bytes_per_s"] / case["trace_bytes_per_s"]
     )
     assert [path.name for path in tmp_path.rglob("*")] == ["disk"]
 

@@ -14,10 +14,15 @@ static double differing_share(Studio *studio)
     studio_shoot(studio);
     int count = 0;
     for (int y = 0; y < HEIGHT; y++)
-        for (int x = 0; x < WIDTH; x++)
-            count += !(fabsf(1 / studio->depth[y][x] - 1 / kept_depth[y][x]) <=
-                           2e-3f / kept_depth[y][x] &&
-                       fabsf(studio->luminance[y][x][1] - kept_luminance[y][x][1]) <= 12);
+        for (int x = 0; x < WIDTH; x++) {
+            const float depth_m = studio->depth[y][x], light = studio->luminance[y][x][1];
+            const bool is_alike =
+                fabsf(1 / depth_m - 1 / kept_depth[y][x]) <= 2e-3f / kept_depth[y][x] &&
+                fabsf(light - kept_luminance[y][x][1]) <= 12;
+            if (!is_alike && count++ % 8 == 0)
+                print_message("(%d, %d): %g m and %g cd/m2, not %g and %g\n", x, y, depth_m, light,
+                              kept_depth[y][x], kept_luminance[y][x][1]);
+        }
     return (double)count / PIXELS;
 }
 
@@ -32,6 +37,8 @@ static void both_rasterisers_draw_the_same(void **state)
         "  - {name: car, shape: car, position_m: [1.5, -1.3, -6], rotation_deg: [0, 30, 0]}\n"
         "  - {name: ball, shape: sphere, position_m: [-1, 0, -3]}\n"
         "  - {name: wall, shape: box, size_m: [0.2, 4, 30], position_m: [-3, 0, 0]}\n");
+    /* At round numbers whole edges run through samples, which each may give to either side. */
+    studio_look(studio, POINT(0.013, 0.027, 0), POINT(0.031, -0.017, -1));
     assert_between(differing_share(studio), 0, 0.002);
     studio_set(studio, "render.samples", "1");
     assert_between(differing_share(studio), 0, 0.001);

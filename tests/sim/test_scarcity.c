@@ -1,6 +1,6 @@
-/* Wherever the back end's memory runs out, the message names a setting that would need less. The
- * linker hands this program every back end that the library makes. */
+/* Wherever the back end's memory runs out, the message names a setting that would need less. */
 #include "sim/world/world.h"
+#include "tests/support/spy.h"
 #include "tests/support/worlds.h"
 
 #include <stdlib.h>
@@ -13,7 +13,6 @@ static const char scene_text[] =
     " details: [{name: near, min_m: [0, 0, 0], max_m: [0.2, 0.2, 0.2]}],"
     " panes: [{name: pane, center_m: [0, 0.5, 0], size_m: [0.05, 0.05], mist: 0.1}]}";
 
-static BackendOperations scarce;
 static void *(*allocate_freely)(Backend *backend, size_t bytes);
 static long allocations_left = -1; /* negative for any number */
 
@@ -25,34 +24,11 @@ static void *allocate_scarcely(Backend *backend, size_t bytes)
     return allocate_freely(backend, bytes);
 }
 
-static Backend *made_scarce(Backend *backend)
+void spy_on(BackendOperations *operations, const BackendOperations *real)
 {
-    if (backend) {
-        scarce = *backend->call;
-        allocate_freely = scarce.allocate;
-        scarce.allocate = allocate_scarcely;
-        backend->call = &scarce;
-    }
-    return backend;
+    allocate_freely = real->allocate;
+    operations->allocate = allocate_scarcely;
 }
-
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
- */
-Backend *__real_cpu_backend_create(int threads), *__wrap_cpu_backend_create(int threads);
-Backend *__real_cuda_backend_create(int device, char reason[256]),
-    *__wrap_cuda_backend_create(int device, char reason[256]);
-
-Backend *__wrap_cpu_backend_create(int threads)
-{
-    return made_scarce(__real_cpu_backend_create(threads));
-}
-
-Backend *__wrap_cuda_backend_create(int device, char reason[256])
-{
-    return made_scarce(__real_cuda_backend_create(device, reason));
-}
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
- */
 
 static void assert_names_a_setting(const ombro_error *error)
 {

@@ -2,3 +2,6 @@ add_library(test_worlds STATIC glass.c worlds.c)
 target_link_libraries(test_worlds PUBLIC ombro_probes PkgConfig::CMOCKA)
 
 add_library(write_journal MODULE write_journal.c)
+
+add_library(test_spy OBJECT spy.c)
+target_link_options(test_spy INTERFACE LINKER:--wrap=cpu_backend_create,--wrap=cuda_backend_create)
