@@ -23,17 +23,16 @@ static ombro_status pack(const SharedBuffers *shared, ombro_world *world,
                          const StreakRequest *request, void *const places[SHARED_COUNT],
                          ombro_error *error)
 {
-    TRY(ombro_private_pack_streaks(world, request, places[SHARED_STREAKS], shared->has_interop,
-                                   error));
     if (shared->is_filled[SHARED_CELLS])
         TRY(ombro_private_pack_ground(world, places[SHARED_CELLS], shared->has_interop, error));
     if (shared->is_filled[SHARED_RIPPLES])
         TRY(ripples_pack(shared->ripples, world, request, places[SHARED_RIPPLES],
                          shared->has_interop, error));
-    if (!shared->is_filled[SHARED_BLOBS])
-        return OMBRO_OK;
-    return ombro_private_pack_glass(world, request->lag_s, places[SHARED_BLOBS],
-                                    places[SHARED_MIST], shared->has_interop, error);
+    if (shared->is_filled[SHARED_BLOBS])
+        TRY(ombro_private_pack_glass(world, request->lag_s, places[SHARED_BLOBS],
+                                     places[SHARED_MIST], shared->has_interop, error));
+    return ombro_private_pack_streaks(world, request, places[SHARED_STREAKS], shared->has_interop,
+                                      error);
 }
 
 #if OMBRO_HAS_CUDA

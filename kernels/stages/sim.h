@@ -303,7 +303,7 @@ typedef struct State {
     uint32_t has_weights; /* until then, the pool's weights are all 1 and need not be touched */
     uint32_t admitted_throwers, thinning_level;
     uint32_t impact_row_count; /* may exceed the capacity, which loses rows */
-    float thresholds[2];       /* of priority, for two packings that may overlap */
+    float thresholds[3]; /* of priority: for streaks, rings and crowns, whose packing may overlap */
     uint32_t streak_count, has_too_many_streaks;
 } State;
 

@@ -69,6 +69,9 @@ ombro_status ombro_world_borrow(ombro_world *world, const char *column, const om
     if (!world->lender)
         return FAIL_MEMORY(error);
     world_seat_newborns(world);
+    /* PyTorch and CuPy let a borrower write. */
+    if (pool_columns[i].offset == offsetof(Pool, weight))
+        world_copy(world, &world->sim.state->has_weights, &(uint32_t){true}, sizeof(uint32_t));
     *array = &world->lender->loans[i].array;
     ombro_array_retain(*array);
     return OMBRO_OK;

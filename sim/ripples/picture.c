@@ -11,14 +11,14 @@ RippleFacts ombro_private_ripple_facts(const ombro_world *world)
     return (RippleFacts){ripples->capacity, is_empty, {wind.x, wind.y, wind.z}};
 }
 
-/* Each waits on its slowest thread, so rings and crowns are packed side by side. */
+/* Each waits on its slowest thread, so it runs beside what follows. */
 static void pack_kind(ombro_world *world, uint32_t kind, uint32_t capacity)
 {
     Backend *backend = world->backend;
     const Sim *sim = &world->sim;
     world->sim.ripples.packed_kind = kind;
     world->sim.query.view.capacity = capacity;
-    world->sim.query.view.threshold = kind != PACKED_RINGS;
+    world->sim.query.view.threshold = kind == PACKED_RINGS ? 1 : 2;
     RUN(STAGE_SURVEY_RIPPLE_ITEMS, STAGE_FOLD_COUNTERS, STAGE_CHOOSE_STREAKS);
     backend->call->run_aside(backend, sim, STAGE_PACK_RIPPLE_ITEMS,
                              kind == PACKED_RINGS ? WALKS_LANE : BOOKS_LANE);
@@ -27,6 +27,7 @@ static void pack_kind(ombro_world *world, uint32_t kind, uint32_t capacity)
 static void fetch_packed(ombro_world *world, char *buffer)
 {
     uint32_t counts[RIPPLE_HEADER_WORDS] = {0};
+    join_lanes(world->backend);
     world_copy(world, counts, world->staging, sizeof counts);
     world_copy(world, buffer, world->staging,
                sizeof counts +
@@ -56,7 +57,6 @@ ombro_status ombro_private_pack_ripples(ombro_world *world, const RippleRequest 
         if (request->wants_crowns || request->wants_impacts)
             pack_kind(world, request->wants_impacts ? PACKED_IMPACTS : PACKED_CROWNS,
                       MAX_PACKED_CROWNS);
-        join_lanes(world->backend);
     }
     if (is_staged)
         fetch_packed(world, buffer);

@@ -25,7 +25,8 @@ static inline size_t packed_ripple_bytes(uint32_t rings)
 OMBRO_API RippleFacts ombro_private_ripple_facts(const ombro_world *world);
 
 /* Fills `buffer` (kernels/ripple_layout.h) with what may be in view. `on_device` is as for streaks.
- * The content is the same on every back end, but not its order. */
+ * The content is the same on every back end, but not its order. On the device the work goes on
+ * beside that of ombro_private_pack_streaks, which must follow. */
 OMBRO_API ombro_status ombro_private_pack_ripples(ombro_world *world, const RippleRequest *request,
                                                   void *buffer, bool on_device, ombro_error *error);
 

@@ -196,6 +196,7 @@ ombro_status ombro_private_pack_streaks(ombro_world *world, const StreakRequest 
         view->stride = 1;
         view->is_second_round = true;
     }
+    join_lanes(backend);
     backend->call->name_range(NULL);
     if (is_staged) {
         uint32_t count = 0;

@@ -56,6 +56,23 @@ static void a_table_is_its_columns(void **state)
     ombro_world_destroy(world);
 }
 
+/* Until then the engine takes every weight to be 1, and does not look. */
+static void a_weight_that_a_borrower_writes_counts(void **state)
+{
+    (void)state;
+    ombro_world *world =
+        make_world("{rain: {rate_mm_h: 0}, splash: {model: none}, sim: {max_particles: 20000},"
+                   " domain: {min_m: [-1, 0, -1], max_m: [1, 1, 1]}}");
+    assert_ok(ombro_world_add_drops(world, 1, (double[]){0, 0.01, 0}, (double[]){0, -5, 0},
+                                    (double[]){0.002}, NULL, &error));
+    const ombro_array *weights = borrow(world, "weight");
+    world_copy(world, (void *)weights->data, &(uint32_t){3}, sizeof(uint32_t));
+    run_steps(world, 1);
+    assert_near(measure(world, "water_m3.left") / measure(world, "water_m3.entered"), 3, 1e-12);
+    ombro_array_release(weights);
+    ombro_world_destroy(world);
+}
+
 static void borrowed_columns_follow_the_steps_and_outlive_the_world(void **state)
 {
     (void)state;
@@ -117,6 +134,7 @@ int main(int count, char **words)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_table_is_its_columns),
+        cmocka_unit_test(a_weight_that_a_borrower_writes_counts),
         cmocka_unit_test(borrowed_columns_follow_the_steps_and_outlive_the_world),
         cmocka_unit_test(threads_release_columns_while_the_world_is_destroyed),
     };
