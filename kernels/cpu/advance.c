@@ -67,8 +67,9 @@ OMBRO_HOT_FN void fly_one(const Pool *drops, const Pool *flown, Scratch *scratch
     const Motion next =
         fly(motion, drop, scale_horizontal(wind_m_s, scratch->wind_shares[i]), dt_s);
     store_motion(flown, i, next);
-    scratch->indices[i] = !(is_over(top_m, motion.position_m, next.position_m) &
-                            box_contains(domain_m, next.position_m));
+    const bool is_above = is_over(top_m, motion.position_m, next.position_m),
+               is_inside = box_contains(domain_m, next.position_m);
+    scratch->indices[i] = !(is_above & is_inside);
 }
 
 /* Without a branch on what they find, the look-ups do not wait for one another. Returns the count.
@@ -82,8 +83,9 @@ OMBRO_HOT_FN uint32_t find_suspects(const Sim *sim, const Pool *drops, const Poo
         const uint32_t i = base + (uint32_t)__builtin_ctzll(doubtful);
         const Vec3 from = load_motion(drops, i).position_m, to = load_motion(flown, i).position_m;
         suspects[count] = i;
-        count += !(box_contains(sim->domain_m, to) &
-                   has_headroom(map, map->entries[entry_over(map, from, to)], from, to));
+        const bool is_inside = box_contains(sim->domain_m, to),
+                   is_clear = has_headroom(map, map->entries[entry_over(map, from, to)], from, to);
+        count += !(is_inside & is_clear);
     }
     return count;
 }

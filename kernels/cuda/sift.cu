@@ -6,7 +6,14 @@
 
 enum { RESIDENT_BLOCKS = 5 };
 
-static __global__ void __launch_bounds__(SCAN_GROUP, RESIDENT_BLOCKS)
+/* sm_75 has room for 1,024 threads. */
+#if __CUDA_ARCH__ == 750
+#define LEAST_BLOCKS 4
+#else
+#define LEAST_BLOCKS RESIDENT_BLOCKS
+#endif
+
+static __global__ void __launch_bounds__(SCAN_GROUP, LEAST_BLOCKS)
     sift_kernel(const __grid_constant__ Sim sim)
 {
     __shared__ Charge waiting_charges[WARPS][WarpList<Charge>::DEPTH];

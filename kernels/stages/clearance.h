@@ -82,8 +82,10 @@ OMBRO_HOT_FN bool is_over(float top_m, Vec3 from, Vec3 to)
 OMBRO_HOT_FN bool has_headroom(const Clearance *map, Headroom room, Vec3 from, Vec3 to)
 {
     const uint32_t first = rung_at(map, from.y), second = rung_at(map, to.y);
-    return is_over(room.top_m, from, to) | ((min_u(first, second) > (room.gap & TOP_RUNG)) &
-                                            (max_u(first, second) < room.gap >> 16));
+    const bool is_above = is_over(room.top_m, from, to),
+               clears_floor = min_u(first, second) > (room.gap & TOP_RUNG),
+               clears_roof = max_u(first, second) < room.gap >> 16;
+    return is_above | (clears_floor & clears_roof);
 }
 
 OMBRO_HOT_FN bool path_is_clear(const Clearance *map, Vec3 from, Vec3 to)

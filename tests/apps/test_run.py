@@ -1,7 +1,6 @@
 """`ombro run`, `inspect`, `params` and `doctor`, as a user calls them."""
 
 import csv
-import json
 import os
 import pty
 import subprocess

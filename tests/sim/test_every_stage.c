@@ -131,9 +131,10 @@ static void a_wet_world_is_edited_traced_asked_and_packed(void **state)
         "particles.splash",  "particles.drips", "glass.particles",  "glass.events.merge",
         "glass.events.drip", "ripples.live",    "gauges.open.drops"};
     ombro_world *world = make_world(
-        "{" AIR ", sim: {max_particles: 4000, spin_up_s: 40}, glass: {particle_volume_ul: 1}, "
-                "ground: {cell_m: 0.05},"
-        " panes: [{name: pane, center_m: [0, 0.7, 0.3], size_m: [0.05, 0.05], mist: 1}]}");
+        "{%s, sim: {max_particles: 4000, spin_up_s: 40}, glass: {particle_volume_ul: 1},"
+        " ground: {cell_m: 0.05},"
+        " panes: [{name: pane, center_m: [0, 0.7, 0.3], size_m: [0.05, 0.05], mist: 1}]}",
+        AIR);
     ombro_trace *trace = NULL;
     char path[64];
     snprintf(path, sizeof path, "/tmp/ombro-stages-%d.vtkhdf", (int)getpid());

@@ -112,7 +112,7 @@ static void the_tuned_advance_equals_the_plain_stage(void **state)
     ombro_world *tuned = make_world(YARD), *plain = make_world(YARD);
     run_steps(tuned, 40);
     run_steps(plain, 40);
-    State before;
+    State before = {0};
     world_copy(tuned, &before, tuned->sim.state, sizeof before);
     assert_true(before.holes_taken > before.holes_seated + 10);
     tuned->has_newborns = false; /* so that the stage itself takes them in */
