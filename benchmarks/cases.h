@@ -58,8 +58,9 @@ typedef struct BenchCase {
     BenchSize pane_m2;           /* of the square pane named `pane`, if not 0 */
     BenchSize specks;            /* SPH particles, in drops on that pane, which is sized for them */
     BenchSize storm_s;
+    double pool_fill; /* if not 0, the domain is widened until real drops take this share of the
+                         pool */
     int cpu_threads;  /* if not 0, it runs on the CPU, with that many threads at most */
-    bool fills_pool;  /* the domain is widened until real drops nearly fill the pool */
     bool is_weighted; /* otherwise its targets hold only if it has every real drop */
     BenchBaseline baseline;
     BenchTarget targets[MAX_TARGETS]; /* for a GPU, unless it has cpu_threads */

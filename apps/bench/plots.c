@@ -34,15 +34,23 @@ bool plot_sweep(const Bench *bench, const char *folder, const BenchSweep *sweep)
         if (floor_s > 0)
             floors[floor_count++] = (PlotMark){x, 1e3 * floor_s, 0, 0};
     }
+    const bool is_in_millions = count > 0 && times[count - 1].x >= 1e6;
+    for (size_t i = 0; is_in_millions && i < count; i++)
+        floors[i].x = times[i].x /= 1e6;
     char subtitle[400];
     snprintf(subtitle, sizeof subtitle, "%s; medians, with the 10th to 90th percentile",
              text_in(bench->output, "device"));
-    const PlotSeries series[] = {{floor_count ? "Ombro" : NULL, PLOT_BOTH, 1, times, count},
-                                 {"Floor", PLOT_LINE, 0, floors, floor_count}};
-    const PlotPanel panel = {{strcmp(whole, "step") == 0 ? "Step" : "Frame", "ms", !sweep->key},
-                             260,
-                             series,
-                             floor_count ? 2 : 1};
-    const Plot plot = {sweep->title, subtitle, {sweep->label, NULL, true}, &panel, 1};
+    /* The last is not drawn, and takes a linear axis down to zero. */
+    const PlotSeries series[] = {
+        {floor_count ? "Whole step" : NULL, PLOT_BOTH, 1, times, count},
+        {floor_count ? "Copy floor" : NULL, PLOT_LINE, 0, floors, floor_count},
+        {NULL, PLOT_LINE, 0, &(PlotMark){.x = count ? times[0].x : 1}, 1}};
+    const PlotPanel panel = {
+        {strcmp(whole, "step") == 0 ? "Step" : "Frame", "ms", !sweep->key}, 260, series, 3};
+    const Plot plot = {sweep->title,
+                       subtitle,
+                       {sweep->label, is_in_millions ? "millions" : NULL, true},
+                       &panel,
+                       1};
     return write_whole(path_in(folder, sweep->name, "svg").text, write_plot, &plot);
 }

@@ -13,9 +13,9 @@ void set_numbers(ombro_scene *scene, const char *key, const char *format, double
 }
 
 /* The gauge scene is 8 m tall, and at 25 mm/h holds about 1,820 drops in a cubic metre. */
-static void widen_domain(ombro_scene *scene, double particles)
+static void widen_domain(ombro_scene *scene, double particles, double share)
 {
-    const double half_m = sqrt((0.991 * particles - 12 * sqrt(particles)) / 1820 / 8) / 2;
+    const double half_m = sqrt((share * particles - 12 * sqrt(particles)) / 1820 / 8) / 2;
     set_numbers(scene, "domain.min_m", "%.3f 0 %.3f", -half_m, -half_m);
     set_numbers(scene, "domain.max_m", "%.3f 8 %.3f", half_m, half_m);
     set_numbers(scene, "gauges.open.size_m", "%.3f %.3f", fmin(8, half_m), fmin(8, half_m));
@@ -33,8 +33,8 @@ int make_case_scene(const BenchCase *chosen, Sizes sizes, ombro_scene **scene)
         set_numbers(*scene, "sim.spin_up_s", "%g", sizes.spin_up_s, 0);
     if (sizes.cell_m > 0)
         set_numbers(*scene, "ground.cell_m", "%g", sizes.cell_m, 0);
-    if (chosen->fills_pool)
-        widen_domain(*scene, sizes.particles);
+    if (chosen->pool_fill > 0)
+        widen_domain(*scene, sizes.particles, chosen->pool_fill);
     if (sizes.pane_m2 > 0 || sizes.specks > 0)
         size_pane(*scene, sizes.pane_m2, sizes.specks);
     return EXIT_DONE;
