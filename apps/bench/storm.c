@@ -1,6 +1,7 @@
 /* A long run in changing weather, which watches memory and the water budget. */
 #include "apps/bench/bench.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,12 +57,14 @@ static ombro_status take_sample(ombro_world *world, json_t *samples, ombro_error
     double imbalance_m3 = 0, available_bytes = 0;
     ombro_status status = ombro_world_measure(world, "water_m3.imbalance", &imbalance_m3, error);
     status = status ? status : ombro_world_available_bytes(world, &available_bytes, error);
+    const struct mallinfo2 heap = mallinfo2();
     json_array_append_new(samples,
-                          json_pack("{sf sf sf sf sf sf}", "time_s", ombro_world_time_s(world),
+                          json_pack("{sf sf sf sf sf sf sf}", "time_s", ombro_world_time_s(world),
                                     "imbalance_m3", imbalance_m3, "entered_m3",
                                     measured(world, "water_m3.entered"), "world_bytes",
-                                    measured(world, "memory_bytes"), "host_bytes", resident_bytes(),
-                                    "available_bytes", available_bytes));
+                                    measured(world, "memory_bytes"), "heap_bytes",
+                                    (double)(heap.uordblks + heap.hblkhd), "resident_bytes",
+                                    resident_bytes(), "available_bytes", available_bytes));
     return status;
 }
 
@@ -109,7 +112,8 @@ int measure_storm(const Trial *trial)
     put_number(result, "storm_s", ombro_world_time_s(trial->world) - from_s);
     put_number(result, "rainfall_mm", rainfall_mm);
     put_number(result, "gauged_mm", measured(trial->world, "gauges.open.depth_mm") - gauged_mm);
-    put_number(result, "host_growth_bytes", growth(samples, "host_bytes"));
+    put_number(result, "heap_growth_bytes", growth(samples, "heap_bytes"));
+    put_number(result, "resident_growth_bytes", growth(samples, "resident_bytes"));
     put_number(result, "world_growth_bytes", growth(samples, "world_bytes"));
     if (trial->bench->is_gpu)
         put_number(result, "device_growth_bytes", 0 - growth(samples, "available_bytes"));

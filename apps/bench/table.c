@@ -79,10 +79,12 @@ static void print_rates(const json_t *result)
                100 * fmin(number_in(result, "speed_disk_allows"), 1));
     if (value_at(result, "storm"))
         printf("  %.0f s of storm took %.1f s; the gauge took %.3f of %.3f mm\n"
-               "  memory grew by %.0f bytes in the world, and by %.0f in the process\n",
+               "  memory grew by %.0f bytes in the world, %.0f on the heap and %.0f in resident "
+               "pages\n",
                number_in(result, "storm_s"), figure_at(result, "storm.median_s"),
                number_in(result, "gauged_mm"), number_in(result, "rainfall_mm"),
-               number_in(result, "world_growth_bytes"), number_in(result, "host_growth_bytes"));
+               number_in(result, "world_growth_bytes"), number_in(result, "heap_growth_bytes"),
+               number_in(result, "resident_growth_bytes"));
 }
 
 static void print_baseline(const json_t *result)

@@ -103,6 +103,8 @@ def test_a_storm_neither_leaks_nor_drifts(ombro):
     assert [sample["imbalance_m3"] for sample in case["samples"]] == [0] * 12
     assert case["gauged_mm"] == pytest.approx(case["rainfall_mm"], rel=0.15)
     assert case["world_growth_bytes"] == 0
+    # The log of 360 edits and the samples themselves.
+    assert case["heap_growth_bytes"] < 2**17
 
 
 @pytest.mark.long
