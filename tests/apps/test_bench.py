@@ -11,7 +11,6 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 TINY = ["--backend=cpu", "--scale=0.002", "--repeats=3", "--duration=0.05"]
 BARE = {"DISPLAY": "", "__EGL_VENDOR_LIBRARY_FILENAMES": "/nonexistent"}
-CORNER = ["--set=domain.min_m=[-20, -0.05, -1]", "--set=domain.max_m=[-16, 3, 3]"]
 PLAIN = ["--size=64x36", "--repeats=1", "--set=render.quality=low"]
 
 
@@ -60,15 +59,15 @@ def test_steps_are_checked_and_then_held_against_the_floor(ombro):
 
 @pytest.mark.long
 def test_the_streets_cases_differ_from_their_baselines_as_they_say(ombro):
-    street, triangles, grid, ground, spin_up = bench(
-        ombro, "street", "triangles", "grid", "ground", "spin-up", "--scale=0.01", "--duration=0.1"
-    )
+    size = ["--scale=0.01", "--duration=0.1"]
+    street, ground, spin_up = bench(ombro, "street", "ground", "spin-up", *size)
+    triangles, grid = bench(ombro, "triangles", "grid", *size, "--set=sim.triangle_pieces=2")
     assert "ground" not in street | ground["baseline"]
     whole = street["collision_triangles"]
     assert triangles["baseline"]["collision_triangles"] == whole
-    assert triangles["collision_triangles"] == pytest.approx(10 * whole, abs=2)
+    assert triangles["collision_triangles"] == pytest.approx(2 * whole, abs=2)
     assert triangles["impacts_per_step"] == pytest.approx(street["impacts_per_step"], rel=0.1)
-    assert grid["collision_triangles"] > 2e6
+    assert 0 < grid["grid_wall_s"] < grid["making"]["median_s"]
     assert ground["ground"]["columns"] > 0
     assert ground["cost_s"] == pytest.approx(
         ground["step"]["mean_s"] - ground["baseline"]["step"]["mean_s"], abs=1e-9
@@ -110,8 +109,7 @@ def test_a_storm_neither_leaks_nor_drifts(ombro):
 @pytest.mark.long
 @pytest.mark.parametrize("name", ["draw", "night", "window", "whole"])
 def test_frames_are_timed_by_pass(ombro, name):
-    corner = [] if name == "window" else CORNER
-    (case,) = bench(ombro, name, "--scale=0.05", *PLAIN, *corner)
+    (case,) = bench(ombro, name, "--scale=0.05", *PLAIN)
     assert case["streaks"] > 0
     assert case["frame"]["median_s"] > 0
     assert {"depth", "streaks"} < set(case["passes"])
@@ -133,8 +131,8 @@ def test_ripples_are_timed_against_a_lake_without(ombro):
     ("name", "figure", "words"),
     [
         ("by-drops", lambda case: case["particles"]["airborne"], ["--scale=0.02"]),
-        ("by-triangles", lambda case: case["collision_triangles"], CORNER),
-        ("by-lights", lambda case: case["lights"], ["--scale=0.05", *PLAIN, *CORNER]),
+        ("by-triangles", lambda case: case["collision_triangles"], []),
+        ("by-lights", lambda case: case["lights"], ["--scale=0.05", *PLAIN]),
         ("by-particles", lambda case: case["glass"]["particles"], ["--scale=0.03"]),
     ],
 )

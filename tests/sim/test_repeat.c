@@ -99,7 +99,7 @@ static void the_seed_matters_and_the_grid_does_not(void **state)
 
 static void assert_same_holes(ombro_world *first, ombro_world *second, size_t words)
 {
-    uint64_t *copies = malloc(2 * words * sizeof *copies);
+    uint64_t *copies = calloc(2 * words + 1, sizeof *copies);
     world_copy(first, copies, first->sim.holes.words, words * sizeof *copies);
     world_copy(second, copies + words, second->sim.holes.words, words * sizeof *copies);
     assert_memory_equal(copies, copies + words, words * sizeof *copies);
