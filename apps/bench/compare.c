@@ -10,9 +10,11 @@
 
 enum { MAX_FILE_BYTES = 16 << 20 };
 
-/* Runs differ by more than their own percentiles show, and a single time shows nothing. Parts of a
- * step or frame are also held against the whole, so that a tiny one raises no alarm. */
-static const double least_change = 0.05, least_change_of_single = 0.25, least_share_of_whole = 0.01;
+/* Runs differ by more than their own percentiles show, and a single time shows nothing. A stage or
+ * pass is noisier than the whole, and is held against that too, so that a tiny one raises no alarm.
+ */
+static const double least_change = 0.05, least_change_of_part = 0.1, least_change_of_single = 0.25,
+                    least_share_of_whole = 0.01, least_part_s = 20e-6;
 
 static const char *const wholes[] = {"step", "frame", "making", "traced_interval", "storm"};
 
@@ -70,6 +72,7 @@ json_t *read_old_results(const char *path)
     return NULL;
 }
 
+/* `whole_s` is zero for a whole. */
 static void compare_times(json_t *changes, const char *name, const json_t *now, const json_t *old,
                           double whole_s)
 {
@@ -79,9 +82,12 @@ static void compare_times(json_t *changes, const char *name, const json_t *now, 
     const bool is_single = fmin(number_in(now, "count"), number_in(old, "count")) < 2;
     const bool is_apart = number_in(now, "p10_s") > number_in(old, "p90_s") ||
                           number_in(now, "p90_s") < number_in(old, "p10_s");
-    const bool is_beyond_noise = is_apart && fabs(now_s - old_s) > least_share_of_whole * whole_s &&
-                                 fmax(now_s / old_s, old_s / now_s) >
-                                     1 + (is_single ? least_change_of_single : least_change);
+    const double least = is_single     ? least_change_of_single
+                         : whole_s > 0 ? least_change_of_part
+                                       : least_change,
+                 least_s = whole_s > 0 ? fmax(least_share_of_whole * whole_s, least_part_s) : 0;
+    const bool is_beyond_noise =
+        is_apart && fabs(now_s - old_s) > least_s && fmax(now_s / old_s, old_s / now_s) > 1 + least;
     json_array_append_new(changes, json_pack("{ss sf sf ss}", "name", name, "old_s", old_s, "new_s",
                                              now_s, "verdict",
                                              !is_beyond_noise ? "same"
