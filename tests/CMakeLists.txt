@@ -40,6 +40,8 @@ if(OMBRO_HAS_CUDA AND OMBRO_COMPUTE_SANITIZER)
   endforeach()
 endif()
 set_tests_properties(glass glass_limits repeat watertight PROPERTIES LABELS long)
+# At its full length, on a CPU.
+set_tests_properties(glass PROPERTIES TIMEOUT 10800)
 
 add_subdirectory(physics)
 add_subdirectory(sim/arrays)
