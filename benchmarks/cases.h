@@ -16,7 +16,8 @@ typedef enum BenchMethod {
     MAKING,
     TRACING,
     STORM,
-    TORCH_STEPS
+    TORCH_STEPS,
+    PHOTOS
 } BenchMethod;
 
 /* --quick runs the first, and only --all runs the last. */
@@ -58,6 +59,8 @@ typedef struct BenchCase {
     BenchSize pane_m2;           /* of the square pane named `pane`, if not 0 */
     BenchSize specks;            /* SPH particles, in drops on that pane, which is sized for them */
     BenchSize storm_s;
+    BenchSize photos;
+    bool is_sequence; /* whether those are of one drive */
     double pool_fill; /* if not 0, the domain is widened until real drops take this share of the
                          pool */
     int cpu_threads;  /* if not 0, it runs on the CPU, with that many threads at most */

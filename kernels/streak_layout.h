@@ -3,8 +3,10 @@
 #ifndef OMBRO_STREAK_LAYOUT_H
 #define OMBRO_STREAK_LAYOUT_H
 
-/* The buffer starts with this many bytes, of which the first four are the count of streaks. */
+/* The buffer starts with this many bytes: four for the count of streaks, and four for how many it
+ * has room for. After that room come their ids, if those were asked for. */
 #define STREAK_HEADER_BYTES 32
+#define STREAK_ID_BYTES 8
 
 /* A drop at the end of the exposure, relative to the world's origin. */
 struct Streak {

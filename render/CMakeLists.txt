@@ -17,6 +17,9 @@ ombro_embed(ombro_shaders shader_files ${shaders} ${PROJECT_SOURCE_DIR}/kernels/
             ${PROJECT_SOURCE_DIR}/kernels/ground_layout.h ${PROJECT_SOURCE_DIR}/kernels/streak_layout.h
             ${PROJECT_SOURCE_DIR}/kernels/ripple_layout.h)
 
+add_library(ombro_images STATIC images/exr.c images/jpeg.c images/png.c images/bitmap.c)
+target_link_libraries(ombro_images PUBLIC ombro_base PRIVATE PNG::PNG PkgConfig::OMBRO_STB ${TINYEXR_LIBRARY})
+
 file(GLOB sources CONFIGURE_DEPENDS *.c passes/*.c)
 list(FILTER sources EXCLUDE REGEX "/shader_source\\.c$")
 add_library(ombro_render SHARED ${sources})
@@ -27,8 +30,8 @@ target_include_directories(ombro_render SYSTEM PRIVATE ${CGLM_INCLUDE_DIR} ${STB
 target_compile_definitions(ombro_render PRIVATE GLEW_NO_GLU)
 target_link_libraries(ombro_render
   PUBLIC ombro
-  PRIVATE ombro_shaders ombro_model ombro_base GLEW::GLEW OpenGL::OpenGL OpenGL::EGL PNG::PNG
-          PkgConfig::OMBRO_JSON PkgConfig::OMBRO_STB ${MESHOPTIMIZER_LIBRARY} ${TINYEXR_LIBRARY})
+  PRIVATE ombro_shaders ombro_images ombro_model ombro_base GLEW::GLEW OpenGL::OpenGL OpenGL::EGL
+          PkgConfig::OMBRO_JSON PkgConfig::OMBRO_STB ${MESHOPTIMIZER_LIBRARY})
 if(OMBRO_HAS_CUDA)
   target_link_libraries(ombro_render PRIVATE CUDA::cudart_static)
   target_link_options(ombro_render PRIVATE LINKER:--exclude-libs,ALL)

@@ -3,6 +3,7 @@
 
 #include "render/layout.h"
 #include "render/storage.h"
+#include "sim/world/picture_source.h"
 
 #include <ombro/render.h>
 
@@ -13,6 +14,9 @@ typedef struct Atmosphere {
     int counts[3];
     GLuint bows;
 } Atmosphere;
+
+/* Has the picture draw the rain outside the domain as drops. It comes before `air_fit`. */
+ombro_status air_open(ombro_renderer *renderer, OpenWeather weather, ombro_error *error);
 
 ombro_status air_fit(ombro_renderer *renderer, ombro_error *error);
 void air_destroy(Atmosphere *air);

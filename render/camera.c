@@ -1,11 +1,13 @@
 #include "render/camera.h"
 
-#include "render/settings.h"
-#include "sim/base/text.h"
+_Static_assert(sizeof(ombro_lens) == 16 + 18 * sizeof(double), "ombro_lens has no padding");
+_Static_assert(sizeof(ombro_view) == 16 + 21 * sizeof(double) + sizeof(ombro_lens),
+               "ombro_view has no padding");
 
-_Static_assert(sizeof(ombro_view) == 16 + 12 * sizeof(double), "ombro_view has no padding");
+enum { KNOWN_FLAGS = OMBRO_VIEW_CONTINUED | OMBRO_VIEW_LAYERS | OMBRO_VIEW_DROPS };
 
-static const double MAX_COORDINATE_M = 1e12, MAX_APERTURE_M = 100, MIN_FOCUS_M = 1e-4;
+static const double MAX_COORDINATE_M = 1e12, MAX_APERTURE_M = 100, MIN_FOCUS_M = 1e-4,
+                    MAX_SPEED_M_S = 1e4, MAX_SPIN_RAD_S = 1e4;
 
 /* The near plane is at this share of the way to look_at_m, within these limits. */
 static const double NEAR_SHARE = 0.01, MIN_NEAR_M = 1e-5, MAX_NEAR_M = 0.05;
@@ -13,70 +15,59 @@ static const double NEAR_SHARE = 0.01, MIN_NEAR_M = 1e-5, MAX_NEAR_M = 0.05;
 /* A streak this far outside the picture may still touch it. */
 static const float BORDER_PX = 2;
 
-static ombro_status check_view_size(const ombro_view *view, ombro_error *error)
+ombro_status check_view_size(const ombro_view *view, ombro_error *error)
 {
     if (!view || view->size != sizeof *view)
         return FAIL(error, OMBRO_BAD_INPUT, "set the view's size to sizeof(ombro_view)");
     return OMBRO_OK;
 }
 
-static ombro_status refuse_camera(const ombro_scene *scene, const char *camera, ombro_error *error)
-{
-    char names[512] = "";
-    const char *name = NULL;
-    for (size_t i = 0; (name = ombro_scene_item_name(scene, "cameras", i)); i++) {
-        const size_t length = strlen(names);
-        text_print(names + length, sizeof names - length, "%s%s", i ? ", " : "", name);
-    }
-    return FAIL(error, OMBRO_BAD_INPUT, "the scene has no camera '%s'; its cameras are: %s",
-                camera ? camera : "", names);
-}
-
-static void read_lens(Settings settings, ombro_view *view)
-{
-    double sensor_mm[2] = {0}, f_number = INFINITY;
-    settings_numbers(settings, "sensor_mm", sensor_mm, 2);
-    view->fov_y_deg = settings_number(settings, "fov_y_deg");
-    double focal_mm = 0.5 * sensor_mm[1] / tan(view->fov_y_deg * M_PI / 360);
-    if (settings_numbers(settings, "focal_mm", &focal_mm, 1))
-        view->fov_y_deg = 2 * atan(0.5 * sensor_mm[1] / focal_mm) * 180 / M_PI;
-    settings_numbers(settings, "f_number", &f_number, 1);
-    view->aperture_m = 1e-3 * focal_mm / f_number;
-    view->focus_m = settings_number(settings, "focus_m");
-}
-
-ombro_status ombro_view_from_camera(const ombro_world *world, const char *camera, ombro_view *view,
-                                    ombro_error *error)
+ombro_status check_view_pose(const ombro_view *view, ombro_error *error)
 {
     TRY(check_view_size(view, error));
-    if (!world)
-        return FAIL(error, OMBRO_BAD_INPUT, "ombro_view_from_camera needs a world");
-    Settings settings = {ombro_world_scene(world), "cameras", NULL};
-    size_t index = 0;
-    for (; (settings.item = ombro_scene_item_name(settings.scene, "cameras", index)); index++)
-        if (!camera || strcmp(camera, settings.item) == 0)
-            break;
-    if (!settings.item)
-        return refuse_camera(settings.scene, camera, error);
-    settings_numbers(settings, "position_m", view->position_m, 3);
-    settings_numbers(settings, "look_at_m", view->look_at_m, 3);
-    view->exposure_s = settings_number(settings, "exposure_s");
-    view->camera = (int64_t)index + 1;
-    read_lens(settings, view);
+    bool has_direction = false;
+    for (int i = 0; i < 3; i++) {
+        if (!(fabs(view->position_m[i]) <= MAX_COORDINATE_M &&
+              fabs(view->look_at_m[i]) <= MAX_COORDINATE_M &&
+              fabs(view->up[i]) <= MAX_COORDINATE_M))
+            return FAIL(error, OMBRO_BAD_INPUT,
+                        "the view's position_m and look_at_m must be numbers within 1e12 m, and so "
+                        "must its up");
+        if (!(fabs(view->velocity_m_s[i]) <= MAX_SPEED_M_S &&
+              fabs(view->spin_rad_s[i]) <= MAX_SPIN_RAD_S))
+            return FAIL(error, OMBRO_BAD_INPUT,
+                        "the camera moves at more than 10 km/s or turns at more than 10,000 rad/s; "
+                        "give its poses in metres, and their times in seconds");
+        has_direction |= view->position_m[i] != view->look_at_m[i];
+    }
+    if (!has_direction)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "the camera's position_m and look_at_m are the same point; move one of them");
+    return OMBRO_OK;
+}
+
+static ombro_status check_geometry(const ombro_view *view, ombro_error *error)
+{
+    TRY(check_view_pose(view, error));
+    if (view->width < 1 || view->height < 1)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "a picture of %d x %d has no pixels; set the view's width and height",
+                    view->width, view->height);
+    if (view->lens.focal_px[0] == 0 && !(view->fov_y_deg > 1e-4 && view->fov_y_deg < 180))
+        return FAIL(error, OMBRO_BAD_INPUT, "the view's fov_y_deg must be between 0.0001 and 180");
     return OMBRO_OK;
 }
 
 ombro_status camera_check(const ombro_scene *scene, const ombro_view *view, ombro_error *error)
 {
-    TRY(check_view_size(view, error));
-    if (view->flags & ~(uint32_t)OMBRO_VIEW_CONTINUED)
-        return FAIL(error, OMBRO_BAD_INPUT, "the view's flags must be 0 or OMBRO_VIEW_CONTINUED");
-    if (view->width < 1 || view->height < 1)
+    TRY(check_geometry(view, error));
+    if (view->flags & ~(uint32_t)KNOWN_FLAGS)
         return FAIL(error, OMBRO_BAD_INPUT,
-                    "a picture of %d x %d has no pixels; set the view's width and height",
-                    view->width, view->height);
-    if (!(view->fov_y_deg > 1e-4 && view->fov_y_deg < 180))
-        return FAIL(error, OMBRO_BAD_INPUT, "the view's fov_y_deg must be between 0.0001 and 180");
+                    "the view's flags hold one that version %s does not know", ombro_version());
+    if ((view->flags & OMBRO_VIEW_CONTINUED) && (view->flags & OMBRO_VIEW_LAYERS))
+        return FAIL(
+            error, OMBRO_BAD_INPUT,
+            "a picture with OMBRO_VIEW_LAYERS stands alone; leave out OMBRO_VIEW_CONTINUED");
     if (!(view->exposure_s >= 0 && view->exposure_s <= 1))
         return FAIL(error, OMBRO_BAD_INPUT, "the view's exposure_s must be from 0 to 1");
 
@@ -90,17 +81,25 @@ ombro_status camera_check(const ombro_scene *scene, const ombro_view *view, ombr
         (view->camera > 0 && !ombro_scene_item_name(scene, "cameras", (size_t)view->camera - 1)))
         return FAIL(error, OMBRO_BAD_INPUT,
                     "the view's camera must be 0, or one of the scene's cameras counted from 1");
-    bool has_direction = false;
-    for (int i = 0; i < 3; i++) {
-        if (!(fabs(view->position_m[i]) <= MAX_COORDINATE_M &&
-              fabs(view->look_at_m[i]) <= MAX_COORDINATE_M))
-            return FAIL(error, OMBRO_BAD_INPUT,
-                        "the view's position_m and look_at_m must be numbers within 1e12 m");
-        has_direction |= view->position_m[i] != view->look_at_m[i];
-    }
-    if (!has_direction)
-        return FAIL(error, OMBRO_BAD_INPUT,
-                    "the camera's position_m and look_at_m are the same point; move one of them");
+    return OMBRO_OK;
+}
+
+Pose camera_pose(const ombro_view *view)
+{
+    return pose_looking(view->position_m, view->look_at_m, view->up);
+}
+
+ombro_status ombro_view_geometry(const ombro_view *view, ombro_lens *lens,
+                                 double world_from_camera[12], ombro_error *error)
+{
+    ombro_lens fitted;
+    TRY(check_geometry(view, error));
+    TRY(sensor_lens(view, &fitted, error));
+    if (lens)
+        *lens = fitted;
+    const Pose pose = camera_pose(view);
+    if (world_from_camera)
+        pose_to_matrix(&pose, world_from_camera);
     return OMBRO_OK;
 }
 
@@ -119,39 +118,44 @@ bool unit_vector(const double vector[3], vec3 unit)
 
 void camera_axes(const double position_m[3], const double look_at_m[3], vec3 axes[3])
 {
-    double ahead_m[3];
-    for (int i = 0; i < 3; i++)
-        ahead_m[i] = look_at_m[i] - position_m[i];
-    unit_vector(ahead_m, axes[2]);
-    /* Straight up or down, x goes to the right, as on a map. */
-    if (!unit_vector((double[]){-ahead_m[2], 0, ahead_m[0]}, axes[0]))
-        axes[0][0] = 1;
-    glm_vec3_cross(axes[2], axes[0], axes[1]);
+    const Pose pose = pose_looking(position_m, look_at_m, NULL);
+    for (int i = 0; i < 9; i++)
+        axes[i / 3][i % 3] = (float)pose.axes[i / 3][i % 3];
 }
 
-void camera_aim(struct Frame *frame, const ombro_view *view, const double origin_m[3])
+ombro_status camera_aim(struct Frame *frame, const ombro_view *view, const double origin_m[3],
+                        bool may_warp, Sensor *sensor, ombro_error *error)
 {
+    ombro_lens lens;
+    TRY(sensor_lens(view, &lens, error));
+    *sensor = sensor_fit(&lens, may_warp, frame);
+    const Pose pose = camera_pose(view);
     double ahead_m[3];
-    vec3 axes[3];
-    camera_axes(view->position_m, view->look_at_m, axes);
     for (int i = 0; i < 3; i++) {
         ahead_m[i] = view->look_at_m[i] - view->position_m[i];
         frame->eye_m[i] = (float)(view->position_m[i] - origin_m[i]);
-        frame->right[i] = axes[0][i];
-        frame->down[i] = axes[1][i];
-        frame->forward[i] = axes[2][i];
+        frame->right[i] = (float)pose.axes[POSE_RIGHT][i];
+        frame->down[i] = (float)pose.axes[POSE_DOWN][i];
+        frame->forward[i] = (float)pose.axes[POSE_FORWARD][i];
     }
-    frame->focal_px = (float)(0.5 * view->height / tan(view->fov_y_deg * M_PI / 360));
     frame->near_m = (float)fmin(fmax(NEAR_SHARE * length_of(ahead_m), MIN_NEAR_M), MAX_NEAR_M);
     frame->blur_px_m = (float)(0.5 * view->aperture_m * frame->focal_px);
     frame->inverse_focus =
         (float)(1 / fmax(view->focus_m > 0 ? view->focus_m : length_of(ahead_m), MIN_FOCUS_M));
     frame->exposure_s = (float)view->exposure_s;
     frame->lag_s = (float)view->lag_s;
-    frame->width = view->width;
-    frame->height = view->height;
-    frame->center_px[0] = 0.5f * (float)view->width;
-    frame->center_px[1] = 0.5f * (float)view->height;
+    return OMBRO_OK;
+}
+
+void camera_move(StreakSetup *streaks, const ombro_view *view)
+{
+    const double half_turn = 0.5 * length_of(view->spin_rad_s) * view->exposure_s;
+    unit_vector(view->spin_rad_s, streaks->eye_turn);
+    for (int i = 0; i < 3; i++) {
+        streaks->eye_travel_m[i] = (float)(view->velocity_m_s[i] * view->exposure_s);
+        streaks->eye_turn[i] *= (float)sin(half_turn);
+    }
+    streaks->eye_turn[3] = (float)cos(half_turn);
 }
 
 /* `inward` is in view space, and the eye is `offset_m` inside the plane. */
@@ -182,4 +186,21 @@ StreakRequest camera_streak_request(const struct Frame *frame)
     set_plane(request.planes[4], frame, (vec3){0, 0, 1}, -frame->near_m);
     set_plane(request.planes[5], frame, (vec3){0, 0, -1}, (float)MAX_COORDINATE_M);
     return request;
+}
+
+void camera_sweep(StreakRequest *request, const StreakSetup *streaks)
+{
+    const float *turn = streaks->eye_turn;
+    versor back = {-turn[0], -turn[1], -turn[2], turn[3]};
+    vec3 opening_m;
+    glm_vec3_sub(request->eye_m, (float *)streaks->eye_travel_m, opening_m);
+    request->sweep_m = glm_vec3_norm((float *)streaks->eye_travel_m);
+    request->sweep_rad = 2 * atan2f(glm_vec3_norm(back), fabsf(back[3]));
+    memcpy(request->opening_planes, request->planes, sizeof request->planes);
+    for (int i = 0; i < 6 && request->sweep_m + request->sweep_rad > 0; i++) {
+        float *plane = request->opening_planes[i];
+        glm_quat_rotatev(back, request->planes[i], plane);
+        plane[3] +=
+            glm_vec3_dot(request->planes[i], request->eye_m) - glm_vec3_dot(plane, opening_m);
+    }
 }

@@ -1,10 +1,7 @@
 /* One picture, from the view to the last pass. */
-#include "render/camera.h"
 #include "render/renderer.h"
 
 #define MEMORY_REMEDY "choose a smaller size or lower render.max_streaks"
-
-enum { CLEAR_GROUPS = 1024 };
 
 /* A picture whose scenery is upscaled has room for so many times fewer streaks. */
 enum { UPSCALED_THINNING = 20 };
@@ -21,14 +18,16 @@ void set_feature(ombro_renderer *renderer, const char *name, bool is_on)
 static ombro_status prepare_frame(ombro_renderer *renderer, const ombro_view *view,
                                   GlassSight *sight, ombro_error *error)
 {
-    const PictureSource source = ombro_private_picture_source(renderer->world);
+    const Settings settings = settings_of(renderer);
     struct Frame *frame = &renderer->frame;
     *frame = ground_frame(&renderer->ground, renderer->world);
-    camera_aim(frame, view, source.origin_m);
-    if (settings_number(settings_of(renderer), "render.defocus") == 0)
-        frame->blur_px_m = 0;
     frame->is_continued = (view->flags & OMBRO_VIEW_CONTINUED) && renderer->history.is_whole;
-    TRY(begin_picture(renderer, view->lag_s, true, error));
+    TRY(begin_view(renderer, view, OVER_SCENERY, error));
+    if (draws_open_rain(renderer))
+        TRY(air_open(renderer,
+                     (OpenWeather){(uint64_t)settings_number(settings, "sim.seed"),
+                                   settings_number(settings, "rain.rate_mm_h"), renderer->time_s},
+                     error));
     TRY(fit_passes(renderer, view, error));
     *sight = glass_aim(&renderer->glass, view, frame);
     if (frame->blur_px_m > 0) {
@@ -39,8 +38,7 @@ static ombro_status prepare_frame(ombro_renderer *renderer, const ombro_view *vi
     return targets_extend(&renderer->targets, has_panes(renderer), frame->plane_count, error);
 }
 
-ombro_status pack_drops(ombro_renderer *renderer, double lag_s, bool is_air_only,
-                        ombro_error *error)
+ombro_status pack_drops(ombro_renderer *renderer, double lag_s, Packing packing, ombro_error *error)
 {
     const Settings settings = {.scene = ombro_world_scene(renderer->world)};
     const double dt_s = settings_number(settings, "sim.dt_s");
@@ -54,9 +52,13 @@ ombro_status pack_drops(ombro_renderer *renderer, double lag_s, bool is_air_only
     if (has_feature(renderer, "HAS_HAZE"))
         request.planes[5][3] = renderer->setup.air.faded_m +
                                glm_vec3_dot(renderer->frame.forward, renderer->frame.eye_m);
+    camera_sweep(&request, &renderer->setup.streaks);
+    request.open_rain = renderer->has_open_rain ? renderer->open_rain : NULL;
+    request.wants_ids = packing == PACK_ALL_WITH_IDS;
+    renderer->seen_drops.capacity = request.wants_ids ? request.capacity : 0;
     SharedBuffers wanted = renderer->shared;
     for (int i = 0; i < SHARED_COUNT; i++)
-        wanted.is_filled[i] &= !is_air_only || i == SHARED_STREAKS;
+        wanted.is_filled[i] &= packing != PACK_AIR || i == SHARED_STREAKS;
     return shared_buffers_fill(&wanted, renderer->world, &request, error);
 }
 
@@ -69,7 +71,9 @@ void bind_shared_buffers(const ombro_renderer *renderer)
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, RAIN_BINDING, renderer->targets.rain);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, FRONT_RAIN_BINDING, renderer->targets.front_rain);
     glBindBufferBase(GL_UNIFORM_BUFFER, SETUP_BINDING, renderer->setup_buffer);
-    glBindTextureUnit(PANORAMA_UNIT, renderer->sky.sharp);
+    glBindTextureUnit(PANORAMA_UNIT, has_feature(renderer, "HAS_PHOTO") ? renderer->photo.pyramid
+                                                                        : renderer->sky.sharp);
+    glBindTextureUnit(PHOTO_LIGHT_UNIT, renderer->photo.harmonics);
     glBindTextureUnit(CUBES_UNIT, renderer->ambient.cubes);
     glBindTextureUnit(CASCADES_UNIT, renderer->shadows.cascades);
     glBindTextureUnit(LAMP_SHADOWS_UNIT, renderer->shadows.cubes);
@@ -109,65 +113,10 @@ void upload_frame(ombro_renderer *renderer)
     bind_shared_buffers(renderer);
 }
 
-void dispatch_pixels(int width, int height)
-{
-    dispatch_layers(width, height, 1);
-}
-
-void dispatch_small_tiles(int width, int height)
-{
-    const int scale = TILE_SIZE / SHADING_TILE_SIZE;
-    dispatch_pixels(scale * width, scale * height);
-}
-
-void dispatch_layers(int width, int height, int layers)
-{
-    glDispatchCompute((GLuint)(width + TILE_SIZE - 1) / TILE_SIZE,
-                      (GLuint)(height + TILE_SIZE - 1) / TILE_SIZE, (GLuint)layers);
-    glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
-                    GL_FRAMEBUFFER_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
-}
-
-void clear_buffer(const ombro_renderer *renderer, GLuint buffer, size_t bytes)
-{
-    if (renderer->context.is_software) {
-        glClearNamedBufferSubData(buffer, GL_R32UI, 0, (GLsizeiptr)bytes, GL_RED_INTEGER,
-                                  GL_UNSIGNED_INT, NULL);
-        return;
-    }
-    use_program(renderer, "clear.comp");
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, CLEARED_BINDING, buffer);
-    glUniform1ui(ARGUMENT_LOCATION, (GLuint)(bytes / sizeof(uint[4])));
-    glDispatchCompute(CLEAR_GROUPS, 1, 1);
-    glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
-}
-
-void fill_levels(const ombro_renderer *renderer, GLuint pyramid)
-{
-    const Targets *targets = &renderer->targets;
-    use_program(renderer, "pyramid.comp");
-    glBindTextureUnit(SOURCE_UNIT, pyramid);
-    for (int level = 1; targets->width >> level || targets->height >> level; level++) {
-        glUniform1i(ARGUMENT_LOCATION, level - 1);
-        bind_image(TARGET_IMAGE, pyramid, level, GL_RGBA16F);
-        dispatch_pixels(blur_side(targets->width, level), blur_side(targets->height, level));
-    }
-}
-
-void copy_to_backdrop(const ombro_renderer *renderer)
-{
-    const Targets *targets = &renderer->targets;
-    use_variant(renderer, "pyramid.comp", "COPY");
-    glBindTextureUnit(SOURCE_UNIT, targets->light);
-    bind_image(TARGET_IMAGE, targets->backdrop, 0, GL_RGBA16F);
-    dispatch_pixels(targets->width, targets->height);
-    fill_levels(renderer, targets->backdrop);
-    glBindTextureUnit(SOURCE_UNIT, targets->backdrop);
-}
-
-static void mark_time(ombro_renderer *renderer, const char *name)
+void mark_time(ombro_renderer *renderer, const char *name)
 {
     Timestamps *timestamps = &renderer->timestamps;
+    timestamps->count = *name ? timestamps->count : 0;
     timestamps->names[timestamps->count] = name;
     glQueryCounter(timestamps->queries[timestamps->count++], GL_TIMESTAMP);
     /* In software this costs nothing, and keeps deferred work out of the time of the next pass. */
@@ -217,39 +166,74 @@ static void draw_last_turn(ombro_renderer *renderer)
     }
     is_due = true;
     if (renderer->frame.is_continued) {
-        history_settle(&renderer->frame);
+        history_settle(renderer);
         upload_frame(renderer);
     }
-    LATER_PASSES(RUN_TIMED)
+    if (renderer->parts.is_wanted)
+        parts_draw_air(renderer);
+    RAIN_PASSES(RUN_TIMED)
+    RUN_TIMED(warp)
 }
 
-static void draw_turns(ombro_renderer *renderer, const ombro_view *view)
+ombro_renderer sensor_drawer(const ombro_renderer *renderer)
+{
+    ombro_renderer drawer = *renderer;
+    drawer.targets = *sensor_targets(renderer);
+    drawer.frame.width = renderer->sensor.setup.width;
+    drawer.frame.height = renderer->sensor.setup.height;
+    return drawer;
+}
+
+static void finish(ombro_renderer *renderer)
+{
+    ombro_renderer finisher = sensor_drawer(renderer), *drawer = &finisher;
+    const bool is_due = true;
+    if (renderer->sensor.is_warped)
+        upload_frame(drawer);
+    SENSOR_PASSES(RUN_TIMED)
+    if (renderer->parts.is_wanted)
+        parts_finish(drawer);
+    if (renderer->sensor.is_warped)
+        upload_frame(renderer);
+    if (renderer->parts.is_wanted)
+        parts_draw_mattes(renderer);
+}
+
+void draw_scenery(ombro_renderer *renderer, const ombro_view *view, int turns)
 {
     const ombro_renderer *drawer = renderer;
-    const int last = renderer->history.turns - 1;
-    for (int turn = 0; turn < last; turn++) {
+    for (int turn = 0; turn < turns; turn++) {
         history_turn(renderer, view, turn);
         upload_frame(renderer);
         SCENERY_PASSES(RUN)
         RUN(antialias)
     }
+}
+
+static void draw_turns(ombro_renderer *renderer, const ombro_view *view)
+{
+    const int last = renderer->history.turns - 1;
+    if (renderer->parts.is_wanted)
+        parts_draw_clear(renderer, view);
+    draw_scenery(renderer, view, last);
     mark_time(renderer, "warm_up");
     history_turn(renderer, view, last);
     draw_last_turn(renderer);
+    finish(renderer);
 }
 
 static ombro_status draw(ombro_renderer *renderer, const ombro_view *view, ombro_error *error)
 {
     TRY(camera_check(ombro_world_scene(renderer->world), view, error));
     renderer->has_picture = false;
-    renderer->timestamps.count = 0;
     GlassSight sight;
     TRY(prepare_frame(renderer, view, &sight, error));
     mark_time(renderer, "");
     TRY(fit_light(renderer, view, &sight, error));
     history_begin(renderer, view);
     glFlush();
-    TRY(pack_drops(renderer, view->lag_s, false, error));
+    TRY(pack_drops(renderer, view->lag_s,
+                   view->flags & OMBRO_VIEW_DROPS ? PACK_ALL_WITH_IDS : PACK_ALL, error));
     mark_time(renderer, "pack");
     draw_turns(renderer, view);
     TRY(legend_draw(renderer, error));

@@ -134,7 +134,9 @@ static ombro_status count_instances(Geometry *geometry, const Plan *plan, ombro_
     geometry->streamed = calloc(room, sizeof *geometry->streamed);
     geometry->pieces = calloc(room, sizeof *geometry->pieces);
     geometry->shown = calloc(room, sizeof *geometry->shown);
-    return geometry->placed && geometry->streamed && geometry->pieces && geometry->shown
+    geometry->owners = calloc(room, sizeof *geometry->owners);
+    return geometry->placed && geometry->streamed && geometry->pieces && geometry->shown &&
+                   geometry->owners
                ? OMBRO_OK
                : FAIL_MEMORY(error);
 }
@@ -189,9 +191,10 @@ static struct SurfaceLook object_look(Settings settings, const PlacedObject *obj
 }
 
 static void place_instance(Geometry *geometry, Batch *batch, const Transform *map, uint32_t look,
-                           bool casts_shadows)
+                           uint32_t object, bool casts_shadows)
 {
     const uint32_t index = batch->first_instance + batch->instance_count++;
+    geometry->owners[index] = object + 1;
     Piece *piece = &geometry->pieces[index];
     geometry->placed[index].look = look;
     for (int i = 0; i < 12; i++)
@@ -256,48 +259,13 @@ static void place_objects(Geometry *geometry, Plan *plan)
             const uint32_t look = first_look + batch->mesh->look;
             const bool casts_shadows =
                 !is_luminous(&plan->looks[look], &object->model->looks[batch->mesh->look]);
-            place_instance(geometry, batch, &map, look, casts_shadows);
+            place_instance(geometry, batch, &map, look, i, casts_shadows);
             if (batch->billboard)
                 place_instance(geometry, batch->billboard, &map, (uint32_t)plan->look_count + look,
-                               casts_shadows);
+                               i, casts_shadows);
         }
         first_look += object->model->look_count;
     }
-}
-
-/* What lies more than twice the domain's size away from it is left out. */
-static void find_subject(Geometry *geometry, const Plan *plan)
-{
-    const Settings settings = {.scene = plan->scene};
-    double low[3] = {0}, high[3] = {0};
-    settings_numbers(settings, "domain.min_m", low, 3);
-    settings_numbers(settings, "domain.max_m", high, 3);
-    const double size_m = fmax(high[0] - low[0], fmax(high[1] - low[1], high[2] - low[2]));
-    vec3 near_m[2], *subject = geometry->subject_m;
-    for (int i = 0; i < 3; i++) {
-        near_m[0][i] = (float)(low[i] - 2 * size_m - plan->source->origin_m[i]);
-        near_m[1][i] = (float)(high[i] + 2 * size_m - plan->source->origin_m[i]);
-    }
-    float floor_m = INFINITY;
-    glm_aabb_invalidate(subject);
-    for (Piece *piece = geometry->pieces; piece < geometry->pieces + geometry->instance_count;
-         piece++) {
-        vec3 box[2];
-        glm_aabb_crop(piece->box_m, near_m, box);
-        if (!glm_aabb_aabb(piece->box_m, near_m))
-            continue;
-        floor_m = fminf(floor_m, box[0][1]);
-        if (glm_aabb_size(piece->box_m) < 3 * size_m || box[1][1] - box[0][1] > 0.01 * size_m)
-            glm_aabb_merge(subject, box, subject);
-    }
-    geometry->has_subject = glm_aabb_isvalid(subject) && glm_aabb_size(subject) > 0;
-    memcpy(geometry->shadowed_m, geometry->has_subject ? subject : near_m, sizeof near_m);
-    if (!geometry->has_subject)
-        return;
-    geometry->shadowed_m[0][1] = subject[0][1] = floor_m;
-    const float reach_m = 1.5f * (subject[1][1] - floor_m);
-    glm_vec3_sub(subject[0], (vec3){reach_m, 0, reach_m}, geometry->shadowed_m[0]);
-    glm_vec3_add(subject[1], (vec3){reach_m, 0, reach_m}, geometry->shadowed_m[1]);
 }
 
 static ombro_status upload(Geometry *geometry, const Plan *plan, ombro_error *error)
@@ -316,6 +284,8 @@ static ombro_status upload(Geometry *geometry, const Plan *plan, ombro_error *er
     geometry->instances =
         table_of(GL_RGBA32UI, buffer_of((size_t)geometry->instance_count, sizeof *geometry->placed,
                                         geometry->placed));
+    geometry->owner_table = table_of(
+        GL_R32UI, buffer_of(geometry->instance_count, sizeof *geometry->owners, geometry->owners));
     geometry->looks = buffer_of(2 * plan->look_count, sizeof *plan->looks, plan->looks);
     geometry->set_starts =
         buffer_of(geometry->maps.set_count, sizeof *plan->set_starts, plan->set_starts);
@@ -384,7 +354,6 @@ static ombro_status build(Geometry *geometry, Plan *plan, ombro_error *error)
     TRY(count_instances(geometry, plan, error));
     number_instances(geometry, plan);
     place_objects(geometry, plan);
-    find_subject(geometry, plan);
     TRY(upload(geometry, plan, error));
     describe_vertices(geometry);
     return context_check("loading the geometry", MEMORY_REMEDY, error);
@@ -409,6 +378,7 @@ void geometry_destroy(Geometry *geometry)
     table_destroy(&geometry->vertices);
     table_destroy(&geometry->triangles);
     table_destroy(&geometry->instances);
+    table_destroy(&geometry->owner_table);
     maps_destroy(&geometry->maps);
     for (size_t i = 0; geometry->batches && i < geometry->batch_count; i++) {
         Batch *batch = &geometry->batches[i];
@@ -422,6 +392,7 @@ void geometry_destroy(Geometry *geometry)
     free(geometry->streamed);
     free(geometry->pieces);
     free(geometry->shown);
+    free(geometry->owners);
 }
 
 void bind_triangles(const Geometry *geometry)

@@ -36,16 +36,18 @@ typedef struct Shown {
 } Shown;
 
 typedef struct Geometry {
-    Table vertices, triangles, instances;
+    Table vertices, triangles, instances, owner_table;
     GLuint vertex_array, looks, set_starts, stream;
     Maps maps;
     Batch *batches;
     size_t batch_count;
     uint32_t instance_count;
     struct PlacedMesh *placed; /* by instance */
+    uint32_t *owners;          /* likewise: its object, counted from 1 */
     Piece *pieces;
     Shown *shown; /* room for a view's */
     struct ShownMesh *streamed;
+    uint64_t subject_digest;
     bool has_subject;
     vec3 subject_m[2];  /* round all near the domain that is more than flat ground */
     vec3 shadowed_m[2]; /* and round where that may throw its shadows */

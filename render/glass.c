@@ -218,11 +218,13 @@ static void probe_point(const Pane *pane, Whereabouts *where, const struct PaneG
 
 static bool may_be_in_view(const struct Frame *frame, const vec3 center_m, float radius_m)
 {
-    const float slopes[2] = {0.5f * (float)frame->width / frame->focal_px,
-                             0.5f * (float)frame->height / frame->focal_px};
-    for (int i = 0; i < 2; i++)
-        if (fabsf(center_m[i]) - slopes[i] * center_m[2] > radius_m * hypotf(1, slopes[i]))
+    for (int i = 0; i < 2; i++) {
+        const float side_px = (float)(i ? frame->height : frame->width),
+                    slope =
+                        fmaxf(frame->center_px[i], side_px - frame->center_px[i]) / frame->focal_px;
+        if (fabsf(center_m[i]) - slope * center_m[2] > radius_m * hypotf(1, slope))
             return false;
+    }
     return center_m[2] > -radius_m;
 }
 

@@ -49,13 +49,13 @@ static float radical_inverse(uint index, uint base)
 }
 
 /* Halton's points. The last turn of a warm-up is not moved, since the layers are read from it. */
-static void jitter(struct Frame *frame, bool is_moved)
+static void jitter(ombro_renderer *renderer, bool is_moved)
 {
+    struct Frame *frame = &renderer->frame;
     const uint index = frame->turn % JITTER_PERIOD + 1;
     for (uint i = 0; i < 2; i++) {
         frame->jitter_px[i] = is_moved ? radical_inverse(index, 2 + i) - 0.5f : 0;
-        frame->center_px[i] =
-            0.5f * (float)(i ? frame->height : frame->width) + frame->jitter_px[i];
+        frame->center_px[i] = renderer->sensor.frame_center_px[i] + frame->jitter_px[i];
     }
 }
 
@@ -65,7 +65,7 @@ void history_turn(ombro_renderer *renderer, const ombro_view *view, int turn)
     struct Frame *frame = &renderer->frame;
     frame->turn += turn > 0;
     frame->has_history = frame->is_continued || turn > 0;
-    jitter(frame, frame->is_temporal && (frame->is_continued || turn + 1 < history->turns));
+    jitter(renderer, frame->is_temporal && (frame->is_continued || turn + 1 < history->turns));
     const struct Frame *before = frame->has_history ? &history->frame : frame;
     const float *const axes[] = {before->right, before->down, before->forward};
     for (int row = 0; row < 3; row++) {
@@ -84,7 +84,7 @@ void history_turn(ombro_renderer *renderer, const ombro_view *view, int turn)
     memcpy(history->eye_m, view->position_m, sizeof history->eye_m);
 }
 
-void history_settle(struct Frame *frame)
+void history_settle(ombro_renderer *renderer)
 {
-    jitter(frame, false);
+    jitter(renderer, false);
 }

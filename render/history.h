@@ -25,4 +25,4 @@ void history_begin(ombro_renderer *renderer, const ombro_view *view);
 void history_turn(ombro_renderer *renderer, const ombro_view *view, int turn);
 
 /* Takes the jitter out of the frame, for the passes that follow the scenery's. */
-void history_settle(struct Frame *frame);
+void history_settle(ombro_renderer *renderer);

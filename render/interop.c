@@ -12,7 +12,7 @@
 static void size_buffers(const SharedBuffers *shared, const PictureSource *source,
                          size_t streak_count, size_t blob_count, size_t bytes[SHARED_COUNT])
 {
-    bytes[SHARED_STREAKS] = STREAK_HEADER_BYTES + streak_count * sizeof(struct Streak);
+    bytes[SHARED_STREAKS] = streak_ids_offset(streak_count);
     bytes[SHARED_BLOBS] = GLASS_HEADER_BYTES + blob_count * sizeof(struct Blob);
     bytes[SHARED_MIST] = source->mist_bytes;
     bytes[SHARED_CELLS] = shared->cell_count * sizeof(struct CellWater);
@@ -133,6 +133,11 @@ static ombro_status fill_through_host(SharedBuffers *shared, ombro_world *world,
         bytes[SHARED_RIPPLES] = ripples_packed_bytes(shared->host_copies[SHARED_RIPPLES]);
     glNamedBufferSubData(shared->tables[SHARED_STREAKS].buffer, 0,
                          (GLsizeiptr)bytes[SHARED_STREAKS], shared->host_copies[SHARED_STREAKS]);
+    const size_t ids_offset = streak_ids_offset(request->capacity);
+    if (request->wants_ids)
+        glNamedBufferSubData(shared->tables[SHARED_STREAKS].buffer, (GLintptr)ids_offset,
+                             (GLsizeiptr)streak_count * STREAK_ID_BYTES,
+                             (char *)shared->host_copies[SHARED_STREAKS] + ids_offset);
     for (int i = SHARED_BLOBS; i < SHARED_COUNT; i++)
         if (shared->is_filled[i])
             table_write(&shared->tables[i], bytes[i], shared->host_copies[i]);
@@ -145,6 +150,7 @@ ombro_status shared_buffers_create(SharedBuffers *shared, const PictureSource *s
     const Panes *panes = &source->scenery->panes;
     size_t bytes[SHARED_COUNT];
     size_buffers(shared, source, shared->streak_capacity, source->blob_capacity, bytes);
+    bytes[SHARED_STREAKS] += (size_t)shared->streak_capacity * STREAK_ID_BYTES;
     if (!table_holds(bytes[SHARED_MIST]))
         return FAIL(error, OMBRO_BAD_INPUT,
                     "the panes' mist is more than this OpenGL holds; give fewer panes mist");

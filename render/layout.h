@@ -14,6 +14,9 @@ typedef struct AmbientSetup AmbientSetup;
 typedef struct AirSetup AirSetup;
 typedef struct BoltSetup BoltSetup;
 typedef struct StreakSetup StreakSetup;
+typedef struct Distortion Distortion;
+typedef struct SensorSetup SensorSetup;
+typedef struct PhotoSetup PhotoSetup;
 typedef struct FinishSetup FinishSetup;
 
 #include "kernels/glass_layout.h"

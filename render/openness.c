@@ -78,7 +78,8 @@ ombro_status openness_fit(ombro_renderer *renderer, ombro_error *error)
         return OMBRO_OK;
     int counts[3];
     plan_volume(renderer, counts);
-    const uint64_t digest = DIGEST(meshes_digest(renderer), renderer->quality.sky_rays);
+    const uint64_t digest = DIGEST(DIGEST(meshes_digest(renderer), renderer->quality.sky_rays),
+                                   renderer->geometry.subject_m);
     if (digest != renderer->ambient.openness_digest) {
         renderer->ambient.openness_digest = 0;
         bake(renderer, counts);

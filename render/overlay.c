@@ -154,7 +154,7 @@ static ombro_status prepare(ombro_renderer *renderer, const ombro_overlay *overl
     renderer->history.is_whole = false;
     TRY(projection_read(overlay, &renderer->caller, source.origin_m, projection, frame, error));
     /* The caller's scenery is unknown, so nothing casts shadows or hides the sky. */
-    TRY(begin_picture(renderer, overlay->lag_s, false, error));
+    TRY(begin_picture(renderer, overlay->lag_s, OVER_FRAMEBUFFER, error));
     TRY(cubes_fit(renderer, false, error));
     return targets_fit(&renderer->targets, &renderer->context, frame->width, frame->height, 1, 0,
                        error);
@@ -206,7 +206,7 @@ static ombro_status overlay_rain(ombro_renderer *renderer, const ombro_overlay *
     TRY(prepare(renderer, overlay, &projection, error));
     TRY(survey(overlay->framebuffer, &canvas, error));
     TRY(copy_canvas(&renderer->overlay, overlay, &canvas, error));
-    TRY(pack_drops(renderer, overlay->lag_s, true, error));
+    TRY(pack_drops(renderer, overlay->lag_s, PACK_AIR, error));
     upload_frame(renderer);
     clusters_pass(renderer);
     read_depth(renderer, &projection);

@@ -1,10 +1,9 @@
 #include "render/panorama.h"
 
-#include "sim/base/file.h"
+#include "render/images/bitmap.h"
 
 #include <stb_image.h>
 #include <stdlib.h>
-#include <tinyexr.h>
 
 enum { MAX_WIDTH = 16384, MAX_FILE_MIB = 2047, EXR_HEADER_BYTES = 8 };
 
@@ -28,48 +27,29 @@ static ombro_status check_shape(const char *path, int64_t width, int64_t height,
     return OMBRO_OK;
 }
 
-/* Takes over the values, and keeps three of each texel's. */
-static void adopt(Panorama *panorama, float *values, int channels)
+/* From grey or from red, green and blue. The values may be the panorama's own. */
+static void take_colors(Panorama *panorama, const float *values, int channels)
 {
-    panorama->texels = (vec3 *)values;
     for (size_t i = 0; i < (size_t)panorama->width * (size_t)panorama->height; i++)
         for (size_t j = 0; j < 3; j++)
-            values[3 * i + j] = fminf(fmaxf(values[(size_t)channels * i + j], 0), BRIGHTEST);
-}
-
-static ombro_status refuse_exr(const char *path, const char *reason, ombro_error *error)
-{
-    const ombro_status status =
-        REFUSE_IMAGE(error, path,
-                     "cannot be read as OpenEXR (%.*s); copy it again, or save it as RGB with ZIP "
-                     "or PIZ compression",
-                     reason ? (int)strcspn(reason, "\n") : 7, reason ? reason : "damaged");
-    FreeEXRErrorMessage(reason);
-    return status;
+            panorama->texels[i][j] =
+                fminf(fmaxf(values[(size_t)channels * i + (channels < 3 ? 0 : j)], 0), BRIGHTEST);
 }
 
 static ombro_status decode_exr(const char *path, Bytes file, Panorama *panorama, ombro_error *error)
 {
-    const unsigned char *data = (const unsigned char *)file.data;
-    const char *reason = NULL;
-    EXRVersion version;
-    EXRHeader header;
-    InitEXRHeader(&header);
-    const bool has_header =
-        ParseEXRVersionFromMemory(&version, data, file.size) == TINYEXR_SUCCESS &&
-        ParseEXRHeaderFromMemory(&header, &version, data, file.size, &reason) == TINYEXR_SUCCESS;
-    const EXRBox2i window = header.data_window;
-    FreeEXRHeader(&header);
-    if (!has_header)
-        return refuse_exr(path, reason, error);
-    TRY(check_shape(path, (int64_t)window.max_x - window.min_x + 1,
-                    (int64_t)window.max_y - window.min_y + 1, error));
-    float *values = NULL;
-    if (LoadEXRFromMemory(&values, &panorama->width, &panorama->height, data, file.size, &reason) !=
-        TINYEXR_SUCCESS)
-        return refuse_exr(path, reason, error);
-    adopt(panorama, values, 4);
-    return OMBRO_OK;
+    Bitmap bitmap = {0};
+    ombro_status status = exr_decode(path, file, false, &bitmap, error);
+    status = status ? status : check_shape(path, bitmap.width, bitmap.height, error);
+    *panorama = (Panorama){bitmap.width, bitmap.height, NULL};
+    if (status == OMBRO_OK) {
+        panorama->texels = malloc((size_t)bitmap.width * (size_t)bitmap.height * sizeof(vec3));
+        status = panorama->texels ? OMBRO_OK : FAIL_MEMORY(error);
+    }
+    if (status == OMBRO_OK)
+        take_colors(panorama, bitmap.samples, bitmap.channels);
+    free(bitmap.samples);
+    return status;
 }
 
 /* stb reads zeros past the end of a file, and would never finish a row of them. So the end is
@@ -120,7 +100,8 @@ static ombro_status decode_hdr(const char *path, Bytes file, Panorama *panorama,
         return REFUSE_IMAGE(error, path, "%s; copy it again, or save it as RGBE from the top down",
                             stream.is_overrun ? "is cut short" : "cannot be read as Radiance HDR");
     }
-    adopt(panorama, values, 3);
+    panorama->texels = (vec3 *)values;
+    take_colors(panorama, values, 3);
     return OMBRO_OK;
 }
 

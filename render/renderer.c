@@ -10,9 +10,10 @@ static uint32_t streak_capacity(ombro_renderer *renderer, const PictureSource *s
 {
     const Settings settings = {.scene = ombro_world_scene(renderer->world)};
     const double wanted =
-        fmin(settings_number(settings, "render.max_streaks"), source->particle_capacity);
+        fmin(settings_number(settings, "render.max_streaks"),
+             draws_open_rain(renderer) ? INFINITY : (double)source->particle_capacity);
     const int64_t most = (renderer->context.max_storage_bytes - STREAK_HEADER_BYTES) /
-                         (int64_t)sizeof(struct Streak);
+                         (int64_t)(sizeof(struct Streak) + STREAK_ID_BYTES);
     if (wanted <= (double)most)
         return (uint32_t)wanted;
     notes_add(&renderer->notes, "this OpenGL holds %lld streaks, fewer than render.max_streaks",
@@ -57,7 +58,8 @@ static ombro_status load(ombro_renderer *renderer, uint32_t flags, ombro_error *
                       : " and render.quality is low; set it to high for the full picture");
     renderer->programs = programs_create();
     renderer->tally = calloc(1, sizeof *renderer->tally);
-    if (!renderer->programs || !renderer->tally)
+    renderer->open_rain = calloc(1, sizeof *renderer->open_rain);
+    if (!renderer->programs || !renderer->tally || !renderer->open_rain)
         return FAIL_MEMORY(error);
     TRY(sky_create(&renderer->sky, ombro_world_scene(renderer->world), error));
     TRY(geometry_create(&renderer->geometry, ombro_world_scene(renderer->world), &source, error));
@@ -117,16 +119,19 @@ void ombro_renderer_destroy(ombro_renderer *renderer)
     if (!renderer)
         return;
     if (renderer->context.is_ready && context_enter(&renderer->context, NULL) == OMBRO_OK) {
-        const GLuint buffers[] = {renderer->frame_buffer,   renderer->light_buffer,
-                                  renderer->cluster_buffer, renderer->queue_buffer,
-                                  renderer->export_buffer,  renderer->readback_buffer,
-                                  renderer->setup_buffer};
+        const GLuint buffers[] = {renderer->frame_buffer,    renderer->light_buffer,
+                                  renderer->cluster_buffer,  renderer->queue_buffer,
+                                  renderer->readback_buffer, renderer->setup_buffer};
         glFinish();
         glDeleteBuffers(COUNT_OF(buffers), buffers);
         glDeleteTextures(1, &renderer->light_table);
         glDeleteQueries(MAX_TIMESTAMPS, renderer->timestamps.queries);
         targets_destroy(&renderer->targets);
         targets_destroy(&renderer->coarse_targets);
+        targets_destroy(&renderer->sensor_targets);
+        parts_destroy(&renderer->parts);
+        photo_destroy(&renderer->photo);
+        table_destroy(&renderer->exported.table);
         overlay_copies_destroy(&renderer->overlay);
         shared_buffers_destroy(&renderer->shared);
         ripples_destroy(&renderer->ripples);
@@ -146,6 +151,8 @@ void ombro_renderer_destroy(ombro_renderer *renderer)
     notes_free(&renderer->notes);
     lighting_destroy(&renderer->lights);
     free(renderer->tally);
+    free(renderer->open_rain);
+    free(renderer->seen_drops.rows.items);
     free(renderer);
 }
 

@@ -22,12 +22,16 @@ static void read_streaks(ombro_renderer *renderer)
     set_feature(renderer, "HAS_SCREEN_TAPER", renderer->setup.streaks.shape != 0);
 }
 
-ombro_status begin_picture(ombro_renderer *renderer, double lag_s, bool may_cast_shadows,
+ombro_status begin_picture(ombro_renderer *renderer, double lag_s, Backing backing,
                            ombro_error *error)
 {
     const Settings settings = settings_of(renderer);
     renderer->features = 0;
     renderer->setup = (struct Setup){0};
+    renderer->has_open_rain = renderer->parts.is_wanted = false;
+    renderer->seen_drops.capacity = 0;
+    renderer->seen_drops.is_read = false;
+    set_feature(renderer, "HAS_PHOTO", backing == OVER_PHOTO);
     renderer->time_s = ombro_world_time_s(renderer->world) - lag_s;
     renderer->quality = quality_of(settings.scene, renderer->context.is_software);
     renderer->style = style_of(settings.scene);
@@ -38,9 +42,35 @@ ombro_status begin_picture(ombro_renderer *renderer, double lag_s, bool may_cast
                 renderer->context.is_software ? 1 : (float)renderer->quality.anisotropy);
     read_streaks(renderer);
     sky_expose(renderer);
-    TRY(lighting_read(renderer, may_cast_shadows, error));
+    TRY(lighting_read(renderer, backing == OVER_SCENERY, error));
     lightning_aim(renderer);
     return sky_fit(renderer, error);
+}
+
+ombro_status begin_view(ombro_renderer *renderer, const ombro_view *view, Backing backing,
+                        ombro_error *error)
+{
+    const Settings settings = settings_of(renderer);
+    const PictureSource source = ombro_private_picture_source(renderer->world);
+    const bool is_picture =
+        backing == OVER_PHOTO || settings_choice(settings, "render.view") == VIEW_PICTURE;
+    if (!is_picture && (view->flags & (OMBRO_VIEW_LAYERS | OMBRO_VIEW_DROPS)))
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "a debug view has no layers or drops; set render.view to picture");
+    TRY(camera_aim(&renderer->frame, view, source.origin_m, is_picture, &renderer->sensor, error));
+    if (renderer->sensor.has_blind_pixels)
+        notes_add(&renderer->notes,
+                  "the rim of the picture lies more than 75 degrees from the axis, or where the "
+                  "lens's distortion folds over, so nothing is drawn there");
+    if (settings_number(settings, "render.defocus") == 0)
+        renderer->frame.blur_px_m = 0;
+    renderer->pose = camera_pose(view);
+    subject_fit(renderer);
+    TRY(begin_picture(renderer, view->lag_s, backing, error));
+    renderer->setup.sensor = renderer->sensor.setup;
+    camera_move(&renderer->setup.streaks, view);
+    set_feature(renderer, "HAS_SCREEN_WARP", renderer->sensor.is_warped);
+    return OMBRO_OK;
 }
 
 static void read_finish(ombro_renderer *renderer)
@@ -128,5 +158,10 @@ ombro_status fit_passes(ombro_renderer *renderer, const ombro_view *view, ombro_
     set_feature(renderer, "HAS_PANES", has_panes(renderer));
     set_feature(renderer, "HAS_SCREEN_LENS", extras.lens_rain);
     set_feature(renderer, "HAS_SCREEN_DROPS", extras.backdrop);
+    if (renderer->sensor.is_warped)
+        TRY(targets_fit(&renderer->sensor_targets, &renderer->context, view->width, view->height, 1,
+                        0, error));
+    if (view->flags & OMBRO_VIEW_LAYERS)
+        TRY(parts_fit(renderer, error));
     return targets_add(&renderer->targets, extras, error);
 }

@@ -123,7 +123,8 @@ ombro_status sky_fit(ombro_renderer *renderer, ombro_error *error)
     const Sky *sky = &renderer->sky;
     const Lights *lights = &renderer->lights;
     struct Frame *frame = &renderer->frame;
-    const bool is_painted = !sky->is_image && gradient.model != SKY_PLAIN;
+    const bool is_painted =
+        !sky->is_image && gradient.model != SKY_PLAIN && !has_feature(renderer, "HAS_PHOTO");
     if (is_painted)
         TRY(paint(renderer, &gradient, error));
     set_feature(renderer, "HAS_PANORAMA", is_painted || sky->is_image);

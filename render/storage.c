@@ -50,6 +50,24 @@ void table_destroy(Table *table)
     *table = (Table){0};
 }
 
+ombro_status table_grow(GrowingTable *table, GLenum format, size_t texel_bytes, size_t bytes,
+                        ombro_error *error)
+{
+    if (bytes <= table->bytes && format == table->format)
+        return OMBRO_OK;
+    if (!table_holds((bytes + SPARE_BYTES) / texel_bytes))
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "%zu MB of a picture's data are more than this OpenGL holds in one table; "
+                    "choose a smaller size",
+                    bytes / 1000000);
+    table_destroy(&table->table);
+    *table = (GrowingTable){.table = table_with(format, (bytes + 3) / 4 * 4, NULL)};
+    TRY(context_check("making room for a picture's data", "choose a smaller size", error));
+    table->format = format;
+    table->bytes = bytes;
+    return OMBRO_OK;
+}
+
 bool table_holds(size_t texels)
 {
     GLint max_texels = 0;

@@ -21,6 +21,17 @@ Table table_with(GLenum format, size_t bytes, const void *data);
 void table_write(const Table *table, size_t bytes, const void *data);
 void table_destroy(Table *table);
 
+/* One that is made anew when it needs more room or another format. All zeros is none. */
+typedef struct GrowingTable {
+    Table table;
+    GLenum format;
+    size_t bytes;
+} GrowingTable;
+
+/* `texel_bytes` are those of the format. */
+ombro_status table_grow(GrowingTable *table, GLenum format, size_t texel_bytes, size_t bytes,
+                        ombro_error *error);
+
 /* Whether a table may have so many texels. */
 bool table_holds(size_t texels);
 

@@ -3,7 +3,8 @@ pkg_check_modules(OMBRO_JSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 pkg_search_module(OMBRO_HDF5 REQUIRED IMPORTED_TARGET GLOBAL hdf5-serial hdf5)
 
 # The parts are static or object libraries, so that tests can reach what libombro hides.
-add_library(ombro_base STATIC base/error.c base/file.c base/text.c)
+add_library(ombro_base STATIC base/csv.c base/error.c base/file.c base/pose.c base/pose_columns.c
+                              base/text.c)
 target_link_libraries(ombro_base PUBLIC m)
 
 add_subdirectory(model)
@@ -24,6 +25,7 @@ add_library(
   scene/scene.c scene/scenery.c scene/value.c scene/waters.c scene/yaml_reader.c
   scene/yaml_writer.c)
 add_subdirectory(arrays)
+add_subdirectory(camera)
 add_subdirectory(ground)
 add_subdirectory(query)
 add_subdirectory(ripples)
@@ -32,7 +34,7 @@ add_subdirectory(trace)
 add_subdirectory(world)
 ombro_embed(ombro_sim builtin_scenes
             scene/builtin/gauge.yaml scene/builtin/materials.yaml scene/builtin/park.yaml
-            scene/builtin/pond.yaml
+            scene/builtin/photo.yaml scene/builtin/pond.yaml
             scene/builtin/shelter.yaml scene/builtin/street.yaml scene/builtin/window.yaml
             scene/builtin/windscreen.yaml)
 target_compile_definitions(ombro_sim PRIVATE OMBRO_VERSION="${PROJECT_VERSION}")

@@ -45,6 +45,7 @@ set_tests_properties(glass PROPERTIES TIMEOUT 10800)
 
 add_subdirectory(physics)
 add_subdirectory(sim/arrays)
+add_subdirectory(sim/camera)
 add_subdirectory(sim/ground)
 add_subdirectory(sim/materials)
 add_subdirectory(sim/query)

@@ -63,6 +63,12 @@ def ombro(tmp_path):
     return Program(tmp_path)
 
 
+@pytest.fixture(scope="module")
+def module_ombro(tmp_path_factory):
+    """The same in a folder that a module's tests share."""
+    return Program(tmp_path_factory.mktemp("module"))
+
+
 @pytest.fixture
 def public_data():
     folder = Path(os.environ.get("OMBRO_TEST_DATA", ROOT.parent / "shared/data")).resolve()

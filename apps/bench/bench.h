@@ -18,7 +18,7 @@ typedef struct Bench {
 
 /* A case's sizes on this machine. */
 typedef struct Sizes {
-    double particles, warm_up_s, pane_m2, specks, spin_up_s, cell_m, storm_s;
+    double particles, warm_up_s, pane_m2, specks, spin_up_s, cell_m, storm_s, photos;
 } Sizes;
 
 /* One run of a case. */
@@ -38,7 +38,7 @@ int run_case(const Bench *bench, const BenchCase *chosen, bool is_repeat, json_t
 
 static inline bool is_drawn(const BenchCase *chosen)
 {
-    return chosen->method == FRAMES || chosen->method == LIVE_FRAMES;
+    return chosen->method == FRAMES || chosen->method == LIVE_FRAMES || chosen->method == PHOTOS;
 }
 
 /* ---- scenes.c and glass.c ---- */
@@ -69,7 +69,7 @@ ombro_status check_world(const Trial *trial, json_t *checks, ombro_error *error)
 /* Whether every check in the list passed. Says the ones that did not. */
 bool checks_passed(const char *name, const json_t *checks);
 
-/* ---- The methods: timing.c, tracing.c, storm.c and torch.c ---- */
+/* ---- The methods: timing.c, tracing.c, storm.c, torch.c and photos.c ---- */
 
 int measure_steps(const Trial *trial);
 int measure_frames(const Trial *trial);
@@ -77,6 +77,9 @@ int measure_making(const Trial *trial);
 int measure_tracing(const Trial *trial);
 int measure_storm(const Trial *trial);
 int measure_torch(const Trial *trial);
+int measure_photos(const Trial *trial); /* where OMBRO_HAS_GRAPHICS */
+
+double resident_bytes(void);
 
 bool has_torch(const Bench *bench);
 

@@ -26,7 +26,8 @@ static Sizes sizes_of(const Bench *bench, const BenchCase *chosen)
                    bench->scale * size_here(bench, chosen->specks),
                    fmin(bench->scale, 1) * size_here(bench, chosen->spin_up_s),
                    size_here(bench, chosen->cell_m) / sqrt(bench->scale),
-                   fmin(bench->scale, 1) * size_here(bench, chosen->storm_s)};
+                   fmin(bench->scale, 1) * size_here(bench, chosen->storm_s),
+                   fmax(4, floor(bench->scale * size_here(bench, chosen->photos)))};
 }
 
 static ombro_status warm_up(ombro_world *world, const char *name, ombro_error *error)
@@ -116,6 +117,10 @@ static int run_trial(Trial trial, BenchSetting further, bool is_repeat)
         [MAKING] = measure_making, [TRACING] = measure_tracing, [STORM] = measure_storm};
     if (trial.chosen->method == TORCH_STEPS)
         return measure_torch(&trial);
+#if OMBRO_HAS_GRAPHICS
+    if (trial.chosen->method == PHOTOS)
+        return measure_photos(&trial);
+#endif
     ombro_error error;
     ombro_scene *scene = NULL;
     int status = make(&trial, further, &scene);

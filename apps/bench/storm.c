@@ -41,7 +41,7 @@ static ombro_status change_weather(ombro_world *world, int squall, int spell, om
     return status;
 }
 
-static double resident_bytes(void)
+double resident_bytes(void)
 {
     char line[128] = "";
     FILE *file = fopen("/proc/self/statm", "re");

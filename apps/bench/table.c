@@ -56,6 +56,16 @@ static void print_world(const json_t *result)
                                                          : "copied through the host");
 }
 
+static void print_photos(const json_t *result)
+{
+    printf("  %.0f photos of %.0f x %.0f on %s, with %s streaks each\n"
+           "  %.1f frames/s, reading %s and writing %s a frame\n"
+           "  after the first third, resident memory grew by %.0f bytes\n",
+           number_in(result, "photos"), number_in(result, "width"), number_in(result, "height"),
+           text_in(result, "renderer"), COUNT("streaks"), number_in(result, "frames_per_s"),
+           BYTES("read_bytes"), BYTES("written_bytes"), number_in(result, "resident_growth_bytes"));
+}
+
 static void print_rates(const json_t *result)
 {
     if (value_at(result, "floor_s"))
@@ -129,6 +139,8 @@ void print_case(const json_t *result)
     if (value_at(result, "torch_version"))
         printf("  %s drops in torch %s\n", COUNT("particles.airborne"),
                text_in(result, "torch_version"));
+    else if (value_at(result, "photos"))
+        print_photos(result);
     else
         print_world(result);
     print_times(result, "passes", "frame");

@@ -193,6 +193,22 @@ bool option_size(const Arguments *arguments, const char *name, int *width, int *
     return true;
 }
 
+bool option_choice(const Arguments *arguments, const char *name, const char *choices, int *place)
+{
+    const char *text = option_text(arguments, name), *choice = choices;
+    for (int i = 0; text && *choice; i++) {
+        const size_t length = strcspn(choice, " ");
+        if (strlen(text) == length && strncmp(text, choice, length) == 0) {
+            *place = i;
+            return true;
+        }
+        choice += length + (choice[length] == ' ');
+    }
+    if (text)
+        say("%s is '%s'; choose one of: %s", name, text, choices);
+    return !text;
+}
+
 uint32_t write_flags(const Arguments *arguments)
 {
     return option_text(arguments, "--force") ? OMBRO_REPLACE : 0;

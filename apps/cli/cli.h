@@ -1,4 +1,4 @@
-/* What the subcommands of `ombro` share. They use the public C API only. */
+/* What the subcommands of `ombro` share. They reach the libraries through the public C API only. */
 #pragma once
 
 #include <ombro/recording.h>
@@ -30,8 +30,8 @@ typedef struct Command {
     int (*run)(const Arguments *arguments); /* returns the exit status */
 } Command;
 
-extern const Command view_command, render_command, run_command, export_command, bench_command,
-    validate_command, inspect_command, params_command, doctor_command;
+extern const Command view_command, render_command, augment_command, run_command, export_command,
+    bench_command, validate_command, inspect_command, params_command, doctor_command;
 
 /* ---- arguments.c ---- */
 
@@ -52,6 +52,9 @@ bool option_integer(const Arguments *arguments, const char *name, int minimum, i
                     int *value);
 bool option_size(const Arguments *arguments, const char *name, int *width, int *height);
 
+/* The place of its value among choices that spaces separate. */
+bool option_choice(const Arguments *arguments, const char *name, const char *choices, int *place);
+
 /* OMBRO_REPLACE with --force. */
 uint32_t write_flags(const Arguments *arguments);
 
@@ -71,7 +74,12 @@ int open_scene(const Arguments *arguments, ombro_scene **scene);
  * --save-scene. */
 int create_world(const Arguments *arguments, const ombro_scene *scene, ombro_world **world);
 
-/* Both of the above. */
+/* The same with a source in place of the operand, which may be NULL. */
+int open_scene_from(const Arguments *arguments, const char *source, ombro_scene **scene);
+int create_world_from(const Arguments *arguments, const char *source, const ombro_scene *scene,
+                      ombro_world **world);
+
+/* The first two in one. */
 int open_world(const Arguments *arguments, ombro_world **world);
 
 /* ombro_world_create, which says so if a spin-up keeps it long. */

@@ -7,10 +7,11 @@
 
 /* Rows for a command's options. */
 /* clang-format off */
-#define DRAWING_OPTIONS \
-    {"--camera", "NAME", "which of the scene's cameras (default: the first)", NULL}, \
+#define INTEROP_OPTIONS \
     {"--no-interop", NULL, "copy drops to OpenGL through the host; the picture is the same", NULL}, \
     {"--gl-debug", NULL, "show OpenGL's warnings and errors", NULL}
+#define DRAWING_OPTIONS \
+    {"--camera", "NAME", "which of the scene's cameras (default: the first)", NULL}, INTEROP_OPTIONS
 /* clang-format on */
 
 /* Fails as the library does: `return REFUSE(error, OMBRO_BAD_INPUT, "%s: ...", path);` */

@@ -7,10 +7,10 @@
 
 static const Command *const commands[] = {
 #if OMBRO_HAS_GRAPHICS
-    &view_command,    &render_command,
+    &view_command,    &render_command, &augment_command,
 #endif
-    &run_command,     &export_command, &bench_command,  &validate_command,
-    &inspect_command, &params_command, &doctor_command, NULL};
+    &run_command,     &export_command, &bench_command,   &validate_command,
+    &inspect_command, &params_command, &doctor_command,  NULL};
 
 static void print_usage(FILE *stream)
 {
@@ -26,6 +26,7 @@ static void print_usage(FILE *stream)
           "Examples:\n"
           "  ombro view house.glb --set wind.velocity_m_s=[5,0,0]\n"
           "  ombro render street --out street.png\n"
+          "  ombro augment photo.png --depth depth.exr --calibration camera.yaml --out rainy.png\n"
           "  ombro run shelter --duration 10 --trace shelter.vtkhdf\n"
           "  ombro export shelter.vtkhdf --table impacts --out impacts.csv\n",
           stream);
@@ -52,7 +53,7 @@ static int dispatch(int count, char **words)
         if (strcmp((*command)->name, name) == 0)
             return wants_help ? command_main(*command, 1, (char *[]){"--help"})
                               : command_main(*command, count - 2, words + 2);
-    if (strcmp(name, "view") == 0 || strcmp(name, "render") == 0)
+    if (strcmp(name, "view") == 0 || strcmp(name, "render") == 0 || strcmp(name, "augment") == 0)
         say("this build has no graphics; rebuild with -DOMBRO_GRAPHICS=ON");
     else
         say("unknown command '%s'; `ombro --help` lists them", name);

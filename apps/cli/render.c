@@ -1,44 +1,23 @@
 /* ombro render: pictures without a display. */
 #include "apps/cli/film.h"
-#include "apps/cli/graphics.h"
+#include "apps/cli/timing.h"
+#include "apps/vision/set.h"
 
-#include <math.h>
 #include <stdio.h>
 
-enum { MAX_FRAMES = 1000000, PIXELS_OF_ANY_DRIVER = 3840 * 2160 };
-
-static const double MAX_TIME_S = 1e7;
-
-/* Roughly how many steps take as long as a picture, for the progress bar. */
-static const double STEPS_PER_PICTURE = 10;
+enum { PIXELS_OF_ANY_DRIVER = 3840 * 2160 };
 
 typedef struct Shoot {
     Film film;
     ombro_view view;
-    double start_s, fps, speed;
-    int frame_count;
+    const char *camera;
+    Timing timing;
     uint64_t first_step;
     ombro_world *world;
     ombro_renderer *renderer;
     size_t notes_said;
     Progress progress;
 } Shoot;
-
-static bool read_frame_count(const Arguments *arguments, Shoot *shoot)
-{
-    if (!option_text(arguments, "--duration"))
-        return option_integer(arguments, "--frames", 1, MAX_FRAMES, &shoot->frame_count);
-    double duration_s = 0;
-    if (option_text(arguments, "--frames")) {
-        say("--frames and --duration both give the number of pictures; keep one");
-        return false;
-    }
-    if (!option_number(arguments, "--duration", 0, MAX_FRAMES * shoot->speed / shoot->fps,
-                       &duration_s))
-        return false;
-    shoot->frame_count = (int)fmax(round(duration_s * shoot->fps / shoot->speed), 1);
-    return true;
-}
 
 static int file_count(const Film *film, int frames)
 {
@@ -49,7 +28,7 @@ static bool read_out(const Arguments *arguments, Shoot *shoot)
 {
     const char *out = option_text(arguments, "--out");
     ombro_error error;
-    if (film_plan(out, shoot->frame_count > 1, &shoot->film, &error) != OMBRO_OK) {
+    if (film_plan(out, shoot->timing.frame_count > 1, &shoot->film, &error) != OMBRO_OK) {
         say("%s%s", out ? "--out " : "render needs --out; ", error.message);
         return false;
     }
@@ -58,7 +37,7 @@ static bool read_out(const Arguments *arguments, Shoot *shoot)
         say("--out %s is a video; give its length with --duration or --frames", out);
         return false;
     }
-    for (int frame = 0; frame < file_count(&shoot->film, shoot->frame_count); frame++)
+    for (int frame = 0; frame < file_count(&shoot->film, shoot->timing.frame_count); frame++)
         if (!may_write(picture_path(&shoot->film.paths, frame).text, write_flags(arguments)))
             return false;
     return true;
@@ -66,46 +45,43 @@ static bool read_out(const Arguments *arguments, Shoot *shoot)
 
 static bool read_options(const Arguments *arguments, Shoot *shoot)
 {
-    return option_size(arguments, "--size", &shoot->view.width, &shoot->view.height) &&
-           option_number(arguments, "--start", 0, MAX_TIME_S, &shoot->start_s) &&
-           read_film_rate(arguments, &shoot->fps, &shoot->speed) &&
-           read_frame_count(arguments, shoot) && read_out(arguments, shoot);
-}
-
-/* A picture can look back within the last step, but no further. */
-static bool choose_start(const Arguments *arguments, Shoot *shoot)
-{
-    const double now_s = ombro_world_time_s(shoot->world);
-    if (!option_text(arguments, "--start"))
-        shoot->start_s =
-            is_resumed(arguments) ? now_s : world_number(shoot->world, "render.start_s");
-    else if (steps_for_time(shoot->world, shoot->start_s) < ombro_world_steps(shoot->world)) {
-        say("--start is %g s, but %s was saved at %.10g s; give that time or a later one",
-            shoot->start_s, operand(arguments, 0), now_s);
+    if (option_text(arguments, "--depth-scale")) {
+        say("--depth-scale is for the label depth; ask for that with --labels");
         return false;
     }
-    shoot->first_step = ombro_world_steps(shoot->world);
-    return true;
+    return option_size(arguments, "--size", &shoot->view.width, &shoot->view.height) &&
+           read_timing(arguments, &shoot->timing) && read_out(arguments, shoot);
 }
 
+static int begin_film(const Arguments *arguments, Shoot *shoot)
+{
+    ombro_error error;
+    return exit_status(film_begin(&shoot->film, shoot->view.width, shoot->view.height,
+                                  shoot->timing.fps, write_flags(arguments), &error),
+                       &error);
+}
+
+/* A film that cannot be begun should be found before the wait for the world, but a video needs its
+ * size, which may be the camera's. */
 static int set_up(const Arguments *arguments, Shoot *shoot)
 {
+    const bool begins_late = shoot->film.is_video && shoot->view.width == 0;
     ombro_scene *scene = NULL;
-    int status = open_scene(arguments, &scene);
     ombro_error error;
-    if (status == EXIT_DONE)
-        status = exit_status(film_begin(&shoot->film, shoot->view.width, shoot->view.height,
-                                        shoot->fps, write_flags(arguments), &error),
-                             &error);
+    int status = open_scene(arguments, &scene);
+    status = status || begins_late ? status : begin_film(arguments, shoot);
     status = status ? status : create_world(arguments, scene, &shoot->world);
     ombro_scene_destroy(scene);
     if (status != EXIT_DONE)
         return status;
-    if (!choose_start(arguments, shoot))
+    if (!settle_start(&shoot->timing, shoot->world, operand(arguments, 0)))
         return EXIT_BAD_INPUT;
-    const char *camera = option_text(arguments, "--camera");
-    status =
-        exit_status(ombro_view_from_camera(shoot->world, camera, &shoot->view, &error), &error);
+    shoot->first_step = ombro_world_steps(shoot->world);
+    status = exit_status(ombro_view_from_camera(shoot->world, shoot->camera, &shoot->view, &error),
+                         &error);
+    status = status ? status
+                    : exit_status(ombro_view_geometry(&shoot->view, NULL, NULL, &error), &error);
+    status = status || !begins_late ? status : begin_film(arguments, shoot);
     status = status ? status
                     : create_renderer(shoot->world, renderer_flags(arguments), &shoot->renderer);
     say_renderer_notes(shoot->renderer, &shoot->notes_said);
@@ -116,36 +92,25 @@ static int set_up(const Arguments *arguments, Shoot *shoot)
     return exit_status(ombro_renderer_draw(shoot->renderer, &shoot->view, &error), &error);
 }
 
-static double frame_time_s(const Shoot *shoot, int frame)
-{
-    return film_time_s(shoot->start_s, frame, shoot->fps, shoot->speed);
-}
-
 static void show_progress(Shoot *shoot)
 {
-    const uint64_t last_step =
-        steps_for_time(shoot->world, frame_time_s(shoot, shoot->frame_count - 1));
-    const double done = (double)(ombro_world_steps(shoot->world) - shoot->first_step) +
-                        STEPS_PER_PICTURE * shoot->film.frames;
-    progress_update(&shoot->progress, done / ((double)(last_step - shoot->first_step) +
-                                              STEPS_PER_PICTURE * shoot->frame_count));
+    progress_update(&shoot->progress, share_shot(&shoot->timing, shoot->world, shoot->first_step,
+                                                 shoot->film.frames));
 }
 
 /* An interrupt ends it early, without a picture and without an error. */
 static ombro_status take_frame(Shoot *shoot, ombro_error *error)
 {
-    const double time_s = frame_time_s(shoot, shoot->film.frames);
-    const uint64_t steps = steps_for_time(shoot->world, time_s);
+    const double time_s = frame_time_s(&shoot->timing, shoot->film.frames);
     ombro_status status = OMBRO_OK;
-    while (!status && ombro_world_steps(shoot->world) < steps && !was_interrupted()) {
-        status = ombro_world_step(shoot->world, error);
-        status = status ? status : ombro_world_wait(shoot->world, error);
+    for (bool has_arrived = false; !status && !has_arrived && !was_interrupted();) {
+        status = step_towards(shoot->world, time_s, &has_arrived, error);
         show_progress(shoot);
     }
     if (status || was_interrupted())
         return status;
-    shoot->view.lag_s = fmax(ombro_world_time_s(shoot->world) - time_s, 0);
-    status = ombro_renderer_draw(shoot->renderer, &shoot->view, error);
+    status = aim_view(shoot->world, shoot->camera, time_s, &shoot->view, error);
+    status = status ? status : ombro_renderer_draw(shoot->renderer, &shoot->view, error);
     status = status ? status : film_add(&shoot->film, shoot->renderer, error);
     show_progress(shoot);
     return status;
@@ -157,16 +122,16 @@ static int take_frames(Shoot *shoot)
     ombro_status status = OMBRO_OK;
     catch_interrupts();
     shoot->progress = progress_begin("rendering");
-    while (!status && shoot->film.frames < shoot->frame_count && !was_interrupted())
+    while (!status && shoot->film.frames < shoot->timing.frame_count && !was_interrupted())
         status = take_frame(shoot, &error);
     progress_end(&shoot->progress);
     const ombro_status ended = film_end(&shoot->film, status ? NULL : &error);
     status = status ? status : ended;
-    if (status == OMBRO_OK && shoot->film.frames == shoot->frame_count)
+    if (status == OMBRO_OK && shoot->film.frames == shoot->timing.frame_count)
         return EXIT_DONE;
     exit_status(status, &error);
     say("%s with %d of %d pictures written", status ? "stopped" : "interrupted", shoot->film.frames,
-        shoot->frame_count);
+        shoot->timing.frame_count);
     return EXIT_FAILED;
 }
 
@@ -178,10 +143,11 @@ static int print_result(const Shoot *shoot)
     json_t *files = json_array();
     for (int frame = 0; frame < file_count(&shoot->film, shoot->film.frames); frame++)
         json_array_append_new(files, json_string(picture_path(&shoot->film.paths, frame).text));
-    json_object_update_new(result, json_pack("{si si si sf sf sf so}", "width", shoot->view.width,
-                                             "height", shoot->view.height, "frames",
-                                             shoot->film.frames, "start_s", shoot->start_s, "fps",
-                                             shoot->fps, "speed", shoot->speed, "files", files));
+    json_object_update_new(result,
+                           json_pack("{si si si sf sf sf so}", "width", shoot->view.width, "height",
+                                     shoot->view.height, "frames", shoot->film.frames, "start_s",
+                                     shoot->timing.start_s, "fps", shoot->timing.fps, "speed",
+                                     shoot->timing.speed, "files", files));
     print_json(result);
     return EXIT_DONE;
 }
@@ -198,10 +164,11 @@ static void print_summary(const Shoot *shoot)
 
 static int run(const Arguments *arguments)
 {
-    Shoot shoot = {.view = {.size = sizeof(ombro_view), .width = 1920, .height = 1080},
-                   .fps = 30,
-                   .speed = 1,
-                   .frame_count = 1};
+    if (is_set_asked_for(arguments))
+        return render_set(arguments);
+    Shoot shoot = {.view.size = sizeof(ombro_view),
+                   .camera = option_text(arguments, "--camera"),
+                   .timing = USUAL_TIMING};
     int status = read_options(arguments, &shoot) ? set_up(arguments, &shoot) : EXIT_BAD_INPUT;
     status = status ? status : take_frames(&shoot);
     if (status == EXIT_DONE && option_text(arguments, "--json"))
@@ -220,13 +187,16 @@ static int run(const Arguments *arguments)
 static const Option options[] = {
     {"--out", "PATH",
      "needed: a PNG file, a pattern such as rain_%04d.png, a folder, or a video (.mp4)", NULL},
-    {"--size", "WxH", "pixels (default 1920x1080)", NULL},
+    {"--size", "WxH", "pixels (default: the camera's size_px, or 1920x1080)", NULL},
     {"--start", "SECONDS", "time of the first picture (default render.start_s, or a snapshot's)",
      NULL},
     {"--frames", "N", "how many pictures (default 1, or as many as fill --duration)", NULL},
     {"--fps", "N", "pictures a second (default 30)", NULL},
     {"--speed", "FACTOR", "simulated seconds in such a second; 0.1 is slow motion (default 1)",
      NULL},
+    {"--labels", "LIST", "write a set into the folder --out: all, or some of those below", NULL},
+    {"--format", "NAME", "of the labels that can have it: png, exr, mp4, mkv, mov or webm", NULL},
+    {"--depth-scale", "N", "values a metre, of depth as a 16-bit PNG (default 256)", NULL},
     DRAWING_OPTIONS,
     {0},
 };
@@ -234,15 +204,27 @@ static const Option options[] = {
 const Command render_command = {
     .name = "render",
     .operands = "[SCENE]",
-    .summary = "Draw pictures or a video without a display",
-    .details = "A picture at time t shows the exposure that ends at t. Frames count from 0.\n"
-               "A video (.mp4, .mkv, .mov or .webm) needs ffmpeg.\n\n"
-               "Examples:\n"
-               "  ombro render --out street.png\n"
-               "  ombro render window --camera close --out drops.png\n"
-               "  ombro render house.glb --set rain.rate_mm_h=80 --size 1280x720 --out house.png\n"
-               "  ombro render shelter --frames 90 --fps 30 --out frames/\n"
-               "  ombro render pond --duration 0.5 --speed 0.1 --out slow.mp4\n",
+    .summary = "Draw pictures, a video or a labelled set without a display",
+    .details =
+        "A picture at time t shows the exposure that ends at t. Frames count from 0.\n"
+        "A video (.mp4, .mkv, .mov or .webm) needs ffmpeg.\n\n"
+        "A set has each label of each frame for every camera, or for those that --camera\n"
+        "lists, and a manifest. An ending picks a label's format, as in rainy.exr:\n"
+        "  rainy, no_streaks, dry    pictures: png, exr or video\n"
+        "  rain, haze                linear light, with opacity or transmittance: exr\n"
+        "  glass_drops, glass_cover  ids of the drops on glass, and their cover: png or exr\n"
+        "  depth, flow               exr, or png as KITTI has them\n"
+        "  objects                   ids: png or exr\n"
+        "  drops                     the visible drops: csv\n"
+        "The same command resumes a set. So does its manifest as SCENE, which with another\n"
+        "--out makes it again.\n\n"
+        "Examples:\n"
+        "  ombro render --out street.png\n"
+        "  ombro render window --camera close --out drops.png\n"
+        "  ombro render house.glb --set rain.rate_mm_h=80 --size 1280x720 --out house.png\n"
+        "  ombro render shelter --frames 90 --fps 30 --out frames/\n"
+        "  ombro render pond --duration 0.5 --speed 0.1 --out slow.mp4\n"
+        "  ombro render drive.yaml --frames 100 --fps 10 --labels rainy,dry,depth --out set\n",
     .options = options,
     .max_operands = 1,
     .makes_world = true,

@@ -32,9 +32,14 @@ static ombro_status read_scene(const char *source, ombro_scene **scene, ombro_er
 
 int open_scene(const Arguments *arguments, ombro_scene **scene)
 {
+    return open_scene_from(arguments, operand(arguments, 0), scene);
+}
+
+int open_scene_from(const Arguments *arguments, const char *source, ombro_scene **scene)
+{
     ombro_error error;
     *scene = NULL;
-    int status = exit_status(read_scene(operand(arguments, 0), scene, &error), &error);
+    int status = exit_status(read_scene(source, scene, &error), &error);
     if (status == EXIT_DONE)
         status = apply_settings(arguments, *scene);
     if (status != EXIT_DONE) {
@@ -90,11 +95,10 @@ static ombro_status replay(const char *path, const ombro_scene *scene,
     return status;
 }
 
-static ombro_status make_or_resume(const Arguments *arguments, const ombro_scene *scene,
+static ombro_status make_or_resume(const char *source, const ombro_scene *scene,
                                    const ombro_world_options *options, ombro_world **world,
                                    ombro_error *error)
 {
-    const char *source = operand(arguments, 0);
     const ombro_source kind = ombro_source_of(source);
     if (kind == OMBRO_SOURCE_SCENE)
         return make_world(scene, options, world, error);
@@ -110,18 +114,23 @@ static ombro_status make_or_resume(const Arguments *arguments, const ombro_scene
 
 int create_world(const Arguments *arguments, const ombro_scene *scene, ombro_world **world)
 {
+    return create_world_from(arguments, operand(arguments, 0), scene, world);
+}
+
+int create_world_from(const Arguments *arguments, const char *source, const ombro_scene *scene,
+                      ombro_world **world)
+{
     ombro_error error;
     ombro_world_options options;
     const char *path = option_text(arguments, "--save-scene");
     *world = NULL;
-    if (path && is_same_file(path, operand(arguments, 0)) &&
-        (is_resumed(arguments) || is_replayed(arguments))) {
+    if (path && is_same_file(path, source) && ombro_source_of(source) != OMBRO_SOURCE_SCENE) {
         say("%s: is also the file that the run comes from; give the scene another name", path);
         return EXIT_BAD_INPUT;
     }
     int status = read_world_options(arguments, &options);
     if (status == EXIT_DONE)
-        status = exit_status(make_or_resume(arguments, scene, &options, world, &error), &error);
+        status = exit_status(make_or_resume(source, scene, &options, world, &error), &error);
     for (size_t i = 0; ombro_world_note(*world, i); i++)
         say("%s", ombro_world_note(*world, i));
     if (status == EXIT_DONE && path)

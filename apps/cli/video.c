@@ -53,7 +53,8 @@ static int spawn_encoder(Video *video, int input, int width, int height, double 
         "-f", "rawvideo", "-pixel_format", "rgba", "-video_size", size, "-framerate", rate,
         "-i", "pipe:0",
         "-vf", FILTERS, "-colorspace", "bt709", "-color_primaries", "bt709",
-        "-color_trc", "iec61966-2-1", "-crf", "16", "-b:v", "0", output, NULL};
+        "-color_trc", "iec61966-2-1", "-crf", "16", "-b:v", "0",
+        "-fflags", "+bitexact", "-flags:v", "+bitexact", output, NULL};
     /* clang-format on */
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
@@ -156,11 +157,9 @@ static ombro_status finish_encoder(Video *video, ombro_error *error)
                   video->path, has_said ? said : "it gave no reason");
 }
 
-ombro_status video_add(Video *video, ombro_renderer *renderer, ombro_error *error)
+static ombro_status send_picture(Video *video, ombro_error *error)
 {
-    const ombro_status status =
-        ombro_renderer_read(renderer, "color", video->picture, video->picture_bytes, error);
-    for (size_t sent = 0; status == OMBRO_OK && sent < video->picture_bytes;) {
+    for (size_t sent = 0; sent < video->picture_bytes;) {
         const ssize_t count =
             send(video->input, video->picture + sent, video->picture_bytes - sent, MSG_NOSIGNAL);
         if (count < 0 && errno != EINTR) {
@@ -169,8 +168,29 @@ ombro_status video_add(Video *video, ombro_renderer *renderer, ombro_error *erro
         }
         sent += count > 0 ? (size_t)count : 0;
     }
-    video->has_picture |= status == OMBRO_OK;
-    return status;
+    video->has_picture = true;
+    return OMBRO_OK;
+}
+
+ombro_status video_add(Video *video, ombro_renderer *renderer, ombro_error *error)
+{
+    const ombro_status status =
+        ombro_renderer_read(renderer, "color", video->picture, video->picture_bytes, error);
+    return status ? status : send_picture(video, error);
+}
+
+ombro_status video_add_rgb(Video *video, const uint8_t *pixels, ombro_error *error)
+{
+    for (size_t i = 0; i < video->picture_bytes; i++)
+        video->picture[i] = i % 4 < 3 ? pixels[i - i / 4] : UINT8_MAX;
+    return send_picture(video, error);
+}
+
+void video_abandon(Video *video)
+{
+    if (video)
+        video->has_failed = true;
+    video_close(video, NULL);
 }
 
 static ombro_status publish(const Video *video, ombro_error *error)

@@ -18,5 +18,11 @@ ombro_status video_open(const char *path, int width, int height, double fps, uin
 /* Adds the renderer's last picture, which has the video's size. */
 ombro_status video_add(Video *video, ombro_renderer *renderer, ombro_error *error);
 
+/* The same from three bytes a pixel. */
+ombro_status video_add_rgb(Video *video, const uint8_t *pixels, ombro_error *error);
+
+/* Frees it, and leaves no file. It accepts NULL. */
+void video_abandon(Video *video);
+
 /* Without a picture it leaves no file. It frees the video in any case, and accepts NULL. */
 ombro_status video_close(Video *video, ombro_error *error);

@@ -87,6 +87,7 @@ void go_to_camera(Viewer *viewer, size_t index)
     ombro_error error;
     succeeds(viewer, ombro_view_from_camera(viewer->session.world, name, &picture->view, &error),
              &error);
+    rig_take(&picture->view);
     viewer->follower.moves_camera = false;
     picture->is_stale = true;
 }

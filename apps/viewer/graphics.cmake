@@ -1,4 +1,4 @@
-# Adds `render`, `view` and the graphics of `doctor` and `bench` to the program.
+# Adds `render`, `augment`, `view` and the graphics of `doctor` and `bench` to the program.
 enable_language(CXX)
 set(OpenGL_GL_PREFERENCE GLVND)
 find_package(OpenGL REQUIRED COMPONENTS OpenGL)
@@ -7,7 +7,11 @@ find_package(glfw3 3.3 REQUIRED)
 pkg_check_modules(OMBRO_PANEL REQUIRED IMPORTED_TARGET imgui>=1.86 stb fontconfig)
 
 target_sources(ombro_cli PRIVATE
-  cli/film.c cli/graphics.c cli/picture_paths.c cli/render.c cli/video.c cli/view.c
+  bench/photos.c
+  cli/augment.c cli/film.c cli/graphics.c cli/picture_paths.c cli/render.c cli/timing.c cli/video.c
+  cli/view.c
+  vision/drop_table.c vision/labels.c vision/manifest.c vision/photo_list.c vision/photos.c
+  vision/set.c vision/set_files.c vision/set_shoot.c vision/workers.c
   viewer/clock.c viewer/controls.c viewer/describe.c viewer/follow.c viewer/input.c
   viewer/measures.c viewer/messages.c viewer/opening.c viewer/outputs.c viewer/pace.c
   viewer/picture.c viewer/rig.c viewer/session.c viewer/settings.c viewer/viewer.c viewer/window.c
@@ -17,4 +21,4 @@ target_sources(ombro_cli PRIVATE
   viewer/ui/chart.c viewer/ui/fonts.c viewer/ui/ui.cpp viewer/ui/value_box.c viewer/ui/widgets.c)
 set_target_properties(ombro_cli PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 target_compile_definitions(ombro_cli PRIVATE GLEW_NO_GLU GLFW_INCLUDE_NONE)
-target_link_libraries(ombro_cli PRIVATE ombro_render PkgConfig::OMBRO_PANEL glfw GLEW::GLEW OpenGL::OpenGL m)
+target_link_libraries(ombro_cli PRIVATE ombro_render ombro_images PkgConfig::OMBRO_PANEL glfw GLEW::GLEW OpenGL::OpenGL m)

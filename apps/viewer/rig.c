@@ -35,6 +35,13 @@ static void follow(const double from_m[3], Sight sight, double times, double to_
     to_m[2] = from_m[2] - distance_m * cos(sight.pitch) * cos(sight.yaw);
 }
 
+void rig_take(ombro_view *view)
+{
+    view->lens = (ombro_lens){0};
+    for (int i = 0; i < 3; i++)
+        view->up[i] = view->velocity_m_s[i] = view->spin_rad_s[i] = 0;
+}
+
 void rig_orbit(ombro_view *view, double right, double up)
 {
     follow(view->look_at_m, turned(sight_of(view), right, up), -1, view->position_m);

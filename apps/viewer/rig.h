@@ -3,6 +3,9 @@
 
 #include <ombro/render.h>
 
+/* Makes a camera's view one that the rig can move: upright, at rest, and without a calibration. */
+void rig_take(ombro_view *view);
+
 /* Turns the line of sight: about look_at_m to orbit, or about position_m to look round. */
 void rig_orbit(ombro_view *view, double right, double up);
 void rig_look(ombro_view *view, double right, double up);

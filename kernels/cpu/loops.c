@@ -7,10 +7,10 @@
 #include "kernels/stages/forecast.h"
 #include "kernels/stages/glass_query.h"
 #include "kernels/stages/ground/all.h"
+#include "kernels/stages/open_rain.h"
 #include "kernels/stages/reshape.h"
 #include "kernels/stages/ripples/all.h"
 #include "kernels/stages/seek.h"
-#include "kernels/stages/streaks.h"
 
 #include <omp.h>
 

@@ -9,10 +9,10 @@
 #include "kernels/stages/forecast.h"
 #include "kernels/stages/glass_query.h"
 #include "kernels/stages/ground/all.h"
+#include "kernels/stages/open_rain.h"
 #include "kernels/stages/reshape.h"
 #include "kernels/stages/ripples/all.h"
 #include "kernels/stages/seek.h"
-#include "kernels/stages/streaks.h"
 
 #include <algorithm>
 #include <cub/block/block_scan.cuh>
@@ -145,7 +145,8 @@ STAGES(ONCE_KERNEL, EACH_KERNEL, MARK_KERNEL, SCAN_KERNEL)
 static uint32_t block_count(const Sim *sim, Stage stage, int multiprocessors)
 {
     const uint32_t likely =
-        stage >= FIRST_GLASS_STAGE ? sim->glass.likely_nodes
+        stage == STAGE_PACK_OPEN_RAIN ? sim->query.open.tile_count
+        : stage >= FIRST_GLASS_STAGE  ? sim->glass.likely_nodes
         : stage >= FIRST_GROUND_STAGE
             ? std::max({sim->ground.cell_count, sim->ground.count_x * sim->ground.count_z,
                         sim->ground.spin_up.packet_count})

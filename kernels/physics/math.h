@@ -22,13 +22,6 @@
 #define OMBRO_HOT_FN static inline __attribute__((always_inline))
 #endif
 
-/* For a rare path, which should not cost its caller registers. */
-#ifdef __CUDACC__
-#define OMBRO_COLD_FN static __device__ __noinline__
-#else
-#define OMBRO_COLD_FN static inline
-#endif
-
 #define PI_F 3.14159265f
 
 typedef struct Vec3 {

@@ -24,7 +24,8 @@ typedef enum Purpose {
     FOR_SOAKING,
     FOR_SHEDDING,
     FOR_SPIN_UP,
-    FOR_RIM_TILE
+    FOR_RIM_TILE,
+    FOR_OPEN_TILE
 } Purpose;
 
 typedef struct Random {

@@ -231,16 +231,40 @@ typedef struct Columns {
     uint8_t *kind;
 } Columns;
 
+/* Whose packing may overlap. */
+enum { THRESHOLD_OF_STREAKS, THRESHOLD_OF_RINGS, THRESHOLD_OF_CROWNS, THRESHOLD_COUNT };
+
 typedef struct View {
-    float planes[6][4];
+    float planes[6][4], opening_planes[6][4]; /* as the shutter closes, and as it opens */
     Vec3 eye_m;
     float lag_s, exposure_s;
     uint32_t capacity;
     uint32_t stride;    /* of the survey */
     uint32_t threshold; /* which of the state's */
     bool is_second_round, has_newborns;
-    void *buffer; /* as in streak_layout.h */
+    void *buffer;  /* as in streak_layout.h */
+    uint64_t *ids; /* in it; or NULL */
 } View;
+
+/* The drops of one class of sizes and one range of marks: see open_rain.h. */
+typedef struct OpenLayer {
+    uint64_t name;
+    int64_t anchor[3];      /* the first tile's place in the layer's own lattice */
+    Vec3 lattice_m, tile_m; /* its low corner now, and its size */
+    Vec3 velocity_m_s;
+    uint32_t count[2], first_tile; /* along x and z */
+    float least_diameter_m, most_diameter_m;
+    float least_mark, most_mark; /* as shares of the class's drops */
+    float whole_m2;          /* the square of the distance up to which all of the class are drawn */
+    float reach_m, margin_m; /* past which none of the layer is; how far a streak strays */
+} OpenLayer;
+
+typedef struct OpenView {
+    const OpenLayer *layers;
+    uint64_t seed;
+    uint32_t layer_count, tile_count;
+    bool is_everywhere; /* in the domain too, and under every roof */
+} OpenView;
 
 /* A drop in the air or on glass. */
 typedef struct Sought {
@@ -280,6 +304,7 @@ typedef struct Query {
     Columns columns;
     uint32_t first_row, row_count;
     View view;
+    OpenView open;
     Seeking seeking;
     Cast *cast;
     SizeCount sizes;
@@ -302,8 +327,8 @@ typedef struct State {
     uint32_t charge_count, walked_count;
     uint32_t has_weights; /* until then, the pool's weights are all 1 and need not be touched */
     uint32_t admitted_throwers, thinning_level;
-    uint32_t impact_row_count; /* may exceed the capacity, which loses rows */
-    float thresholds[3]; /* of priority: for streaks, rings and crowns, whose packing may overlap */
+    uint32_t impact_row_count;         /* may exceed the capacity, which loses rows */
+    float thresholds[THRESHOLD_COUNT]; /* of priority */
     uint32_t streak_count, has_too_many_streaks;
 } State;
 

@@ -58,7 +58,10 @@
     EACH(SURVEY_STREAKS, survey_streak, slots_to_survey)          \
     ONCE(CHOOSE_STREAKS, choose_streaks)                          \
     EACH(PACK_PLAINLY, pack_plainly, slots_to_pack)               \
-    ONCE(FINISH_STREAKS, finish_streaks)
+    ONCE(FINISH_STREAKS, finish_streaks)                          \
+    ONCE(EMPTY_STREAKS, empty_streaks)                            \
+    EACH(PACK_OPEN_RAIN, pack_open_tile, open_tiles)              \
+    ONCE(CLOSE_STREAKS, close_streaks)
 
 #define GROUND_STAGES(ONCE, EACH, MARK, SCAN)                                   \
     SCAN(COUNT_BEDS, count_beds, square_count, ground.drips)                    \

@@ -70,19 +70,25 @@ OMBRO_FN Vec3 head_of(const View *view, Motion motion)
     return v3_add_scaled(motion.position_m, motion.velocity_m_s, -view->lag_s);
 }
 
-OMBRO_FN bool is_in_view(const View *view, Motion motion)
+OMBRO_FN float inside_by(const float plane[4], Vec3 point_m)
 {
-    const Vec3 head = head_of(view, motion),
-               tail = v3_add_scaled(head, motion.velocity_m_s, -view->exposure_s);
+    return v3_dot(v3(plane[0], plane[1], plane[2]), point_m) + plane[3];
+}
+
+OMBRO_FN bool streak_is_in_view(const View *view, Vec3 head_m, Vec3 velocity_m_s)
+{
+    const Vec3 tail_m = v3_add_scaled(head_m, velocity_m_s, -view->exposure_s);
     const float largest_radius_m = 5e-3f;
     bool is_inside = true;
-    for (int i = 0; i < 6; i++) {
-        const float *plane = view->planes[i];
-        const Vec3 normal = v3(plane[0], plane[1], plane[2]);
-        is_inside &=
-            max_f(v3_dot(normal, head), v3_dot(normal, tail)) + plane[3] >= -largest_radius_m;
-    }
+    for (int i = 0; i < 6; i++)
+        is_inside &= max_f(inside_by(view->planes[i], head_m),
+                           inside_by(view->opening_planes[i], tail_m)) >= -largest_radius_m;
     return is_inside;
+}
+
+OMBRO_FN bool is_in_view(const View *view, Motion motion)
+{
+    return streak_is_in_view(view, head_of(view, motion), motion.velocity_m_s);
 }
 
 /* A second round has nothing to do unless the first overfilled the buffer. */
@@ -136,6 +142,15 @@ OMBRO_FN void choose_streaks(const Sim *sim)
         lowest ? float_from_bits((LOWEST_PRIORITY_CLASS + lowest) << 21) : 0;
 }
 
+OMBRO_FN void store_streak(const View *view, uint32_t place, PackedStreak packed, uint64_t id)
+{
+    if (place >= view->capacity)
+        return;
+    ((PackedStreak *)((char *)view->buffer + STREAK_HEADER_BYTES))[place] = packed;
+    if (view->ids)
+        view->ids[place] = id;
+}
+
 /* `place` is a ticket of the state's `streak_count`. */
 OMBRO_FN void put_streak(const Sim *sim, uint32_t place, Particle drop)
 {
@@ -144,8 +159,7 @@ OMBRO_FN void put_streak(const Sim *sim, uint32_t place, Particle drop)
     const float boost = max_f(least_priority(sim) / coverage_of(view, drop), 1);
     const PackedStreak packed = {{head.x, head.y, head.z, diameter_of((float)drop.volume_pl),
                                   velocity.x, velocity.y, velocity.z, (float)drop.weight * boost}};
-    if (place < view->capacity)
-        ((PackedStreak *)((char *)view->buffer + STREAK_HEADER_BYTES))[place] = packed;
+    store_streak(view, place, packed, drop.id);
 }
 
 OMBRO_FN void pack_plainly(const Sim *sim, uint32_t slot, Tally unused)

@@ -4,10 +4,15 @@
 void air_pass(const ombro_renderer *renderer)
 {
     const Targets *targets = &renderer->targets;
+    glBindTextureUnit(DEPTH_UNIT, targets->depth_ranges);
+    if (renderer->parts.is_wanted && !renderer->frame.is_side_view) {
+        use_program(renderer, "transmittance.comp");
+        bind_image(TARGET_IMAGE, renderer->parts.transmittances, 0, GL_R32F);
+        dispatch_pixels(targets->width, targets->height);
+    }
     if (!has_feature(renderer, "HAS_HAZE"))
         return;
     use_program(renderer, "air.comp");
-    glBindTextureUnit(DEPTH_UNIT, targets->depth_ranges);
     bind_image(TARGET_IMAGE, targets->light, 0, GL_RGBA16F);
     dispatch_pixels(targets->width, targets->height);
 }

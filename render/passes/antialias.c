@@ -4,10 +4,7 @@
 void recall_average(const ombro_renderer *renderer)
 {
     const Targets *targets = &renderer->targets;
-    use_variant(renderer, "pyramid.comp", "COPY");
-    glBindTextureUnit(SOURCE_UNIT, targets->averages[renderer->frame.turn % 2]);
-    bind_image(TARGET_IMAGE, targets->light, 0, GL_RGBA16F);
-    dispatch_pixels(targets->width, targets->height);
+    copy_texture(renderer, targets->averages[renderer->frame.turn % 2], targets->light);
 }
 
 void antialias_pass(const ombro_renderer *renderer)

@@ -10,10 +10,10 @@ static void dispatch_level(const ombro_renderer *renderer, int level, int planes
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
 }
 
-static void find_sources(const ombro_renderer *renderer)
+static void find_sources(const ombro_renderer *renderer, const char *variant)
 {
     const Targets *targets = &renderer->targets;
-    use_variant(renderer, "blur_sources.comp", "FIRST");
+    use_variant(renderer, "blur_sources.comp", variant);
     glBindTextureUnit(SOURCE_UNIT, targets->light);
     glBindTextureUnit(SHEETS_UNIT, targets->sheets);
     glBindTextureUnit(SHEET_BLURS_UNIT, targets->sheet_blurs);
@@ -39,20 +39,26 @@ static void sum_level(const ombro_renderer *renderer, int level)
     dispatch_level(renderer, level, level > 0 ? renderer->frame.plane_count : 1);
 }
 
+void blur_planes(const ombro_renderer *renderer, const char *variant)
+{
+    const Targets *targets = &renderer->targets;
+    glClearNamedBufferData(targets->blur_reaches, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, REACHES_BINDING, targets->blur_reaches);
+    glBindTextureUnit(DEPTH_UNIT, targets->depth_ranges);
+    glBindTextureUnit(PANE_DEPTH_UNIT, has_panes(renderer) ? targets->pane_depths : targets->light);
+    find_sources(renderer, variant);
+    fill_levels(renderer, targets->backdrop);
+    glBindTextureUnit(BACKDROP_UNIT, targets->backdrop);
+    for (int level = BLUR_LEVELS - 1; level >= 0; level--)
+        sum_level(renderer, level);
+}
+
 void defocus_pass(const ombro_renderer *renderer)
 {
     const Targets *targets = &renderer->targets;
     if (renderer->frame.plane_count == 0)
         return;
-    glClearNamedBufferData(targets->blur_reaches, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, REACHES_BINDING, targets->blur_reaches);
-    glBindTextureUnit(DEPTH_UNIT, targets->depth_ranges);
-    glBindTextureUnit(PANE_DEPTH_UNIT, has_panes(renderer) ? targets->pane_depths : targets->light);
-    find_sources(renderer);
-    fill_levels(renderer, targets->backdrop);
-    glBindTextureUnit(BACKDROP_UNIT, targets->backdrop);
-    for (int level = BLUR_LEVELS - 1; level >= 0; level--)
-        sum_level(renderer, level);
+    blur_planes(renderer, "FIRST");
     use_variant(renderer, "composite.comp", "LENS");
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, LENS_RAIN_BINDING, targets->lens_rain);
     dispatch_pixels(targets->width, targets->height);

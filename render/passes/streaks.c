@@ -19,25 +19,27 @@ static void sort_streaks(const ombro_renderer *renderer)
     }
 }
 
-void streaks_pass(const ombro_renderer *renderer)
+void bind_streaks(const ombro_renderer *renderer)
 {
-    const size_t bytes = rain_layer_bytes(renderer->targets.width, renderer->targets.height);
-    const bool has_glass = renderer->frame.group_count > 0;
-    clear_buffer(renderer, renderer->targets.rain, bytes);
-    if (has_glass) {
-        clear_buffer(renderer, renderer->targets.front_rain, bytes);
-        glBindTextureUnit(PANE_DEPTH_UNIT, renderer->targets.pane_depths);
-    }
-    if (has_feature(renderer, "HAS_SCREEN_LENS")) {
-        clear_buffer(renderer, renderer->targets.lens_rain, bytes);
-        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, LENS_RAIN_BINDING, renderer->targets.lens_rain);
-    }
+    glBindTextureUnit(PANE_DEPTH_UNIT, renderer->targets.pane_depths);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, LENS_RAIN_BINDING, renderer->targets.lens_rain);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, STREAKS_BINDING,
                      renderer->shared.tables[SHARED_STREAKS].buffer);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, QUEUE_BINDING, renderer->queue_buffer);
     glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, renderer->queue_buffer);
     glBindTextureUnit(DETAIL_UNIT, renderer->air.drops[renderer->frame.turn % 2]);
     glBindTextureUnit(DEPTH_UNIT, renderer->targets.depth_ranges);
+}
+
+void streaks_pass(const ombro_renderer *renderer)
+{
+    const size_t bytes = rain_layer_bytes(renderer->targets.width, renderer->targets.height);
+    clear_buffer(renderer, renderer->targets.rain, bytes);
+    if (renderer->frame.group_count > 0)
+        clear_buffer(renderer, renderer->targets.front_rain, bytes);
+    if (has_feature(renderer, "HAS_SCREEN_LENS"))
+        clear_buffer(renderer, renderer->targets.lens_rain, bytes);
+    bind_streaks(renderer);
 
     use_program(renderer, "streak_setup.comp");
     glDispatchCompute(1, 1, 1);

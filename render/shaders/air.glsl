@@ -107,6 +107,14 @@ vec3 ambient_scattering(vec3 shares)
     return setup.air.albedo * shares.x + shares.y + shares.z;
 }
 
+vec4 froxel_sums_at(vec2 pixel, float depth_m)
+{
+    return textureLod(froxel_sums,
+                      vec3(pixel / vec2(picture_size()),
+                           froxel_share(depth_m) - 0.5 / float(textureSize(froxel_sums, 0).z)),
+                      0.0);
+}
+
 struct Haze {
     vec3 light;
     float clear;     // its transmittance
@@ -123,10 +131,7 @@ Haze haze_before(vec3 place, vec3 ray)
     vec3 depths = optical_depths(ray, depth_m * slant), near = vec3(0.0);
 #ifdef HAS_SCREEN_FROXELS
     float near_m = min(depth_m, setup.air.froxels_far_m);
-    vec4 sums = textureLod(froxel_sums,
-                           vec3(place.xy / vec2(picture_size()),
-                                froxel_share(near_m) - 0.5 / float(textureSize(froxel_sums, 0).z)),
-                           0.0);
+    vec4 sums = froxel_sums_at(place.xy, near_m);
     near = optical_depths(ray, near_m * slant);
     vec3 open = near * vec3(1.0, sums.aa);
     haze.clear = exp(-total(open));
@@ -141,6 +146,23 @@ Haze haze_before(vec3 place, vec3 ray)
     haze = Haze(haze.light + source * cover, haze.clear - cover, haze.bow_share + shares.z * cover);
 #endif
     return haze;
+}
+
+// The transmittance of the rain's part in that haze.
+float rain_clear(vec3 place, vec3 ray)
+{
+#ifdef HAS_HAZE
+    float slant = 1.0 / max(dot(ray, frame.forward), 1e-3),
+          depth_m = 1.0 / max(place.z, 1.0 / FARTHEST_M);
+    vec2 depths = optical_depths(ray, depth_m * slant).yz;
+#ifdef HAS_SCREEN_FROXELS
+    float near_m = min(depth_m, setup.air.froxels_far_m);
+    depths -= optical_depths(ray, near_m * slant).yz * (1.0 - froxel_sums_at(place.xy, near_m).a);
+#endif
+    return exp(-depths.x - depths.y);
+#else
+    return 1.0;
+#endif
 }
 
 // For a mirror at `near_m` that shows what lies at a place: the haze between the two depths is

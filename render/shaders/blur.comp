@@ -104,6 +104,11 @@ void main()
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!is_in_picture(pixel))
         return;
+#ifdef HAS_PHOTO
+    vec4 cover = blurred(ivec3(pixel, PLANE_COVER));
+    imageStore(light, pixel, min(cover / max(cover.a, 1.0), MAX_HALF));
+    return;
+#endif
     vec4 planes[PLANE_COUNT];
     for (int plane = 0; plane < PLANE_COUNT; plane++)
         planes[plane] = vec4(0.0);

@@ -1,8 +1,9 @@
 // The sources of a level: the FIRST from the picture and the sheets, the others from what the level
-// before leaves undrawn.
-// Variants: FIRST
+// before leaves undrawn. MATTES are those of mattes.comp.
+// Variants: FIRST FIRST+MATTES
 #include "blur_levels.glsl"
 #include "depth_range.glsl"
+#include "rain.glsl"
 
 layout(local_size_x = TILE_SIZE, local_size_y = TILE_SIZE) in;
 
@@ -32,13 +33,31 @@ layout(binding = SHEETS_UNIT) uniform sampler2DArray sheets;
 layout(binding = SHEET_BLURS_UNIT) uniform sampler2D sheet_blurs;
 layout(binding = TARGET_IMAGE, rgba16f) writeonly uniform image2D backdrop;
 
+vec4 sheet_at(ivec2 pixel, int sheet)
+{
+    vec4 color = texelFetch(sheets, ivec3(pixel, sheet), 0);
+#ifdef MATTES
+    // The sheets share them out. Glass hides no matte, but only what has some alpha is blurred.
+    float all_sheets = 1e-9;
+    for (int i = 0; i < frame.plane_count - PLANE_FAR_GLASS; i++)
+        all_sheets += texelFetch(sheets, ivec3(pixel, i), 0).a;
+    color = vec4(0.0, front_rain_at(pixel).a, texelFetch(pane_depths, pixel, 0).y, 2e-4) *
+            (color.a / all_sheets);
+#endif
+    return color;
+}
+
 void main()
 {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     if (!is_in_picture(pixel))
         return;
     float blur_px = blur_radius_px(nearest_inverse_depth(texelFetch(depth_ranges, pixel, 0).xy));
+#ifdef HAS_PHOTO
+    vec4 color = vec4(0.0); // it has its blur already
+#else
     vec4 color = vec4(texelFetch(light, pixel, 0).rgb, 1.0);
+#endif
     vec4 far = is_before_focus(blur_px) ? vec4(0.0) : color;
     imageStore(backdrop, pixel, far);
     store_source(ivec3(pixel, PLANE_FAR), far, abs(blur_px));
@@ -47,7 +66,7 @@ void main()
         int sheet = plane - PLANE_FAR_GLASS;
         bool has_pane = texelFetch(pane_depths, pixel, 0).x > 0.0;
         store_source(ivec3(pixel, plane),
-                     has_pane ? texelFetch(sheets, ivec3(pixel, sheet), 0) : vec4(0.0),
+                     has_pane ? sheet_at(pixel, sheet) : vec4(0.0),
                      has_pane ? texelFetch(sheet_blurs, pixel, 0)[sheet] : 0.0);
     }
 }

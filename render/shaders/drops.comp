@@ -29,7 +29,7 @@ Drop drop_of(Streak streak)
               mix(1.0, axis_ratio(streak.diameter_m), flattening) +
               SWING * setup.streaks.highlights * ringing_strength(streak.diameter_m) * sin(phase);
     return Drop(view_from_world(vec3(streak.x_m, streak.y_m, streak.z_m) - frame.eye_m),
-                view_from_world(velocity) * frame.exposure_s, view_from_world(UP),
+                travel_of(streak), view_from_world(UP),
                 0.5 * streak.diameter_m * setup.streaks.width * pow(ratio, -1.0 / 3.0), ratio);
 }
 

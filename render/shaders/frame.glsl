@@ -106,6 +106,12 @@ vec3 srgb_from_linear(vec3 color)
                lessThan(color, vec3(0.0031308)));
 }
 
+vec3 linear_from_srgb(vec3 color)
+{
+    return mix(pow((max(color, 0.0) + 0.055) / 1.055, vec3(2.4)), color / 12.92,
+               lessThan(color, vec3(0.04045)));
+}
+
 // Of premultiplied colours.
 vec4 over(vec4 front, vec4 back)
 {

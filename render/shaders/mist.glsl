@@ -51,7 +51,7 @@ float mist_left(PaneLook pane, vec2 chart_m, vec2 pixel_m, float grain)
 float mist_at(Spot spot)
 {
     PaneLook pane = panes[spot.pane];
-    if (pane.mist_width == 0u)
+    if (pane.mist_width == 0u || (frame.is_lens_dry != 0u && is_on_cover(spot)))
         return 0.0;
     vec2 pixel_m = abs(spot.chart_per_pixel_m[0]) + abs(spot.chart_per_pixel_m[1]);
     const mat2 ASKEW = mat2(0.8, 0.6, -0.6, 0.8);

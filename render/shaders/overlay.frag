@@ -9,12 +9,6 @@ layout(location = SECOND_ARGUMENT_LOCATION) uniform vec3 facts;
 
 layout(location = 0) out vec4 result;
 
-vec3 linear_from_srgb(vec3 color)
-{
-    return mix(pow((max(color, 0.0) + 0.055) / 1.055, vec3(2.4)), color / 12.92,
-               lessThan(color, vec3(0.04045)));
-}
-
 // The mean over the columns that one of the caller's covers.
 vec4 rain_over(ivec2 pixel)
 {

@@ -11,9 +11,6 @@ layout(binding = DEPTH_UNIT) uniform SAMPLES(sampler2D) sample_depths;
 layout(binding = TARGET_IMAGE, rgba16f) writeonly uniform image2D light;
 layout(binding = DEPTH_IMAGE, rg32ui) writeonly uniform uimage2D depth_ranges;
 
-// Samples up to this many times as deep as the bed that was found lie under the same water.
-const float BED_REACH = 1.1;
-
 // With standing water's surface in place of what lies under it.
 float sample_depth(ivec2 pixel, int index, vec4 standing)
 {

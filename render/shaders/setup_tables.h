@@ -91,6 +91,33 @@ struct StreakSetup {
     float width, opacity, share, highlights;
     int shape;
     uint unused_a, unused_b, unused_c;
+    vec3 eye_travel_m; /* during the exposure */
+    float unused_d;
+    vec4 eye_turn; /* likewise, as a quaternion */
+};
+
+/* OpenCV's coefficients. See distortion.h. */
+struct Distortion {
+    float k1, k2, k3, k4, k5, k6, p1, p2;
+    uint is_fisheye;
+    float most_slope; /* of the rays for which they hold */
+    uint unused_a, unused_b;
+};
+
+/* The camera's own pixels. Where they are not those of the frame, see sensor.glsl. */
+struct SensorSetup {
+    Distortion distortion;
+    vec2 focal_px, center_px;
+    int width, height;
+    uint unused_a, unused_b;
+};
+
+struct PhotoSetup {
+    int channels;
+    float levels; /* of a sample; 0 for floats */
+    float highlights, far_m;
+    float sky;
+    uint fills_holes, unused_a, unused_b;
 };
 
 struct FinishSetup {
@@ -109,6 +136,8 @@ struct Setup {
     BoltSetup bolt;
     StreakSetup streaks;
     FinishSetup finish;
+    SensorSetup sensor;
+    PhotoSetup photo;
 };
 
 #endif

@@ -20,7 +20,6 @@
 #define TILES_BINDING 5
 #define STREAKS_BINDING 4
 #define QUEUE_BINDING 5
-#define EXPORT_BINDING 4
 #define CLEARED_BINDING 4
 #define LENS_RAIN_BINDING 7
 
@@ -43,7 +42,8 @@
 #define FROXELS_UNIT 22
 #define BOWS_UNIT 23
 #define LIGHT_TABLE_UNIT 24
-#define UNIT_COUNT 25
+#define PHOTO_LIGHT_UNIT 25
+#define UNIT_COUNT 26
 
 /* Image units. */
 #define TARGET_IMAGE 0
@@ -72,6 +72,27 @@
 #define LAYER_RIPPLE_HEIGHT 7
 #define LAYER_RIPPLE_SLOPE 8
 #define LAYER_RIPPLE_VARIANCE 9
+#define LAYER_OBJECT 10
+#define LAYER_GLASS_DROP 11
+#define LAYER_NO_STREAKS 12
+#define LAYER_NO_STREAKS_COLOR 13
+#define LAYER_HAZE 14
+#define LAYER_RAIN 15
+#define LAYER_GLASS_COVER 16
+#define LAYER_FLOW 17
+#define LAYER_GLASS 18
+
+/* Where export.comp finds a picture without the rain's haze and drops, without the drops, and
+ * without water on the lens; and the haze's transmittance, the drops' opacity and the water's. */
+#define CLEAR_AIR_UNIT 0
+#define HAZY_AIR_UNIT 1
+#define RAINY_AIR_UNIT 2
+#define MATTES_UNIT 3
+#define OWNERS_UNIT 10
+
+/* A user's photo: see photo.glsl. */
+#define SAMPLES_UNIT 0
+#define PHOTO_DEPTHS_UNIT 1
 
 struct Frame {
     vec3 right;
@@ -114,7 +135,7 @@ struct Frame {
     float ground_share; /* of the domain's plan, that has columns */
     vec3 water_color;
     float rained_m;    /* at the present rate, since the spin-up began */
-    vec2 center_px;    /* where the axis meets the picture: its middle, but in an overlay */
+    vec2 center_px;    /* where the axis meets the picture: often its middle */
     vec2 jitter_px;    /* which center_px includes */
     vec3 flash;        /* the illuminance of lightning, over the exposure */
     uint is_side_view; /* a probe's face, or the like */
@@ -128,7 +149,7 @@ struct Frame {
     float previous_flash; /* its largest part */
     float occlusion_m;    /* how far that in the picture reaches */
     int upscaling;        /* pixels each way to one of the scenery's; at most 1 for none */
-    uint unused;
+    uint is_lens_dry;     /* whether the water on the cover glass is left out */
     vec4 sample_places[MAX_SAMPLES]; /* x and y within a pixel */
 };
 

@@ -47,10 +47,13 @@ bool is_behind_pane(Streak streak)
 }
 
 // Defocus blurs the rain with what lies behind it. A streak for which that would be wrong is
-// blurred here instead, and laid over the result.
+// blurred here instead, and laid over the result. Over a photo, that is every streak.
 void blur_trail(Streak streak, inout Trail trail)
 {
-#ifdef HAS_SCREEN_LENS
+#ifdef HAS_PHOTO
+    trail.radius_px = length(vec2(trail.radius_px, blur_radius_px(1.0 / trail.middle_m.z)));
+    bound_trail(trail);
+#elif defined(HAS_SCREEN_LENS)
     ivec2 pixel =
         ivec2(clamp(pixel_from_view(trail.middle_m), vec2(0.0), vec2(picture_size() - 1)));
     float own_px = blur_radius_px(1.0 / trail.middle_m.z);

@@ -5,6 +5,9 @@
 // its bed along the optical axis; then 1 if nothing in the pixel stands before it.
 layout(binding = STANDING_UNIT) uniform sampler2D standing_water;
 
+// Surfaces up to this many times as deep as the bed that was found lie under the same water.
+const float BED_REACH = 1.1;
+
 struct Standing {
     vec3 position_m; // where the pixel's ray meets the calm surface
     float depth_m;   // zero where none stands, and then there is nothing else

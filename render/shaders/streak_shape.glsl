@@ -76,12 +76,22 @@ void bound_trail(inout Trail trail)
     trail.columns = is_thin(trail) ? 2 : int(min(ceil(width_px), room.x));
 }
 
+// How the drop moves during the exposure, in the space of the view, which may move too.
+vec3 travel_of(Streak streak)
+{
+    vec3 travel_m = vec3(streak.vx_m_s, streak.vy_m_s, streak.vz_m_s) * frame.exposure_s -
+                    setup.streaks.eye_travel_m;
+    vec3 start_m = vec3(streak.x_m, streak.y_m, streak.z_m) - frame.eye_m - travel_m;
+    vec4 turn = setup.streaks.eye_turn;
+    return view_from_world(travel_m -
+                           2.0 * cross(turn.xyz, cross(turn.xyz, start_m) + turn.w * start_m));
+}
+
 // False if nothing of the streak is in view.
 bool project_streak(Streak streak, out Trail trail)
 {
     vec3 end = view_from_world(vec3(streak.x_m, streak.y_m, streak.z_m) - frame.eye_m);
-    vec3 travel =
-        view_from_world(vec3(streak.vx_m_s, streak.vy_m_s, streak.vz_m_s)) * frame.exposure_s;
+    vec3 travel = travel_of(streak);
     vec3 start = end - travel;
     float radius_m = 0.5 * streak.diameter_m * setup.streaks.width;
     vec2 times = times_in_view(start, end, radius_m * sqrt(streak.weight));

@@ -13,4 +13,7 @@
 #define STREAK_BINS_ALONG 16
 #define STREAK_BINS (STREAK_BINS_ALONG * STREAK_BINS_ALONG)
 
+/* A row of the table of visible drops is so many texels of four words: see seen_drops.comp. */
+#define SEEN_DROP_TEXELS 5
+
 #endif

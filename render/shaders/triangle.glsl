@@ -23,7 +23,7 @@ vec3 unit_or(vec3 vector, vec3 fallback)
 }
 
 // It is one of those from `low` to before `high`.
-PlacedMesh instance_of(uint number, int low, int high)
+int instance_place(uint number, int low, int high)
 {
     while (high - low > 1) {
         int middle = (low + high) / 2;
@@ -32,11 +32,45 @@ PlacedMesh instance_of(uint number, int low, int high)
         else
             high = middle;
     }
+    return low;
+}
+
+PlacedMesh instance_at(int place)
+{
     vec4 rows[3];
     for (int i = 0; i < 3; i++)
-        rows[i] = uintBitsToFloat(texelFetch(instances, low * INSTANCE_TEXELS + i));
-    uvec4 rest = texelFetch(instances, low * INSTANCE_TEXELS + 3);
+        rows[i] = uintBitsToFloat(texelFetch(instances, place * INSTANCE_TEXELS + i));
+    uvec4 rest = texelFetch(instances, place * INSTANCE_TEXELS + 3);
     return PlacedMesh(rows, rest.x, rest.y, rest.z, rest.w);
+}
+
+PlacedMesh instance_of(uint number, int low, int high)
+{
+    return instance_at(instance_place(number, low, high));
+}
+
+// The first texels of its vertices.
+ivec3 corner_texels(PlacedMesh instance, uint number)
+{
+    uvec3 corners =
+        texelFetch(triangles, int(instance.first_triangle + number - instance.first_number)).xyz;
+    return ivec3(instance.first_vertex + corners) * VERTEX_TEXELS;
+}
+
+mat3x4 placing_rows(PlacedMesh instance)
+{
+    return mat3x4(instance.origin_from_mesh[0], instance.origin_from_mesh[1],
+                  instance.origin_from_mesh[2]);
+}
+
+mat3 triangle_corners(PlacedMesh instance, uint number)
+{
+    ivec3 texels = corner_texels(instance, number);
+    mat3 corners_m;
+    for (int i = 0; i < 3; i++)
+        corners_m[i] =
+            vec4(texelFetch(vertices, texels[i]).xyz, 1.0) * placing_rows(instance) - frame.eye_m;
+    return corners_m;
 }
 
 // By the inverse transpose, up to a positive factor.
@@ -50,19 +84,16 @@ vec3 turn_normal(mat3 rows, vec3 normal)
 
 Hit hit_triangle(PlacedMesh instance, uint number, vec2 pixel)
 {
-    uvec3 corners =
-        texelFetch(triangles, int(instance.first_triangle + number - instance.first_number)).xyz;
+    ivec3 texels = corner_texels(instance, number);
     mat3 positions, normals;
     mat3x2 uvs;
     for (int i = 0; i < 3; i++) {
-        int texel = int(instance.first_vertex + corners[i]) * VERTEX_TEXELS;
-        vec4 first = texelFetch(vertices, texel), second = texelFetch(vertices, texel + 1);
+        vec4 first = texelFetch(vertices, texels[i]), second = texelFetch(vertices, texels[i] + 1);
         positions[i] = first.xyz;
         normals[i] = vec3(first.w, second.xy);
         uvs[i] = second.zw;
     }
-    mat3x4 rows = mat3x4(instance.origin_from_mesh[0], instance.origin_from_mesh[1],
-                         instance.origin_from_mesh[2]);
+    mat3x4 rows = placing_rows(instance);
     vec3 corner_m = vec4(positions[0], 1.0) * rows - frame.eye_m;
     vec3 edge_a = (positions[1] - positions[0]) * mat3(rows),
          edge_b = (positions[2] - positions[0]) * mat3(rows);

@@ -91,6 +91,8 @@ void add_speck(vec2 place, uint pane, vec2 sums, float dither)
 void sort_blob(uint index, bool is_cap)
 {
     Blob blob = blob_at(index);
+    if (frame.is_lens_dry != 0u && groups[panes[blob.face >> 1].group].is_cover != 0u)
+        return;
     if (!is_cap)
         atomicAdd(drop_volumes[drop_bucket(blob)],
                   uint(DROP_VOLUME_UNITS * blob.volume_m3 / pow(blob.radius_m, 3.0) + 0.5));

@@ -14,9 +14,10 @@ struct Water {
     float outside_m; // about the distance to the contact line; negative within it
     float sine;      // of the contact angle
     vec2 sag;        // downhill; the depth is scaled by 1 + dot(sag, place)
+    uint drop;       // as a blob has it
 };
 
-const Water DRY = Water(vec2(9.0), mat2(0.0), 1e9, 0.0, vec2(0.0));
+const Water DRY = Water(vec2(9.0), mat2(0.0), 1e9, 0.0, vec2(0.0), 0u);
 
 // ---- Caps ----
 
@@ -58,7 +59,7 @@ Water cap_water(Blob cap, Spot spot, float unevenness, vec2 gravity)
     }
     mat2 jacobian = mat2(1.0 + slope.x, slope.y, slope.y, 1.0 - slope.x);
     return Water(place, jacobian * spot.chart_per_pixel_m / outline.x,
-                 (length(place) - 1.0) * outline.x, outline.y, sag);
+                 (length(place) - 1.0) * outline.x, outline.y, sag, uint(cap.drop));
 }
 
 // A cap is no wider than its footprint, or else than a hemisphere of its volume.
@@ -147,6 +148,7 @@ Water particle_water(Spot spot, int face, bool has_particles)
     uint link = has_particles ? first_links[bucket_of(face, PARTICLE_GRID, cell)] : 0u;
     ivec3 firsts = ivec3(0), seconds = ivec3(0);
     int volumes = 0;
+    uvec2 nearest = uvec2(0u); // its room and its drop
     float to_units = KERNEL_UNITS * 4.0 / (PI * radius_m * radius_m * radius_m);
     for (; link != 0u; link = next_links[link - 1u]) {
         uint index = (link - 1u) / LINKS_PER_BLOB;
@@ -155,6 +157,8 @@ Water particle_water(Spot spot, int face, bool has_particles)
         float room = max(1.0 - dot(offset, offset), 0.0);
         if (index < cap_count || particle.face != face)
             continue;
+        uvec2 own = uvec2(floatBitsToUint(room), particle.drop);
+        nearest = own.x > nearest.x || (own.x == nearest.x && own.y > nearest.y) ? own : nearest;
         float weight = particle.volume_m3 * to_units * room;
         firsts += ivec3(weight * room * vec3(-6.0 * offset, room));
         float volume = min(float(drop_volumes[drop_bucket(particle)]) / DROP_VOLUME_UNITS, 4.0);
@@ -179,7 +183,7 @@ Water particle_water(Spot spot, int face, bool has_particles)
     if (dot(place, place) > 4.0)
         return DRY;
     return Water(place, jacobian * spot.chart_per_pixel_m / radius_m, outside_m,
-                 sin(min(angle, 0.5 * PI)), vec2(0.0));
+                 sin(min(angle, 0.5 * PI)), vec2(0.0), nearest.y);
 }
 
 Water water_at(Spot spot, int face)

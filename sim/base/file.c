@@ -170,13 +170,15 @@ void draft_end(Draft *draft)
     *draft = (Draft){0};
 }
 
-ombro_status file_write(const char *path, const void *data, size_t size, uint32_t flags,
-                        ombro_error *error)
+ombro_status file_print(const char *path, void (*print)(FILE *stream, const void *content),
+                        const void *content, uint32_t flags, ombro_error *error)
 {
     Draft draft;
     TRY(draft_begin(&draft, path, flags, error));
     FILE *file = fopen(draft.draft_path, "wbe");
-    bool written = file && fwrite(data, 1, size, file) == size;
+    if (file)
+        print(file, content);
+    bool written = file && !ferror(file);
     if (file && fclose(file) != 0)
         written = false;
     const ombro_status status =
@@ -184,4 +186,16 @@ ombro_status file_write(const char *path, const void *data, size_t size, uint32_
                 : FAIL(error, OMBRO_IO_ERROR, "%s: cannot write it: %s", path, strerror(errno));
     draft_end(&draft);
     return status;
+}
+
+static void print_bytes(FILE *stream, const void *content)
+{
+    const Bytes *bytes = content;
+    fwrite(bytes->data, 1, bytes->size, stream);
+}
+
+ombro_status file_write(const char *path, const void *data, size_t size, uint32_t flags,
+                        ombro_error *error)
+{
+    return file_print(path, print_bytes, &(Bytes){(char *)data, size}, flags, error);
 }

@@ -4,6 +4,7 @@
 #include "sim/base/error.h"
 
 #include <stdbool.h>
+#include <stdio.h>
 
 typedef struct Bytes {
     char *data; /* for free(); a NUL follows the last byte */
@@ -39,3 +40,7 @@ void draft_end(Draft *draft);
 /* Writes a whole file through a draft. */
 ombro_status file_write(const char *path, const void *data, size_t size, uint32_t flags,
                         ombro_error *error);
+
+/* The same with what a function prints. */
+ombro_status file_print(const char *path, void (*print)(FILE *stream, const void *content),
+                        const void *content, uint32_t flags, ombro_error *error);

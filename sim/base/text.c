@@ -130,3 +130,29 @@ size_t text_distance(const char *a, const char *b)
     }
     return cost[columns];
 }
+
+/* The next letter or digit before the end, in lower case; or 0. */
+static char next_telling(const char **text, const char *end)
+{
+    while (*text < end) {
+        const char letter = *(*text)++, lower = (char)(letter | 0x20);
+        if (letter >= '0' && letter <= '9')
+            return letter;
+        if (lower >= 'a' && lower <= 'z')
+            return lower;
+    }
+    return 0;
+}
+
+bool text_is_among(const char *text, const char *names)
+{
+    const char *text_end = text + strlen(text);
+    while (*names) {
+        const char *end = names + strcspn(names, " "), *own = text;
+        for (char letter; (letter = next_telling(&own, text_end)) == next_telling(&names, end);)
+            if (!letter)
+                return true;
+        names = end + (*end == ' ');
+    }
+    return false;
+}

@@ -23,6 +23,10 @@ void text_from_number(char text[32], double value);
 bool text_equal_any_case(const char *a, const char *b);
 bool text_ends_with(const char *text, const char *ending_any_case);
 
+/* Whether it is one of the names, which spaces separate. Only ASCII letters and digits count, in
+ * any case, so "Rate (mm/h)" is rate_mm_h. */
+bool text_is_among(const char *text, const char *names);
+
 bool text_is_utf8(const char *text, size_t length);
 
 /* Insertions, deletions and changes that turn one word into the other, for "did you mean". */

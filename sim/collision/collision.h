@@ -23,9 +23,10 @@ typedef struct HostClearance {
 
 /* triangles.c: starts a grid with the triangles that rain in the domain can meet or come past,
  * relative to the origin, in the order of panes, objects, instances and triangles. A pane counts
- * as an object, after the scene's own. */
+ * as an object, after the scene's own. With `shelters_outside` it takes all others too, but for
+ * those of far-reaching ground. */
 ombro_status collect_triangles(const Scenery *scenery, const double origin_m[3], Box domain_m,
-                               HostGrid *host, ombro_error *error);
+                               bool shelters_outside, HostGrid *host, ombro_error *error);
 
 /* pieces.c: cuts all but the first `whole` triangles, so that there are `pieces` times as many. The
  * surfaces keep their shape, and stay closed. */

@@ -24,12 +24,17 @@ typedef struct Collection {
     Triangle *triangles;
     uint32_t count;
     Box domain_m, bounds_m;
+    bool shelters_outside;
 } Collection;
 
 /* Returns whether rain can reach it. */
 static bool collect(Collection *collection, Triangle triangle)
 {
-    const Box box = triangle_box(&triangle), reach = reach_of_rain(collection->domain_m, box);
+    const float ground_m = 500;
+    const Box box = triangle_box(&triangle);
+    const bool is_whole =
+        collection->shelters_outside && v3_length(v3_sub(box.max, box.min)) < ground_m;
+    const Box reach = is_whole ? box : reach_of_rain(collection->domain_m, box);
     if (!boxes_touch(box, reach))
         return false;
     collection->triangles[collection->count++] = triangle;
@@ -78,7 +83,7 @@ static void collect_object(Collection *collection, const PlacedObject *placed, u
 }
 
 ombro_status collect_triangles(const Scenery *scenery, const double origin_m[3], Box domain_m,
-                               HostGrid *host, ombro_error *error)
+                               bool shelters_outside, HostGrid *host, ombro_error *error)
 {
     const Panes *panes = &scenery->panes;
     size_t of_panes = 0;
@@ -88,7 +93,8 @@ ombro_status collect_triangles(const Scenery *scenery, const double origin_m[3],
         malloc((scenery->triangle_count + of_panes + 1) * sizeof(Triangle)),
         0,
         domain_m,
-        {v3(INFINITY, INFINITY, INFINITY), v3(-INFINITY, -INFINITY, -INFINITY)}};
+        {v3(INFINITY, INFINITY, INFINITY), v3(-INFINITY, -INFINITY, -INFINITY)},
+        shelters_outside};
     *host = (HostGrid){.grid.triangles = collection.triangles,
                        .charts = malloc((of_panes + 1) * sizeof(ChartTriangle))};
     if (!collection.triangles || !host->charts)

@@ -18,7 +18,8 @@ static void pack_kind(ombro_world *world, uint32_t kind, uint32_t capacity)
     const Sim *sim = &world->sim;
     world->sim.ripples.packed_kind = kind;
     world->sim.query.view.capacity = capacity;
-    world->sim.query.view.threshold = kind == PACKED_RINGS ? 1 : 2;
+    world->sim.query.view.threshold =
+        kind == PACKED_RINGS ? THRESHOLD_OF_RINGS : THRESHOLD_OF_CROWNS;
     RUN(STAGE_SURVEY_RIPPLE_ITEMS, STAGE_FOLD_COUNTERS, STAGE_CHOOSE_STREAKS);
     backend->call->run_aside(backend, sim, STAGE_PACK_RIPPLE_ITEMS,
                              kind == PACKED_RINGS ? WALKS_LANE : BOOKS_LANE);

@@ -70,13 +70,34 @@ static ombro_status check_object(const Item *object, ombro_error *error)
     return OMBRO_OK;
 }
 
-static ombro_status check_camera(const Item *camera, ombro_error *error)
+static ombro_status check_aim(const Item *item, Key position, Key look_at, ombro_error *error)
 {
     double from[3], to[3];
-    if (item_numbers(camera, CAMERA_POSITION, from) && item_numbers(camera, CAMERA_LOOK_AT, to) &&
+    if (item_numbers(item, position, from) && item_numbers(item, look_at, to) &&
         fabs(from[0] - to[0]) + fabs(from[1] - to[1]) + fabs(from[2] - to[2]) < 1e-6)
-        return REFUSE(error, camera, CAMERA_LOOK_AT,
-                      "is the camera's own position; move one of them");
+        return REFUSE(error, item, look_at, "is the camera's own position; move one of them");
+    return OMBRO_OK;
+}
+
+static ombro_status check_lens(const Item *camera, ombro_error *error)
+{
+    double size[3], numbers[3];
+    const bool has_size = item_numbers(camera, CAMERA_SIZE, size),
+               has_focal = item_given(camera, CAMERA_FOCAL_PX);
+    if (size[0] != floor(size[0]) || size[1] != floor(size[1]))
+        return REFUSE(error, camera, CAMERA_SIZE, "must be two whole numbers");
+    if (item_given(camera, CAMERA_CALIBRATION))
+        return OMBRO_OK;
+    if (has_focal && !has_size)
+        return REFUSE(error, camera, CAMERA_FOCAL_PX,
+                      "needs size_px; give the size that it is for");
+    static const Key keys[] = {CAMERA_CENTER, CAMERA_LENS_MODEL, CAMERA_RADIAL, CAMERA_DIVISOR,
+                               CAMERA_TANGENTIAL};
+    for (size_t i = 0; i < COUNT_OF(keys) && !has_focal; i++)
+        if (item_numbers(camera, keys[i], numbers) &&
+            (numbers[0] != 0 || numbers[1] != 0 || numbers[2] != 0))
+            return REFUSE(error, camera, keys[i],
+                          "needs focal_px; give that too, or a calibration");
     return OMBRO_OK;
 }
 
@@ -92,7 +113,10 @@ static ombro_status check_item(const ombro_scene *scene, Section section, const 
         TRY(check_direction(item, PANE_NORMAL, error));
         return pane_item_check(scene, item, error);
     case IN_CAMERAS:
-        return check_camera(item, error);
+        TRY(check_aim(item, CAMERA_POSITION, CAMERA_LOOK_AT, error));
+        return check_lens(item, error);
+    case IN_KEYFRAMES:
+        return check_aim(item, KEYFRAME_POSITION, KEYFRAME_LOOK_AT, error);
     case IN_LIGHTS:
         return check_direction(item, LIGHT_DIRECTION, error);
     case IN_PROBES:

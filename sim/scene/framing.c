@@ -50,8 +50,26 @@ static double dot(const double a[3], const double b[3])
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
+static double half_side(double side_px, double center_px, double focal_px)
+{
+    return fmax(fabs(center_px + 0.5), fabs(side_px - center_px - 0.5)) / focal_px;
+}
+
+double camera_aspect(const Item *camera)
+{
+    const ombro_lens lens = camera_lens(camera);
+    double size_px[3];
+    if (lens.width > 0)
+        return half_side(lens.width, lens.center_px[0], lens.focal_px[0]) /
+               camera_half_height(camera);
+    return item_numbers(camera, CAMERA_SIZE, size_px) ? size_px[0] / size_px[1] : 16.0 / 9;
+}
+
 double camera_half_height(const Item *camera)
 {
+    const ombro_lens lens = camera_lens(camera);
+    if (lens.height > 0)
+        return half_side(lens.height, lens.center_px[1], lens.focal_px[1]);
     double sensor_mm[3];
     item_numbers(camera, CAMERA_SENSOR, sensor_mm);
     if (item_given(camera, CAMERA_FOCAL))
@@ -144,6 +162,11 @@ ombro_status frame_picture(ombro_scene *scene, const Subject *subject, ombro_err
     const double bigness = fmax(largest_side(&subject->bounds) / SMALL_SUBJECT_M, 1);
     if (cameras->count == 0)
         TRY(add_camera(scene, bigness, error));
+    TRY(cameras_stand(scene, false, error));
+    for (size_t i = 0; i < cameras->count; i++)
+        if (!item_given(&cameras->items[i], CAMERA_MOUNT))
+            TRY(frame_camera(&cameras->items[i], subject, error));
+    TRY(cameras_stand(scene, true, error));
     for (size_t i = 0; i < cameras->count; i++)
         TRY(frame_camera(&cameras->items[i], subject, error));
     const bool is_lit = scene->lists[IN_LIGHTS].count > 0 || subject->has_lamps ||

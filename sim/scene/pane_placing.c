@@ -63,7 +63,7 @@ static ombro_status size_cover(const Item *item, const Item *camera, double size
         return OMBRO_OK;
     const double height_m =
         2 * COVER_MARGIN * item_number(item, PANE_DISTANCE) * camera_half_height(camera);
-    size_m[0] = fmax(WIDEST_ASPECT * height_m, LEAST_SIDE_M);
+    size_m[0] = fmax(fmax(WIDEST_ASPECT, camera_aspect(camera)) * height_m, LEAST_SIDE_M);
     size_m[1] = fmax(height_m, LEAST_SIDE_M);
     if (size_m[0] > MAX_PANE_SIDE_M)
         return REFUSE(error, item, PANE_DISTANCE,

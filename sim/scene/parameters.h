@@ -16,6 +16,7 @@ typedef enum Section {
     IN_DRAINS,
     IN_PONDS,
     IN_CAMERAS,
+    IN_KEYFRAMES,
     IN_LIGHTS,
     IN_PROBES,
     IN_DETAILS,

@@ -11,12 +11,20 @@
 /* Past these a domain that nobody asked for would outgrow floats and the water ledger. */
 static const double largest_default_domain_m[3] = {1000, 400, 1000};
 
+/* On a drive, the default domain reaches so far each way from where the camera starts. */
+static const double start_reach_m = 20;
+
 Bounds scene_domain(const ombro_scene *scene)
 {
     Bounds domain;
     item_numbers(&scene->own, DOMAIN_MIN, domain.min);
     item_numbers(&scene->own, DOMAIN_MAX, domain.max);
     return domain;
+}
+
+bool has_drops_outside(const ombro_scene *scene)
+{
+    return strcmp(item_text(&scene->own, DOMAIN_OUTSIDE), "drops") == 0;
 }
 
 /* A plane without a size is ground that reaches far past the domain. */
@@ -52,6 +60,26 @@ static double ground_height(const ombro_scene *scene, const Item *ground, const 
     return subject->min[1] - (subject->max[1] - subject->min[1] < gap ? gap : 0);
 }
 
+/* A route needs no domain, since the rain outside is drawn as drops. */
+static void keep_near_start(const ombro_scene *scene, Bounds *domain)
+{
+    const List *cameras = &scene->lists[IN_CAMERAS];
+    size_t first = 0;
+    while (first < cameras->count && !camera_moves(scene, &cameras->items[first]))
+        first++;
+    if (first == cameras->count || !has_drops_outside(scene))
+        return;
+    const Pose start = camera_place(scene, &cameras->items[first], 0).pose;
+    for (int axis = 0; axis < 3; axis += 2) {
+        if (domain->max[axis] - domain->min[axis] <= 2 * start_reach_m)
+            continue;
+        domain->min[axis] =
+            fmin(fmax(round(start.position_m[axis]) - start_reach_m, domain->min[axis]),
+                 domain->max[axis] - 2 * start_reach_m);
+        domain->max[axis] = domain->min[axis] + 2 * start_reach_m;
+    }
+}
+
 static Bounds default_domain(const ombro_scene *scene, const Bounds *subject, Notes *notes)
 {
     Bounds held = *subject;
@@ -73,6 +101,7 @@ static Bounds default_domain(const ombro_scene *scene, const Bounds *subject, No
     }
     if (!has_ground && domain.min[1] > 0 && domain.min[1] < 20)
         domain.min[1] = 0; /* a roof at 3 m has air under it */
+    keep_near_start(scene, &domain);
     for (int axis = 0; axis < 3; axis++) {
         const double excess = domain.max[axis] - domain.min[axis] - largest_default_domain_m[axis];
         if (excess <= 0)
@@ -176,7 +205,12 @@ static ombro_status lay_ground(const ombro_scene *scene, Item *ground, const Bou
     for (int axis = 0; axis < 3; axis += 2)
         reach =
             fmax(reach, fmax(domain.max[axis] - position[axis], position[axis] - domain.min[axis]));
-    const double size = fmin(ceil(100 * reach), 1e6);
+    const Bounds route = keyframe_bounds(scene);
+    double route_m = 0;
+    for (int axis = 0; axis < 3 && !bounds_is_empty(&route); axis += 2)
+        route_m =
+            fmax(route_m, fmax(route.max[axis] - position[axis], position[axis] - route.min[axis]));
+    const double size = fmin(ceil(100 * reach + 2 * route_m), 1e6);
     return item_set_numbers(ground, OBJECT_SIZE, (double[]){size, 0, size}, error);
 }
 
@@ -200,6 +234,10 @@ ombro_status scene_resolve(ombro_scene *scene, Scenery *scenery, Notes *notes, o
     *scenery = (Scenery){0};
     TRY(scene_check(scene, error));
     scene_note_unread(scene, notes);
+    TRY(cameras_read_files(scene, notes, error));
+    if (!item_given(&scene->own, DOMAIN_OUTSIDE))
+        TRY(item_set(&scene->own, DOMAIN_OUTSIDE,
+                     scene->lists[IN_KEYFRAMES].count ? "drops" : "haze", NULL, NULL, error));
     TRY(scenery_load(scene, scenery, notes, error));
     TRY(place_free_panes(scene, &scenery->panes, error));
     const Bounds subject = subject_bounds(scene, scenery);

@@ -1,6 +1,7 @@
 /* From a scene as given to one with nothing left to derive. */
 #pragma once
 
+#include "sim/camera/camera.h"
 #include "sim/scene/gauges.h"
 #include "sim/scene/scenery.h"
 
@@ -9,6 +10,7 @@
 ombro_status scene_resolve(ombro_scene *scene, Scenery *scenery, Notes *notes, ombro_error *error);
 
 Bounds scene_domain(const ombro_scene *scene);
+bool has_drops_outside(const ombro_scene *scene);
 
 /* What a default camera looks at: the objects and panes but not the ground, or else the domain. */
 typedef struct Subject {
@@ -26,5 +28,8 @@ ombro_status frame_picture(ombro_scene *scene, const Subject *subject, ombro_err
 
 /* The tangent of half the vertical field of view, with the same bits on every machine. */
 double camera_half_height(const Item *camera);
+
+/* The width of that field over its height. */
+double camera_aspect(const Item *camera);
 
 ombro_status frame_for_backend(ombro_scene *scene, bool is_gpu, ombro_error *error);

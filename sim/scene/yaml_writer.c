@@ -194,3 +194,9 @@ ombro_status ombro_scene_save(const ombro_scene *scene, const char *path, uint32
     free(text);
     return status;
 }
+
+ombro_status ombro_scene_text(const ombro_scene *scene, char **text, ombro_error *error)
+{
+    REQUIRE(scene && text, error);
+    return scene_write_yaml(scene, NULL, text, error);
+}

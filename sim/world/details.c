@@ -13,7 +13,7 @@ static const double least_weight = 4;
  * for splash and for births. */
 static const double usable_share = 0.65;
 
-static const double usual_share = 0.5, aspect = 16.0 / 9, margin_m = 0.1;
+static const double usual_share = 0.5, margin_m = 0.1;
 
 static double volume_of_bounds(const Bounds *box)
 {
@@ -32,6 +32,7 @@ static Bounds box_before(const Item *camera, const Bounds *domain, double depth_
                    fabsf(ahead.y) < 0.9999f ? v3_normalize(v3(-ahead.z, 0, ahead.x)) : v3(1, 0, 0),
                up = v3_cross(right, ahead);
     const float half = (float)camera_half_height(camera);
+    const double aspect = camera_aspect(camera);
     Bounds box = bounds_empty();
     bounds_include(&box, eye);
     for (int i = 0; i < 4; i++) {
@@ -83,7 +84,7 @@ static ombro_status add_boxes(ombro_scene *scene, double share, ombro_error *err
     const Item *cameras[MAX_CAMERAS];
     int count = 0;
     for (size_t i = 0; i < list->count && count < MAX_CAMERAS; i++)
-        if (stands_in(&list->items[i], &domain))
+        if (stands_in(&list->items[i], &domain) && !camera_moves(scene, &list->items[i]))
             cameras[count++] = &list->items[i];
     if (count == 0 || share == 0)
         return OMBRO_OK;

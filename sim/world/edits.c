@@ -57,7 +57,8 @@ bool is_harmless(Key key)
            key == OBJECT_LUMINANCE || key == OBJECT_LIGHTS ||
            parameter_of(key)->type == TYPE_PATH || is_for_trace(key) || is_in(key, "cameras.") ||
            is_in(key, "lights.") || is_in(key, "sky.") || is_in(key, "render.") ||
-           is_in(key, "fog.") || is_in(key, "lightning.") || is_in(key, "probes.");
+           is_in(key, "fog.") || is_in(key, "lightning.") || is_in(key, "probes.") ||
+           is_in(key, "keyframes.") || is_in(key, "photo.");
 }
 
 ombro_status world_begin_edit(ombro_world *world, EditKind kind, size_t count, ombro_error *error)

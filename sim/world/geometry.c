@@ -94,7 +94,8 @@ static ombro_status build_and_upload(ombro_world *world, HostGrid *host, HostCle
     size_t watched_count = 2 * (size_t)sim->gauge_count;
     for (uint32_t i = 0; i < sim->detail.box_count; i++, watched_count += BOX_TRIANGLES)
         outline_box(sim->detail.boxes_m[i], watched + watched_count);
-    TRY(collect_triangles(&world->scenery, world->origin_m, sim->domain_m, host, error));
+    TRY(collect_triangles(&world->scenery, world->origin_m, sim->domain_m,
+                          has_drops_outside(world->scene), host, error));
     const double pieces = item_number(own, SIM_TRIANGLE_PIECES);
     if (pieces > 1 && pieces * host->grid.triangle_count > MAX_TRIANGLES)
         return REFUSE(error, own, SIM_TRIANGLE_PIECES,

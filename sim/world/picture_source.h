@@ -2,6 +2,7 @@
  * together, so this is exported but not installed, and carries no promise. */
 #pragma once
 
+#include "kernels/streak_layout.h"
 #include "sim/scene/scenery.h"
 
 /* A byte for each square of a pane's chart, row by row from (0, 0): 0 where water has just wiped
@@ -23,21 +24,58 @@ typedef struct PictureSource {
     float rain_cover_per_m;   /* the cross-sections of undisturbed rain's drops in a cubic metre */
 } PictureSource;
 
+/* What the rain outside the domain is to be, where it may differ from the world's own. */
+typedef struct OpenWeather {
+    uint64_t seed;
+    double rate_mm_h, time_s;
+} OpenWeather;
+
+enum { OPEN_CLASSES = 64 };
+
+/* Undisturbed drops that share a velocity. */
+typedef struct OpenClass {
+    double diameters_m[2], drops_per_m3;
+    double velocity_m_s[3], travelled_m[3]; /* since time 0 */
+} OpenClass;
+
+/* See kernels/stages/open_rain.h. */
+typedef struct OpenRain {
+    uint64_t seed;
+    OpenClass classes[OPEN_CLASSES];
+    double cover_per_m; /* as in PictureSource */
+    double origin_m[3]; /* the point of its space that the packed positions are from */
+    float reach_m;      /* from the eye */
+    bool is_everywhere; /* it takes the place of the world's drops, and nothing shelters it */
+} OpenRain;
+
 typedef struct StreakRequest {
     /* Relative to the origin. A point is in view where a x + b y + c z + d >= 0 for every plane;
-     * (a, b, c) has length one. */
+     * (a, b, c) has length one. They are left, right, top, bottom, near and far. */
     float planes[6][4];
+    float opening_planes[6][4]; /* where they were as the shutter opened */
+    float sweep_m, sweep_rad;   /* how far the camera has moved and turned since */
     float eye_m[3];
     float lag_s; /* how long before the world's time the exposure ends: 0 to sim.dt_s */
     float exposure_s;
     uint32_t capacity; /* in streaks */
+    bool wants_ids;
+    const OpenRain *open_rain; /* or NULL */
 } StreakRequest;
+
+static inline size_t streak_ids_offset(size_t capacity)
+{
+    return STREAK_HEADER_BYTES + capacity * sizeof(struct Streak);
+}
 
 OMBRO_API PictureSource ombro_private_picture_source(const ombro_world *world);
 
 /* The scene's lights, then those of its objects, in the world's own coordinates. Returns how many
  * there are, and writes as many as fit. */
 OMBRO_API size_t ombro_private_lamps(const ombro_world *world, Lamp *lamps, size_t room);
+
+/* Sets all but the reach and whether it is everywhere. */
+OMBRO_API ombro_status ombro_private_open_rain(const ombro_world *world, OpenWeather weather,
+                                               OpenRain *rain, ombro_error *error);
 
 /* Fills `buffer` (kernels/streak_layout.h) with the drops whose streaks may be in view. If they
  * outnumber the capacity, those that cover least of the picture are thinned by id and the rest

@@ -155,14 +155,21 @@ ombro_status tabulate_spectrum(const Item *own, const double *edges_m, size_t co
                                double *drops_per_m3, ombro_error *error)
 {
     Drag drags[FLIGHT_CLASSES];
+    RainFacts facts;
+    TRY(tabulate_drag(own, drags, error));
+    return spectrum_with(own, drags, edges_m, count, drops_per_m3, &facts, error);
+}
+
+ombro_status spectrum_with(const Item *own, const Drag *drags, const double *edges_m, size_t count,
+                           double *drops_per_m3, RainFacts *facts, ombro_error *error)
+{
     float gust_shares[LAG_SIZES];
     double shares[SIZE_BINS];
     Rain rain = {0};
     const Wind wind = plan_wind(own, 0);
-    TRY(tabulate_drag(own, drags, error));
     tabulate_gust_shares(own, &wind, drags, gust_shares);
     TRY(share_among_bins(own, &rain, shares, error));
-    const RainFacts facts = scale_to_rate(own, drags, gust_shares, shares, &rain);
+    *facts = scale_to_rate(own, drags, gust_shares, shares, &rain);
     /* Drops of one size are counted by the diameter of their whole picolitres. */
     const double width_m = rain.bin_width_m,
                  fixed_m = diameter_of((float)volume_of(rain.min_diameter_m));
@@ -174,7 +181,7 @@ ombro_status tabulate_spectrum(const Item *own, const double *edges_m, size_t co
                 fmin(low_m + width_m, edges_m[i + 1]) - fmax(low_m, edges_m[i]);
             share += shares[bin] * fmax(overlap_m, 0) / width_m;
         }
-        drops_per_m3[i] = share * facts.drops_per_m3;
+        drops_per_m3[i] = share * facts->drops_per_m3;
     }
     return OMBRO_OK;
 }

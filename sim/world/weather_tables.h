@@ -22,6 +22,10 @@ RainFacts scale_to_rate(const Item *own, const Drag *drags, const float gust_sha
 ombro_status tabulate_spectrum(const Item *own, const double *edges_m, size_t count,
                                double *drops_per_m3, ombro_error *error);
 
+/* The same with the drags at hand, and with what else is known of that rain. */
+ombro_status spectrum_with(const Item *own, const Drag *drags, const double *edges_m, size_t count,
+                           double *drops_per_m3, RainFacts *facts, ombro_error *error);
+
 Wind plan_wind(const Item *own, double origin_y_m);
 
 /* A drop that slips through gusts meets more drag. This is its mean fall over its terminal speed.

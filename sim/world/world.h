@@ -65,6 +65,7 @@ struct ombro_world {
     Audit audit;
     void *staging; /* back-end memory for rows and streaks on their way to the host */
     size_t staging_bytes;
+    OpenLayer *open_layers; /* back-end memory; NULL until a picture needs them */
     size_t grid_nodes, grid_cells;
     double grid_wall_s; /* to build and upload it and the clearance map */
     ombro_trace *trace;
@@ -155,7 +156,13 @@ ombro_status world_finish_gathering(ombro_world *world, ombro_error *error);
 ombro_status world_stage(ombro_world *world, size_t bytes, ombro_error *error);
 ombro_status check_column_room(const char *column, size_t bytes, size_t capacity_bytes,
                                ombro_error *error);
+
+/* picture.c */
 View view_of(const StreakRequest *request, void *buffer);
+
+/* open_rain.c: uploads the layers in which at most `room` of the request's drops lie. */
+ombro_status world_lay_open_rain(ombro_world *world, const StreakRequest *request, uint32_t room,
+                                 OpenView *open, ombro_error *error);
 
 /* A copy of the back end's array, for free(); NULL without memory. */
 void *world_fetch(ombro_world *world, const void *from, size_t count, size_t element_bytes);

@@ -240,3 +240,15 @@ def test_compare_refuses_other_files_before_it_times_anything(ombro, tmp_path, t
     result = ombro("bench", "--compare=old.json", status=2)
     assert part in result.stderr
     assert result.stdout == ""
+
+
+@pytest.mark.long
+def test_photos_go_from_files_to_files_and_leave_none(ombro):
+    words = ["--size=62x19", "--set=render.max_streaks=5000", "--backend=cpu", "--scale=0.5"]
+    cases = ombro.json("bench", "augment", "augment-set", *words, env={"TMPDIR": "."})["cases"]
+    for case in cases:
+        assert passed(case) == {"photos"}
+        assert case["photos"] == case["frame"]["count"] == 6
+        assert 1 / case["frames_per_s"] >= case["frame"]["mean_s"] > 0
+        assert case["resident_bytes"] > case["written_bytes"] > 62 * 19
+    assert not list(ombro.folder.iterdir())

@@ -12,6 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 NUMBERS = {
     "char": ctypes.c_char,
     "double": ctypes.c_double,
+    "float": ctypes.c_float,
     "int": ctypes.c_int,
     "size_t": ctypes.c_size_t,
     **{

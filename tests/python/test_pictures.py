@@ -1,7 +1,6 @@
 """Pictures as arrays."""
 
 import dataclasses
-import re
 from concurrent.futures import ThreadPoolExecutor
 from ctypes import c_char
 
@@ -65,9 +64,9 @@ def test_the_layers_are_the_librarys(world):
             world._renderer._call(lambda it: c.renderer_read(it, layer.encode(), (c_char * 1)(), 1))
         return str(caught.value)
 
-    assert re.split(", | and ", refusal("none").split("it has ")[1]) == ["color", *LAYERS]
-    for layer in LAYERS:
-        assert f" {world._renderer.read(layer).nbytes} bytes" in refusal(layer)
+    assert refusal("none").split("it has ")[1].split(", ") == [*LAYERS]
+    for layer, (kind, count, _) in LAYERS.items():
+        assert f" {np.empty((*SIZE, count), kind).nbytes} bytes" in refusal(layer)
 
 
 def test_any_thread_may_draw(world):

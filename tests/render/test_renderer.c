@@ -93,7 +93,7 @@ static void bad_requests_are_refused_and_do_no_harm(void **state)
     CHECK_REFUSED(lag_s, 1, "lag_s");
     CHECK_REFUSED(position_m[1], INFINITY, "position_m");
     CHECK_REFUSED(look_at_m[2], 0, "same point");
-    CHECK_REFUSED(flags, 2, "flags");
+    CHECK_REFUSED(flags, 8, "flags");
     CHECK_REFUSED(aperture_m, -1, "aperture_m");
     CHECK_REFUSED(focus_m, NAN, "focus_m");
     CHECK_REFUSED(camera, 2, "counted from 1");

@@ -2,6 +2,7 @@
 #include "sim/ground/picture.h"
 #include "sim/ripples/picture.h"
 #include "sim/world/world.h"
+#include "tests/support/sight.h"
 #include "tests/support/spy.h"
 #include "tests/support/worlds.h"
 
@@ -118,6 +119,14 @@ static void pack(ombro_world *world)
     assert_ok(ombro_private_pack_ground(world, (struct CellWater *)buffer, false, &error));
     assert_ok(
         ombro_private_pack_glass(world, 0, buffer, (uint8_t *)buffer + (32 << 20), false, &error));
+    OpenRain rain;
+    assert_ok(ombro_private_open_rain(world, (OpenWeather){1, 25, 0}, &rain, &error));
+    rain.reach_m = 4;
+    for (int i = 0; i < 2; i++, rain.is_everywhere = true) {
+        const StreakRequest open = request_ahead(v3(0, 1, 3), 2000, &rain);
+        assert_ok(ombro_private_pack_streaks(world, &open, buffer, false, &error));
+        assert_between(buffer[0], 100, 2000);
+    }
     world->sim.query = (Query){.view = view_of(&request.view, world->staging)};
     world_run(world, STAGE_PACK_PLAINLY);
     world_run(world, STAGE_FINISH_STREAKS);

@@ -35,7 +35,7 @@ static Built build(const Model *const *models, const Transform *poses, uint32_t 
         scenery.triangle_count += model_triangle_count(models[i]);
     }
     Built built;
-    assert_ok(collect_triangles(&scenery, (double[]){0, 0, 0}, domain, &built.host, &error));
+    assert_ok(collect_triangles(&scenery, (double[]){0, 0, 0}, domain, false, &built.host, &error));
     assert_ok(grid_build(&built.host, domain, cell_m, 0, &error));
     assert_ok(clearance_build(&built.host.grid, NULL, 0, domain, 0, &built.clearance, &error));
     return built;

@@ -168,7 +168,7 @@ static double pack(ombro_world *world, uint32_t capacity, char **buffer, uint32_
     StreakRequest request = {
         .eye_m = {0, 1.5f, -4}, .exposure_s = 0.01f, .lag_s = 0.004f, .capacity = capacity};
     for (int i = 0; i < 6; i++)
-        request.planes[i][0] = 1;
+        request.planes[i][0] = request.opening_planes[i][0] = 1;
     *buffer = calloc(1, STREAK_HEADER_BYTES + capacity * sizeof(struct Streak));
     assert_ok(ombro_private_pack_streaks(world, &request, *buffer, false, &error));
     memcpy(count, *buffer, sizeof *count);

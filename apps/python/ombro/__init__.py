@@ -8,10 +8,13 @@
 >>> impacts = ombro.Trace("shelter.vtkhdf").read("impacts")
 
 A `Scene` holds parameters, a `World` runs one, a `Trace` reads a recorded run, and `plot` draws
-figures of either. Axes are right-handed with y up. Values are SI unless a name says otherwise.
+figures of either. An `Augmenter` puts rain over photos. Axes are right-handed with y up. Values are
+SI unless a name says otherwise.
 """
 
 from . import plot
+from ._augment import Augmenter
+from ._cameras import Lens, View
 from ._errors import (
     ClosedError,
     DeviceError,
@@ -29,7 +32,7 @@ from ._lineage import Lineage
 from ._parameters import Parameter, parameters
 from ._pool import Pool, PoolColumn
 from ._reading import Drop, Hit, SizeCounts
-from ._render import Renderer, View
+from ._render import Renderer
 from ._scene import Scene
 from ._table import Table
 from ._trace import Trace
@@ -39,6 +42,7 @@ from ._writers import FieldsWriter, TraceWriter
 __version__ = version()
 
 __all__ = [
+    "Augmenter",
     "ClosedError",
     "DeviceError",
     "Drop",
@@ -46,6 +50,7 @@ __all__ = [
     "FieldsWriter",
     "Hit",
     "InputError",
+    "Lens",
     "Lineage",
     "MissingExtraError",
     "NotFoundError",

@@ -7,6 +7,7 @@ from ctypes import (
     c_char,
     c_char_p,
     c_double,
+    c_float,
     c_int,
     c_int32,
     c_int64,
@@ -25,7 +26,10 @@ DISTURB_POINTS, DISTURB_REGION, DISTURB_PATH = range(3)
 SOURCE_SCENE, SOURCE_SNAPSHOT, SOURCE_TRACE = range(3)
 KIND_RAIN, KIND_SPLASH, KIND_DRIP, KIND_GLASS = range(4)
 OVERLAY_LINEAR, OVERLAY_SRGB = 1, 2
-VIEW_CONTINUED = 1
+VIEW_CONTINUED, VIEW_LAYERS, VIEW_DROPS = 1, 2, 4
+LENS_BROWN, LENS_FISHEYE = range(2)
+SAMPLE_UINT8, SAMPLE_UINT16, SAMPLE_FLOAT32 = range(3)
+UP_Y, UP_Z, UP_MINUS_Y = range(3)
 MAX_SIZE_BINS = 128
 RENDER_CURRENT_CONTEXT, RENDER_NO_INTEROP, RENDER_DEBUG = 1, 2, 4
 
@@ -37,6 +41,7 @@ DOUBLES, IDS, COUNT, SIZE = (
     POINTER(c_uint64),
     POINTER(c_size_t),
 )
+FLOATS = POINTER(c_float)
 VECTOR = c_double * 3
 PROGRESS = CFUNCTYPE(c_int, c_void_p, c_double)
 
@@ -130,6 +135,28 @@ class Export(_Sized):
     )
 
 
+class Lens(Structure):
+    _fields_ = _members(
+        (c_int32, "width height model reserved"),
+        (c_double * 2, "focal_px center_px"),
+        (c_double * 14, "distortion"),
+    )
+
+
+class Photo(_Sized):
+    _fields_ = _members(
+        (c_uint32, "size flags"),
+        (c_int32, "width height channels sample_type up_axis reserved"),
+        (c_void_p, "pixels"),
+        (FLOATS, "depth_m"),
+        (Lens, "lens"),
+        (c_double * 12, "world_from_camera"),
+        (VECTOR, "velocity_m_s spin_rad_s"),
+        (c_double, "time_s rate_mm_h exposure_s"),
+        (c_uint64, "seed"),
+    )
+
+
 class View(_Sized):
     _fields_ = _members(
         (c_uint32, "size flags"),
@@ -137,6 +164,8 @@ class View(_Sized):
         (VECTOR, "position_m look_at_m"),
         (c_double, "fov_y_deg exposure_s lag_s aperture_m focus_m"),
         (c_int64, "camera"),
+        (VECTOR, "up velocity_m_s spin_rad_s"),
+        (Lens, "lens"),
     )
 
 
@@ -171,6 +200,8 @@ SIMULATION: dict[str, tuple[Any, ...]] = {
     "scene_get_text": (STATUS, HANDLE, TEXT, NEW_TEXT),
     "scene_item_name": (TEXT, HANDLE, TEXT, c_size_t),
     "scene_save": (STATUS, HANDLE, TEXT, c_uint32),
+    "scene_text": (STATUS, HANDLE, NEW_TEXT),
+    "lens_load": (STATUS, TEXT, TEXT, POINTER(Lens), DOUBLES),
     "scene_spectrum": (STATUS, HANDLE, DOUBLES, c_size_t, DOUBLES),
     "scene_fall_speeds": (STATUS, HANDLE, DOUBLES, c_size_t, DOUBLES),
     "world_create": (STATUS, HANDLE, OPTIONS, NEW_HANDLE),
@@ -244,14 +275,27 @@ SIMULATION: dict[str, tuple[Any, ...]] = {
 
 RENDERING: dict[str, tuple[Any, ...]] = {
     "view_from_camera": (STATUS, HANDLE, TEXT, POINTER(View)),
+    "view_at": (STATUS, HANDLE, TEXT, c_double, POINTER(View)),
+    "view_geometry": (STATUS, POINTER(View), POINTER(Lens), DOUBLES),
     "renderer_create": (STATUS, HANDLE, POINTER(RendererOptions), NEW_HANDLE),
     "renderer_destroy": (None, HANDLE),
     "renderer_note": (TEXT, HANDLE, c_size_t),
     "renderer_draw": (STATUS, HANDLE, POINTER(View)),
     "renderer_wait": (STATUS, HANDLE),
     "renderer_read": (STATUS, HANDLE, TEXT, c_void_p, c_size_t),
+    "renderer_read_flow": (STATUS, HANDLE, POINTER(View), FLOATS, c_size_t),
+    "renderer_read_drops": (STATUS, HANDLE, TEXT, c_void_p, c_size_t, SIZE),
     "renderer_save": (STATUS, HANDLE, TEXT, c_uint32),
     "renderer_present": (STATUS, HANDLE, c_uint32, c_int32, c_int32),
     "renderer_overlay": (STATUS, HANDLE, POINTER(Overlay)),
     "renderer_report": (STATUS, HANDLE, NEW_TEXT),
+    # augment.h
+    "augmenter_create": (STATUS, HANDLE, OPTIONS, POINTER(RendererOptions), NEW_HANDLE),
+    "augmenter_destroy": (None, HANDLE),
+    "augmenter_scene": (HANDLE, HANDLE),
+    "augmenter_note": (TEXT, HANDLE, c_size_t),
+    "augmenter_defaults": (STATUS, HANDLE, POINTER(Photo)),
+    "augmenter_apply": (STATUS, HANDLE, POINTER(Photo), c_void_p, c_size_t),
+    "augmenter_read": (STATUS, HANDLE, TEXT, c_void_p, c_size_t),
+    "augmenter_report": (STATUS, HANDLE, NEW_TEXT),
 }

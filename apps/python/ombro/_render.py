@@ -2,101 +2,62 @@
 
 from __future__ import annotations
 
-import dataclasses
 import functools
 import threading
 from collections.abc import Callable
-from ctypes import c_void_p
+from ctypes import c_size_t, c_void_p
 from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _abi, _arguments
-from ._arguments import PathLike, Vector, number, vector, whole
+from ._arguments import PathLike, number, whole
+from ._cameras import Size, View, view_to_c, width_and_height
 from ._errors import InputError, warn
 from ._handle import Closable, Handle, check_driver, claim_driver
 from ._library import c, read_json, read_texts
 from ._running import Running
+from ._table import Column, Table
 
 T = TypeVar("T")
 
-DEFAULT_SIZE = (1280, 720)
-
-# Floats to a pixel, for all but "color".
+# A layer's type, its numbers to a pixel, and whether it needs the picture to be taken apart.
 LAYERS = {
-    "luminance": 3,
-    "depth": 1,
-    "rain_opacity": 1,
-    "glass_water": 1,
-    "wetness": 3,
-    "water_depth": 1,
-    "ripple_height": 1,
-    "ripple_slope": 2,
-    "ripple_variance": 1,
+    "color": ("uint8", 4, False),
+    "luminance": ("float32", 3, False),
+    "depth": ("float32", 1, False),
+    "rain_opacity": ("float32", 1, False),
+    "glass_water": ("float32", 1, False),
+    "wetness": ("float32", 3, False),
+    "water_depth": ("float32", 1, False),
+    "ripple_height": ("float32", 1, False),
+    "ripple_slope": ("float32", 2, False),
+    "ripple_variance": ("float32", 1, False),
+    "object": ("int32", 1, False),
+    "glass_drop": ("uint32", 1, False),
+    "no_streaks": ("float32", 3, True),
+    "no_streaks_color": ("uint8", 4, True),
+    "haze": ("float32", 4, True),
+    "rain": ("float32", 4, True),
+    "glass_cover": ("float32", 1, True),
 }
 
-
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class View:
-    """A camera with a thin lens and square pixels, whose picture has the y axis upright.
-
-    `World.view` gives a scene's camera as one, and `dataclasses.replace` changes it.
-    """
-
-    position_m: Vector
-    look_at_m: Vector
-    fov_y_deg: float = 50
-    exposure_s: float = 0.008
-    lag_s: float = 0
-    """How long before the world's time the exposure ends: 0 to sim.dt_s."""
-    aperture_m: float = 0
-    """The lens's diameter, which is focal length over f-number; 0 for a pinhole."""
-    focus_m: float = 0
-    """The depth that is sharp; 0 for that of look_at_m."""
-    camera: str | None = None
-    """The scene's camera whose cover glass is fixed to this view."""
-    continued: bool = False
-    """Builds on the renderer's last picture, as a viewer does, which is several times faster."""
-
+_DROP_COLUMNS = (
+    Column("id", "int64"),
+    Column("position", "float64", 3, "m"),
+    Column("velocity", "float32", 3, "m/s"),
+    Column("diameter", "float32", 1, "m"),
+    Column("weight", "float32"),
+    Column("start", "float32", 2, "px"),
+    Column("end", "float32", 2, "px"),
+    Column("depth", "float32", 1, "m"),
+    Column("radius", "float32", 1, "px"),
+    Column("opacity", "float32"),
+    Column("visible", "float32"),
+)
 
 _COLORS = {"auto": 0, "linear": _abi.OVERLAY_LINEAR, "srgb": _abi.OVERLAY_SRGB}
-_NUMBERS = ("fov_y_deg", "exposure_s", "lag_s", "aperture_m", "focus_m")
-
-
-def _from_camera(world: c_void_p, camera: str | None) -> _abi.View:
-    view = _abi.View()
-    c.view_from_camera(world, None if camera is None else _arguments.text("camera", camera), view)
-    return view
-
-
-def view_of(world: c_void_p, camera: str | None) -> View:
-    view = _from_camera(world, camera)
-    cameras = (None, *read_texts(c.scene_item_name, c.world_scene(world), b"cameras"))
-    return View(
-        position_m=tuple(view.position_m),
-        look_at_m=tuple(view.look_at_m),
-        camera=cameras[view.camera],
-        **{name: getattr(view, name) for name in _NUMBERS},
-    )
-
-
-def _to_c(world: c_void_p, camera: View | str | None) -> _abi.View:
-    if not isinstance(camera, View):
-        return _from_camera(world, camera)
-    return _abi.View(
-        flags=_abi.VIEW_CONTINUED * bool(camera.continued),
-        position_m=vector("position_m", camera.position_m),
-        look_at_m=vector("look_at_m", camera.look_at_m),
-        camera=0 if camera.camera is None else _from_camera(world, camera.camera).camera,
-        **{name: number(name, getattr(camera, name)) for name in _NUMBERS},
-    )
-
-
-def _width_and_height(size: tuple[int, int]) -> tuple[int, int]:
-    if np.shape(size) != (2,):
-        raise InputError(f"size is {size!r:.80}; give (width, height) in pixels")
-    return whole("the width", size[0]), whole("the height", size[1])
 
 
 def _destroy(thread: threading.Thread | None, renderer: c_void_p) -> None:
@@ -105,7 +66,27 @@ def _destroy(thread: threading.Thread | None, renderer: c_void_p) -> None:
         c.renderer_destroy(renderer)
 
 
-class Renderer(Closable):
+class Noting(Closable):
+    _notes: tuple[str, ...] = ()
+
+    def _noting(self, work: Callable[[c_void_p], T], read_note: Any, *, here: bool = False) -> T:
+        def noted(handle: c_void_p) -> tuple[T, tuple[str, ...]]:
+            result = work(handle)
+            notes = read_texts(read_note, handle, first=len(self._notes))
+            self._notes += notes
+            return result, notes
+
+        result, notes = self._handle.call(noted, here=here)
+        warn(notes)
+        return result
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """All that it has had to say. Each was also issued as an `OmbroWarning`."""
+        return self._notes
+
+
+class Renderer(Noting):
     """Draws one world. `World.render` is shorter where one layer as an array is all that is wanted.
 
     It needs no display, may be used from any thread, and is closed with its world.
@@ -134,7 +115,6 @@ class Renderer(Closable):
         self._kept_alive: Running | None = world
         self._source = world._handle.pointer
         self._thread = threading.current_thread() if current_context else None
-        self._notes: tuple[str, ...] = ()
         self._size = (0, 0)
         destroy = functools.partial(_destroy, self._thread)
         self._handle = Handle("renderer", destroy, world._handle)
@@ -153,72 +133,91 @@ class Renderer(Closable):
         return self._thread is not None
 
     def _call(self, work: Callable[[c_void_p], T]) -> T:
-        def noted(renderer: c_void_p) -> tuple[T, tuple[str, ...]]:
-            result = work(renderer)
-            notes = read_texts(c.renderer_note, renderer, first=len(self._notes))
-            self._notes += notes
-            return result, notes
-
-        result, notes = self._handle.call(noted, here=self._is_here())
-        warn(notes)
-        return result
+        return self._noting(work, c.renderer_note, here=self._is_here())
 
     def close(self) -> None:
         """Frees its graphics memory now. Closing again does nothing."""
         self._handle.close(here=self._is_here())
 
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """All that the renderer has had to say. Each was also issued as an `OmbroWarning`."""
-        return self._notes
-
-    def _draw(self, renderer: c_void_p, camera: View | str | None, size: tuple[int, int]) -> None:
-        view = _to_c(self._source, camera)
-        view.width, view.height = _width_and_height(size)
+    def _draw(
+        self, renderer: c_void_p, camera: View | str | None, size: Size | None, flags: int
+    ) -> None:
+        view = view_to_c(self._source, camera, size)
+        view.flags |= flags
         c.renderer_draw(renderer, view)
         self._size = view.width, view.height
 
     def _read(self, renderer: c_void_p, layer: str) -> NDArray[Any]:
-        width, height = self._size
-        pixels: NDArray[Any]
-        if _arguments.choice("layer", layer, ["color", *LAYERS]) == "color":
-            pixels = np.empty((height, width, 4), np.uint8)
-        else:
-            pixels = np.empty((height, width, LAYERS[layer]), np.float32)
+        kind, count, _ = LAYERS[_arguments.choice("layer", layer, LAYERS)]
+        pixels = np.empty((*self._size[::-1], count), kind)
         c.renderer_read(renderer, layer.encode(), pixels.ctypes.data, pixels.nbytes)
-        return pixels[..., 0] if pixels.shape[2] == 1 else np.ascontiguousarray(pixels[..., :3])
+        if kind == "uint8":
+            return np.ascontiguousarray(pixels[..., :3])
+        return pixels[..., 0] if count == 1 else pixels
 
     def draw(
-        self, camera: View | str | None = None, *, size: tuple[int, int] = DEFAULT_SIZE
+        self,
+        camera: View | str | None = None,
+        *,
+        size: Size | None = None,
+        layers: bool = False,
+        drops: bool = False,
     ) -> None:
         """Draws the world as it stands. It returns once the work is queued.
 
         Args:
             camera: A `View`, the name of one of the scene's cameras, or None for its first.
-            size: Width and height in pixels.
+            size: Width and height in pixels; by default the camera's own, or 1280 x 720.
+            layers: Also takes the picture apart, into what the rain adds and what is left.
+            drops: Keeps the drops' ids, for `read_drops`.
         """
-        self._call(lambda renderer: self._draw(renderer, camera, size))
+        flags = _abi.VIEW_LAYERS * bool(layers) | _abi.VIEW_DROPS * bool(drops)
+        self._call(lambda renderer: self._draw(renderer, camera, size, flags))
 
     def read(self, layer: str = "color") -> NDArray[Any]:
         """One layer of the last picture, as (height, width) or (height, width, n), top row first.
 
-        "color" is red, green and blue as sRGB bytes. The others are float32: "luminance" in cd/m²,
-        "depth" in m along the optical axis, "rain_opacity", "glass_water", "wetness",
-        "water_depth", "ripple_height", "ripple_slope" and "ripple_variance".
+        "color" is red, green and blue as sRGB bytes, and "object" and "glass_drop" are ids. These
+        are float32: "luminance" in cd/m², "depth" in m along the optical axis, "rain_opacity",
+        "glass_water", "wetness", "water_depth", "ripple_height", "ripple_slope" and
+        "ripple_variance". With `layers` there are also "no_streaks", "no_streaks_color",
+        "glass_cover", and "haze" and "rain", whose fourth numbers are transmittance and opacity.
         """
         return self._call(lambda renderer: self._read(renderer, layer))
 
+    def read_flow(self, next_view: View | str | None) -> NDArray[np.float32]:
+        """The scenery's flow from the last picture to one from that pose, as (height, width, 2)."""
+
+        def work(renderer: c_void_p) -> NDArray[np.float32]:
+            flow = np.empty((*self._size[::-1], 2), np.float32)
+            view = view_to_c(self._source, next_view, None)
+            c.renderer_read_flow(renderer, view, _arguments.pointer(flow), flow.nbytes)
+            return flow
+
+        return self._call(work)
+
+    def read_drops(self) -> Table:
+        """The drops that the last picture shows. "start" and "end" are their streaks' pixels."""
+
+        def work(renderer: c_void_p) -> Table:
+            count = c_size_t()
+            c.renderer_read_drops(renderer, b"id", None, 0, count)
+            columns = [(column, column.empty(count.value)) for column in _DROP_COLUMNS]
+            for column, values in columns:
+                name = column.name.encode()
+                c.renderer_read_drops(renderer, name, values.ctypes.data, values.nbytes, count)
+            return Table("visible drops", columns)
+
+        return self._call(work)
+
     def render(
-        self,
-        camera: View | str | None = None,
-        *,
-        size: tuple[int, int] = DEFAULT_SIZE,
-        layer: str = "color",
+        self, camera: View | str | None = None, *, size: Size | None = None, layer: str = "color"
     ) -> NDArray[Any]:
         """`draw` and then `read`, with no other thread's call in between."""
 
         def work(renderer: c_void_p) -> NDArray[Any]:
-            self._draw(renderer, camera, size)
+            is_apart = LAYERS[_arguments.choice("layer", layer, LAYERS)][2]
+            self._draw(renderer, camera, size, _abi.VIEW_LAYERS * is_apart)
             return self._read(renderer, layer)
 
         return self._call(work)
@@ -234,7 +233,7 @@ class Renderer(Closable):
 
     def present(self, *, size: tuple[int, int], framebuffer: int = 0) -> None:
         """Stretches the last picture over a framebuffer of the current context; 0 is the window."""
-        target = whole("framebuffer", framebuffer, 0, 2**32 - 1), *_width_and_height(size)
+        target = whole("framebuffer", framebuffer, 0, 2**32 - 1), *width_and_height(size)
         self._call(lambda renderer: c.renderer_present(renderer, *target))
 
     def overlay(

@@ -38,6 +38,17 @@ def _create(path: bytes | None, scene: Scene, options: _abi.WorldOptions, world:
         c.world_create(scene._pointer, options, world)
 
 
+def world_options(backend: str, device: int, threads: int) -> _abi.WorldOptions:
+    options = _abi.WorldOptions(
+        backend=_BACKENDS[_arguments.choice("backend", backend, _BACKENDS)],
+        device=_arguments.whole("device", device),
+        threads=_arguments.whole("threads", threads),
+    )
+    if backend != "cpu":
+        check_driver("CUDA")
+    return options
+
+
 def steps_in(name: str, time_s: float, dt_s: float) -> int:
     """The nearest whole number, but at least one for any time at all, as `ombro run` counts."""
     time_s = _arguments.number(name, time_s)
@@ -56,13 +67,7 @@ class Running(Closable):
         device: int = 0,
         threads: int = 0,
     ) -> None:
-        options = _abi.WorldOptions(
-            backend=_BACKENDS[_arguments.choice("backend", backend, _BACKENDS)],
-            device=_arguments.whole("device", device),
-            threads=_arguments.whole("threads", threads),
-        )
-        if backend != "cpu":
-            check_driver("CUDA")
+        options = world_options(backend, device, threads)
         scene = Scene(source, changes)
         is_path = source is not None and not isinstance(source, Scene | Mapping)
         path = _arguments.path(source) if is_path else None

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from . import _arguments
 from ._adding import Adding
 from ._arguments import PathLike
+from ._cameras import Size, View, view_of
 from ._library import c
 from ._pool import Pool
 from ._reading import Reading
-from ._render import DEFAULT_SIZE, Renderer, View, view_of
+from ._render import Renderer
 from ._writers import FieldsWriter, TraceWriter
 
 
@@ -64,22 +65,22 @@ class World(Adding, Reading):
         """The airborne particles without a copy."""
         return Pool(self)
 
-    def view(self, camera: str | None = None) -> View:
-        """One of the scene's cameras by name, or its first."""
-        return self._call(lambda world: view_of(world, camera))
+    def view(self, camera: str | None = None, *, time_s: float | None = None) -> View:
+        """One of the scene's cameras by name, or its first, where it is now or at another time."""
+        return self._call(lambda world: view_of(world, camera, time_s))
 
     def render(
         self,
         camera: View | str | None = None,
         *,
-        size: tuple[int, int] = DEFAULT_SIZE,
+        size: Size | None = None,
         layer: str = "color",
     ) -> NDArray[Any]:
         """Draws the world as it stands, and gives (height, width, 3) bytes of sRGB.
 
         Args:
             camera: A `View`, the name of one of the scene's cameras, or None for its first.
-            size: Width and height in pixels.
+            size: Width and height in pixels; by default the camera's own, or 1280 x 720.
             layer: Another of those that `Renderer.read` lists, such as "depth".
         """
         self._handle.check_process()

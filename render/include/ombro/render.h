@@ -16,10 +16,14 @@ extern "C" {
 enum {
     /* The view follows on from the renderer's last one, as in a viewer, and the picture builds on
      * the last. That is several times faster. Without this flag a picture depends on no other. */
-    OMBRO_VIEW_CONTINUED = 1
+    OMBRO_VIEW_CONTINUED = 1,
+    /* The picture is also taken apart into what the rain adds and what is left without it, which
+     * takes about twice as long. See ombro_renderer_read. */
+    OMBRO_VIEW_LAYERS = 2,
+    OMBRO_VIEW_DROPS = 4 /* its drops keep their ids, for ombro_renderer_read_drops */
 };
 
-/* A camera with a thin lens and square pixels, whose picture has the world's y axis upright. */
+/* A camera with a thin lens, as it is when the exposure ends. */
 typedef struct ombro_view {
     uint32_t size;         /* sizeof(ombro_view) */
     uint32_t flags;        /* OMBRO_VIEW_... */
@@ -33,12 +37,28 @@ typedef struct ombro_view {
     double focus_m; /* the depth that is sharp; 0 for that of look_at_m */
     /* The scene's camera, counted from 1, whose cover glass is fixed to this view; 0 for none. */
     int64_t camera;
+    double up[3]; /* a direction that is upright in the picture; zeros for the world's y */
+    /* Its motion during the exposure, along and about the world's axes, which streaks show. */
+    double velocity_m_s[3], spin_rad_s[3];
+    /* Unless its focal length is 0, it takes the place of fov_y_deg. If it holds for another size
+     * of the same shape, it is scaled. */
+    ombro_lens lens;
 } ombro_view;
 
 /* Fills in a view, whose `size` is set, from a camera of the world's scene; NULL for the first.
- * It leaves `width`, `height` and `lag_s` as they are. */
+ * The camera is where it was `lag_s` before the world's time. It leaves `flags` and `lag_s` as they
+ * are, and `width` and `height` unless they are 0. */
 OMBRO_API ombro_status ombro_view_from_camera(const ombro_world *world, const char *camera,
                                               ombro_view *view, ombro_error *error);
+
+/* The same with the camera where it is at any time. */
+OMBRO_API ombro_status ombro_view_at(const ombro_world *world, const char *camera, double time_s,
+                                     ombro_view *view, ombro_error *error);
+
+/* What a view's picture is, for OpenCV's functions: its lens at its size, and its matrix from the
+ * camera (x right, y down, z forward) to the world, as 3 rows of 4. Either may be NULL. */
+OMBRO_API ombro_status ombro_view_geometry(const ombro_view *view, ombro_lens *lens,
+                                           double world_from_camera[12], ombro_error *error);
 
 /* ---- Renderers ----------------------------------------------------------------------------- */
 
@@ -88,11 +108,39 @@ OMBRO_API ombro_status ombro_renderer_wait(ombro_renderer *renderer, ombro_error
  *   "water_depth" is a float: metres of water over that surface, and 1 for open water;
  *   "ripple_height" is a float: metres by which ripples lift standing water;
  *   "ripple_slope" is 2 floats: how that height rises along the world's x and z;
- *   "ripple_variance" is a float: the mean square of the slopes too fine for the pixel.
- * All but the first two are as a pinhole sees them, and panes are not surfaces. The last five need
- * a view that is not upscaled. */
+ *   "ripple_variance" is a float: the mean square of the slopes too fine for the pixel;
+ *   "object" is an int32: the object that the depth is of, counted from 1, or 0;
+ *   "glass_drop" is a uint32: the low bits of the id of the drop on glass that covers the pixel's
+ *     middle, or 0 if there is none, or it is smaller than the pixel.
+ * All but the first two are as a pinhole sees them, and panes are not surfaces. Those from
+ * "wetness" on need a view that is not upscaled. With OMBRO_VIEW_LAYERS there are also these, which
+ * the lens blurs as it does the picture:
+ *   "no_streaks" and "no_streaks_color": as "luminance" and "color", without rain in the air or on
+ *     the camera's cover glass;
+ *   "haze" is 4 floats: the luminance that the rain's haze adds, and its transmittance;
+ *   "rain" is 4 floats: the luminance that the drops in the air add, and their opacity;
+ *   "glass_cover" is a float: as "glass_water".
+ * With a dry cover glass, luminance = (no_streaks transmittance + haze) (1 - opacity) + rain. */
 OMBRO_API ombro_status ombro_renderer_read(ombro_renderer *renderer, const char *layer,
                                            void *values, size_t capacity_bytes, ombro_error *error);
+
+/* The optical flow of the scenery from the last picture to one from the pose of `next`: 2 floats a
+ * pixel, to the right and down. They are NaN where that camera cannot see the point. */
+OMBRO_API ombro_status ombro_renderer_read_flow(ombro_renderer *renderer, const ombro_view *next,
+                                                float *values, size_t capacity_bytes,
+                                                ombro_error *error);
+
+/* Copies one column of the drops that the last picture shows, in the order of their ids, and gives
+ * their number. It needs OMBRO_VIEW_DROPS, and leaves out those under render.listed_opacity.
+ *   "id" int64; "position" 3 doubles, at the end of the exposure; "velocity" 3 floats; "diameter",
+ *   "weight" float; "start", "end" 2 floats: the pixels between which the streak is drawn, as
+ * OpenCV numbers them; "depth" float, at its middle; "radius" float, in pixels; "opacity" float:
+ * the share of a pixel on it and of the exposure that it covers; "visible" float: the share of its
+ *   length that shows.
+ * With `values` NULL it only counts. */
+OMBRO_API ombro_status ombro_renderer_read_drops(ombro_renderer *renderer, const char *column,
+                                                 void *values, size_t capacity_bytes, size_t *count,
+                                                 ombro_error *error);
 
 /* Writes the last picture as a PNG file. `flags` takes OMBRO_REPLACE. */
 OMBRO_API ombro_status ombro_renderer_save(ombro_renderer *renderer, const char *path,

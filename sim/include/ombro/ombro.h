@@ -90,13 +90,38 @@ OMBRO_API ombro_status ombro_scene_get_text(const ombro_scene *scene, const char
                                             const char **text, ombro_error *error);
 
 /* Names an item of "objects", "materials", "model_materials", "gauges", "panes", "drains", "ponds",
- * "cameras" or "lights"; NULL past the last one. */
+ * "cameras", "keyframes", "lights", "probes" or "details"; NULL past the last one. */
 OMBRO_API const char *ombro_scene_item_name(const ombro_scene *scene, const char *list,
                                             size_t index);
 
 /* Writes YAML that states every parameter. */
 OMBRO_API ombro_status ombro_scene_save(const ombro_scene *scene, const char *path, uint32_t flags,
                                         ombro_error *error);
+
+/* The same as text, for ombro_scene_parse. Its paths are absolute. */
+OMBRO_API ombro_status ombro_scene_text(const ombro_scene *scene, char **text, ombro_error *error);
+
+/* ---- Lenses -------------------------------------------------------------------------------- */
+
+typedef enum ombro_lens_model {
+    OMBRO_LENS_BROWN = 0,  /* OpenCV's usual model: k1, k2, p1, p2, k3, k4, k5, k6 */
+    OMBRO_LENS_FISHEYE = 1 /* its fisheye model, which ROS calls equidistant: k1, k2, k3, k4 */
+} ombro_lens_model;
+
+/* A calibration, as OpenCV has it: the middle of the top left pixel is (0, 0). */
+typedef struct ombro_lens {
+    int32_t width, height; /* of the picture for which it holds; 0 if that is not known */
+    int32_t model;         /* an ombro_lens_model */
+    int32_t reserved;      /* 0 */
+    double focal_px[2], center_px[2];
+    double distortion[14]; /* the model's, then zeros */
+} ombro_lens;
+
+/* Reads a file of OpenCV's, ROS's, KITTI's or Kalibr's. `entry` names one of its matrices or
+ * cameras, such as "P3"; NULL or "" takes the usual one. `offset_m`, unless NULL, gets where a
+ * projection matrix puts the camera in its rig: to the right, down and forward. */
+OMBRO_API ombro_status ombro_lens_load(const char *path, const char *entry, ombro_lens *lens,
+                                       double offset_m[3], ombro_error *error);
 
 /* ---- Worlds -------------------------------------------------------------------------------- */
 

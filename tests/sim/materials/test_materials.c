@@ -180,8 +180,8 @@ static void glass_by_any_name_becomes_panes_and_nothing_else_does(void **state)
     assert_near(scenery->panes.items[0].receding_deg, 40, 0);
 
     HostGrid host;
-    assert_ok(collect_triangles(scenery, (double[]){0, 0, 0}, (Box){{-1, -1, -1}, {9, 2, 1}}, &host,
-                                &error));
+    assert_ok(collect_triangles(scenery, (double[]){0, 0, 0}, (Box){{-1, -1, -1}, {9, 2, 1}}, false,
+                                &host, &error));
     static const char *const along_x[] = {"waxed", "concrete", "plastic", "concrete"};
     assert_int_equal(host.grid.triangle_count, 8);
     for (int i = 0; i < 8; i++) {

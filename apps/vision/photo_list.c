@@ -1,0 +1,272 @@
+#include "apps/vision/photo_list.h"
+
+#include "apps/vision/labels.h"
+#include "sim/base/checksum.h"
+#include "sim/base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_LIST_BYTES = 1 << 30 };
+
+static const char *const COLUMN_NAMES[COLUMN_COUNT] = {"image photo rgb image_path",
+                                                       "depth depth_path",
+                                                       "calibration calib calibration_path",
+                                                       "calibration_entry entry",
+                                                       "depth_scale",
+                                                       TIME_COLUMN_NAMES,
+                                                       "rate rate_mm_h",
+                                                       "seed",
+                                                       "exposure_s exposure",
+                                                       "out output"};
+
+static const uint64_t SEED_MASK = (1ull << 53) - 1;
+
+bool is_image_name(const char *path)
+{
+    return text_ends_with(path, ".png") || text_ends_with(path, ".jpg") ||
+           text_ends_with(path, ".jpeg") || text_ends_with(path, ".exr");
+}
+
+static void note_strangers(const PhotoList *list, const CsvRow *header, Notes *notes)
+{
+    for (int column = 0; column < header->count; column++) {
+        bool is_known = column == list->pose_columns.whole || !*csv_field(header, column);
+        for (int i = 0; i < COLUMN_COUNT; i++)
+            is_known |= column == list->columns[i];
+        for (int i = 0; i < 7; i++)
+            is_known |= column == list->pose_columns.parts[i];
+        if (!is_known)
+            notes_add(notes,
+                      "%s:%zu: the column '%.80s' is not used; `ombro augment --help` lists those "
+                      "that are",
+                      list->path, header->line, csv_field(header, column));
+    }
+}
+
+static ombro_status find_columns(PhotoList *list, Notes *notes, ombro_error *error)
+{
+    CsvRow row;
+    Csv ahead = list->csv;
+    const bool has_row = csv_next(&ahead, &row);
+    if (has_row && is_image_name(csv_field(&row, 0))) {
+        memcpy(list->columns, (int[COLUMN_COUNT]){0, 1, 2, -1, -1, 4, 5, 6, -1, -1},
+               sizeof list->columns);
+        list->pose_columns = (PoseColumns){3, {-1, -1, -1, -1, -1, -1, -1}};
+        return OMBRO_OK;
+    }
+    if (!csv_find_header(&list->csv, COLUMN_NAMES[COLUMN_IMAGE], &row))
+        return FAIL(
+            error, OMBRO_BAD_INPUT,
+            "%s: %s; give a photo as PNG, JPEG or OpenEXR, or a CSV list whose first row is "
+            "image,depth,calibration",
+            list->path, has_row ? "has no columns image and depth" : "is empty");
+    list->width = row.count;
+    for (int i = 0; i < COLUMN_COUNT; i++)
+        list->columns[i] = csv_column(&row, COLUMN_NAMES[i]);
+    TRY(pose_columns_find(list->path, &row, &list->pose_columns, error));
+    note_strangers(list, &row, notes);
+    if (list->columns[COLUMN_DEPTH] < 0 && !list->usual.depth.text[0])
+        return FAIL(error, OMBRO_BAD_INPUT, "%s:%zu: has no column depth; add one", list->path,
+                    row.line);
+    ahead = list->csv;
+    return csv_next(&ahead, &row)
+               ? OMBRO_OK
+               : FAIL(error, OMBRO_BAD_INPUT, "%s: lists no photo; add a row for each", list->path);
+}
+
+ombro_status photo_list_open(PhotoList *list, Notes *notes, ombro_error *error)
+{
+    if (!list->path)
+        return OMBRO_OK;
+    TRY(csv_open(list->path, MAX_LIST_BYTES, &list->csv, error));
+    TRY(find_columns(list, notes, error));
+    list->taken_room = 4;
+    for (const char *end = list->csv.text.data; (end = strchr(end, '\n')); end++)
+        list->taken_room += 2;
+    list->taken = calloc(list->taken_room, sizeof *list->taken);
+    return list->taken ? OMBRO_OK : FAIL_MEMORY(error);
+}
+
+void photo_list_close(PhotoList *list)
+{
+    csv_close(&list->csv);
+    free(list->taken);
+    list->taken = NULL;
+}
+
+double photo_list_share_read(const PhotoList *list)
+{
+    return list->path ? (double)list->csv.place / (double)list->csv.text.size : 1;
+}
+
+void photo_row_pose(PhotoRow *row, const Pose *pose)
+{
+    row->has_pose = true;
+    row->pose = *pose;
+    pose_to_matrix(pose, row->photo.world_from_camera);
+}
+
+static void straighten(char *path)
+{
+    while ((path = strchr(path, '\\')))
+        *path = '/';
+}
+
+/* From the list's folder. One that was written on Windows has backslashes. */
+static ombro_status read_path(const PhotoList *list, const char *field, Path *path,
+                              ombro_error *error)
+{
+    if (!*field)
+        return OMBRO_OK;
+    char *whole = file_beside(list->path, field);
+    if (!whole)
+        return FAIL_MEMORY(error);
+    if (access(whole, F_OK) != 0)
+        straighten(whole + strlen(whole) - strlen(field));
+    const size_t length = strlen(whole);
+    text_print(path->text, sizeof path->text, "%s", whole);
+    free(whole);
+    return length < sizeof path->text ? OMBRO_OK
+                                      : FAIL(error, OMBRO_BAD_INPUT, "a path is too long");
+}
+
+static ombro_status read_numbers(const PhotoList *list, const CsvRow *fields, PhotoRow *row,
+                                 ombro_error *error)
+{
+    row->has_time = *csv_field(fields, list->columns[COLUMN_TIME]);
+    /* Photos that are no sequence each get a shower of their own. */
+    double seed = (double)((row->photo.seed + (row->has_time ? 0 : list->count - 1)) & SEED_MASK);
+    const struct {
+        int column;
+        double *value, least, most;
+    } numbers[] = {{COLUMN_DEPTH_SCALE, &row->depth_scale, MIN_DEPTH_SCALE, MAX_DEPTH_SCALE},
+                   {COLUMN_TIME, &row->photo.time_s, -1e11, 1e11},
+                   {COLUMN_RATE, &row->photo.rate_mm_h, 0, 2000},
+                   {COLUMN_SEED, &seed, 0, (double)SEED_MASK},
+                   {COLUMN_EXPOSURE, &row->photo.exposure_s, 0, 1}};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        const char *field = csv_field(fields, list->columns[numbers[i].column]),
+                   *names = COLUMN_NAMES[numbers[i].column];
+        double *value = numbers[i].value;
+        if (*field && !(csv_number(field, value) && *value >= numbers[i].least &&
+                        *value <= numbers[i].most && seed == floor(seed)))
+            return FAIL(error, OMBRO_BAD_INPUT,
+                        "%.*s is '%.60s'; give a %snumber from %.16g to %.16g",
+                        (int)strcspn(names, " "), names, field, value == &seed ? "whole " : "",
+                        numbers[i].least, numbers[i].most);
+    }
+    row->photo.seed = (uint64_t)seed;
+    return OMBRO_OK;
+}
+
+/* False if an earlier row has it. Without its ending, since the labels' files share that. */
+static bool take_name(PhotoList *list, const char *name)
+{
+    const uint64_t hash = checksum_of(name, 1, 0, (size_t)(strrchr(name, '.') - name)) | 1;
+    size_t place = (hash >> 1) % list->taken_room;
+    while (list->taken[place] && list->taken[place] != hash)
+        place = (place + 1) % list->taken_room;
+    const bool is_free = !list->taken[place];
+    list->taken[place] = hash;
+    return is_free;
+}
+
+/* Drops what leads nowhere. False if it would lead out of the folder. */
+static bool stays_inside(char *name)
+{
+    char *end = name;
+    bool is_inside = name[0] != '/';
+    for (const char *part = name; *part;) {
+        const size_t length = strcspn(part, "/") + (strchr(part, '/') != NULL);
+        is_inside &= strncmp(part, "../", 3) != 0;
+        if (part[0] != '/' && strncmp(part, "./", 2) != 0)
+            end = (char *)memmove(end, part, length) + length;
+        part += length;
+    }
+    *end = '\0';
+    return is_inside;
+}
+
+/* The photo's own path within the folder, or its bare name. A repeat also gets its row's number. */
+static ombro_status name_output(PhotoList *list, const CsvRow *fields, PhotoRow *row,
+                                ombro_error *error)
+{
+    const char *given = csv_field(fields, list->columns[COLUMN_OUT]);
+    char whole[PATH_MAX], name[PATH_MAX];
+    text_print(whole, sizeof whole, "%s",
+               *given ? given : csv_field(fields, list->columns[COLUMN_IMAGE]));
+    straighten(whole);
+    const bool is_inside = stays_inside(whole);
+    if (*given && (!is_inside || !is_image_name(whole)))
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "out is '%.200s'; give a name within --out that ends with .png, .jpg or .exr",
+                    given);
+    const char *stem = !is_inside && strchr(whole, '/') ? strrchr(whole, '/') + 1 : whole,
+               *ending = *given                         ? strrchr(stem, '.')
+                         : text_ends_with(stem, ".exr") ? ".exr"
+                                                        : ".png";
+    const int length =
+        (int)(is_image_name(stem) ? (size_t)(strrchr(stem, '.') - stem) : strlen(stem));
+    if ((size_t)length + strlen(list->out_folder) + NAME_MAX >= PATH_MAX)
+        return FAIL(error, OMBRO_BAD_INPUT, "a path is too long");
+    text_print(name, sizeof name, "%.*s%s", length, stem, ending);
+    bool is_own = take_name(list, name);
+    if (!is_own && !*given) {
+        text_print(name, sizeof name, "%.*s_%zu%s", length, stem, list->count, ending);
+        is_own = take_name(list, name);
+    }
+    text_print(row->out.text, sizeof row->out.text, "%s/%s", list->out_folder, name);
+    return is_own ? OMBRO_OK
+                  : FAIL(error, OMBRO_BAD_INPUT,
+                         "an earlier row is written as %s too; give this one another name in a "
+                         "column out",
+                         name);
+}
+
+static ombro_status read_row(PhotoList *list, const CsvRow *fields, PhotoRow *row,
+                             ombro_error *error)
+{
+    const char *entry = csv_field(fields, list->columns[COLUMN_ENTRY]);
+    if (fields->fault)
+        return FAIL(error, OMBRO_BAD_INPUT, "%s; mend it", fields->fault);
+    TRY(read_path(list, csv_field(fields, list->columns[COLUMN_IMAGE]), &row->image, error));
+    TRY(read_path(list, csv_field(fields, list->columns[COLUMN_DEPTH]), &row->depth, error));
+    TRY(read_path(list, csv_field(fields, list->columns[COLUMN_CALIBRATION]), &row->calibration,
+                  error));
+    if (!row->image.text[0] || !row->depth.text[0])
+        return FAIL(error, OMBRO_BAD_INPUT, "the row needs an image and a depth map; name both");
+    /* A bad row takes its name too, so that mending it renames no other. */
+    TRY(name_output(list, fields, row, error));
+    if (fields->count > (list->width ? list->width : 7))
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "the row has more fields than the list has columns; put quotes round those "
+                    "that hold a separator");
+    if (*entry)
+        text_print(row->entry, sizeof row->entry, "%s", entry);
+    TRY(read_numbers(list, fields, row, error));
+    if (!pose_is_given(&list->pose_columns, fields))
+        return OMBRO_OK;
+    Pose pose;
+    const char *fault = pose_from_row(&list->pose_columns, fields, &pose);
+    if (fault)
+        return FAIL(error, OMBRO_BAD_INPUT, "%s", fault);
+    photo_row_pose(row, &pose);
+    return OMBRO_OK;
+}
+
+bool photo_list_next(PhotoList *list, PhotoRow *row)
+{
+    CsvRow fields;
+    if (list->path ? !csv_next(&list->csv, &fields) : list->count > 0)
+        return false;
+    list->count++;
+    *row = list->usual;
+    if (list->path) {
+        row->line = fields.line;
+        read_row(list, &fields, row, &row->fault);
+    }
+    return true;
+}

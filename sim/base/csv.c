@@ -1,0 +1,192 @@
+#include "sim/base/csv.h"
+
+#include "sim/base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { HEADER_ROWS = 30 };
+
+static const char SEPARATORS[] = ";\t,| ";
+
+static char guess_separator(const char *text)
+{
+    while (*text == '#' || *text == '\n') {
+        text += strcspn(text, "\n");
+        text += *text == '\n';
+    }
+    const size_t length = strcspn(text, "\n");
+    const char *separator = SEPARATORS;
+    while (separator[1] && !memchr(text, *separator, length))
+        separator++;
+    return *separator;
+}
+
+ombro_status csv_open(const char *path, size_t limit_bytes, Csv *csv, ombro_error *error)
+{
+    *csv = (Csv){.line = 1};
+    TRY(file_read(path, limit_bytes, &csv->text, error));
+    TRY(file_decode_text(path, &csv->text, error));
+    if (strlen(csv->text.data) != csv->text.size)
+        return FAIL(error, OMBRO_BAD_INPUT, "%s: is not text; save the table as CSV", path);
+    csv->separator = guess_separator(csv->text.data);
+    return OMBRO_OK;
+}
+
+void csv_close(Csv *csv)
+{
+    free(csv->text.data);
+    *csv = (Csv){0};
+}
+
+static bool is_blank(char letter)
+{
+    return letter == ' ' || letter == '\t';
+}
+
+static bool ends_field(const Csv *csv, char letter)
+{
+    return !letter || letter == '\n' || letter == csv->separator ||
+           (csv->separator == ' ' && letter == '\t');
+}
+
+static void skip_padding(Csv *csv)
+{
+    const char *text = csv->text.data;
+    while (is_blank(text[csv->place]) &&
+           (csv->separator == ' ' || text[csv->place] != csv->separator))
+        csv->place++;
+}
+
+static void keep(CsvRow *row, size_t *used, char letter)
+{
+    if (*used + 1 < sizeof row->text)
+        row->text[(*used)++] = letter;
+    else
+        row->fault = "the row is longer than 16 kB";
+}
+
+/* The place of the quote that closes a field, or 0. A stray one must not swallow later rows. */
+static size_t closing_quote(const Csv *csv)
+{
+    const char *text = csv->text.data;
+    for (size_t at = csv->place + 1; text[at] && at < csv->place + CSV_MAX_ROW_BYTES; at++) {
+        if (text[at] != '"')
+            continue;
+        if (text[at + 1] != '"')
+            return ends_field(csv, text[at + 1]) || is_blank(text[at + 1]) ? at : 0;
+        at++;
+    }
+    return 0;
+}
+
+static void read_field(Csv *csv, CsvRow *row, size_t *used)
+{
+    const char *text = csv->text.data;
+    size_t end = *used;
+    if (text[csv->place] == '"') {
+        const size_t closing = closing_quote(csv);
+        row->fault = closing ? row->fault : "a quote is not closed";
+        for (csv->place++; csv->place < closing; csv->place += 1 + (text[csv->place] == '"')) {
+            csv->line += text[csv->place] == '\n';
+            keep(row, used, text[csv->place]);
+        }
+        csv->place += closing > 0;
+        end = *used;
+    }
+    for (; !ends_field(csv, text[csv->place]); csv->place++) {
+        keep(row, used, text[csv->place]);
+        end = is_blank(text[csv->place]) ? end : *used;
+    }
+    row->text[ *used = end] = '\0';
+    keep(row, used, '\0');
+}
+
+/* Empty fields at its end do not count. */
+static void read_row(Csv *csv, CsvRow *row)
+{
+    const char *text = csv->text.data;
+    size_t used = 0;
+    row->line = csv->line;
+    row->count = 0;
+    row->fault = NULL;
+    for (int column = 0;; column++, csv->place++) {
+        const size_t start = used;
+        skip_padding(csv);
+        read_field(csv, row, &used);
+        if (column < CSV_MAX_FIELDS) {
+            row->starts[column] = (uint16_t)start;
+            row->count = row->text[start] ? column + 1 : row->count;
+        } else if (row->text[start]) {
+            row->fault = "the row has more than 128 fields";
+        } else {
+            used = start;
+        }
+        if (!text[csv->place] || text[csv->place] == '\n')
+            break;
+    }
+    row->text[sizeof row->text - 1] = '\0';
+    csv->line += text[csv->place] == '\n';
+    csv->place += text[csv->place] == '\n';
+}
+
+bool csv_next(Csv *csv, CsvRow *row)
+{
+    while (csv->place < csv->text.size) {
+        const char *start = csv->text.data + csv->place;
+        if (start[0] == '#' && (is_blank(start[1]) || start[1] == '#')) {
+            csv->place += strcspn(start, "\n");
+            continue;
+        }
+        read_row(csv, row);
+        /* A file's name may start with '#' too. */
+        if (row->count > (start[0] == '#'))
+            return true;
+    }
+    return false;
+}
+
+bool csv_find_header(Csv *csv, const char *names, CsvRow *header)
+{
+    for (const char *separator = SEPARATORS; *separator; separator++) {
+        Csv tried = *csv;
+        tried.separator = *separator;
+        for (int i = 0; i < HEADER_ROWS && tried.place < tried.text.size; i++) {
+            tried.place += tried.text.data[tried.place] == '#';
+            read_row(&tried, header);
+            if (header->count > 1 && !header->fault && csv_column(header, names) >= 0) {
+                *csv = tried;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+int csv_column(const CsvRow *header, const char *names)
+{
+    for (int column = 0; column < header->count; column++)
+        if (text_is_among(csv_field(header, column), names))
+            return column;
+    return -1;
+}
+
+const char *csv_field(const CsvRow *row, int column)
+{
+    return column >= 0 && column < row->count ? row->text + row->starts[column] : "";
+}
+
+bool csv_number(const char *field, double *value)
+{
+    char copy[64], *end;
+    const size_t length = strlen(field);
+    if (length == 0 || length >= sizeof copy || strspn(field, "0123456789+-.,eE") != length)
+        return false;
+    memcpy(copy, field, length + 1);
+    char *comma = strchr(copy, ',');
+    if (comma)
+        *comma = '.';
+    *value = text_to_number(copy, &end);
+    return !*end && isfinite(*value);
+}

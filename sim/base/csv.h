@@ -1,0 +1,44 @@
+/* Tables of text, as spreadsheets and scripts write them: in any common encoding, with commas,
+ * semicolons, tabs, bars or blanks between the fields, and with quotes as in RFC 4180. */
+#pragma once
+
+#include "sim/base/file.h"
+
+enum { CSV_MAX_FIELDS = 128, CSV_MAX_ROW_BYTES = 1 << 14 };
+
+/* A copy reads on from the same place without disturbing the original. */
+typedef struct Csv {
+    Bytes text;
+    size_t place, line;
+    char separator; /* a blank stands for any run of blanks and tabs */
+} Csv;
+
+typedef struct CsvRow {
+    size_t line; /* on which it starts, from 1 */
+    int count;
+    const char *fault; /* NULL, or why its fields cannot be trusted */
+    uint16_t starts[CSV_MAX_FIELDS];
+    char text[CSV_MAX_ROW_BYTES];
+} CsvRow;
+
+/* The separator is a guess until a header is found. The table must be closed after a failure too.
+ */
+ombro_status csv_open(const char *path, size_t limit_bytes, Csv *csv, ombro_error *error);
+void csv_close(Csv *csv);
+
+/* Looks among the first rows, with each separator, for one of several fields that has a column of
+ * these names. If there is one, reading goes on after it. */
+bool csv_find_header(Csv *csv, const char *names, CsvRow *header);
+
+/* Skips empty rows, and comments that start with '#'. False at the end. */
+bool csv_next(Csv *csv, CsvRow *row);
+
+/* The first column with one of the names, or -1. They are separated by spaces, and match as
+ * `text_is_among` has it. */
+int csv_column(const CsvRow *header, const char *names);
+
+/* Without the blanks round it; "" for a column that the row lacks. */
+const char *csv_field(const CsvRow *row, int column);
+
+/* A finite number with a decimal point or comma, and nothing else. */
+bool csv_number(const char *field, double *value);

@@ -1,0 +1,190 @@
+/* Where a camera is at a time. Between keyframes its position, its quaternion and the distance at
+ * which it looks follow cubics, so that its velocity does not jump. */
+#include "sim/camera/camera.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { QUATERNION = 3, REACH = 7, CHANNELS = 8 };
+
+typedef struct Knot {
+    double time_s, values[CHANNELS];
+} Knot;
+
+bool is_keyframe_of(const ombro_scene *scene, const Item *keyframe, const Item *camera)
+{
+    const Value *name = item_given(keyframe, KEYFRAME_CAMERA);
+    return name ? strcmp(name->text, camera->name) == 0 : camera == scene->lists[IN_CAMERAS].items;
+}
+
+const Item *camera_carrier(const ombro_scene *scene, const Item *camera)
+{
+    const Value *name = item_given(camera, CAMERA_MOUNT);
+    const Item *carrier = name ? scene_find(scene, IN_CAMERAS, name->text) : NULL;
+    return carrier ? carrier : camera;
+}
+
+bool camera_moves(const ombro_scene *scene, const Item *camera)
+{
+    const List *keyframes = &scene->lists[IN_KEYFRAMES];
+    const Item *carrier = camera_carrier(scene, camera);
+    for (size_t i = 0; i < keyframes->count; i++)
+        if (is_keyframe_of(scene, &keyframes->items[i], carrier))
+            return true;
+    return false;
+}
+
+static CameraPlace place_of(const Item *item, Key position, Key look_at, Key roll)
+{
+    double from_m[3], to_m[3];
+    item_numbers(item, position, from_m);
+    item_numbers(item, look_at, to_m);
+    return (CameraPlace){
+        pose_turned_about(pose_looking(from_m, to_m, NULL), POSE_FORWARD, item_number(item, roll)),
+        hypot(hypot(to_m[0] - from_m[0], to_m[1] - from_m[1]), to_m[2] - from_m[2])};
+}
+
+static CameraPlace keyframe_place(const Item *keyframe)
+{
+    return place_of(keyframe, KEYFRAME_POSITION, KEYFRAME_LOOK_AT, KEYFRAME_ROLL);
+}
+
+/* The last two up to the time, then the first two after it; NULL where there are fewer. */
+static void find_around(const ombro_scene *scene, const Item *camera, double time_s,
+                        const Item *around[4])
+{
+    double times_s[4] = {-INFINITY, -INFINITY, INFINITY, INFINITY};
+    const List *keyframes = &scene->lists[IN_KEYFRAMES];
+    for (size_t i = 0; i < keyframes->count; i++) {
+        const Item *keyframe = &keyframes->items[i];
+        const double own_s = item_number(keyframe, KEYFRAME_TIME), side = own_s <= time_s ? 1 : -1;
+        const int inner = side > 0 ? 1 : 2, outer = side > 0 ? 0 : 3;
+        if (side * own_s <= side * times_s[outer] || !is_keyframe_of(scene, keyframe, camera))
+            continue;
+        const int place = side * own_s > side * times_s[inner] ? inner : outer;
+        around[outer] = around[place];
+        times_s[outer] = times_s[place];
+        around[place] = keyframe;
+        times_s[place] = own_s;
+    }
+}
+
+/* Of a quaternion's two signs it takes the nearer to the knot before. */
+static Knot knot_of(const Item *keyframe, const Knot *before)
+{
+    const CameraPlace place = keyframe_place(keyframe);
+    Knot knot = {.time_s = item_number(keyframe, KEYFRAME_TIME)};
+    pose_to_numbers(&place.pose, knot.values);
+    knot.values[REACH] = place.reach_m;
+    double alike = 0;
+    for (int i = QUATERNION; before && i < REACH; i++)
+        alike += knot.values[i] * before->values[i];
+    for (int i = QUATERNION; alike < 0 && i < REACH; i++)
+        knot.values[i] = -knot.values[i];
+    return knot;
+}
+
+/* That of the parabola through three knots, which is held to three times either chord's (Fritsch
+ * and Carlson 1980), so that a camera which stops does not swing past. */
+static void find_slopes(const Knot knots[3], int first, int end, double slopes[CHANNELS])
+{
+    const double before_s = knots[1].time_s - knots[0].time_s,
+                 after_s = knots[2].time_s - knots[1].time_s;
+    double squares[3] = {0};
+    for (int i = first; i < end; i++) {
+        const double rise = knots[1].values[i] - knots[0].values[i],
+                     next_rise = knots[2].values[i] - knots[1].values[i];
+        const double in = before_s > 0 ? rise / before_s : next_rise / after_s,
+                     out = after_s > 0 ? next_rise / after_s : in;
+        slopes[i] = (in * after_s + out * before_s) / (before_s + after_s);
+        squares[0] += in * in;
+        squares[1] += out * out;
+        squares[2] += slopes[i] * slopes[i];
+    }
+    const double most = 9 * fmin(squares[0], squares[1]);
+    for (int i = first; i < end && squares[2] > most; i++)
+        slopes[i] *= sqrt(most / squares[2]);
+}
+
+static CameraPlace place_between(const Item *const around[4], double time_s)
+{
+    static const int groups[] = {0, QUATERNION, REACH, CHANNELS};
+    Knot knots[4];
+    for (int i = 0; i < 4; i++)
+        knots[i] = knot_of(around[i] ? around[i] : around[i ? 2 : 1], i ? &knots[i - 1] : NULL);
+    double slopes[2][CHANNELS], values[CHANNELS], norm = 0;
+    for (int i = 0; i < 6; i++)
+        find_slopes(knots + i / 3, groups[i % 3], groups[i % 3 + 1], slopes[i / 3]);
+    const double span_s = knots[2].time_s - knots[1].time_s,
+                 t = (time_s - knots[1].time_s) / span_s;
+    for (int i = 0; i < CHANNELS; i++) {
+        values[i] = knots[1].values[i] +
+                    t * t * (3 - 2 * t) * (knots[2].values[i] - knots[1].values[i]) +
+                    span_s * t * (1 - t) * ((1 - t) * slopes[0][i] - t * slopes[1][i]);
+        norm += i >= QUATERNION && i < REACH ? values[i] * values[i] : 0;
+    }
+    for (int i = QUATERNION; i < REACH; i++)
+        values[i] /= sqrt(norm);
+    CameraPlace place = keyframe_place(around[1]);
+    pose_from_numbers(values, REACH, &place.pose);
+    place.reach_m = fmax(values[REACH], fmin(knots[1].values[REACH], knots[2].values[REACH]));
+    return place;
+}
+
+static CameraPlace with_offset(CameraPlace place, const Item *camera)
+{
+    double offset_m[3], turn_deg[3], position_m[3];
+    item_numbers(camera, CAMERA_OFFSET, offset_m);
+    item_numbers(camera, CAMERA_TURN, turn_deg);
+    pose_point(&place.pose, offset_m, position_m);
+    memcpy(place.pose.position_m, position_m, sizeof position_m);
+    place.pose = pose_turned_about(place.pose, POSE_DOWN, turn_deg[0]);
+    place.pose = pose_turned_about(place.pose, POSE_RIGHT, turn_deg[1]);
+    place.pose = pose_turned_about(place.pose, POSE_FORWARD, turn_deg[2]);
+    return place;
+}
+
+CameraPlace camera_place(const ombro_scene *scene, const Item *camera, double time_s)
+{
+    const Item *carrier = camera_carrier(scene, camera), *around[4] = {NULL};
+    find_around(scene, carrier, time_s, around);
+    const Item *only = around[1] ? around[1] : around[2];
+    return with_offset(around[1] && around[2] ? place_between(around, time_s)
+                       : only                 ? keyframe_place(only)
+                              : place_of(carrier, CAMERA_POSITION, CAMERA_LOOK_AT, CAMERA_ROLL),
+                       camera);
+}
+
+ombro_lens camera_lens(const Item *camera)
+{
+    double size[3], focal[3], center[3], radial[3], divisor[3], tangential[3];
+    if (!item_numbers(camera, CAMERA_FOCAL_PX, focal))
+        return (ombro_lens){0};
+    item_numbers(camera, CAMERA_SIZE, size);
+    if (!item_numbers(camera, CAMERA_CENTER, center))
+        for (int i = 0; i < 2; i++)
+            center[i] = (size[i] - 1) / 2;
+    item_numbers(camera, CAMERA_RADIAL, radial);
+    item_numbers(camera, CAMERA_DIVISOR, divisor);
+    item_numbers(camera, CAMERA_TANGENTIAL, tangential);
+    ombro_lens lens = {.width = (int32_t)size[0],
+                       .height = (int32_t)size[1],
+                       .model = (int32_t)item_number(camera, CAMERA_LENS_MODEL),
+                       .focal_px = {focal[0], focal[1]},
+                       .center_px = {center[0], center[1]}};
+    const double orders[2][8] = {{radial[0], radial[1], tangential[0], tangential[1], radial[2],
+                                  divisor[0], divisor[1], divisor[2]},
+                                 {radial[0], radial[1], radial[2], divisor[0]}};
+    memcpy(lens.distortion, orders[lens.model], sizeof orders[0]);
+    return lens;
+}
+
+CameraPlace ombro_private_camera_place(const ombro_scene *scene, size_t camera, double time_s)
+{
+    return camera_place(scene, &scene->lists[IN_CAMERAS].items[camera], time_s);
+}
+
+ombro_lens ombro_private_camera_lens(const ombro_scene *scene, size_t camera)
+{
+    return camera_lens(&scene->lists[IN_CAMERAS].items[camera]);
+}

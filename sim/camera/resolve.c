@@ -1,0 +1,203 @@
+/* From cameras as a scene gives them to cameras with nothing left to read or derive. */
+#include "sim/camera/camera.h"
+#include "sim/scene/references.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static ombro_status refuse_file(const Item *camera, Key key, ombro_status status,
+                                ombro_error *error)
+{
+    if (status == OMBRO_BAD_INPUT && error)
+        item_complain(error, camera, key, "cannot be used: %s", error->message);
+    return status;
+}
+
+static ombro_status read_calibration(Item *camera, Notes *notes, ombro_error *error)
+{
+    ombro_lens lens;
+    double offset_m[3], given_m[3];
+    TRY(refuse_file(camera, CAMERA_CALIBRATION,
+                    ombro_lens_load(item_text(camera, CAMERA_CALIBRATION),
+                                    item_text(camera, CAMERA_CALIBRATION_ENTRY), &lens, offset_m,
+                                    error),
+                    error));
+    if (lens.width == 0 && !item_given(camera, CAMERA_SIZE)) {
+        const double most = parameter_of(CAMERA_SIZE)->described.maximum;
+        lens.width = (int32_t)fmin(fmax(round(2 * lens.center_px[0] + 1), 1), most);
+        lens.height = (int32_t)fmin(fmax(round(2 * lens.center_px[1] + 1), 1), most);
+        notes_add(notes,
+                  "the calibration of camera '%s' has no size, so its picture is taken to be %d x "
+                  "%d, about the principal point; give cameras.%s.size_px",
+                  camera->name, lens.width, lens.height, camera->name);
+    }
+    if (lens.width > 0)
+        TRY(item_set_numbers(camera, CAMERA_SIZE, (double[]){lens.width, lens.height}, error));
+    item_numbers(camera, CAMERA_OFFSET, given_m);
+    for (int i = 0; i < 3; i++)
+        offset_m[i] += given_m[i];
+    const double *k = lens.distortion;
+    const bool is_fisheye = lens.model == OMBRO_LENS_FISHEYE;
+    const struct {
+        Key key;
+        const double *numbers;
+    } values[] = {{CAMERA_OFFSET, offset_m},
+                  {CAMERA_FOCAL_PX, lens.focal_px},
+                  {CAMERA_CENTER, lens.center_px},
+                  {CAMERA_RADIAL, (double[]){k[0], k[1], k[is_fisheye ? 2 : 4]}},
+                  {CAMERA_DIVISOR, (double[]){k[is_fisheye ? 3 : 5], k[6], k[7]}},
+                  {CAMERA_TANGENTIAL, is_fisheye ? (double[]){0, 0} : k + 2}};
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        TRY(item_set_numbers(camera, values[i].key, values[i].numbers, error));
+    TRY(item_set(camera, CAMERA_LENS_MODEL, is_fisheye ? "fisheye" : "brown", NULL, NULL, error));
+    TRY(item_set(camera, CAMERA_CALIBRATION_ENTRY, "null", NULL, NULL, error));
+    return item_set(camera, CAMERA_CALIBRATION, "null", NULL, NULL, error);
+}
+
+static ombro_status read_path(ombro_scene *scene, Item *camera, ombro_error *error)
+{
+    if (camera_moves(scene, camera))
+        return REFUSE(error, camera, CAMERA_PATH,
+                      "is given as well as keyframes; remove one, as with `keyframes: []`");
+    TRY(refuse_file(camera, CAMERA_PATH, camera_read_path(scene, camera, error), error));
+    return item_set(camera, CAMERA_PATH, "null", NULL, NULL, error);
+}
+
+static ombro_status check_mount(const ombro_scene *scene, const Item *camera, ombro_error *error)
+{
+    TRY(check_reference(scene, camera, CAMERA_MOUNT, IN_CAMERAS, error));
+    if (item_given(camera_carrier(scene, camera), CAMERA_MOUNT))
+        return REFUSE(error, camera, CAMERA_MOUNT,
+                      "names a camera that has a mount itself; name the one that carries the rig");
+    bool has_own_way = item_given(camera, CAMERA_PATH);
+    for (size_t i = 0; i < scene->lists[IN_KEYFRAMES].count; i++)
+        has_own_way |= is_keyframe_of(scene, &scene->lists[IN_KEYFRAMES].items[i], camera);
+    return has_own_way ? REFUSE(error, camera, CAMERA_MOUNT,
+                                "is given as well as a path or keyframes; remove one")
+                       : OMBRO_OK;
+}
+
+typedef struct Stop {
+    Item *keyframe;
+    const Item *camera;
+    double time_s, position_m[3];
+} Stop;
+
+static int compare_stops(const void *first, const void *second)
+{
+    const Stop *a = first, *b = second;
+    if (a->camera != b->camera)
+        return a->camera < b->camera ? -1 : 1;
+    if (a->time_s != b->time_s)
+        return a->time_s < b->time_s ? -1 : 1;
+    return a->keyframe < b->keyframe ? -1 : 1;
+}
+
+/* Sets the heading to the way from one stop to another, unless they are at one place. */
+static bool head(const Stop *from, const Stop *to, double heading[3])
+{
+    double way_m[3];
+    for (int i = 0; i < 3; i++)
+        way_m[i] = to->position_m[i] - from->position_m[i];
+    const double length_m = hypot(hypot(way_m[0], way_m[1]), way_m[2]);
+    for (int i = 0; i < 3 && length_m > 1e-6; i++)
+        heading[i] = way_m[i] / length_m;
+    return length_m > 1e-6;
+}
+
+/* Those of one camera, in order. One that stands still keeps its heading. */
+static ombro_status aim_stops(const Stop *stops, size_t count, ombro_error *error)
+{
+    double heading[3] = {0, 0, -1}, look_at_m[3];
+    for (size_t i = 1; i < count && !head(stops, &stops[i], heading);)
+        i++;
+    for (size_t i = 0; i < count; i++) {
+        const Stop *stop = &stops[i];
+        if (i > 0 && stop->time_s == stop[-1].time_s)
+            return REFUSE(error, stop->keyframe, KEYFRAME_TIME,
+                          "is %g, as is that of keyframe '%s'; give each its own time",
+                          stop->time_s, stop[-1].keyframe->name);
+        head(stop - (i > 0), stop + (i + 1 < count), heading);
+        for (int axis = 0; axis < 3; axis++)
+            look_at_m[axis] = stop->position_m[axis] + USUAL_REACH_M * heading[axis];
+        if (!item_given(stop->keyframe, KEYFRAME_LOOK_AT))
+            TRY(item_set_numbers(stop->keyframe, KEYFRAME_LOOK_AT, look_at_m, error));
+    }
+    return OMBRO_OK;
+}
+
+static ombro_status complete_keyframes(ombro_scene *scene, Stop *stops, ombro_error *error)
+{
+    const List *list = &scene->lists[IN_KEYFRAMES];
+    for (size_t i = 0; i < list->count; i++) {
+        Item *keyframe = &list->items[i];
+        TRY(check_reference(scene, keyframe, KEYFRAME_CAMERA, IN_CAMERAS, error));
+        const Value *name = item_given(keyframe, KEYFRAME_CAMERA);
+        stops[i] = (Stop){.keyframe = keyframe,
+                          .camera = name ? scene_find(scene, IN_CAMERAS, name->text)
+                                         : scene->lists[IN_CAMERAS].items,
+                          .time_s = item_number(keyframe, KEYFRAME_TIME)};
+        if (!item_numbers(keyframe, KEYFRAME_POSITION, stops[i].position_m))
+            return REFUSE(error, keyframe, KEYFRAME_POSITION,
+                          "is missing; give it, or check the spelling of the name");
+    }
+    qsort(stops, list->count, sizeof *stops, compare_stops);
+    for (size_t first = 0, end = 0; first < list->count; first = end) {
+        while (end < list->count && stops[end].camera == stops[first].camera)
+            end++;
+        TRY(aim_stops(stops + first, end - first, error));
+    }
+    return OMBRO_OK;
+}
+
+ombro_status cameras_read_files(ombro_scene *scene, Notes *notes, ombro_error *error)
+{
+    const List *cameras = &scene->lists[IN_CAMERAS];
+    Item *camera;
+    if (cameras->count == 0 && scene->lists[IN_KEYFRAMES].count > 0)
+        TRY(scene_find_or_add(scene, IN_CAMERAS, DEFAULT_CAMERA, NULL, &camera, error));
+    for (size_t i = 0; i < cameras->count; i++) {
+        camera = &cameras->items[i];
+        if (item_given(camera, CAMERA_MOUNT))
+            TRY(check_mount(scene, camera, error));
+        if (item_given(camera, CAMERA_CALIBRATION))
+            TRY(read_calibration(camera, notes, error));
+        if (item_given(camera, CAMERA_PATH))
+            TRY(read_path(scene, camera, error));
+    }
+    Stop *stops = calloc(scene->lists[IN_KEYFRAMES].count + 1, sizeof *stops);
+    const ombro_status status =
+        stops ? complete_keyframes(scene, stops, error) : FAIL_MEMORY(error);
+    free(stops);
+    return status;
+}
+
+ombro_status cameras_stand(ombro_scene *scene, bool are_carried, ombro_error *error)
+{
+    const List *cameras = &scene->lists[IN_CAMERAS];
+    for (size_t i = 0; i < cameras->count; i++) {
+        Item *camera = &cameras->items[i];
+        const bool is_carried = item_given(camera, CAMERA_MOUNT);
+        if (is_carried != are_carried || item_given(camera, CAMERA_POSITION) ||
+            (!is_carried && !camera_moves(scene, camera)))
+            continue;
+        const CameraPlace place = camera_place(scene, camera, 0);
+        double look_at_m[3];
+        pose_point(&place.pose, (const double[]){0, 0, place.reach_m}, look_at_m);
+        TRY(item_set_numbers(camera, CAMERA_POSITION, place.pose.position_m, error));
+        TRY(item_set_numbers(camera, CAMERA_LOOK_AT, look_at_m, error));
+    }
+    return OMBRO_OK;
+}
+
+Bounds keyframe_bounds(const ombro_scene *scene)
+{
+    Bounds bounds = bounds_empty();
+    for (size_t i = 0; i < scene->lists[IN_KEYFRAMES].count; i++) {
+        double position_m[3];
+        item_numbers(&scene->lists[IN_KEYFRAMES].items[i], KEYFRAME_POSITION, position_m);
+        bounds_include(&bounds, position_m);
+    }
+    return bounds;
+}

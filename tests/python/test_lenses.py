@@ -1,0 +1,94 @@
+"""Calibration files. tests/sim/camera has their seeded properties."""
+
+from pathlib import Path
+
+import pytest
+
+import ombro
+
+pytestmark = pytest.mark.filterwarnings("ignore::ombro.OmbroWarning")
+
+KITTI = "P0: 700 0 600 0 0 700 170 0 0 0 1 0\nP2: 700 0 600 42 0 700 170 0 0 0 1 0\n"
+STEREO = KITTI + "P3: 700 0 600 -336 0 700 170 0 0 0 1 0\nR0_rect: 1 0 0 0 1 0 0 0 1\n"
+MATRIX = "K: [500, 0, 320, 0, 500, 240, 0, 0, 1]\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "numbers"),
+    [
+        ("derived_kitti_calib.txt", None, [520.9, 521, 325.1, 249.7, 0, 0, 0, 0, 0]),
+        (
+            "opencv_left_intrinsics_head.yml",
+            (640, 480),
+            [
+                535.9157,
+                535.9157,
+                342.2832,
+                235.5708,
+                -0.266373,
+                -0.0385889,
+                0.00178319,
+                -2.81221e-4,
+                0.238392,
+            ],
+        ),
+        (
+            "ros_camera_info.yaml",
+            (640, 480),
+            [1168.68, 1169.01, 295.015, 252.247, -1.04482, 1.59252, -0.0196308, 0.0287906, 0],
+        ),
+    ],
+)
+def test_the_public_files_load_and_a_scene_keeps_their_numbers(public_data, name, size, numbers):
+    path = public_data / "inputs/calibration" / name
+    lens = ombro.Lens.load(path)
+    assert lens.size == size
+    assert [*lens.focal_px, *lens.center_px, *lens.distortion[:5]] == pytest.approx(numbers, 1e-5)
+    with make([{"name": "a", "calibration": path, "size_px": [640, 480]}]) as world:
+        world.scene.save("saved.yaml")
+    assert name not in Path("saved.yaml").read_text()
+    with ombro.World("saved.yaml") as world:
+        assert world.view().lens == ombro.Lens(**vars(lens) | {"size": (640, 480)})
+
+
+def make(cameras):
+    return ombro.World(
+        {"rain": {"rate_mm_h": 0}, "sim": {"max_particles": 1000}, "cameras": cameras}
+    )
+
+
+def test_kittis_matrices_place_their_cameras_in_the_rig():
+    Path("calib.txt").write_text(STEREO)
+    place = {"position_m": [0, 1, 0], "look_at_m": [0, 1, -1]}
+    cameras = [
+        {"name": "left", "calibration": "calib.txt", **place},
+        {"name": "right", "calibration": "calib.txt", "calibration_entry": "P3", "mount": "left"},
+    ]
+    with make(cameras) as world:
+        assert world.view("left").position_m == pytest.approx((-0.06, 1, 0))
+        assert world.view("right").position_m == pytest.approx((0.48, 1, 0))
+        assert any("1201 x 341" in note for note in world.notes)
+
+
+@pytest.mark.parametrize(
+    ("text", "entry", "complaint"),
+    [
+        ("", None, "holds no camera matrix"),
+        (KITTI, "P7", "no entry 'P7'; name one of: P0, P2"),
+        (KITTI.replace(" 42 ", " 4x2 "), None, r":2: P2 has '4x2', which is no number"),
+        ("K: [1, 2, 3]", None, "has 3 numbers"),
+        ("K: [0, 0, 0, 0, 0, 0, 0, 0, 0]", None, "calibrate it"),
+        ("K: [500, 0, 0, 0, 500, 0, 320, 240, 1]", None, "by rows"),
+        (MATRIX + "D: [1, 2, 3]", None, "give 4, 5 or 8"),
+        (MATRIX + "D: [0, 0, 0, 0, 0, 0, 0, 0, 0.1, 0, 0, 0]", None, "as its number 9"),
+        (MATRIX + "D: [0, 0, 0, 0]\ndistortion_model: fov", None, "is 'fov'"),
+        (MATRIX + "width: 0\nheight: 9", None, "whole number of pixels"),
+        ("[" * 100000, None, "nested more than 16 deep|cannot be read"),
+        ("<opencv_storage><K><data>1 2", None, "ends before"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_file_is_refused_with_its_cause(text, entry, complaint):
+    Path("lens.txt").write_text(text)
+    with pytest.raises(ombro.InputError, match=f"lens.txt.*({complaint})"):
+        ombro.Lens.load("lens.txt", entry)
