@@ -3,7 +3,7 @@ find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 find_package(GLEW REQUIRED)
 find_package(PNG REQUIRED)
 find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
-find_library(TINYEXR_LIBRARY tinyexr REQUIRED)
+pkg_check_modules(OMBRO_EXR REQUIRED IMPORTED_TARGET OpenEXR)
 pkg_check_modules(OMBRO_STB REQUIRED IMPORTED_TARGET stb)
 
 # Only cglm's inline functions are used, so its library is not linked.
@@ -17,8 +17,8 @@ ombro_embed(ombro_shaders shader_files ${shaders} ${PROJECT_SOURCE_DIR}/kernels/
             ${PROJECT_SOURCE_DIR}/kernels/ground_layout.h ${PROJECT_SOURCE_DIR}/kernels/streak_layout.h
             ${PROJECT_SOURCE_DIR}/kernels/ripple_layout.h)
 
-add_library(ombro_images STATIC images/exr.c images/jpeg.c images/png.c images/bitmap.c)
-target_link_libraries(ombro_images PUBLIC ombro_base PRIVATE PNG::PNG PkgConfig::OMBRO_STB ${TINYEXR_LIBRARY})
+add_library(ombro_images STATIC images/exr.cpp images/jpeg.c images/png.c images/bitmap.c)
+target_link_libraries(ombro_images PUBLIC ombro_base PRIVATE PNG::PNG PkgConfig::OMBRO_STB PkgConfig::OMBRO_EXR)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c passes/*.c)
 list(FILTER sources EXCLUDE REGEX "/shader_source\\.c$")

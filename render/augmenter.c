@@ -221,6 +221,14 @@ ombro_status ombro_augmenter_apply(ombro_augmenter *augmenter, const ombro_photo
         error);
 }
 
+ombro_status ombro_augmenter_prepare(ombro_augmenter *augmenter, const ombro_photo *photo,
+                                     ombro_error *error)
+{
+    TRY(check_size(augmenter, photo, error));
+    TRY(check_weather(photo, error));
+    return wet_lens_prepare(&augmenter->lens, photo, error);
+}
+
 ombro_status ombro_augmenter_read(ombro_augmenter *augmenter, const char *layer, void *values,
                                   size_t capacity_bytes, ombro_error *error)
 {

@@ -27,6 +27,7 @@ ombro_status wet_lens_create(WetLens *lens, const ombro_world *air, ombro_error 
 {
     const PictureSource source = ombro_private_picture_source(air);
     *lens = (WetLens){
+        .lock = PTHREAD_MUTEX_INITIALIZER,
         .water = {.blobs = malloc(GLASS_HEADER_BYTES + source.blob_capacity * sizeof(struct Blob)),
                   .mist = malloc((size_t)source.mist_bytes + 1)}};
     if (!lens->water.blobs || !lens->water.mist)
@@ -37,35 +38,100 @@ ombro_status wet_lens_create(WetLens *lens, const ombro_world *air, ombro_error 
 
 void wet_lens_destroy(WetLens *lens)
 {
-    ombro_world_destroy(lens->world);
+    ombro_world_destroy(lens->last.world);
+    for (size_t i = 0; i < MAX_PREPARED; i++)
+        ombro_world_destroy(lens->prepared[i].world);
     ombro_scene_destroy(lens->scene);
     free(lens->water.blobs);
     free(lens->water.mist);
 }
 
-/* Each wipe of each seed has a seed of its own. */
-static ombro_status restart(WetLens *lens, const char *rate, ombro_error *error)
+static double setting(const WetLens *lens, const char *key)
 {
-    const ombro_world_options options = {sizeof options, OMBRO_BACKEND_CPU, 0, 1};
-    const uint64_t seed = lens->seed + (uint64_t)(int64_t)lens->wipes * 0x9e3779b97f4a7c15u;
-    char text[32];
-    text_print(text, sizeof text, "%llu", (unsigned long long)(seed & ((1ull << 53) - 1)));
-    TRY(ombro_scene_set(lens->scene, "sim.seed", text, error));
-    TRY(ombro_scene_set(lens->scene, "rain.rate_mm_h", rate, error));
-    return ombro_world_create(lens->scene, &options, &lens->world, error);
+    return settings_number((Settings){.scene = lens->scene}, key);
 }
 
-static ombro_status run_to(WetLens *lens, double age_s, ombro_error *error)
+static Wetting wetting_for(const WetLens *lens, const ombro_photo *photo)
 {
-    const double dt_s = settings_number((Settings){.scene = lens->scene}, "sim.dt_s");
-    while ((double)ombro_world_steps(lens->world) < age_s / dt_s - 1e-7)
-        TRY(ombro_world_step(lens->world, error));
-    const double lag_s = fmin(fmax(ombro_world_time_s(lens->world) - age_s, 0), dt_s);
+    return (Wetting){NULL, photo->seed, floor(photo->time_s / setting(lens, "photo.lens_wipe_s")),
+                     photo->time_s, photo->rate_mm_h};
+}
+
+static double age_s(const WetLens *lens, const Wetting *wetting)
+{
+    return setting(lens, "photo.lens_wet_s") +
+           (wetting->time_s - wetting->wipes * setting(lens, "photo.lens_wipe_s"));
+}
+
+/* Each wipe of each seed has a seed of its own. */
+static ombro_status start_world(const WetLens *lens, Wetting *wetting, ombro_error *error)
+{
+    const ombro_world_options options = {sizeof options, OMBRO_BACKEND_CPU, 0, 1};
+    const uint64_t seed = wetting->seed + (uint64_t)(int64_t)wetting->wipes * 0x9e3779b97f4a7c15u;
+    char seed_text[32], rate[32];
+    text_print(seed_text, sizeof seed_text, "%llu",
+               (unsigned long long)(seed & ((1ull << 53) - 1)));
+    text_from_number(rate, wetting->rate_mm_h);
+    ombro_scene *scene;
+    TRY(ombro_scene_copy(lens->scene, &scene, error));
+    ombro_status status = ombro_scene_set(scene, "sim.seed", seed_text, error);
+    status = status ? status : ombro_scene_set(scene, "rain.rate_mm_h", rate, error);
+    status = status ? status : ombro_world_create(scene, &options, &wetting->world, error);
+    ombro_scene_destroy(scene);
+    return status;
+}
+
+/* It stays without a world if no rain reaches the lens. */
+static ombro_status catch_up(const WetLens *lens, Wetting *wetting, ombro_error *error)
+{
+    if (!wetting->world && wetting->rate_mm_h > 0 && setting(lens, "photo.lens_wet_s") > 0 &&
+        ombro_scene_item_name(lens->scene, "panes", 0))
+        TRY(start_world(lens, wetting, error));
+    const double steps = age_s(lens, wetting) / setting(lens, "sim.dt_s") - 1e-7;
+    while (wetting->world && (double)ombro_world_steps(wetting->world) < steps)
+        TRY(ombro_world_step(wetting->world, error));
+    return OMBRO_OK;
+}
+
+ombro_status wet_lens_prepare(WetLens *lens, const ombro_photo *photo, ombro_error *error)
+{
+    Wetting wetting = wetting_for(lens, photo);
+    const ombro_status status = catch_up(lens, &wetting, error);
+    ombro_world *unused = wetting.world;
+    if (status == OMBRO_OK && wetting.world) {
+        pthread_mutex_lock(&lens->lock);
+        Wetting *place = &lens->prepared[lens->prepared_count++ % MAX_PREPARED];
+        unused = place->world;
+        *place = wetting;
+        pthread_mutex_unlock(&lens->lock);
+    }
+    ombro_world_destroy(unused);
+    return status;
+}
+
+static void take_prepared(WetLens *lens, Wetting *wetting)
+{
+    pthread_mutex_lock(&lens->lock);
+    for (size_t i = 0; i < MAX_PREPARED && !wetting->world; i++) {
+        Wetting *other = &lens->prepared[i];
+        if (other->seed == wetting->seed && other->time_s == wetting->time_s &&
+            other->rate_mm_h == wetting->rate_mm_h) {
+            wetting->world = other->world;
+            other->world = NULL;
+        }
+    }
+    pthread_mutex_unlock(&lens->lock);
+}
+
+static ombro_status pack_water(WetLens *lens, ombro_error *error)
+{
+    ombro_world *world = lens->last.world;
+    const double lag_s = fmin(fmax(ombro_world_time_s(world) - age_s(lens, &lens->last), 0),
+                              setting(lens, "sim.dt_s"));
     LensWater *water = &lens->water;
-    TRY(ombro_private_pack_glass(lens->world, (float)lag_s, water->blobs, water->mist, false,
-                                 error));
+    TRY(ombro_private_pack_glass(world, (float)lag_s, water->blobs, water->mist, false, error));
     const uint32_t *counts = water->blobs;
-    water->mist_bytes = ombro_private_picture_source(lens->world).mist_bytes;
+    water->mist_bytes = ombro_private_picture_source(world).mist_bytes;
     if (counts[0] + counts[1] + water->mist_bytes > 0)
         water->blob_bytes =
             GLASS_HEADER_BYTES + ((size_t)counts[0] + counts[1]) * sizeof(struct Blob);
@@ -74,29 +140,22 @@ static ombro_status run_to(WetLens *lens, double age_s, ombro_error *error)
 
 ombro_status wet_lens_reach(WetLens *lens, const ombro_photo *photo, ombro_error *error)
 {
-    const Settings settings = {.scene = lens->scene};
-    const double wet_s = settings_number(settings, "photo.lens_wet_s"),
-                 wipe_s = settings_number(settings, "photo.lens_wipe_s"),
-                 wipes = floor(photo->time_s / wipe_s);
-    const bool is_same_rate = photo->rate_mm_h == lens->rate_mm_h;
-    if (photo->seed != lens->seed || wipes != lens->wipes || photo->time_s < lens->time_s ||
-        (photo->time_s == lens->time_s && !is_same_rate)) {
-        ombro_world_destroy(lens->world);
-        lens->world = NULL;
-    }
-    lens->seed = photo->seed;
-    lens->wipes = wipes;
-    lens->time_s = photo->time_s;
-    lens->rate_mm_h = photo->rate_mm_h;
+    const Wetting before = lens->last;
+    Wetting *now = &lens->last;
+    *now = wetting_for(lens, photo);
     lens->water.blob_bytes = lens->water.mist_bytes = 0;
-    if (wet_s == 0 || !ombro_scene_item_name(lens->scene, "panes", 0) ||
-        (!lens->world && photo->rate_mm_h == 0))
-        return OMBRO_OK;
-    char rate[32];
-    text_from_number(rate, photo->rate_mm_h);
-    if (!lens->world)
-        TRY(restart(lens, rate, error));
-    else if (!is_same_rate)
-        TRY(ombro_world_set(lens->world, "rain.rate_mm_h", rate, error));
-    return run_to(lens, wet_s + (photo->time_s - wipes * wipe_s), error);
+    const bool is_same_rate = now->rate_mm_h == before.rate_mm_h;
+    if (before.world && now->seed == before.seed && now->wipes == before.wipes &&
+        (now->time_s > before.time_s || (now->time_s == before.time_s && is_same_rate))) {
+        char rate[32];
+        text_from_number(rate, now->rate_mm_h);
+        now->world = before.world;
+        if (!is_same_rate)
+            TRY(ombro_world_set(now->world, "rain.rate_mm_h", rate, error));
+    } else {
+        ombro_world_destroy(before.world);
+        take_prepared(lens, now);
+    }
+    TRY(catch_up(lens, now, error));
+    return now->world ? pack_water(lens, error) : OMBRO_OK;
 }

@@ -1,5 +1,4 @@
 # Adds `render`, `augment`, `view` and the graphics of `doctor` and `bench` to the program.
-enable_language(CXX)
 set(OpenGL_GL_PREFERENCE GLVND)
 find_package(OpenGL REQUIRED COMPONENTS OpenGL)
 find_package(GLEW REQUIRED)
@@ -19,6 +18,5 @@ target_sources(ombro_cli PRIVATE
   viewer/panel/panel.c viewer/panel/transport.c
   viewer/panel/parameter_row.c viewer/panel/parameters.c viewer/panel/plots.c
   viewer/ui/chart.c viewer/ui/fonts.c viewer/ui/ui.cpp viewer/ui/value_box.c viewer/ui/widgets.c)
-set_target_properties(ombro_cli PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 target_compile_definitions(ombro_cli PRIVATE GLEW_NO_GLU GLFW_INCLUDE_NONE)
 target_link_libraries(ombro_cli PRIVATE ombro_render ombro_images PkgConfig::OMBRO_PANEL glfw GLEW::GLEW OpenGL::OpenGL m)

@@ -22,7 +22,7 @@ typedef struct Slot {
     Job job;
     const PhotoRun *run;
     PhotoRow row;
-    bool is_kept;
+    bool is_kept, starts_shower;
     ombro_lens lens;
     Bitmap image, depth, layers[2 * LABEL_COUNT];
 } Slot;
@@ -91,6 +91,8 @@ static ombro_status load(Job *job, ombro_error *error)
     Slot *slot = (Slot *)job;
     const PhotoRow *row = &slot->row;
     TRY(check_files(slot, error));
+    if (slot->starts_shower)
+        TRY(ombro_augmenter_prepare(slot->run->augmenter, &row->photo, error));
     if (slot->is_kept)
         return OMBRO_OK;
     if (row->calibration.text[0])
@@ -209,6 +211,9 @@ static void look_ahead(Line *line)
         *slot = (Slot){.job.run = load, .run = line->run};
         if (!photo_list_next(line->run->list, &slot->row))
             break;
+        const ombro_photo *photo = &slot->row.photo,
+                          *last = &line->slots[(line->read + SLOTS - 1) % SLOTS].row.photo;
+        slot->starts_shower = photo->seed != last->seed || photo->time_s < last->time_s;
         line->read++;
     }
     for (; line->loading < line->read && line->loading <= line->drawn + (size_t)line->workers.count;

@@ -107,7 +107,11 @@ def test_a_depth_map_gives_the_same_rain_however_it_is_stored(ombro, folder):
         folder / "layer.exr", {"compression": OpenEXR.PIZ_COMPRESSION}, **{"View.Depth.Z": DEPTH_M}
     )
     write_exr(folder / "tiled.exr", {"type": OpenEXR.tiledimage, "tiles": tiles}, Y=DEPTH_M)
-    names = ["z.exr", "half.exr", "layer.exr", "tiled.exr"]
+    write_exr(folder / "dwa.exr", {"compression": OpenEXR.DWAA_COMPRESSION}, Z=DEPTH_M)
+    colors = OpenEXR.Part({}, dict.fromkeys("RGB", 0 * DEPTH_M), "colors")
+    with OpenEXR.File([colors, OpenEXR.Part({}, {"Z": DEPTH_M}, "depth")]) as parts:
+        parts.write(str(folder / "parts.exr"))
+    names = ["z.exr", "half.exr", "layer.exr", "tiled.exr", "dwa.exr", "parts.exr"]
     rows = ["image,depth,seed,out", *(f"photo.png,{name},1,{name}.png" for name in names)]
     run_list(ombro, rows, "--labels=depth")
     one = ["augment", "photo.png", "--depth=depth.png", SCALE, "--calibration=lens.txt", *SMALL]
@@ -206,12 +210,24 @@ def test_a_list_means_the_same_as_a_spreadsheet_saves_it(ombro, folder):
         assert files_in(folder / name) | {"augmented.csv": 0} == expected | {"augmented.csv": 0}
 
 
+def test_a_lens_that_is_wetted_ahead_of_time_gives_the_same_photo(ombro, folder):
+    """The rows that begin a seed have theirs wetted by other threads."""
+    shots = [(5, 200), (5, 90), (6, 90), (5, 90), (5, 200)]
+    rows = [f"photo.png,depth.png,{seed},{rate},{i}.png" for i, (seed, rate) in enumerate(shots)]
+    run_list(ombro, ["image,depth,seed,rate,out", *rows], "--labels=glass", "--lens-wet=9")
+    glass = [read_exr(folder / f"out/{i}.glass.exr", *"RGBA") for i in range(5)]
+    alike = [[np.array_equal(one, other) for other in glass] for one in glass]
+    assert alike == [[one == other for other in shots] for one in shots]
+
+
 def test_a_sequence_takes_its_motion_from_its_poses_and_resumes(ombro, folder):
     words = [
         "--labels=rain,glass_drops",
         "--set=rain.distribution=fixed",
         "--lens-wet=9",
+        "--set=photo.lens_wind_m_s=8",
         "--exposure=0.02",
+        "--depth-scale=2560",
     ]
     run_list(ombro, drive(4), *words)
     whole = files_in(folder / "out")

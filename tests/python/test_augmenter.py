@@ -18,7 +18,8 @@ SMALL = {"render.max_streaks": 100000}
 
 @pytest.fixture(scope="module")
 def wet():
-    with ombro.Augmenter(changes=SMALL | {"photo.lens_wet_s": 6}) as augmenter:
+    changes = {"photo.lens_wet_s": 6, "photo.lens_wind_m_s": 8}
+    with ombro.Augmenter(changes=SMALL | changes) as augmenter:
         yield augmenter
 
 
@@ -168,15 +169,15 @@ def test_one_seed_is_one_shower_from_any_place_and_time():
 
 def test_a_photo_does_not_depend_on_those_before_it(wet):
     photo = noise(np.uint8, 3)
-    shots = [{"time_s": 0.3}, {"time_s": 0.4}, {"time_s": 0.4, "rate_mm_h": 9}, {"seed": 5}]
+    shots = [{"seed": 5}, {"time_s": 0.3}, {"time_s": 0.4}, {"time_s": 0.4, "rate_mm_h": 9}]
     forward, ids = [], []
     for shot in shots:
         forward.append(wet.apply(photo, FAR, PLAIN, **{"rate_mm_h": 100} | shot))
         ids.append(set(wet.read("glass_drop").flat) - {0})
     for shot, expected in zip(shots[::-1], forward[::-1], strict=True):
         assert np.array_equal(wet.apply(photo, FAR, PLAIN, **{"rate_mm_h": 100} | shot), expected)
-    assert ids[0] & ids[1]
-    assert not ids[0] & ids[3]
+    assert ids[1] & ids[2]
+    assert not ids[1] & ids[0]
 
 
 @pytest.mark.parametrize(

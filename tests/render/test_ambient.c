@@ -1,10 +1,10 @@
 /* The light from all round: skies, probes, occlusion, and what glossy surfaces mirror. */
+#include "render/images/bitmap.h"
 #include "tests/render/studio.h"
 
 #include <stb_image_write.h>
 #include <stdio.h>
 #include <sys/stat.h>
-#include <tinyexr.h>
 #include <unistd.h>
 
 #define MATT "material: plastic, color: [1, 1, 1], roughness: 1"
@@ -25,8 +25,9 @@ static const char *write_sky(const char *name)
                sizeof(float[3]));
     }
     const char *path = scratch_path(name);
+    const Bitmap bitmap = {SKY_WIDTH, SKY_HEIGHT, 3, SAMPLE_FLOAT32, texels};
     assert_true(strstr(name, ".exr")
-                    ? SaveEXR(texels[0][0], SKY_WIDTH, SKY_HEIGHT, 3, 1, path, NULL) == 0
+                    ? bitmap_save_exr(&bitmap, NULL, path, OMBRO_REPLACE, NULL) == OMBRO_OK
                     : stbi_write_hdr(path, SKY_WIDTH, SKY_HEIGHT, 3, texels[0][0]));
     return path;
 }

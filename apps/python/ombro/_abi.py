@@ -296,6 +296,7 @@ RENDERING: dict[str, tuple[Any, ...]] = {
     "augmenter_note": (TEXT, HANDLE, c_size_t),
     "augmenter_defaults": (STATUS, HANDLE, POINTER(Photo)),
     "augmenter_apply": (STATUS, HANDLE, POINTER(Photo), c_void_p, c_size_t),
+    "augmenter_prepare": (STATUS, HANDLE, POINTER(Photo)),
     "augmenter_read": (STATUS, HANDLE, TEXT, c_void_p, c_size_t),
     "augmenter_report": (STATUS, HANDLE, NEW_TEXT),
 }

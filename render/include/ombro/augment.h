@@ -68,6 +68,12 @@ OMBRO_API ombro_status ombro_augmenter_apply(ombro_augmenter *augmenter, const o
                                              void *pixels, size_t capacity_bytes,
                                              ombro_error *error);
 
+/* Wets the lens ahead of time for a photo that starts a shower, which otherwise takes most of
+ * ombro_augmenter_apply's time and changes nothing in its result. It needs only the seed, time and
+ * rate. Other threads may call this while the augmenter is in use. The last 32 are kept. */
+OMBRO_API ombro_status ombro_augmenter_prepare(ombro_augmenter *augmenter, const ombro_photo *photo,
+                                               ombro_error *error);
+
 /* Copies one layer of the last photo. Light is linear, with 1 for white. A pixel of
  *   "haze" is 4 floats: the light that it adds, and its transmittance;
  *   "rain" is 4 floats: the light that the drops in the air add, and their opacity;
