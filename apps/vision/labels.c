@@ -18,23 +18,22 @@ static const struct {
     unsigned uses, formats;
     Format usual;
     uint32_t flags;
-    const char *layer, *channel_names;
+    const char *layer;
     int channels;
     SampleType type;
 } LABELS[LABEL_COUNT] = {
-    {"rainy", OF_SETS, PICTURES, PNG, 0, "luminance", NULL, 3, SAMPLE_FLOAT32},
-    {"no_streaks", OF_SETS, PICTURES, PNG, OMBRO_VIEW_LAYERS, "no_streaks", NULL, 3,
-     SAMPLE_FLOAT32},
-    {"dry", OF_SETS, PICTURES, PNG, 0, "luminance", NULL, 3, SAMPLE_FLOAT32},
-    {"rain", OF_BOTH, 1 << EXR, EXR, OMBRO_VIEW_LAYERS, "rain", "R G B A", 4, SAMPLE_FLOAT32},
-    {"haze", OF_BOTH, 1 << EXR, EXR, OMBRO_VIEW_LAYERS, "haze", "R G B T", 4, SAMPLE_FLOAT32},
-    {"glass", OF_PHOTOS, 1 << EXR, EXR, 0, "glass", "R G B A", 4, SAMPLE_FLOAT32},
-    {"glass_drops", OF_BOTH, IMAGES, PNG, 0, "glass_drop", "id", 1, SAMPLE_UINT32},
-    {"glass_cover", OF_SETS, IMAGES, PNG, OMBRO_VIEW_LAYERS, "glass_cover", "Y", 1, SAMPLE_FLOAT32},
-    {"depth", OF_BOTH, IMAGES, EXR, 0, "depth", "Z", 1, SAMPLE_FLOAT32},
-    {"objects", OF_SETS, IMAGES, PNG, 0, "object", "id", 1, SAMPLE_UINT32},
-    {"flow", OF_SETS, IMAGES, EXR, 0, NULL, "u v", 2, SAMPLE_FLOAT32},
-    {"drops", OF_SETS, 1 << CSV, CSV, OMBRO_VIEW_DROPS, NULL, NULL, 0, SAMPLE_FLOAT32}};
+    {"rainy", OF_SETS, PICTURES, PNG, 0, "luminance", 3, SAMPLE_FLOAT32},
+    {"no_streaks", OF_SETS, PICTURES, PNG, OMBRO_VIEW_LAYERS, "no_streaks", 3, SAMPLE_FLOAT32},
+    {"dry", OF_SETS, PICTURES, PNG, 0, "luminance", 3, SAMPLE_FLOAT32},
+    {"rain", OF_BOTH, 1 << EXR, EXR, OMBRO_VIEW_LAYERS, "rain", 4, SAMPLE_FLOAT32},
+    {"haze", OF_BOTH, 1 << EXR, EXR, OMBRO_VIEW_LAYERS, "haze", 4, SAMPLE_FLOAT32},
+    {"glass", OF_PHOTOS, 1 << EXR, EXR, 0, "glass", 4, SAMPLE_FLOAT32},
+    {"glass_drops", OF_BOTH, IMAGES, PNG, 0, "glass_drop", 1, SAMPLE_UINT32},
+    {"glass_cover", OF_SETS, IMAGES, PNG, OMBRO_VIEW_LAYERS, "glass_cover", 1, SAMPLE_FLOAT32},
+    {"depth", OF_BOTH, IMAGES, EXR, 0, "depth", 1, SAMPLE_FLOAT32},
+    {"objects", OF_SETS, IMAGES, PNG, 0, "object", 1, SAMPLE_UINT32},
+    {"flow", OF_SETS, IMAGES, EXR, 0, NULL, 2, SAMPLE_FLOAT32},
+    {"drops", OF_SETS, 1 << CSV, CSV, OMBRO_VIEW_DROPS, NULL, 0, SAMPLE_FLOAT32}};
 
 const char *label_name(Label label)
 {
@@ -164,8 +163,10 @@ static void quantise(Label label, double depth_scale, Bitmap *layer)
 ombro_status save_layer(Output output, double depth_scale, Bitmap *layer, const char *path,
                         uint32_t flags, ombro_error *error)
 {
+    /* OpenCV reads no other channels than Y, R, G, B and A, and gives zeros for a Z. */
     if (output.format == EXR)
-        return bitmap_save_exr(layer, LABELS[output.label].channel_names, path, flags, error);
+        return bitmap_save_exr(layer, output.label == LABEL_FLOW ? "R G" : NULL, path, flags,
+                               error);
     if (is_toned(output))
         bitmap_keep_channels(layer, 3);
     else

@@ -117,9 +117,9 @@ def test_a_depth_map_gives_the_same_rain_however_it_is_stored(ombro, folder):
     one = ["augment", "photo.png", "--depth=depth.png", SCALE, "--calibration=lens.txt", *SMALL]
     ombro(*one, "--out=one.png", "--labels=all")
     assert (pixels(folder / "one.png") != NOISE[..., :3]).mean() > 0.5
-    assert read_exr(folder / "one.haze.exr", *"RGBT")[..., 3].max() < 1
+    assert read_exr(folder / "one.haze.exr", *"RGBA")[..., 3].max() < 1
     for name in names:
-        assert np.array_equal(read_exr(folder / f"out/{name}.depth.exr", "Z"), DEPTH_M)
+        assert np.array_equal(read_exr(folder / f"out/{name}.depth.exr", "Y"), DEPTH_M)
         assert np.array_equal(pixels(folder / f"out/{name}.png"), pixels(folder / "one.png"))
     ombro(*one, "--out=one.jpg")
     assert np.abs(pixels(folder / "one.jpg") - pixels(folder / "one.png").astype(int)).mean() < 8

@@ -67,14 +67,14 @@ def test_the_files_are_true_to_each_other_and_to_the_manifest(home):
     def png(label):
         return np.asarray(Image.open(folder / label / "000002.png"))
 
-    rain, haze = exr("rain", "R G B A"), exr("haze", "R G B T")
+    rain, haze = exr("rain", "R G B A"), exr("haze", "R G B A")
     hazy = exr("no_streaks", "R G B") * haze[..., 3:] + haze[..., :3]
     assert hazy * (1 - rain[..., 3:]) + rain[..., :3] == pytest.approx(exr("rainy", "R G B"), 0.002)
 
     poses = pd.read_csv(folder / "poses.csv")
     assert poses.loc[2, ["time_s", "tx", "ty", "tz"]].tolist() == pytest.approx([0.4, 0.2, 1, -0.6])
     assert poses.loc[2, ["qx", "qy", "qz", "qw"]].abs().tolist() == pytest.approx([1, 0, 0, 0])
-    depth, ids, flow = exr("depth", "Z"), exr("objects", "id"), exr("flow", "u v")
+    depth, ids, flow = exr("depth", "Y"), exr("objects", "Y"), exr("flow", "R G")
     assert np.array_equal(png("objects"), ids)
     assert depth[ids == 2] == pytest.approx(5.4, abs=1e-3)
     near = depth < 255
@@ -108,7 +108,7 @@ def test_the_files_are_true_to_each_other_and_to_the_manifest(home):
 
 def test_the_drops_on_a_cover_glass_keep_their_ids(home):
     folder = home.folder / "whole/%2E%2E%2Fright"
-    first, last = (read_exr(folder / f"glass_drops/00000{n}.exr", "id") for n in (4, 5))
+    first, last = (read_exr(folder / f"glass_drops/00000{n}.exr", "Y") for n in (4, 5))
     assert len(set(first.flat) & set(last.flat)) > 3
     colors = np.asarray(Image.open(folder / "glass_drops/000005.png"))
     assert np.array_equal(colors @ [1, 1 << 8, 1 << 16], last & 0xFFFFFF)
