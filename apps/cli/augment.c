@@ -189,7 +189,10 @@ static void report(PhotoRun *run, const PhotoRow *row, const char *outcome)
     fprintf(augmenting->results, "%zu", row->line);
     print_path(augmenting->results, row->image.text);
     print_path(augmenting->results, has_failed ? "" : row->out.text + strlen(list->out_folder) + 1);
-    fprintf(augmenting->results, ",%.17g,%.10g,%llu,%s\n", row->photo.time_s, row->photo.rate_mm_h,
+    char time[32], rate[32];
+    text_from_number(time, row->photo.time_s);
+    text_from_number(rate, row->photo.rate_mm_h);
+    fprintf(augmenting->results, ",%s,%s,%llu,%s\n", time, rate,
             (unsigned long long)row->photo.seed, outcome);
     progress_update(&augmenting->progress, photo_list_share_read(list));
 }

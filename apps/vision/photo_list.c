@@ -151,12 +151,13 @@ static ombro_status read_numbers(const PhotoList *list, const CsvRow *fields, Ph
         const char *field = csv_field(fields, list->columns[numbers[i].column]),
                    *names = COLUMN_NAMES[numbers[i].column];
         double *value = numbers[i].value;
-        if (*field && !(csv_number(field, value) && *value >= numbers[i].least &&
-                        *value <= numbers[i].most && seed == floor(seed)))
-            return FAIL(error, OMBRO_BAD_INPUT,
-                        "%.*s is '%.60s'; give a %snumber from %.16g to %.16g",
-                        (int)strcspn(names, " "), names, field, value == &seed ? "whole " : "",
-                        numbers[i].least, numbers[i].most);
+        if (*field &&
+            !(csv_number(fields, list->columns[numbers[i].column], value) &&
+              *value >= numbers[i].least && *value <= numbers[i].most && seed == floor(seed)))
+            return FAIL(
+                error, OMBRO_BAD_INPUT, "%.*s is '%.60s'; give a %snumber from %.16g to %.16g%s",
+                (int)strcspn(names, " "), names, field, value == &seed ? "whole " : "",
+                numbers[i].least, numbers[i].most, strchr(field, ',') ? ", without a comma" : "");
     }
     row->photo.seed = (uint64_t)seed;
     return OMBRO_OK;

@@ -29,6 +29,6 @@ void main()
     bool is_hole = texelFetch(known, pixel, 0).a == 0.0;
     if (is_hole && setup.photo.fills_holes != 0u)
         imageStore(depths, index, vec4(filled_depth_m(pixel)));
-    else if (is_hole || floatBitsToUint(imageLoad(depths, index).x) == 0x7f800000u)
+    else if (is_hole || floatBitsToUint(imageLoad(depths, index).x) > floatBitsToUint(setup.photo.far_m))
         imageStore(depths, index, vec4(setup.photo.far_m));
 }

@@ -20,7 +20,7 @@ void main()
                vec4(color * mix(1.0, setup.photo.highlights, clipping * clipping), 1.0));
     float depth_m = photo_depth_m(pixel);
     uint bits = floatBitsToUint(depth_m);
-    depth_m = bits == 0x7f800000u ? setup.photo.far_m : depth_m;
+    depth_m = bits > floatBitsToUint(setup.photo.far_m) ? setup.photo.far_m : depth_m;
     bool is_known = bits >= 0x00800000u && bits <= 0x7f800000u;
     imageStore(known, pixel, is_known ? vec4(log2(depth_m), 0.0, 0.0, 1.0) : vec4(0.0));
 }

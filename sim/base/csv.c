@@ -106,6 +106,7 @@ static void read_field(Csv *csv, CsvRow *row, size_t *used)
 /* Empty fields at its end do not count. */
 static void read_row(Csv *csv, CsvRow *row)
 {
+    row->separator = csv->separator;
     const char *text = csv->text.data;
     size_t used = 0;
     row->line = csv->line;
@@ -177,8 +178,19 @@ const char *csv_field(const CsvRow *row, int column)
     return column >= 0 && column < row->count ? row->text + row->starts[column] : "";
 }
 
-bool csv_number(const char *field, double *value)
+static bool may_have_thousands(const char *field)
 {
+    field += *field == '-' || *field == '+';
+    const size_t lead = strspn(field, "0123456789");
+    return lead >= 1 && lead <= 3 && *field != '0' && field[lead] == ',' &&
+           strspn(field + lead + 1, "0123456789") == 3 && !field[lead + 4];
+}
+
+bool csv_number(const CsvRow *row, int column, double *value)
+{
+    const char *field = csv_field(row, column);
+    if (row->separator == ',' && may_have_thousands(field))
+        return false;
     char copy[64], *end;
     const size_t length = strlen(field);
     if (length == 0 || length >= sizeof copy || strspn(field, "0123456789+-.,eE") != length)

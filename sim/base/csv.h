@@ -16,6 +16,7 @@ typedef struct Csv {
 typedef struct CsvRow {
     size_t line; /* on which it starts, from 1 */
     int count;
+    char separator;
     const char *fault; /* NULL, or why its fields cannot be trusted */
     uint16_t starts[CSV_MAX_FIELDS];
     char text[CSV_MAX_ROW_BYTES];
@@ -40,5 +41,6 @@ int csv_column(const CsvRow *header, const char *names);
 /* Without the blanks round it; "" for a column that the row lacks. */
 const char *csv_field(const CsvRow *row, int column);
 
-/* A finite number with a decimal point or comma, and nothing else. */
-bool csv_number(const char *field, double *value);
+/* A finite number with a decimal point or comma, and nothing else. Between commas "5,000" is none,
+ * as it may be five or five thousand. */
+bool csv_number(const CsvRow *row, int column, double *value);

@@ -52,7 +52,7 @@ const char *pose_from_row(const PoseColumns *columns, const CsvRow *row, Pose *p
         return pose_from_text(csv_field(row, columns->whole), pose);
     double numbers[7];
     for (int i = 0; i < 7; i++)
-        if (!csv_number(csv_field(row, columns->parts[i]), &numbers[i]))
-            return "each of tx, ty, tz, qx, qy, qz and qw must be a number";
+        if (!csv_number(row, columns->parts[i], &numbers[i]))
+            return "each of tx, ty, tz, qx, qy, qz and qw must be a number, written as 1200.5";
     return pose_from_numbers(numbers, 7, pose) ? NULL : NO_ROTATION;
 }

@@ -171,8 +171,9 @@ static ombro_status take_event(Reader *reader, Nesting *nesting, const yaml_even
 static ombro_status read_yaml(Reader *reader, char *text)
 {
     /* OpenCV's "%YAML:1.0" is no YAML, but serves as a comment. */
-    if (text[strspn(text, " \n")] == '%')
-        text[strspn(text, " \n")] = '#';
+    char *directive = strstr(text, "%YAML");
+    if (directive)
+        *directive = '#';
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser))
         return FAIL_MEMORY(reader->error);

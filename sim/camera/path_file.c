@@ -26,7 +26,7 @@ static const char *read_bare_row(const PathReader *reader, const CsvRow *row, do
     double numbers[KITTI_NUMBERS];
     bool is_read = row->count == TUM_NUMBERS || row->count == KITTI_NUMBERS;
     for (int i = 0; is_read && i < row->count; i++)
-        is_read = csv_number(csv_field(row, i), &numbers[i]);
+        is_read = csv_number(row, i, &numbers[i]);
     if (!is_read)
         return "without a header, a row must be 8 numbers (time tx ty tz qx qy qz qw) or the 12 of "
                "a matrix";
@@ -43,7 +43,7 @@ static const char *read_pose(const PathReader *reader, const CsvRow *row, double
     if (row->fault || !reader->has_header)
         return row->fault ? row->fault : read_bare_row(reader, row, time_s, pose);
     *time_s = (double)reader->count / item_number(reader->camera, CAMERA_PATH_RATE);
-    if (reader->time_column >= 0 && !csv_number(csv_field(row, reader->time_column), time_s))
+    if (reader->time_column >= 0 && !csv_number(row, reader->time_column, time_s))
         return "the time must be a number of seconds";
     return pose_from_row(&reader->columns, row, pose);
 }
@@ -83,7 +83,7 @@ static ombro_status add_keyframe(PathReader *reader, size_t line, double time_s,
 static ombro_status read_rows(PathReader *reader, Csv *csv, ombro_error *error)
 {
     CsvRow row;
-    reader->has_header = csv_find_header(csv, "qw pose", &row);
+    reader->has_header = csv_find_header(csv, "qx qw pose", &row);
     if (reader->has_header) {
         reader->time_column = csv_column(&row, TIME_COLUMN_NAMES);
         TRY(pose_columns_find(reader->path, &row, &reader->columns, error));

@@ -137,6 +137,7 @@ def test_bad_rows_are_reported_and_the_rest_go_on(ombro, folder):
         "lens.txt,depth.png": "no PNG, JPEG or OpenEXR",
         "photo.png": "needs an image and a depth map",
         "photo.png,depth.png,heavy": "rate is 'heavy'",
+        'photo.png,depth.png,"1,200"': "from 0 to 2000, without a comma",
         "photo.png,depth.png,,1.5": "seed is '1.5'; give a whole number",
         "photo.png,depth.png,,,1 2 3": "must be 7 numbers",
         "photo.png,depth.png,,,0 0 0 0 0 0 3": "no rotation",

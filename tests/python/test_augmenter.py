@@ -109,18 +109,18 @@ def test_the_photo_lights_the_rain(dry, wet):
 def test_holes_are_far_or_filled(dry, wet):
     depth = np.where(pixel_grid((WIDTH, HEIGHT))[..., 0] < 80, 4.0, 16.0)
     sparse = np.where(np.random.default_rng(1).random(depth.shape) < 0.05, depth, 0)
-    sparse[0, :4] = [np.nan, -1, -np.inf, np.inf]
-    known = np.isfinite(sparse) & (sparse > 0)
+    sparse[0, :5] = [np.nan, -1, -np.inf, np.inf, 5000]
+    known = (sparse > 0) & (sparse < 1000)
     dry.apply(GREY, sparse, PLAIN)
-    assert np.array_equal(dry.read("depth"), np.where(known, depth, 200))
+    assert np.array_equal(dry.read("depth"), np.where(known, depth, 1000))
     wet.apply(GREY, sparse, PLAIN)
     filled = wet.read("depth")
     assert np.array_equal(filled[known], depth[known])
-    assert filled[0, 3] == 200
+    assert filled[0, 3] == filled[0, 4] == 1000
     away = np.abs(np.arange(WIDTH) - 80) > 20
     assert filled[25:, away] == pytest.approx(depth[25:, away], rel=0.1)
     wet.apply(GREY, 0 * FAR, PLAIN)
-    assert (wet.read("depth") == 200).all()
+    assert (wet.read("depth") == 1000).all()
 
 
 def streaks_of(augmenter, **shot):

@@ -112,7 +112,8 @@ static ombro_lens write_calibration(int syntax, char text[TEXT_BYTES])
     for (int i = 0, count = lens.model ? 4 : (int[]){4, 5, 8}[below(3)]; i < count; i++)
         APPEND(distortion, "%s%.17g", i ? gap : "", lens.distortion[i] = between(-2, 2));
     static const char *const forms[SYNTAXES] = {
-        "%%YAML:1.0\n---\nimage_width: %d\nimage_height: %d\ncamera_matrix: !!opencv-matrix\n   "
+        "# Left\n%%YAML:1.0\n---\nimage_width: %d\nimage_height: %d\ncamera_matrix: "
+        "!!opencv-matrix\n   "
         "rows: 3\n"
         "   cols: 3\n   dt: d\n   data: [ %s ]\ndistortion_coefficients: !!opencv-matrix\n   data: "
         "[ %s ]\n",
