@@ -1,4 +1,4 @@
-/* The labels of a set or of a photo, and how each is kept in a file. docs/vision.md has the
+/* The labels of a set or of a photo, and how each is kept in a file. docs/sets.md has the
  * formats.
  */
 #pragma once

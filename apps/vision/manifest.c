@@ -1,4 +1,4 @@
-/* A set's manifest: docs/vision.md has the format. */
+/* A set's manifest: docs/sets.md has the format. */
 #include "apps/vision/set.h"
 #include "sim/base/checksum.h"
 #include "sim/base/text.h"
