@@ -27,6 +27,8 @@ bool is_manifest(const char *source, Path *path)
     text_print(path->text, sizeof path->text, "%s%s", source, is_folder ? "/" MANIFEST_NAME : "");
     if (is_built_in || !text_ends_with(path->text, ".json"))
         return false;
+    if (is_folder)
+        return true;
     Bytes bytes = {0};
     const bool is_marked = file_read(path->text, MAX_MANIFEST_BYTES, &bytes, NULL) == OMBRO_OK &&
                            file_decode_text(path->text, &bytes, NULL) == OMBRO_OK &&

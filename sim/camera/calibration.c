@@ -40,17 +40,24 @@ static bool may_be_matrix(const Entry *entry)
     return strchr("KMP", name[0]) && (entry->count == 9 || entry->count == 12);
 }
 
+/* Whether it lies right under that name. */
+static bool belongs_to(const Entry *entry, const char *owner)
+{
+    const size_t length = strlen(owner), before = (size_t)(last_name(entry) - entry->name);
+    return before > length && strncmp(entry->name + before - length - 1, owner, length) == 0 &&
+           (before == length + 1 || entry->name[before - length - 2] == '.');
+}
+
 static const Entry *find_matrix(const Entries *entries, const char *wanted)
 {
     const Entry *end = entries->items + entries->count;
     for (const Entry *entry = entries->items; entry < end && *wanted; entry++)
         if (text_equal_any_case(entry->name, wanted))
             return entry;
-    const size_t length = strlen(wanted);
     for (size_t i = 0; i < COUNT_OF(MATRIX_NAMES); i++)
         for (const Entry *entry = entries->items; entry < end; entry++)
             if (entry->count != 1 && text_is_among(last_name(entry), MATRIX_NAMES[i]) &&
-                (!length || (!strncmp(entry->name, wanted, length) && entry->name[length] == '.')))
+                (!*wanted || belongs_to(entry, wanted)))
                 return entry;
     return NULL;
 }

@@ -145,6 +145,14 @@ typedef struct Nesting {
     bool is_mapping[MAX_DEPTH + 1], wants_key[MAX_DEPTH + 1];
 } Nesting;
 
+/* An item of a list goes by its `name`, as a manifest's cameras do. */
+static bool is_name_in_list(const Reader *reader, const Nesting *nesting)
+{
+    const int depth = reader->depth;
+    return depth > 1 && nesting->is_mapping[depth] && !nesting->is_mapping[depth - 1] &&
+           strcmp(reader->names[depth - 1], "name") == 0;
+}
+
 static ombro_status take_event(Reader *reader, Nesting *nesting, const yaml_event_t *event)
 {
     const size_t line = event->start_mark.line + 1;
@@ -159,6 +167,9 @@ static ombro_status take_event(Reader *reader, Nesting *nesting, const yaml_even
         nesting->is_mapping[reader->depth] = nesting->wants_key[reader->depth] = is_mapping;
     } else if (is_scalar && is_key) {
         set_name(reader, (const char *)event->data.scalar.value, event->data.scalar.length);
+    } else if (is_scalar && is_name_in_list(reader, nesting)) {
+        text_print(reader->names[reader->depth - 2], sizeof reader->names[0], "%s",
+                   (const char *)event->data.scalar.value);
     } else if (is_scalar) {
         TRY(add_value(reader, (const char *)event->data.scalar.value, event->data.scalar.length,
                       line));

@@ -70,6 +70,16 @@ def test_kittis_matrices_place_their_cameras_in_the_rig():
         assert any("1201 x 341" in note for note in world.notes)
 
 
+def test_a_camera_of_a_list_is_found_by_its_name():
+    cameras = [
+        f"{{name: {name}, K: [{focal}, 0, 4, 0, {focal}, 3, 0, 0, 1], width: {width}, height: 6}}"
+        for name, focal, width in [("upright", 10, 7), ("right", 20, 8)]
+    ]
+    Path("rig.yaml").write_text(f"cameras: [{', '.join(cameras)}]")
+    lenses = [ombro.Lens.load("rig.yaml", entry) for entry in (None, "right")]
+    assert [(lens.focal_px[0], lens.size[0]) for lens in lenses] == [(10, 7), (20, 8)]
+
+
 @pytest.mark.parametrize(
     ("text", "entry", "complaint"),
     [
