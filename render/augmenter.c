@@ -2,8 +2,9 @@
  * back end, the laws of the rain and a cover glass. */
 #include "render/renderer.h"
 #include "render/wet_lens.h"
+#include "sim/base/lens.h"
 
-_Static_assert(sizeof(ombro_photo) == 48 + sizeof(ombro_lens) + 22 * sizeof(double),
+_Static_assert(sizeof(ombro_photo) == 48 + sizeof(ombro_lens) + 25 * sizeof(double),
                "ombro_photo has no padding");
 
 enum { MAX_SIDE = 16384 };
@@ -115,10 +116,9 @@ ombro_status ombro_augmenter_defaults(const ombro_augmenter *augmenter, ombro_ph
 
 static ombro_status check_weather(const ombro_photo *photo, ombro_error *error)
 {
-    if (photo->flags || photo->reserved || photo->up_axis < OMBRO_UP_Y ||
-        photo->up_axis > OMBRO_UP_MINUS_Y)
+    if (photo->flags || photo->up_axis < OMBRO_UP_Y || photo->up_axis > OMBRO_UP_MINUS_Y)
         return FAIL(error, OMBRO_BAD_INPUT,
-                    "the photo's flags and `reserved` must be 0, and its up_axis an ombro_up_axis");
+                    "the photo's flags must be 0, and its up_axis an ombro_up_axis");
     if (!(photo->rate_mm_h >= 0 && photo->rate_mm_h <= MAX_RATE_MM_H))
         return FAIL(error, OMBRO_BAD_INPUT, "the rate is %g mm/h; give one from 0 to %g",
                     photo->rate_mm_h, MAX_RATE_MM_H);
@@ -145,33 +145,28 @@ static ombro_status check_pixels(const ombro_photo *photo, size_t capacity_bytes
     if (capacity_bytes < photo_bytes(photo))
         return FAIL(error, OMBRO_BAD_INPUT, "the result needs room for %zu bytes",
                     photo_bytes(photo));
-    const ombro_lens *lens = &photo->lens;
-    if (lens->width == 0 && lens->focal_px[0] > 0 &&
-        !(lens->center_px[0] > 0.25 * photo->width && lens->center_px[0] < 0.75 * photo->width &&
-          lens->center_px[1] > -0.5 && lens->center_px[1] < photo->height))
-        return FAIL(error, OMBRO_BAD_INPUT,
-                    "the calibration has no size, and its principal point (%.1f, %.1f) is far from "
-                    "the middle of this photo of %d x %d; give the one that goes with it, or one "
-                    "with a size",
-                    lens->center_px[0], lens->center_px[1], photo->width, photo->height);
-    return OMBRO_OK;
+    return lens_check_center(&photo->lens, photo->width, photo->height, error);
 }
 
-static ombro_status read_pose(const ombro_photo *photo, Pose *pose, ombro_error *error)
+static ombro_status read_pose(const ombro_photo *photo, Pose *pose, Notes *notes,
+                              ombro_error *error)
 {
     bool is_given = false;
     for (int i = 0; i < 12; i++)
         is_given |= photo->world_from_camera[i] != 0;
     *pose = pose_looking((const double[]){0, 0, 0}, (const double[]){0, 0, -1}, NULL);
-    if (!is_given)
-        return OMBRO_OK;
-    if (!pose_from_numbers(photo->world_from_camera, 12, pose) ||
-        !(hypot(hypot(pose->position_m[0], pose->position_m[1]), pose->position_m[2]) <=
-          MAX_PLACE_M))
+    const bool is_sound = !is_given || pose_from_numbers(photo->world_from_camera, 12, pose);
+    double place_m[3];
+    pose_point(pose, photo->offset_m, place_m);
+    memcpy(pose->position_m, place_m, sizeof place_m);
+    if (!is_sound || !(hypot(hypot(place_m[0], place_m[1]), place_m[2]) <= MAX_PLACE_M))
         return FAIL(error, OMBRO_BAD_INPUT,
                     "the pose must be a rotation without scale, and a position within %g m",
                     MAX_PLACE_M);
-    *pose = pose_upright(*pose, (UpAxis)photo->up_axis);
+    *pose = pose_upright(*pose, is_given ? (UpAxis)photo->up_axis : UP_Y);
+    if (pose->axes[POSE_DOWN][1] > 0.5)
+        notes_add(notes, "a pose has its camera upside down, so the rain falls upwards in the "
+                         "photo; check the up axis, which is -y for KITTI and z for TUM");
     return OMBRO_OK;
 }
 
@@ -210,7 +205,7 @@ ombro_status ombro_augmenter_apply(ombro_augmenter *augmenter, const ombro_photo
     Pose pose;
     ombro_view view;
     TRY(check_pixels(photo, capacity_bytes, error));
-    TRY(read_pose(photo, &pose, error));
+    TRY(read_pose(photo, &pose, &augmenter->renderer->notes, error));
     TRY(view_for(augmenter, photo, &pose, &view, error));
     TRY(wet_lens_reach(&augmenter->lens, photo, error));
     ombro_renderer *renderer = augmenter->renderer;

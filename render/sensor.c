@@ -1,5 +1,7 @@
 #include "render/sensor.h"
 
+#include "sim/base/lens.h"
+
 #include <tgmath.h>
 
 #include "render/shaders/distortion.h"
@@ -45,21 +47,7 @@ ombro_status sensor_lens(const ombro_view *view, ombro_lens *lens, ombro_error *
         return OMBRO_OK;
     }
     TRY(check_lens(lens, error));
-    const double scales[2] = {lens->width ? (double)size[0] / lens->width : 1,
-                              lens->height ? (double)size[1] / lens->height : 1};
-    /* Either side may have been rounded. */
-    if (fabs(scales[0] / scales[1] - 1) > 1.0 / size[0] + 1.0 / size[1])
-        return FAIL(error, OMBRO_BAD_INPUT,
-                    "the calibration is for %d x %d pixels, and a picture of %d x %d has another "
-                    "shape; give the calibration that goes with it, or a size of that shape",
-                    lens->width, lens->height, size[0], size[1]);
-    for (int i = 0; i < 2; i++) {
-        lens->focal_px[i] *= scales[i];
-        lens->center_px[i] += (lens->center_px[i] + 0.5) * (scales[i] - 1);
-    }
-    lens->width = size[0];
-    lens->height = size[1];
-    return OMBRO_OK;
+    return lens_resize(lens, size[0], size[1], error);
 }
 
 /* A fitted polynomial holds only until it stops rising. */

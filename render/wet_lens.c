@@ -1,9 +1,11 @@
 #include "render/wet_lens.h"
 
 #include "render/camera.h"
+#include "sim/base/checksum.h"
 #include "sim/base/text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The wind blows straight at the camera. */
 static ombro_status aim_wind(ombro_scene *scene, ombro_error *error)
@@ -38,7 +40,8 @@ ombro_status wet_lens_create(WetLens *lens, const ombro_world *air, ombro_error 
 
 void wet_lens_destroy(WetLens *lens)
 {
-    ombro_world_destroy(lens->last.world);
+    for (size_t i = 0; i < MAX_WET_CAMERAS; i++)
+        ombro_world_destroy(lens->cameras[i].world);
     for (size_t i = 0; i < MAX_PREPARED; i++)
         ombro_world_destroy(lens->prepared[i].world);
     ombro_scene_destroy(lens->scene);
@@ -51,9 +54,22 @@ static double setting(const WetLens *lens, const char *key)
     return settings_number((Settings){.scene = lens->scene}, key);
 }
 
+static uint64_t camera_hash(const ombro_photo *photo)
+{
+    const double numbers[] = {photo->lens.focal_px[0],  photo->lens.focal_px[1],
+                              photo->lens.center_px[0], photo->lens.center_px[1],
+                              photo->offset_m[0],       photo->offset_m[1],
+                              photo->offset_m[2]};
+    uint64_t hash = photo->camera;
+    for (size_t i = 0; i < COUNT_OF(numbers) && photo->camera == 0; i++)
+        hash += scrambled((uint64_t)llround(1e3 * fmin(fmax(numbers[i], -1e9), 1e9)), i);
+    return scrambled(hash, 0);
+}
+
 static Wetting wetting_for(const WetLens *lens, const ombro_photo *photo)
 {
-    return (Wetting){NULL, photo->seed, floor(photo->time_s / setting(lens, "photo.lens_wipe_s")),
+    return (Wetting){NULL,          camera_hash(photo),
+                     photo->seed,   floor(photo->time_s / setting(lens, "photo.lens_wipe_s")),
                      photo->time_s, photo->rate_mm_h};
 }
 
@@ -63,11 +79,11 @@ static double age_s(const WetLens *lens, const Wetting *wetting)
            (wetting->time_s - wetting->wipes * setting(lens, "photo.lens_wipe_s"));
 }
 
-/* Each wipe of each seed has a seed of its own. */
 static ombro_status start_world(const WetLens *lens, Wetting *wetting, ombro_error *error)
 {
     const ombro_world_options options = {sizeof options, OMBRO_BACKEND_CPU, 0, 1};
-    const uint64_t seed = wetting->seed + (uint64_t)(int64_t)wetting->wipes * 0x9e3779b97f4a7c15u;
+    const uint64_t seed =
+        scrambled(wetting->seed + wetting->camera, (uint64_t)(int64_t)wetting->wipes);
     char seed_text[32], rate[32];
     text_print(seed_text, sizeof seed_text, "%llu",
                (unsigned long long)(seed & ((1ull << 53) - 1)));
@@ -114,8 +130,8 @@ static void take_prepared(WetLens *lens, Wetting *wetting)
     pthread_mutex_lock(&lens->lock);
     for (size_t i = 0; i < MAX_PREPARED && !wetting->world; i++) {
         Wetting *other = &lens->prepared[i];
-        if (other->seed == wetting->seed && other->time_s == wetting->time_s &&
-            other->rate_mm_h == wetting->rate_mm_h) {
+        if (other->camera == wetting->camera && other->seed == wetting->seed &&
+            other->time_s == wetting->time_s && other->rate_mm_h == wetting->rate_mm_h) {
             wetting->world = other->world;
             other->world = NULL;
         }
@@ -125,8 +141,8 @@ static void take_prepared(WetLens *lens, Wetting *wetting)
 
 static ombro_status pack_water(WetLens *lens, ombro_error *error)
 {
-    ombro_world *world = lens->last.world;
-    const double lag_s = fmin(fmax(ombro_world_time_s(world) - age_s(lens, &lens->last), 0),
+    ombro_world *world = lens->cameras[0].world;
+    const double lag_s = fmin(fmax(ombro_world_time_s(world) - age_s(lens, &lens->cameras[0]), 0),
                               setting(lens, "sim.dt_s"));
     LensWater *water = &lens->water;
     TRY(ombro_private_pack_glass(world, (float)lag_s, water->blobs, water->mist, false, error));
@@ -140,12 +156,18 @@ static ombro_status pack_water(WetLens *lens, ombro_error *error)
 
 ombro_status wet_lens_reach(WetLens *lens, const ombro_photo *photo, ombro_error *error)
 {
-    const Wetting before = lens->last;
-    Wetting *now = &lens->last;
+    const uint64_t camera = camera_hash(photo);
+    size_t place = 0;
+    while (place + 1 < MAX_WET_CAMERAS && lens->cameras[place].camera != camera)
+        place++;
+    const Wetting before = lens->cameras[place];
+    Wetting *now = lens->cameras;
+    memmove(now + 1, now, place * sizeof *now);
     *now = wetting_for(lens, photo);
     lens->water.blob_bytes = lens->water.mist_bytes = 0;
     const bool is_same_rate = now->rate_mm_h == before.rate_mm_h;
-    if (before.world && now->seed == before.seed && now->wipes == before.wipes &&
+    if (before.world && camera == before.camera && now->seed == before.seed &&
+        now->wipes == before.wipes &&
         (now->time_s > before.time_s || (now->time_s == before.time_s && is_same_rate))) {
         char rate[32];
         text_from_number(rate, now->rate_mm_h);

@@ -1,23 +1,24 @@
 /* The drops on the lens of a user's photos. A small world of its own rains on the cover glass. It
- * runs on the CPU, which is quicker for so few drops, and starts afresh for each seed. */
+ * runs on the CPU, which is quicker for so few drops, and starts afresh for each seed and camera.
+ */
 #pragma once
 
 #include "render/photo.h"
 
 #include <pthread.h>
 
-enum { MAX_PREPARED = 32 };
+enum { MAX_PREPARED = 32, MAX_WET_CAMERAS = 16 };
 
 /* That world at the time of a photo. */
 typedef struct Wetting {
     ombro_world *world; /* NULL until it has rained */
-    uint64_t seed;
+    uint64_t camera, seed;
     double wipes, time_s, rate_mm_h;
 } Wetting;
 
 typedef struct WetLens {
     ombro_scene *scene;
-    Wetting last;
+    Wetting cameras[MAX_WET_CAMERAS]; /* at their last photos, the latest first */
     LensWater water;
     pthread_mutex_t lock; /* of what follows */
     Wetting prepared[MAX_PREPARED];

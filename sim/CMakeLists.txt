@@ -3,8 +3,8 @@ pkg_check_modules(OMBRO_JSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 pkg_search_module(OMBRO_HDF5 REQUIRED IMPORTED_TARGET GLOBAL hdf5-serial hdf5)
 
 # The parts are static or object libraries, so that tests can reach what libombro hides.
-add_library(ombro_base STATIC base/csv.c base/error.c base/file.c base/pose.c base/pose_columns.c
-                              base/text.c)
+add_library(ombro_base STATIC base/csv.c base/error.c base/file.c base/lens.c base/pose.c
+                              base/pose_columns.c base/text.c)
 target_link_libraries(ombro_base PUBLIC m)
 
 add_subdirectory(model)

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MAX_SCENE_BYTES = 16 << 20 };
+
 typedef struct Augmenting {
     const Arguments *arguments;
     PhotoList list;
@@ -140,6 +142,27 @@ static int create_augmenter(Augmenting *augmenting)
                  : EXIT_DONE;
 }
 
+/* The folder keeps the scene, so that a resumed run cannot be another. */
+static ombro_status keep_scene(const Augmenting *augmenting, ombro_error *error)
+{
+    const PhotoRun *run = &augmenting->run;
+    const Path path = path_in(augmenting->list.out_folder, "augmented", "yaml");
+    char *text = NULL;
+    Bytes old = {0};
+    TRY(ombro_scene_text(ombro_augmenter_scene(run->augmenter), &text, error));
+    ombro_status status = OMBRO_OK;
+    if (file_read(path.text, MAX_SCENE_BYTES, &old, NULL) != OMBRO_OK || run->flags)
+        status = file_write(path.text, text, strlen(text), run->flags, error);
+    else if (strcmp(old.data, text) != 0)
+        status = FAIL(error, OMBRO_BAD_INPUT,
+                      "%s: the photos there have other rain than this; give the same options or "
+                      "--scene with this file, choose another folder, or replace them with --force",
+                      path.text);
+    free(old.data);
+    ombro_free(text);
+    return status;
+}
+
 static int begin_results(Augmenting *augmenting)
 {
     const PhotoRun *run = &augmenting->run;
@@ -156,6 +179,9 @@ static int begin_results(Augmenting *augmenting)
         say("%s, or go on with --resume", error.message);
         return EXIT_BAD_INPUT;
     }
+    const int status = exit_status(keep_scene(augmenting, &error), &error);
+    if (status != EXIT_DONE)
+        return status;
     if (!(augmenting->results = fopen(augmenting->draft.draft_path, "we")))
         return exit_status(FAIL(&error, OMBRO_IO_ERROR, "%s: cannot write it", path.text), &error);
     fputs("line,image,out,time_s,rate_mm_h,seed,status\n", augmenting->results);
@@ -291,7 +317,8 @@ const Command augment_command = {
         "A photo is a PNG, JPEG or OpenEXR file. A list is a CSV with the columns image and "
         "depth,\n"
         "and any of calibration, entry, depth_scale, pose (or tx, ty, tz, qx, qy, qz, qw), time,\n"
-        "rate, seed, exposure and out. Its paths start from its folder, and the options stand in\n"
+        "rate, seed, exposure, camera and out. Its paths start from its folder, and the options "
+        "stand in\n"
         "for what a row leaves open. Rows with times are one shower; others each get their own.\n"
         "A bad row is reported and the rest go on, after which the exit status is 1.\n\n"
         "Examples:\n"

@@ -20,15 +20,11 @@ static const char *const COLUMN_NAMES[COLUMN_COUNT] = {"image photo rgb image_pa
                                                        "rate rate_mm_h",
                                                        "seed",
                                                        "exposure_s exposure",
-                                                       "out output"};
+                                                       "out output",
+                                                       "camera"};
 
-static const uint64_t SEED_MASK = (1ull << 53) - 1;
-
-bool is_image_name(const char *path)
-{
-    return text_ends_with(path, ".png") || text_ends_with(path, ".jpg") ||
-           text_ends_with(path, ".jpeg") || text_ends_with(path, ".exr");
-}
+/* A seed that we choose has no more digits than a spreadsheet keeps. */
+static const uint64_t MAX_SEED = (1ull << 53) - 1, CHOSEN_SEEDS = 1000000000000000;
 
 static void note_strangers(const PhotoList *list, const CsvRow *header, Notes *notes)
 {
@@ -52,7 +48,7 @@ static ombro_status find_columns(PhotoList *list, Notes *notes, ombro_error *err
     Csv ahead = list->csv;
     const bool has_row = csv_next(&ahead, &row);
     if (has_row && is_image_name(csv_field(&row, 0))) {
-        memcpy(list->columns, (int[COLUMN_COUNT]){0, 1, 2, -1, -1, 4, 5, 6, -1, -1},
+        memcpy(list->columns, (int[COLUMN_COUNT]){0, 1, 2, -1, -1, 4, 5, 6, -1, -1, -1},
                sizeof list->columns);
         list->pose_columns = (PoseColumns){3, {-1, -1, -1, -1, -1, -1, -1}};
         return OMBRO_OK;
@@ -77,24 +73,56 @@ static ombro_status find_columns(PhotoList *list, Notes *notes, ombro_error *err
                : FAIL(error, OMBRO_BAD_INPUT, "%s: lists no photo; add a row for each", list->path);
 }
 
+/* From the list's folder. One that was written on Windows has backslashes. */
+static ombro_status read_path(const PhotoList *list, const char *field, Path *path,
+                              ombro_error *error)
+{
+    if (!*field)
+        return OMBRO_OK;
+    char *whole = file_beside(list->path, field);
+    if (!whole)
+        return FAIL_MEMORY(error);
+    if (access(whole, F_OK) != 0)
+        straighten_path(whole + strlen(whole) - strlen(field));
+    const size_t length = strlen(whole);
+    text_print(path->text, sizeof path->text, "%s", whole);
+    free(whole);
+    return length < sizeof path->text ? OMBRO_OK
+                                      : FAIL(error, OMBRO_BAD_INPUT, "a path is too long");
+}
+
+/* A first pass, for the names. */
+static ombro_status survey(PhotoList *list, ombro_error *error)
+{
+    size_t lines = 1;
+    for (const char *end = list->csv.text.data; (end = strchr(end, '\n')); end++)
+        lines++;
+    TRY(photo_names_open(&list->names, lines, error));
+    CsvRow fields;
+    for (Csv ahead = list->csv; csv_next(&ahead, &fields);) {
+        photo_names_expect(&list->names, csv_field(&fields, list->columns[COLUMN_IMAGE]));
+        for (int column = COLUMN_IMAGE; column <= COLUMN_DEPTH; column++) {
+            Path path = column == COLUMN_DEPTH ? list->usual.depth : list->usual.image;
+            if (read_path(list, csv_field(&fields, list->columns[column]), &path, NULL) == OMBRO_OK)
+                photo_names_protect(&list->names, path.text);
+        }
+    }
+    return OMBRO_OK;
+}
+
 ombro_status photo_list_open(PhotoList *list, Notes *notes, ombro_error *error)
 {
     if (!list->path)
         return OMBRO_OK;
     TRY(csv_open(list->path, MAX_LIST_BYTES, &list->csv, error));
     TRY(find_columns(list, notes, error));
-    list->taken_room = 4;
-    for (const char *end = list->csv.text.data; (end = strchr(end, '\n')); end++)
-        list->taken_room += 2;
-    list->taken = calloc(list->taken_room, sizeof *list->taken);
-    return list->taken ? OMBRO_OK : FAIL_MEMORY(error);
+    return survey(list, error);
 }
 
 void photo_list_close(PhotoList *list)
 {
     csv_close(&list->csv);
-    free(list->taken);
-    list->taken = NULL;
+    photo_names_close(&list->names);
 }
 
 double photo_list_share_read(const PhotoList *list)
@@ -109,43 +137,20 @@ void photo_row_pose(PhotoRow *row, const Pose *pose)
     pose_to_matrix(pose, row->photo.world_from_camera);
 }
 
-static void straighten(char *path)
-{
-    while ((path = strchr(path, '\\')))
-        *path = '/';
-}
-
-/* From the list's folder. One that was written on Windows has backslashes. */
-static ombro_status read_path(const PhotoList *list, const char *field, Path *path,
-                              ombro_error *error)
-{
-    if (!*field)
-        return OMBRO_OK;
-    char *whole = file_beside(list->path, field);
-    if (!whole)
-        return FAIL_MEMORY(error);
-    if (access(whole, F_OK) != 0)
-        straighten(whole + strlen(whole) - strlen(field));
-    const size_t length = strlen(whole);
-    text_print(path->text, sizeof path->text, "%s", whole);
-    free(whole);
-    return length < sizeof path->text ? OMBRO_OK
-                                      : FAIL(error, OMBRO_BAD_INPUT, "a path is too long");
-}
-
-static ombro_status read_numbers(const PhotoList *list, const CsvRow *fields, PhotoRow *row,
-                                 ombro_error *error)
+static ombro_status read_numbers(const PhotoList *list, const CsvRow *fields, const char *name,
+                                 PhotoRow *row, ombro_error *error)
 {
     row->has_time = *csv_field(fields, list->columns[COLUMN_TIME]);
-    /* Photos that are no sequence each get a shower of their own. */
-    double seed = (double)((row->photo.seed + (row->has_time ? 0 : list->count - 1)) & SEED_MASK);
+    /* Photos that are no sequence each get a shower of their own, which no other row affects. */
+    const uint64_t own_seed = scrambled(checksum_of(name, 1, 0, strlen(name)), row->photo.seed);
+    double seed = (double)(row->has_time ? row->photo.seed : own_seed % CHOSEN_SEEDS);
     const struct {
         int column;
         double *value, least, most;
     } numbers[] = {{COLUMN_DEPTH_SCALE, &row->depth_scale, MIN_DEPTH_SCALE, MAX_DEPTH_SCALE},
                    {COLUMN_TIME, &row->photo.time_s, -1e11, 1e11},
                    {COLUMN_RATE, &row->photo.rate_mm_h, 0, 2000},
-                   {COLUMN_SEED, &seed, 0, (double)SEED_MASK},
+                   {COLUMN_SEED, &seed, 0, (double)MAX_SEED},
                    {COLUMN_EXPOSURE, &row->photo.exposure_s, 0, 1}};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         const char *field = csv_field(fields, list->columns[numbers[i].column]),
@@ -163,74 +168,11 @@ static ombro_status read_numbers(const PhotoList *list, const CsvRow *fields, Ph
     return OMBRO_OK;
 }
 
-/* False if an earlier row has it. Without its ending, since the labels' files share that. */
-static bool take_name(PhotoList *list, const char *name)
-{
-    const uint64_t hash = checksum_of(name, 1, 0, (size_t)(strrchr(name, '.') - name)) | 1;
-    size_t place = (hash >> 1) % list->taken_room;
-    while (list->taken[place] && list->taken[place] != hash)
-        place = (place + 1) % list->taken_room;
-    const bool is_free = !list->taken[place];
-    list->taken[place] = hash;
-    return is_free;
-}
-
-/* Drops what leads nowhere. False if it would lead out of the folder. */
-static bool stays_inside(char *name)
-{
-    char *end = name;
-    bool is_inside = name[0] != '/';
-    for (const char *part = name; *part;) {
-        const size_t length = strcspn(part, "/") + (strchr(part, '/') != NULL);
-        is_inside &= strncmp(part, "../", 3) != 0;
-        if (part[0] != '/' && strncmp(part, "./", 2) != 0)
-            end = (char *)memmove(end, part, length) + length;
-        part += length;
-    }
-    *end = '\0';
-    return is_inside;
-}
-
-/* The photo's own path within the folder, or its bare name. A repeat also gets its row's number. */
-static ombro_status name_output(PhotoList *list, const CsvRow *fields, PhotoRow *row,
-                                ombro_error *error)
-{
-    const char *given = csv_field(fields, list->columns[COLUMN_OUT]);
-    char whole[PATH_MAX], name[PATH_MAX];
-    text_print(whole, sizeof whole, "%s",
-               *given ? given : csv_field(fields, list->columns[COLUMN_IMAGE]));
-    straighten(whole);
-    const bool is_inside = stays_inside(whole);
-    if (*given && (!is_inside || !is_image_name(whole)))
-        return FAIL(error, OMBRO_BAD_INPUT,
-                    "out is '%.200s'; give a name within --out that ends with .png, .jpg or .exr",
-                    given);
-    const char *stem = !is_inside && strchr(whole, '/') ? strrchr(whole, '/') + 1 : whole,
-               *ending = *given                         ? strrchr(stem, '.')
-                         : text_ends_with(stem, ".exr") ? ".exr"
-                                                        : ".png";
-    const int length =
-        (int)(is_image_name(stem) ? (size_t)(strrchr(stem, '.') - stem) : strlen(stem));
-    if ((size_t)length + strlen(list->out_folder) + NAME_MAX >= PATH_MAX)
-        return FAIL(error, OMBRO_BAD_INPUT, "a path is too long");
-    text_print(name, sizeof name, "%.*s%s", length, stem, ending);
-    bool is_own = take_name(list, name);
-    if (!is_own && !*given) {
-        text_print(name, sizeof name, "%.*s_%zu%s", length, stem, list->count, ending);
-        is_own = take_name(list, name);
-    }
-    text_print(row->out.text, sizeof row->out.text, "%s/%s", list->out_folder, name);
-    return is_own ? OMBRO_OK
-                  : FAIL(error, OMBRO_BAD_INPUT,
-                         "an earlier row is written as %s too; give this one another name in a "
-                         "column out",
-                         name);
-}
-
 static ombro_status read_row(PhotoList *list, const CsvRow *fields, PhotoRow *row,
                              ombro_error *error)
 {
-    const char *entry = csv_field(fields, list->columns[COLUMN_ENTRY]);
+    const char *entry = csv_field(fields, list->columns[COLUMN_ENTRY]),
+               *camera = csv_field(fields, list->columns[COLUMN_CAMERA]);
     if (fields->fault)
         return FAIL(error, OMBRO_BAD_INPUT, "%s; mend it", fields->fault);
     TRY(read_path(list, csv_field(fields, list->columns[COLUMN_IMAGE]), &row->image, error));
@@ -240,14 +182,23 @@ static ombro_status read_row(PhotoList *list, const CsvRow *fields, PhotoRow *ro
     if (!row->image.text[0] || !row->depth.text[0])
         return FAIL(error, OMBRO_BAD_INPUT, "the row needs an image and a depth map; name both");
     /* A bad row takes its name too, so that mending it renames no other. */
-    TRY(name_output(list, fields, row, error));
+    Path name;
+    TRY(photo_names_take(&list->names, csv_field(fields, list->columns[COLUMN_OUT]),
+                         csv_field(fields, list->columns[COLUMN_IMAGE]), list->count, &name,
+                         error));
+    if (strlen(name.text) + strlen(list->out_folder) + NAME_MAX >= PATH_MAX)
+        return FAIL(error, OMBRO_BAD_INPUT, "a path is too long");
+    text_print(row->out.text, sizeof row->out.text, "%s/%s", list->out_folder, name.text);
     if (fields->count > (list->width ? list->width : 7))
         return FAIL(error, OMBRO_BAD_INPUT,
                     "the row has more fields than the list has columns; put quotes round those "
                     "that hold a separator");
     if (*entry)
         text_print(row->entry, sizeof row->entry, "%s", entry);
-    TRY(read_numbers(list, fields, row, error));
+    if (*camera)
+        row->photo.camera =
+            (uint32_t)checksum_of(camera, 1, 0, strlen(camera)) | FIRST_NAMED_CAMERA;
+    TRY(read_numbers(list, fields, name.text, row, error));
     if (!pose_is_given(&list->pose_columns, fields))
         return OMBRO_OK;
     Pose pose;

@@ -1,17 +1,20 @@
 /* The photos that `ombro augment` is to work on: one, or the rows of a table. */
 #pragma once
 
-#include "apps/cli/folder.h"
+#include "apps/vision/photo_names.h"
 #include "sim/base/pose_columns.h"
 
 #include <ombro/augment.h>
+
+/* The cameras that a list names get numbers from here on. */
+#define FIRST_NAMED_CAMERA (1u << 31)
 
 typedef struct PhotoRow {
     size_t line; /* in the list */
     Path image, depth, calibration, out;
     char entry[96];
     double depth_scale; /* 0 if none is given */
-    ombro_photo photo;  /* without its pixels, its lens and its motion */
+    ombro_photo photo;  /* without its pixels and its motion */
     Pose pose;
     bool has_pose, has_time;
     ombro_error fault; /* "" unless the row is bad */
@@ -28,6 +31,7 @@ enum {
     COLUMN_SEED,
     COLUMN_EXPOSURE,
     COLUMN_OUT,
+    COLUMN_CAMERA,
     COLUMN_COUNT
 };
 
@@ -39,9 +43,8 @@ typedef struct PhotoList {
     int columns[COLUMN_COUNT];
     int width; /* of the header; 0 without one */
     PoseColumns pose_columns;
-    size_t count;    /* of the rows so far */
-    uint64_t *taken; /* a hash table of their outputs' names */
-    size_t taken_room;
+    size_t count; /* of the rows so far */
+    PhotoNames names;
 } PhotoList;
 
 /* Set `path`, `out_folder` and `usual` first. `notes` get the columns that mean nothing to it. The
@@ -49,7 +52,7 @@ typedef struct PhotoList {
 ombro_status photo_list_open(PhotoList *list, Notes *notes, ombro_error *error);
 void photo_list_close(PhotoList *list);
 
-/* False at the end. */
+/* False at the end. The row has no lens yet. */
 bool photo_list_next(PhotoList *list, PhotoRow *row);
 
 /* From 0 to 1. */
@@ -57,6 +60,3 @@ double photo_list_share_read(const PhotoList *list);
 
 /* Sets the row's pose, and its photo's. */
 void photo_row_pose(PhotoRow *row, const Pose *pose);
-
-/* Whether it ends with .png, .jpg, .jpeg or .exr. */
-bool is_image_name(const char *path);

@@ -23,7 +23,6 @@ typedef struct Slot {
     const PhotoRun *run;
     PhotoRow row;
     bool is_kept, starts_shower;
-    ombro_lens lens;
     Bitmap image, depth, layers[2 * LABEL_COUNT];
 } Slot;
 
@@ -64,7 +63,8 @@ static ombro_status check_files(Slot *slot, ombro_error *error)
     slot->is_kept = run->resumes;
     for (int i = 0; i <= run->outputs.count; i++) {
         const Path path = file_of(slot, i);
-        if (is_same_file(path.text, slot->row.image.text) ||
+        if (photo_names_is_input(&run->list->names, path.text) ||
+            is_same_file(path.text, slot->row.image.text) ||
             is_same_file(path.text, slot->row.depth.text))
             return FAIL(error, OMBRO_BAD_INPUT, "%s: is also an input; write somewhere else",
                         path.text);
@@ -95,8 +95,6 @@ static ombro_status load(Job *job, ombro_error *error)
         TRY(ombro_augmenter_prepare(slot->run->augmenter, &row->photo, error));
     if (slot->is_kept)
         return OMBRO_OK;
-    if (row->calibration.text[0])
-        TRY(ombro_lens_load(row->calibration.text, row->entry, &slot->lens, NULL, error));
     TRY(bitmap_load(row->image.text, &slot->image, error));
     TRY(bitmap_load_depth(row->depth.text, row->depth_scale, &slot->depth, error));
     if (slot->depth.width != slot->image.width || slot->depth.height != slot->image.height)
@@ -133,22 +131,79 @@ static ombro_status save(Job *job, ombro_error *error)
                                          : bitmap_save_jpeg(&slot->image, out, flags, error);
 }
 
-/* The nearest row of the same camera and shower, looking back and then ahead. A row's files play no
+static const PhotoRow *row_at(const Line *line, size_t index)
+{
+    return &line->slots[index % SLOTS].row;
+}
+
+static bool have_one_lens(const ombro_photo *a, const ombro_photo *b)
+{
+    bool is_same = true;
+    for (int i = 0; i < 3; i++)
+        is_same &= a->offset_m[i] == b->offset_m[i] &&
+                   (i == 2 || (a->lens.focal_px[i] == b->lens.focal_px[i] &&
+                               a->lens.center_px[i] == b->lens.center_px[i]));
+    return is_same;
+}
+
+/* Whether both have their places in one shower. */
+static bool are_in_step(const PhotoRow *a, const PhotoRow *b)
+{
+    return a->has_pose && a->has_time && b->has_pose && b->has_time &&
+           a->photo.seed == b->photo.seed;
+}
+
+/* From the nearest row of the same camera, an earlier one before a later. A row's pictures play no
  * part, so neither does how far the threads have come. */
 static void find_motion(const Line *line, ombro_photo *photo)
 {
-    const PhotoRow *row = &line->slots[line->drawn % SLOTS].row;
-    for (size_t i = 1; row->has_pose && row->has_time && i <= 2 * (size_t)REACH; i++) {
+    const PhotoRow *row = row_at(line, line->drawn);
+    for (size_t i = 1; i <= 2 * (size_t)REACH; i++) {
         const size_t index = i <= REACH ? line->drawn - i : line->drawn + i - REACH;
-        const PhotoRow *other = &line->slots[index % SLOTS].row;
+        const PhotoRow *other = row_at(line, index);
         const double gap_s = row->photo.time_s - other->photo.time_s;
-        if (index < line->read && other->has_pose && other->has_time && gap_s != 0 &&
-            fabs(gap_s) <= LONGEST_GAP_S && other->photo.seed == row->photo.seed &&
-            strcmp(other->calibration.text, row->calibration.text) == 0 &&
-            strcmp(other->entry, row->entry) == 0) {
+        if (index < line->read && are_in_step(row, other) && (i <= REACH ? gap_s > 0 : gap_s < 0) &&
+            fabs(gap_s) <= LONGEST_GAP_S && other->photo.camera == photo->camera &&
+            (photo->camera >= FIRST_NAMED_CAMERA || have_one_lens(&other->photo, photo))) {
             pose_motion(&other->pose, &row->pose, gap_s, photo->velocity_m_s, photo->spin_rad_s);
             return;
         }
+    }
+}
+
+/* Most rows have the lens of one just before. */
+static ombro_status find_lens(const Line *line, PhotoRow *row, ombro_error *error)
+{
+    if (!row->calibration.text[0])
+        return row->entry[0] ? FAIL(error, OMBRO_BAD_INPUT,
+                                    "the entry '%s' needs a calibration; give one", row->entry)
+                             : OMBRO_OK;
+    for (size_t i = 1; i <= REACH && i <= line->read; i++) {
+        const PhotoRow *other = row_at(line, line->read - i);
+        if (other->photo.lens.focal_px[0] > 0 && strcmp(other->entry, row->entry) == 0 &&
+            strcmp(other->calibration.text, row->calibration.text) == 0) {
+            row->photo.lens = other->photo.lens;
+            memcpy(row->photo.offset_m, other->photo.offset_m, sizeof row->photo.offset_m);
+            return OMBRO_OK;
+        }
+    }
+    return ombro_lens_load(row->calibration.text, row->entry, &row->photo.lens, row->photo.offset_m,
+                           error);
+}
+
+/* Rows that have one lens and one time, but are in different places, are the cameras of a rig. */
+static void number_camera(const Line *line, PhotoRow *row)
+{
+    for (size_t i = 1; i <= REACH && i <= line->read && row->photo.camera == 0; i++) {
+        const PhotoRow *other = row_at(line, line->read - i);
+        if (!are_in_step(row, other) || other->photo.time_s != row->photo.time_s ||
+            other->photo.camera >= FIRST_NAMED_CAMERA || !have_one_lens(&other->photo, &row->photo))
+            continue;
+        bool is_apart = false;
+        for (int j = 0; j < 12; j++)
+            is_apart |= other->photo.world_from_camera[j] != row->photo.world_from_camera[j];
+        row->photo.camera = other->photo.camera + is_apart;
+        return;
     }
 }
 
@@ -165,7 +220,6 @@ static ombro_status draw(Line *line, Slot *slot, ombro_error *error)
     photo.sample_type = (int32_t)slot->image.type;
     photo.pixels = slot->image.samples;
     photo.depth_m = slot->depth.samples;
-    photo.lens = slot->lens;
     find_motion(line, &photo);
     TRY(ombro_augmenter_apply(run->augmenter, &photo, slot->image.samples,
                               bitmap_bytes(&slot->image), error));
@@ -211,9 +265,12 @@ static void look_ahead(Line *line)
         *slot = (Slot){.job.run = load, .run = line->run};
         if (!photo_list_next(line->run->list, &slot->row))
             break;
-        const ombro_photo *photo = &slot->row.photo,
-                          *last = &line->slots[(line->read + SLOTS - 1) % SLOTS].row.photo;
-        slot->starts_shower = photo->seed != last->seed || photo->time_s < last->time_s;
+        if (!slot->row.fault.message[0])
+            find_lens(line, &slot->row, &slot->row.fault);
+        number_camera(line, &slot->row);
+        slot->starts_shower =
+            !slot->row.has_time ||
+            slot->row.photo.seed != row_at(line, line->read + SLOTS - 1)->photo.seed;
         line->read++;
     }
     for (; line->loading < line->read && line->loading <= line->drawn + (size_t)line->workers.count;

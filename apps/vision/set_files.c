@@ -7,6 +7,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -82,13 +83,36 @@ static bool clear_camera(const Set *set, const SetCamera *camera)
          output < set->outputs.items + set->outputs.count; output++) {
         is_clear = is_clear && (!is_video(output->format) ||
                                 clear_away(video_path(set, camera, *output), may_replace));
-        /* An older set may have been longer. */
-        for (int frame = 0; is_clear && (frame < set->timing.frame_count ||
-                                         exists(frame_path(set, camera, *output, frame)));
-             frame++)
+        for (int frame = 0; is_clear && frame < set->timing.frame_count; frame++)
             is_clear = clear_away(frame_path(set, camera, *output, frame), may_replace);
     }
     return is_clear;
+}
+
+/* Whatever an earlier set's manifest lists, and the folders that this leaves empty. */
+static bool clear_old_set(const Set *set, const json_t *manifest)
+{
+    Set old = {.arguments = set->arguments, .folder = set->folder};
+    const json_t *labels = json_object_get(manifest, "labels"),
+                 *cameras = json_object_get(manifest, "cameras");
+    old.timing.frame_count = (int)fmin(fmax(number_in(manifest, "frames"), 0), MAX_FRAMES);
+    for (size_t i = 0; i < json_array_size(labels); i++)
+        if (json_is_string(json_array_get(labels, i)))
+            outputs_parse(json_string_value(json_array_get(labels, i)), FORMAT_COUNT, false,
+                          &old.outputs, NULL);
+    for (size_t i = 0; i < json_array_size(cameras); i++) {
+        SetCamera camera = {0};
+        text_print(camera.folder, sizeof camera.folder, "%s",
+                   text_in(json_array_get(cameras, i), "folder"));
+        if (!camera.folder[0] || strpbrk(camera.folder, "./"))
+            continue;
+        if (!clear_camera(&old, &camera))
+            return false;
+        for (int output = 0; output < old.outputs.count; output++)
+            rmdir(folder_of(&old, &camera, &old.outputs.items[output]).text);
+        rmdir(folder_of(&old, &camera, NULL).text);
+    }
+    return true;
 }
 
 typedef struct Poses {
@@ -139,7 +163,10 @@ static void print_manifest(FILE *stream, const void *manifest)
 static int start_afresh(const Set *set, const json_t *manifest, Path path)
 {
     ombro_error error;
-    bool is_clear = clear_away(path, write_flags(set->arguments));
+    json_t *old = NULL;
+    bool is_clear = manifest_read(path.text, &old, &error) != OMBRO_OK || clear_old_set(set, old);
+    json_decref(old);
+    is_clear = is_clear && clear_away(path, write_flags(set->arguments));
     for (size_t i = 0; is_clear && i < set->camera_count; i++)
         is_clear = clear_camera(set, &set->cameras[i]);
     return is_clear

@@ -1,5 +1,8 @@
 // The diffuse light of a photo's surroundings, to the first order of spherical harmonics
 // (Ramamoorthi and Hanrahan 2001). See sky.glsl.
+#ifndef HAS_PHOTO
+#define HAS_PHOTO
+#endif
 #include "sky.glsl"
 
 layout(local_size_x = TILE_SIZE, local_size_y = TILE_SIZE) in;

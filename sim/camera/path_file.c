@@ -16,6 +16,7 @@ typedef struct PathReader {
     bool has_header;
     int time_column;
     PoseColumns columns;
+    UpAxis up;
     size_t count;
     double first_s, last_s;
 } PathReader;
@@ -53,7 +54,7 @@ static ombro_status add_keyframe(PathReader *reader, size_t line, double time_s,
 {
     double shift_m[3], look_at_m[3];
     item_numbers(reader->camera, CAMERA_PATH_SHIFT, shift_m);
-    pose = pose_upright(pose, (UpAxis)item_number(reader->camera, CAMERA_PATH_UP_AXIS));
+    pose = pose_upright(pose, reader->up);
     for (int i = 0; i < 3; i++)
         pose.position_m[i] += shift_m[i];
     pose_point(&pose, (const double[]){0, 0, USUAL_REACH_M}, look_at_m);
@@ -80,6 +81,13 @@ static ombro_status add_keyframe(PathReader *reader, size_t line, double time_s,
     return item_set_numbers(item, KEYFRAME_ROLL, (const double[]){pose_roll_deg(&pose)}, error);
 }
 
+static UpAxis up_axis_of(const PathReader *reader, const CsvRow *row)
+{
+    if (item_given(reader->camera, CAMERA_PATH_UP_AXIS))
+        return (UpAxis)item_number(reader->camera, CAMERA_PATH_UP_AXIS);
+    return reader->has_header ? UP_Y : row->count == TUM_NUMBERS ? UP_Z : UP_MINUS_Y;
+}
+
 static ombro_status read_rows(PathReader *reader, Csv *csv, ombro_error *error)
 {
     CsvRow row;
@@ -99,6 +107,7 @@ static ombro_status read_rows(PathReader *reader, Csv *csv, ombro_error *error)
                     "those that repeat";
         if (fault)
             return FAIL(error, OMBRO_BAD_INPUT, "%s:%zu: %s", reader->path, row.line, fault);
+        reader->up = up_axis_of(reader, &row);
         reader->first_s = reader->count > 0 ? reader->first_s : time_s;
         reader->last_s = time_s;
         TRY(add_keyframe(reader, row.line, time_s, pose, error));

@@ -1,4 +1,5 @@
 /* From cameras as a scene gives them to cameras with nothing left to read or derive. */
+#include "sim/base/lens.h"
 #include "sim/camera/camera.h"
 #include "sim/scene/references.h"
 
@@ -14,6 +15,25 @@ static ombro_status refuse_file(const Item *camera, Key key, ombro_status status
     return status;
 }
 
+static ombro_status fit_lens(const Item *camera, ombro_lens *lens, Notes *notes, ombro_error *error)
+{
+    double size[3];
+    if (item_numbers(camera, CAMERA_SIZE, size)) {
+        TRY(lens_check_center(lens, (int32_t)size[0], (int32_t)size[1], error));
+        return lens_resize(lens, (int32_t)size[0], (int32_t)size[1], error);
+    }
+    if (lens->width == 0) {
+        const double most = parameter_of(CAMERA_SIZE)->described.maximum;
+        lens->width = (int32_t)fmin(fmax(round(2 * lens->center_px[0] + 1), 1), most);
+        lens->height = (int32_t)fmin(fmax(round(2 * lens->center_px[1] + 1), 1), most);
+        notes_add(notes,
+                  "the calibration of camera '%s' has no size, so its picture is taken to be %d x "
+                  "%d, about the principal point; give cameras.%s.size_px",
+                  camera->name, lens->width, lens->height, camera->name);
+    }
+    return OMBRO_OK;
+}
+
 static ombro_status read_calibration(Item *camera, Notes *notes, ombro_error *error)
 {
     ombro_lens lens;
@@ -23,17 +43,8 @@ static ombro_status read_calibration(Item *camera, Notes *notes, ombro_error *er
                                     item_text(camera, CAMERA_CALIBRATION_ENTRY), &lens, offset_m,
                                     error),
                     error));
-    if (lens.width == 0 && !item_given(camera, CAMERA_SIZE)) {
-        const double most = parameter_of(CAMERA_SIZE)->described.maximum;
-        lens.width = (int32_t)fmin(fmax(round(2 * lens.center_px[0] + 1), 1), most);
-        lens.height = (int32_t)fmin(fmax(round(2 * lens.center_px[1] + 1), 1), most);
-        notes_add(notes,
-                  "the calibration of camera '%s' has no size, so its picture is taken to be %d x "
-                  "%d, about the principal point; give cameras.%s.size_px",
-                  camera->name, lens.width, lens.height, camera->name);
-    }
-    if (lens.width > 0)
-        TRY(item_set_numbers(camera, CAMERA_SIZE, (double[]){lens.width, lens.height}, error));
+    TRY(refuse_file(camera, CAMERA_CALIBRATION, fit_lens(camera, &lens, notes, error), error));
+    TRY(item_set_numbers(camera, CAMERA_SIZE, (double[]){lens.width, lens.height}, error));
     item_numbers(camera, CAMERA_OFFSET, given_m);
     for (int i = 0; i < 3; i++)
         offset_m[i] += given_m[i];
@@ -151,6 +162,20 @@ static ombro_status complete_keyframes(ombro_scene *scene, Stop *stops, ombro_er
     return OMBRO_OK;
 }
 
+/* A resolved scene gives a mounted camera the place that it has anyway. */
+static bool has_own_place(const ombro_scene *scene, const Item *camera)
+{
+    const Item *carrier = camera_carrier(scene, camera);
+    double given_m[3];
+    if (!item_numbers(camera, CAMERA_POSITION, given_m))
+        return item_given(camera, CAMERA_LOOK_AT) || item_number(camera, CAMERA_ROLL) != 0;
+    if (!item_given(carrier, CAMERA_POSITION) || !item_given(carrier, CAMERA_LOOK_AT))
+        return true;
+    const Pose pose = camera_place(scene, camera, 0).pose;
+    return hypot(hypot(pose.position_m[0] - given_m[0], pose.position_m[1] - given_m[1]),
+                 pose.position_m[2] - given_m[2]) > 1e-6;
+}
+
 ombro_status cameras_read_files(ombro_scene *scene, Notes *notes, ombro_error *error)
 {
     const List *cameras = &scene->lists[IN_CAMERAS];
@@ -170,6 +195,13 @@ ombro_status cameras_read_files(ombro_scene *scene, Notes *notes, ombro_error *e
     const ombro_status status =
         stops ? complete_keyframes(scene, stops, error) : FAIL_MEMORY(error);
     free(stops);
+    for (size_t i = 0; i < cameras->count && status == OMBRO_OK; i++)
+        if (item_given(&cameras->items[i], CAMERA_MOUNT) &&
+            has_own_place(scene, &cameras->items[i]))
+            notes_add(notes,
+                      "camera '%s' has a mount, so its own position and aim do not count; move it "
+                      "with offset_m and turn_deg",
+                      cameras->items[i].name);
     return status;
 }
 

@@ -94,8 +94,9 @@ static Cone cone_of(const StreakRequest *request)
         const Vec3 corner = v3_scale(edge, 1 / v3_dot(edge, forward));
         cone.unit_m = (Box){v3_max(v3_min(cone.unit_m.min, corner), v3_scale(one, -1)),
                             v3_min(v3_max(cone.unit_m.max, corner), one)};
-        cone.angles[i / 2] += asin(clamp_f(v3_dot(normal_of(request->planes[i]), forward), -1, 1)) +
-                              request->sweep_rad / 2;
+        cone.angles[i / 2] +=
+            asin((double)clamp_f(v3_dot(normal_of(request->planes[i]), forward), -1, 1)) +
+            request->sweep_rad / 2;
     }
     return cone;
 }

@@ -11,6 +11,7 @@ from image_files import files_in, read_exr, write_exr
 from PIL import Image, ImageOps
 
 SMALL = ["--set=render.max_streaks=20000"]
+RECORDS = ["augmented.csv", "augmented.yaml"]
 SCALE = "--depth-scale=256"
 SIZE = (53, 37)
 LENS = "P2: 90 0 26 0 0 90 18 0 0 0 1 0\n"
@@ -157,15 +158,29 @@ def test_bad_rows_are_reported_and_the_rest_go_on(ombro, folder):
     for line, complaint in enumerate(bad.values(), 3):
         assert complaint in result.stderr.split(f"list.csv:{line}: ")[1].split("\n")[0]
     assert "the column 'rat' is not used" in result.stderr
-    assert sorted(files_in(folder / "out")) == ["=1+1.png", "augmented.csv", "first.png"]
+    assert sorted(files_in(folder / "out")) == ["=1+1.png", *RECORDS, "first.png"]
     assert not np.array_equal(pixels(folder / "out/first.png"), pixels(folder / "out/=1+1.png"))
     results = list(csv.DictReader(io.StringIO((folder / "out/augmented.csv").read_text())))
     assert [row["status"] for row in results] == ["written", *["failed"] * len(bad), "written"]
-    assert [results[-1][key] for key in ("image", "out", "seed")] == [
-        "./=1+1.png",
-        "./=1+1.png",
-        "17",
-    ]
+    assert results[-1]["image"] == results[-1]["out"] == "./=1+1.png"
+    # Its seed follows from its name, whatever rows come before.
+    run_list(ombro, ["image,depth", "=1+1.png,depth.png"], out="alone")
+    assert f",{results[-1]['seed']}," in (folder / "alone/augmented.csv").read_text()
+    assert files_in(folder / "alone")["=1+1.png"] == files_in(folder / "out")["=1+1.png"]
+
+
+def test_results_keep_their_photos_folders_and_never_replace_an_input(ombro, folder):
+    photo = (folder / "photo.png").read_bytes()
+    for name in ("data/a/0.png", "data/ab/0.png", "data/a/0.jpg"):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(photo)
+    run_list(ombro, [f"{folder}/data/{part}/0.png,depth.png" for part in ("a", "ab")])
+    assert sorted(files_in(folder / "out")) == ["a", "a/0.png", "ab", "ab/0.png", *RECORDS]
+    for word in ("--resume", "--force"):
+        rows = ["data/a/0.jpg,depth.png", "data/a/0.png,depth.png"]
+        result = run_list(ombro, rows, word, "--labels=depth", out=".", status=1)
+        assert "list.csv:1: ./data/a/0.png: is also an input" in result.stderr
+        assert (folder / "data/a/0.png").read_bytes() == photo
 
 
 def test_damaged_pictures_cost_only_their_rows(ombro, folder):
@@ -199,7 +214,7 @@ def test_a_list_means_the_same_as_a_spreadsheet_saves_it(ombro, folder):
     rows = ["image,depth,calibration,pose,time,rate", *drive(3)]
     run_list(ombro, rows, out="plain")
     expected = files_in(folder / "plain")
-    assert sorted(expected) == ["augmented.csv", "photo.png", "photo_2.png", "photo_3.png"]
+    assert sorted(expected) == [*RECORDS, "photo.png", "photo_2.png", "photo_3.png"]
     run_list(ombro, rows[1:], "--threads=1", out="bare")
     lines = ["Drive 1;;;", "", "Rate (mm/h); Time [s];Image;Depth;X;Y;Z;qx;qy;qz;qw"]
     for i in range(3):
@@ -214,11 +229,41 @@ def test_a_list_means_the_same_as_a_spreadsheet_saves_it(ombro, folder):
 def test_a_lens_that_is_wetted_ahead_of_time_gives_the_same_photo(ombro, folder):
     """The rows that begin a seed have theirs wetted by other threads."""
     shots = [(5, 200), (5, 90), (6, 90), (5, 90), (5, 200)]
-    rows = [f"photo.png,depth.png,{seed},{rate},{i}.png" for i, (seed, rate) in enumerate(shots)]
-    run_list(ombro, ["image,depth,seed,rate,out", *rows], "--labels=glass", "--lens-wet=9")
+    rows = [f"photo.png,depth.png,{seed},{rate},{i}.png,0" for i, (seed, rate) in enumerate(shots)]
+    run_list(ombro, ["image,depth,seed,rate,out,time", *rows], "--labels=glass", "--lens-wet=9")
     glass = [read_exr(folder / f"out/{i}.glass.exr", *"RGBA") for i in range(5)]
     alike = [[np.array_equal(one, other) for other in glass] for one in glass]
     assert alike == [[one == other for other in shots] for one in shots]
+
+
+def test_a_rigs_cameras_share_the_shower_but_not_their_motion_or_their_lenses(ombro, folder):
+    """A rig that stands still, given in three ways, against its right camera alone."""
+    (folder / "lens.txt").write_text(LENS + "P3: 90 0 26 -45 0 90 18 0 0 0 1 0\n")
+    shots = {
+        "alone": [("", "", 0.5, 0.1)],
+        "baseline": [(entry, "", 0, t) for t in (0, 0.1) for entry in ("P2", "P3")],
+        "order": [("", "", x, t) for t in (0, 0.1) for x in (0, 0.5)],
+        "named": [("", "left", 0, 0), ("", "left", 0, 0.09), ("", "right", 0.5, 0.1)],
+    }
+    rows = [
+        f"photo.png,depth.png,{entry},{camera},{x} 0 0 1 0 0 0,{20 * place + t},{way}{i}.png"
+        for place, (way, rig) in enumerate(shots.items())
+        for i, (entry, camera, x, t) in enumerate(rig, 4 - len(rig))
+    ]
+    rows += [
+        f"photo.png,depth.png,,,0.5 0 0 1 0 0 0,{20 * place + 0.1},{way}.png"
+        for place, way in enumerate(shots)
+    ]
+    words = ["--labels=rain,glass", "--set=photo.lens_wind_m_s=8", "--rate=100"]
+    run_list(ombro, ["image,depth,entry,camera,pose,time,out", *rows], *words)
+
+    def layer(name):
+        return read_exr(folder / f"out/{name}.exr", *"RGBA")[..., 3]
+
+    for way in list(shots)[1:]:
+        assert np.array_equal(layer(f"{way}3.rain"), layer(f"{way}.rain"))
+        assert not np.array_equal(layer(f"{way}3.rain"), layer(f"{way}2.rain"))
+        assert np.abs(layer(f"{way}3.glass") - layer(f"{way}2.glass")).mean() > 0.01
 
 
 def test_a_sequence_takes_its_motion_from_its_poses_and_resumes(ombro, folder):
@@ -243,6 +288,8 @@ def test_a_sequence_takes_its_motion_from_its_poses_and_resumes(ombro, folder):
     assert len(ids[0] & ids[1]) > 1
     assert "--resume" in run_list(ombro, drive(4), *words, status=2).stderr
     (folder / "out/photo_4.png").unlink()
+    other = run_list(ombro, drive(4), *words, "--seed=2", "--resume", status=2)
+    assert "have other rain" in other.stderr
     assert "1 written, 3 kept" in run_list(ombro, drive(4), *words, "--resume").stdout
     assert files_in(folder / "out") | {"augmented.csv": 0} == whole | {"augmented.csv": 0}
 
@@ -260,6 +307,7 @@ def test_a_sequence_takes_its_motion_from_its_poses_and_resumes(ombro, folder):
         (["photo.png", "--depth=depth.png", SCALE, "--out=a.png", "--holes=near"], "fill"),
         (["photo.png", "--depth=depth.png", "--out=a.png", "--pose=1,2"], "7 numbers"),
         (["photo.png", "--depth=depth.png", "--out=a.png", "--labels=flow"], "no label 'flow'"),
+        (["photo.png", "--depth=depth.png", "--out=a.png", "--entry=P3"], "needs a calibration"),
         (["lens.txt", "--out=out"], "has no columns image and depth"),
     ],
 )

@@ -11,6 +11,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 TINY = ["--backend=cpu", "--scale=0.002", "--repeats=3", "--duration=0.05"]
 BARE = {"DISPLAY": "", "__EGL_VENDOR_LIBRARY_FILENAMES": "/nonexistent"}
+SMALL_STREET = ["--scale=0.01", "--duration=0.1"]
 PLAIN = ["--size=64x36", "--repeats=1", "--set=render.quality=low"]
 
 
@@ -58,16 +59,27 @@ def test_steps_are_checked_and_then_held_against_the_floor(ombro):
 
 
 @pytest.mark.long
-def test_the_streets_cases_differ_from_their_baselines_as_they_say(ombro):
-    size = ["--scale=0.01", "--duration=0.1"]
-    street, ground, spin_up = bench(ombro, "street", "ground", "spin-up", *size)
-    triangles, grid = bench(ombro, "triangles", "grid", *size, "--set=sim.triangle_pieces=2")
-    assert "ground" not in street | ground["baseline"]
-    whole = street["collision_triangles"]
-    assert triangles["baseline"]["collision_triangles"] == whole
-    assert triangles["collision_triangles"] == pytest.approx(2 * whole, abs=2)
+def test_the_cases_of_many_triangles_have_them(ombro):
+    triangles, grid = bench(
+        ombro, "triangles", "grid", *SMALL_STREET, "--set=sim.triangle_pieces=2"
+    )
+    street = triangles["baseline"]
+    assert "ground" not in street
+    assert triangles["collision_triangles"] == pytest.approx(
+        2 * street["collision_triangles"], abs=2
+    )
     assert triangles["impacts_per_step"] == pytest.approx(street["impacts_per_step"], rel=0.1)
     assert 0 < grid["grid_wall_s"] < grid["making"]["median_s"]
+
+
+@pytest.mark.long
+@pytest.mark.slow
+def test_the_streets_cases_differ_from_their_baselines_as_they_say(ombro):
+    street, ground, spin_up, triangles = bench(
+        ombro, "street", "ground", "spin-up", "triangles", *SMALL_STREET
+    )
+    assert "ground" not in street | ground["baseline"]
+    assert triangles["baseline"]["collision_triangles"] == street["collision_triangles"]
     assert ground["ground"]["columns"] > 0
     assert ground["cost_s"] == pytest.approx(
         ground["step"]["mean_s"] - ground["baseline"]["step"]["mean_s"], abs=1e-9
@@ -107,7 +119,14 @@ def test_a_storm_neither_leaks_nor_drifts(ombro):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("name", ["draw", "night", "window", "whole"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "draw",
+        "window",
+        *(pytest.param(name, marks=pytest.mark.slow) for name in ("night", "whole")),
+    ],
+)
 def test_frames_are_timed_by_pass(ombro, name):
     (case,) = bench(ombro, name, "--scale=0.05", *PLAIN)
     assert case["streaks"] > 0
@@ -132,7 +151,12 @@ def test_ripples_are_timed_against_a_lake_without(ombro):
     [
         ("by-drops", lambda case: case["particles"]["airborne"], ["--scale=0.02"]),
         ("by-triangles", lambda case: case["collision_triangles"], []),
-        ("by-lights", lambda case: case["lights"], ["--scale=0.05", *PLAIN]),
+        pytest.param(
+            "by-lights",
+            lambda case: case["lights"],
+            ["--scale=0.05", *PLAIN],
+            marks=pytest.mark.slow,
+        ),
         ("by-particles", lambda case: case["glass"]["particles"], ["--scale=0.03"]),
     ],
 )

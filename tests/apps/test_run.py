@@ -109,6 +109,7 @@ def test_the_reference_page_is_current(ombro):
 def test_every_default_is_a_value_that_its_parameter_takes(ombro):
     settings = ["--set=objects.NAME.shape=box"]
     settings += ["--set=probes.NAME.min_m=0,0,0", "--set=probes.NAME.max_m=1,1,1"]
+    settings += ["--set=keyframes.NAME.position_m=0,1,0"]
     for row in ombro.json("params"):
         if row["default"]:
             settings.append(f"--set={row['key']}={row['default']}")

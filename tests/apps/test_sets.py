@@ -28,7 +28,7 @@ objects:
   - {name: road, shape: plane, material: asphalt}
   - {name: sign, model: sign.obj}
 cameras:
-  - {name: left, calibration: lens.yaml, path: poses.txt}
+  - {name: left, calibration: lens.yaml, path: poses.txt, path_up_axis: y}
   - {name: ../right, mount: left, offset_m: [0.3, 0, 0], size_px: [96, 64]}
 panes: [{name: cover, camera: ../right, distance_m: 0.06}]
 """
@@ -161,14 +161,19 @@ def test_the_manifest_alone_makes_the_set_again(home, ombro):
 
 def test_another_set_is_replaced_only_by_force(home):
     small = ["render", "drive.yaml", "--labels=depth", "--camera=left", "--out=small"]
-    home(*small, "--frames=2")
+    home(*small, "--frames=2", "--labels=depth,objects")
+    (home.folder / "small/left/objects/notes.txt").write_text("mine")
     before = files_in(home.folder / "small")
-    assert '"scene" is different' in home(*small, "--frames=2", "--seed=2", status=2).stderr
+    other = home(*small, "--frames=2", "--labels=depth,objects", "--seed=2", status=2)
+    assert '"scene" is different' in other.stderr
     assert files_in(home.folder / "small") == before
     home(*small, "--start=0.5", "--force")
     after = files_in(home.folder / "small")
     assert after["left/depth/000000.exr"] != before["left/depth/000000.exr"]
-    assert "left/depth/000001.exr" not in after
+    assert [name for name in after if name.count("/") == 2] == [
+        "left/depth/000000.exr",
+        "left/objects/notes.txt",
+    ]
     (home.folder / "small/manifest.json").unlink()
     assert "already exists" in home(*small, status=2).stderr
 

@@ -1,5 +1,7 @@
 """Rain over photos, as arrays."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 from optics import linear, marshall_palmer_cover_per_m, pixel_grid, rays
@@ -165,6 +167,13 @@ def test_one_seed_is_one_shower_from_any_place_and_time():
     assert abs(np.corrcoef(first.flat, other.flat)[0, 1]) < 0.2
     assert (heavier >= first - 1e-4).all()
     assert (heavier > 0).sum() > 1.3 * (first > 0).sum() > 0
+
+
+def test_a_baseline_moves_the_camera_and_an_upturned_one_is_noted(dry):
+    right = dataclasses.replace(PLAIN, offset_m=(0.5, 0, 0))
+    moved = dry.apply(noise(np.uint8, 3), FAR / 30, PLAIN, pose=np.eye(4) + 0.5 * np.eye(4, k=3))
+    assert np.array_equal(dry.apply(noise(np.uint8, 3), FAR / 30, right, pose=np.eye(4)), moved)
+    assert any("upside down" in note for note in dry.notes)
 
 
 def test_a_photo_does_not_depend_on_those_before_it(wet):

@@ -154,7 +154,7 @@ def test_depth_ids_and_flow_are_those_of_the_planes(yard, camera):
 
 
 def test_flow_is_no_number_where_the_next_camera_looks_away(yard):
-    world, renderer = yard
+    _, renderer = yard
     renderer.draw("plain")
     away = ombro.View(position_m=(0, 1.5, 2), look_at_m=(0, 1.5, 9))
     assert np.isnan(renderer.read_flow(away)).all()

@@ -68,6 +68,26 @@ def test_kittis_matrices_place_their_cameras_in_the_rig():
         assert world.view("left").position_m == pytest.approx((-0.06, 1, 0))
         assert world.view("right").position_m == pytest.approx((0.48, 1, 0))
         assert any("1201 x 341" in note for note in world.notes)
+    assert ombro.Lens.load("calib.txt", "P3").offset_m == pytest.approx((0.48, 0, 0))
+
+
+def test_a_given_size_scales_a_calibration_or_must_suit_it():
+    Path("sized.yaml").write_text("K: [80, 0, 39.5, 0, 80, 9.5, 0, 0, 1]\nwidth: 80\nheight: 40")
+    Path("calib.txt").write_text(STEREO)
+    with make([{"calibration": "sized.yaml", "size_px": [40, 20]}]) as world:
+        lens = world.view().lens
+        assert (lens.size, lens.focal_px, lens.center_px) == ((40, 20), (40, 40), (19.5, 4.5))
+    for name, complaint in {"sized.yaml": "another shape", "calib.txt": "far from the"}.items():
+        with pytest.raises(ombro.InputError, match=complaint):
+            make([{"calibration": name, "size_px": [40, 40]}])
+
+
+def test_a_place_that_a_mount_overrides_is_noted():
+    for own, count in [({}, 0), ({"position_m": [5, 5, 5]}, 1), ({"roll_deg": 5}, 1)]:
+        with make([{"name": "left"}, {"mount": "left", "offset_m": [1, 0, 0], **own}]) as world:
+            assert sum("has a mount" in note for note in world.notes) == count
+            with ombro.World(world.scene) as again:
+                assert count or not any("has a mount" in note for note in again.notes)
 
 
 def test_a_camera_of_a_list_is_found_by_its_name():

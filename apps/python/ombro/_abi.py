@@ -146,12 +146,13 @@ class Lens(Structure):
 class Photo(_Sized):
     _fields_ = _members(
         (c_uint32, "size flags"),
-        (c_int32, "width height channels sample_type up_axis reserved"),
+        (c_int32, "width height channels sample_type up_axis"),
+        (c_uint32, "camera"),
         (c_void_p, "pixels"),
         (FLOATS, "depth_m"),
         (Lens, "lens"),
         (c_double * 12, "world_from_camera"),
-        (VECTOR, "velocity_m_s spin_rad_s"),
+        (VECTOR, "offset_m velocity_m_s spin_rad_s"),
         (c_double, "time_s rate_mm_h exposure_s"),
         (c_uint64, "seed"),
     )

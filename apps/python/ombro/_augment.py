@@ -123,6 +123,7 @@ class Augmenter(Noting):
         seed: int | None = None,
         exposure_s: float | None = None,
         time_s: float = 0,
+        camera: int = 0,
         pose: ArrayLike | None = None,
         up_axis: Literal["y", "z", "-y"] = "y",
         velocity_m_s: ArrayLike = (0, 0, 0),
@@ -138,6 +139,7 @@ class Augmenter(Noting):
             depth_scale: What stands for a metre in `depth`, such as 256 for KITTI.
             rate_mm_h, seed, exposure_s: By default the scene's.
             time_s: Photos with one seed show one shower, each at its time and from its pose.
+            camera: Each has drops of its own on its lens. Those numbered 0 are told apart by `lens`.
             pose: The matrix from the camera (x right, y down, z forward) to the world. By default
                 the camera is level.
             up_axis: The axis of that world that points up.
@@ -155,6 +157,8 @@ class Augmenter(Noting):
             "depth_m": _arguments.pointer(depths),
             "lens": lens_to_c(lens),
             "world_from_camera": () if pose is None else _pose_rows(pose),
+            "offset_m": vector("offset_m", lens.offset_m) if lens else (),
+            "camera": _arguments.whole("camera", camera, 0, 2**32 - 1),
             "velocity_m_s": vector("velocity_m_s", velocity_m_s),
             "spin_rad_s": vector("spin_rad_s", spin_rad_s),
             "time_s": number("time_s", time_s),

@@ -40,13 +40,17 @@ class Lens:
     model: Literal["brown", "fisheye"] = "brown"
     size: Size | None = None
     """The width and height for which it holds. It is scaled to another size of that shape."""
+    offset_m: tuple[float, float, float] = (0, 0, 0)
+    """Where a projection matrix puts the camera in its rig: to the right, down and forward. An
+    `Augmenter` moves the pose by it; a `View` has its own position."""
 
     @staticmethod
     def load(path: PathLike, entry: str | None = None) -> Lens:
         """From a file of OpenCV's, ROS's, KITTI's or Kalibr's; `entry` is such as "P3"."""
         lens, name = _abi.Lens(), None if entry is None else _arguments.text("entry", entry)
-        c.lens_load(_arguments.path(path), name, lens, None)
-        return _lens_from_c(lens)
+        offset = _abi.VECTOR()
+        c.lens_load(_arguments.path(path), name, lens, offset)
+        return dataclasses.replace(_lens_from_c(lens), offset_m=(offset[0], offset[1], offset[2]))
 
     @staticmethod
     def from_matrix(matrix: ArrayLike, distortion: ArrayLike = ()) -> Lens:

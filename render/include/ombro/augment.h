@@ -27,13 +27,15 @@ typedef struct ombro_photo {
     int32_t channels;    /* grey, grey and alpha, RGB, or RGBA */
     int32_t sample_type; /* an ombro_sample_type */
     int32_t up_axis;     /* an ombro_up_axis */
-    int32_t reserved;    /* 0 */
-    const void *pixels;  /* top row first, without gaps */
+    /* Each camera has drops of its own on its lens. Those numbered 0 are told apart by `lens`. */
+    uint32_t camera;
+    const void *pixels; /* top row first, without gaps */
     /* For each pixel, along the optical axis. What is not above 0 is a hole: see photo.holes. */
     const float *depth_m;
     ombro_lens lens; /* as in a view; without a focal length, that of the scene's camera */
     /* As ombro_view_geometry has it; all zeros for a level camera at the origin. */
     double world_from_camera[12];
+    double offset_m[3]; /* from that pose to the camera itself, as ombro_lens_load gives it */
     double velocity_m_s[3], spin_rad_s[3]; /* along and about that world's axes */
     double time_s; /* photos with one seed show one shower, each at its time and from its pose */
     double rate_mm_h;
@@ -62,15 +64,15 @@ OMBRO_API ombro_status ombro_augmenter_defaults(const ombro_augmenter *augmenter
 
 /* Writes the photo with rain into `pixels`, which have its layout and may be its own. Alpha does
  * not change. The result depends on earlier photos only through the drops on the lens, and only
- * where the rate changes within a run of photos with one seed and rising times. With `pixels` NULL
- * it draws nothing, and just lets the photo's time pass on the lens. */
+ * where the rate changes within a run of photos with one camera, one seed and rising times. With
+ * `pixels` NULL it draws nothing, and just lets the photo's time pass on the lens. */
 OMBRO_API ombro_status ombro_augmenter_apply(ombro_augmenter *augmenter, const ombro_photo *photo,
                                              void *pixels, size_t capacity_bytes,
                                              ombro_error *error);
 
 /* Wets the lens ahead of time for a photo that starts a shower, which otherwise takes most of
- * ombro_augmenter_apply's time and changes nothing in its result. It needs only the seed, time and
- * rate. Other threads may call this while the augmenter is in use. The last 32 are kept. */
+ * ombro_augmenter_apply's time and changes nothing in its result. It needs no pixels, depths or
+ * pose. Other threads may call this while the augmenter is in use. The last 32 are kept. */
 OMBRO_API ombro_status ombro_augmenter_prepare(ombro_augmenter *augmenter, const ombro_photo *photo,
                                                ombro_error *error);
 

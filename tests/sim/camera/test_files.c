@@ -239,13 +239,14 @@ static void a_camera_takes_the_poses_of_its_path(void **state)
 {
     (void)state;
     for (int round = 0; round < ROUNDS / 4; round++) {
-        const uint32_t up = below(3);
+        const uint32_t given_up = below(4), own_ups[] = {[TUM] = 1, [KITTI] = 2, [TABLE] = 0},
+                       up = given_up < 3 ? given_up : own_ups[round % PATH_FORMS];
         Pose poses[ROWS];
         char text[TEXT_BYTES];
         ombro_scene *scene = NULL;
         write_path(round % PATH_FORMS, poses, text);
         write_file(text, strlen(text));
-        assert_ok(read_path((const char *[]){"y", "z", "-y"}[up], &scene, &error));
+        assert_ok(read_path((const char *[]){"y", "z", "-y", "auto"}[given_up], &scene, &error));
         for (int row = 0; row < ROWS; row++) {
             const Pose found = ombro_private_camera_place(scene, 0, 2 + 0.1 * row).pose;
             for (int i = 0; i < 4; i++) {
