@@ -170,7 +170,7 @@ def test_another_set_is_replaced_only_by_force(home):
     home(*small, "--start=0.5", "--force")
     after = files_in(home.folder / "small")
     assert after["left/depth/000000.exr"] != before["left/depth/000000.exr"]
-    assert [name for name in after if name.count("/") == 2] == [
+    assert sorted(name for name in after if name.count("/") == 2) == [
         "left/depth/000000.exr",
         "left/objects/notes.txt",
     ]

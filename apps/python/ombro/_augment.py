@@ -139,7 +139,7 @@ class Augmenter(Noting):
             depth_scale: What stands for a metre in `depth`, such as 256 for KITTI.
             rate_mm_h, seed, exposure_s: By default the scene's.
             time_s: Photos with one seed show one shower, each at its time and from its pose.
-            camera: Each has drops of its own on its lens. Those numbered 0 are told apart by `lens`.
+            camera: Each has its own drops on the lens. Those numbered 0 are told apart by `lens`.
             pose: The matrix from the camera (x right, y down, z forward) to the world. By default
                 the camera is level.
             up_axis: The axis of that world that points up.
