@@ -205,6 +205,29 @@ def test_damaged_pictures_cost_only_their_rows(ombro, folder):
     assert result.stderr.count("list.csv:") == sum(row.endswith("failed") for row in results) > 75
 
 
+def test_any_row_is_written_within_the_folder_or_reported(ombro, folder):
+    chance = random.Random(8)
+    steps = ["", "/", "a/", "b\\", "./", "../", "..\\", "//", "é ", ".", "="]
+    numbers = ["", "", "", "0", "7", "0,5", "1e999", "-1", "nan", "1,000", "0 0 0 0 0 0 1", "x"]
+
+    def row():
+        name = "".join(chance.choices(steps, k=chance.randrange(4)))
+        out = name + chance.choice(["x.png", "y.PNG", "z.jpg", ""])
+        return ["photo.png", "depth.png", out, *chance.choices(numbers, [9] * 5 + [1] * 7, k=3)]
+
+    rows = [row() for _ in range(150)]
+    with (folder / "list.csv").open("w", encoding="utf-8") as file:
+        csv.writer(file).writerows([["image", "depth", "out", "time", "seed", "pose"], *rows])
+    before = set(folder.rglob("*"))
+    result = ombro("augment", "list.csv", SCALE, "--rate=0", "--out=a/b/out", *SMALL, status=1)
+    results = list(csv.DictReader(io.StringIO((folder / "a/b/out/augmented.csv").read_text())))
+    written = [row["out"] for row in results if row["status"] == "written"]
+    assert len(results) == len(rows) == len(written) + result.stderr.count("list.csv:")
+    made = {path for path in set(folder.rglob("*")) - before if path.is_file()}
+    assert made == {folder / "a/b/out" / name for name in [*written, *RECORDS]}
+    assert len(made) == len(written) + len(RECORDS) > 15
+
+
 def drive(count):
     """Sideways at the speed at which drops of 2 mm fall."""
     return [f"photo.png,depth.png,,{0.649 * i} 0 0 1 0 0 0,{i / 10},{40 + i}" for i in range(count)]

@@ -75,9 +75,8 @@ def test_the_cases_of_many_triangles_have_them(ombro):
 @pytest.mark.long
 @pytest.mark.slow
 def test_the_streets_cases_differ_from_their_baselines_as_they_say(ombro):
-    street, ground, spin_up, triangles = bench(
-        ombro, "street", "ground", "spin-up", "triangles", *SMALL_STREET
-    )
+    street, ground, spin_up = bench(ombro, "street", "ground", "spin-up", *SMALL_STREET)
+    (triangles,) = bench(ombro, "triangles", *SMALL_STREET, "--set=sim.triangle_pieces=2")
     assert "ground" not in street | ground["baseline"]
     assert triangles["baseline"]["collision_triangles"] == street["collision_triangles"]
     assert ground["ground"]["columns"] > 0
