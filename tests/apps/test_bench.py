@@ -122,8 +122,7 @@ def test_a_storm_neither_leaks_nor_drifts(ombro):
     "name",
     [
         "draw",
-        "window",
-        *(pytest.param(name, marks=pytest.mark.slow) for name in ("night", "whole")),
+        *(pytest.param(name, marks=pytest.mark.slow) for name in ("night", "window", "whole")),
     ],
 )
 def test_frames_are_timed_by_pass(ombro, name):
@@ -149,7 +148,9 @@ def test_ripples_are_timed_against_a_lake_without(ombro):
     ("name", "figure", "words"),
     [
         ("by-drops", lambda case: case["particles"]["airborne"], ["--scale=0.02"]),
-        ("by-triangles", lambda case: case["collision_triangles"], []),
+        pytest.param(
+            "by-triangles", lambda case: case["collision_triangles"], [], marks=pytest.mark.slow
+        ),
         pytest.param(
             "by-lights",
             lambda case: case["lights"],
