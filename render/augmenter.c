@@ -1,13 +1,12 @@
 /* An augmenter's life, and from a photo to a view. Its world never steps: it lends the renderer a
  * back end, the laws of the rain and a cover glass. */
+#include "render/images/bitmap.h"
 #include "render/renderer.h"
 #include "render/wet_lens.h"
 #include "sim/base/lens.h"
 
 _Static_assert(sizeof(ombro_photo) == 48 + sizeof(ombro_lens) + 25 * sizeof(double),
                "ombro_photo has no padding");
-
-enum { MAX_SIDE = 16384 };
 
 static const double MAX_TIME_S = 1e11, MAX_PLACE_M = 1e9, MAX_RATE_MM_H = 2000;
 
@@ -133,11 +132,11 @@ static ombro_status check_weather(const ombro_photo *photo, ombro_error *error)
 static ombro_status check_pixels(const ombro_photo *photo, size_t capacity_bytes,
                                  ombro_error *error)
 {
-    if (photo->width < 1 || photo->height < 1 || photo->width > MAX_SIDE ||
-        photo->height > MAX_SIDE)
+    if (photo->width < 1 || photo->height < 1 || photo->width > MAX_BITMAP_SIDE ||
+        photo->height > MAX_BITMAP_SIDE)
         return FAIL(error, OMBRO_BAD_INPUT,
                     "the photo is %d x %d; give one of 1 to %d pixels a side", photo->width,
-                    photo->height, MAX_SIDE);
+                    photo->height, MAX_BITMAP_SIDE);
     if (!photo->pixels || !photo->depth_m || photo->channels < 1 || photo->channels > 4 ||
         photo->sample_type < OMBRO_SAMPLE_UINT8 || photo->sample_type > OMBRO_SAMPLE_FLOAT32)
         return FAIL(error, OMBRO_BAD_INPUT,
@@ -159,7 +158,7 @@ static ombro_status read_pose(const ombro_photo *photo, Pose *pose, Notes *notes
     double place_m[3];
     pose_point(pose, photo->offset_m, place_m);
     memcpy(pose->position_m, place_m, sizeof place_m);
-    if (!is_sound || !(hypot(hypot(place_m[0], place_m[1]), place_m[2]) <= MAX_PLACE_M))
+    if (!is_sound || !(length_of(place_m) <= MAX_PLACE_M))
         return FAIL(error, OMBRO_BAD_INPUT,
                     "the pose must be a rotation without scale, and a position within %g m",
                     MAX_PLACE_M);

@@ -103,7 +103,7 @@ ombro_status ombro_view_geometry(const ombro_view *view, ombro_lens *lens,
     return OMBRO_OK;
 }
 
-static double length_of(const double vector[3])
+double length_of(const double vector[3])
 {
     return hypot(hypot(vector[0], vector[1]), vector[2]);
 }
