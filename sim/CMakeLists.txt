@@ -31,6 +31,7 @@ add_subdirectory(glass)
 add_subdirectory(ground)
 add_subdirectory(motion)
 add_subdirectory(query)
+add_subdirectory(resolved)
 add_subdirectory(ripples)
 add_subdirectory(snapshot)
 add_subdirectory(sound)
@@ -40,7 +41,7 @@ add_subdirectory(walker)
 add_subdirectory(wind)
 add_subdirectory(world)
 ombro_embed(ombro_sim builtin_scenes
-            scene/builtin/drive.yaml scene/builtin/walk.yaml
+            scene/builtin/drive.yaml scene/builtin/droplet.yaml scene/builtin/walk.yaml
             scene/builtin/gauge.yaml scene/builtin/materials.yaml scene/builtin/park.yaml
             scene/builtin/photo.yaml scene/builtin/pond.yaml
             scene/builtin/shelter.yaml scene/builtin/street.yaml scene/builtin/window.yaml

@@ -11,6 +11,7 @@
 #include "kernels/stages/moving/all.h"
 #include "kernels/stages/open_rain.h"
 #include "kernels/stages/reshape.h"
+#include "kernels/stages/resolved/all.h"
 #include "kernels/stages/ripples/all.h"
 #include "kernels/stages/seek.h"
 #include "kernels/stages/sound/all.h"

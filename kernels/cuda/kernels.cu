@@ -13,6 +13,7 @@
 #include "kernels/stages/moving/all.h"
 #include "kernels/stages/open_rain.h"
 #include "kernels/stages/reshape.h"
+#include "kernels/stages/resolved/all.h"
 #include "kernels/stages/ripples/all.h"
 #include "kernels/stages/seek.h"
 #include "kernels/stages/sound/all.h"
@@ -152,8 +153,9 @@ STAGES(ONCE_KERNEL, EACH_KERNEL, MARK_KERNEL, SCAN_KERNEL)
 static uint32_t block_count(const Sim *sim, Stage stage, int multiprocessors)
 {
     const uint32_t likely =
-        stage == STAGE_PACK_OPEN_RAIN ? sim->query.open.tile_count
-        : stage >= FIRST_GLASS_STAGE  ? sim->glass.likely_nodes
+        stage == STAGE_PACK_OPEN_RAIN   ? sim->query.open.tile_count
+        : stage >= FIRST_RESOLVED_STAGE ? sim->mote_capacity
+        : stage >= FIRST_GLASS_STAGE    ? sim->glass.likely_nodes
         : stage >= FIRST_GROUND_STAGE
             ? std::max({sim->ground.cell_count, sim->ground.count_x * sim->ground.count_z,
                         sim->ground.spin_up.packet_count})
@@ -186,7 +188,7 @@ cudaError_t launch_stage(const Sim *sim, Stage stage, int multiprocessors, uint3
         launch_audit(sim, blocks, block_size, stream);
         return cudaGetLastError();
     }
-    if (IS_HEAVY_STAGE(stage) || stage == STAGE_LINK_SPECKS) {
+    if (IS_HEAVY_ON_GLASS(stage) || stage == STAGE_LINK_SPECKS) {
         launch_teams(
             sim, stage,
             std::min(2 * LANES * block_count(sim, stage, multiprocessors), 32u * multiprocessors),

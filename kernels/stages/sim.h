@@ -410,8 +410,10 @@ typedef struct Sim {
     Ground ground;
     Ripples ripples;
 
-    /* These three lie in the back end's memory, since a kernel's arguments end at 4 KiB. */
-    const Moving *moving;          /* NULL if nothing moves */
-    const struct Wakes *wakes;     /* likewise, or if no water lies on surfaces */
-    const struct Hearing *hearing; /* NULL while nobody listens */
+    /* These lie in the back end's memory, since a kernel's arguments end at 4 KiB. */
+    const Moving *moving;            /* NULL if nothing moves */
+    const struct Wakes *wakes;       /* likewise, or if no water lies on surfaces */
+    const struct Hearing *hearing;   /* NULL while nobody listens */
+    const struct Resolved *resolved; /* NULL without resolved drops */
+    uint32_t mote_capacity, mote_substeps;
 } Sim;

@@ -13,6 +13,7 @@
 #pragma once
 
 #include "kernels/stages/moving/list.h"
+#include "kernels/stages/resolved/list.h"
 #include "kernels/stages/ripples/list.h"
 #include "kernels/stages/sound/list.h"
 #include "kernels/stages/wakes/list.h"
@@ -141,7 +142,7 @@
 #define STAGES(...)                                                               \
     AIR_STAGES(__VA_ARGS__) MOVING_STAGES(__VA_ARGS__) RIPPLE_STAGES(__VA_ARGS__) \
     SOUND_STAGES(__VA_ARGS__) GROUND_STAGES(__VA_ARGS__) WAKE_STAGES(__VA_ARGS__) \
-    GLASS_STAGES(__VA_ARGS__) WIPER_STAGES(__VA_ARGS__)
+    GLASS_STAGES(__VA_ARGS__) WIPER_STAGES(__VA_ARGS__) RESOLVED_STAGES(__VA_ARGS__)
 /* clang-format on */
 
 #define STAGE_ID(id, ...) STAGE_##id,
@@ -159,4 +160,5 @@ typedef enum Stage {
 #define FIRST_GLASS_STAGE STAGE_FIND_DEPTHS
 
 /* Sums over an SPH particle's neighbours are a hundred times the work of most elements. */
-#define IS_HEAVY_STAGE(stage) ((stage) == STAGE_FIND_DEPTHS || (stage) == STAGE_MOVE_SPECKS)
+#define IS_HEAVY_ON_GLASS(stage) ((stage) == STAGE_FIND_DEPTHS || (stage) == STAGE_MOVE_SPECKS)
+#define IS_HEAVY_STAGE(stage) (IS_HEAVY_ON_GLASS(stage) || IS_HEAVY_IN_3D(stage))

@@ -34,10 +34,10 @@ const ombro_parameter *ombro_parameter_at(size_t index)
 
 const char *list_name(Section section)
 {
-    static const char *const names[] = {"",        "objects",      "materials", "model_materials",
-                                        "gauges",  "panes",        "drains",    "ponds",
-                                        "cameras", "keyframes",    "lights",    "probes",
-                                        "details", "disdrometers", "wind_cases"};
+    static const char *const names[] = {"",        "objects",      "materials",  "model_materials",
+                                        "gauges",  "panes",        "drains",     "ponds",
+                                        "cameras", "keyframes",    "lights",     "probes",
+                                        "details", "disdrometers", "wind_cases", "resolved_drops"};
     return names[section];
 }
 

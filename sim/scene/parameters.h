@@ -22,6 +22,7 @@ typedef enum Section {
     IN_DETAILS,
     IN_DISDROMETERS,
     IN_WIND_CASES,
+    IN_RESOLVED_DROPS,
     SECTION_COUNT
 } Section;
 

@@ -13,7 +13,8 @@ PictureSource ombro_private_picture_source(const ombro_world *world)
         world->backend->cuda_device,
         world->backend->cuda_stream,
         (float)world->rain.cover_per_m,
-        &world->sim.wind};
+        &world->sim.wind,
+        &world->resolved.picture};
 }
 
 ombro_status ombro_private_airflow(ombro_world *world, AirNode **field, AirNode **eddies,

@@ -12,6 +12,15 @@ typedef struct MistMap {
     float texel_m;
 } MistMap;
 
+/* Drops that are resolved in 3D. Each particle holds the cube of the spacing in water. */
+typedef struct ResolvedPicture {
+    uint32_t capacity; /* in particles; 0 without such drops */
+    double spacing_m;
+    double origin_m[3]; /* in the world; it lies in the surface, if there is one */
+    bool has_surface;   /* a plane on which they land, and which they do not cross */
+    double normal[3], contact_angle_deg;
+} ResolvedPicture;
+
 typedef struct PictureSource {
     const Scenery *scenery;
     double origin_m[3]; /* subtract it from world coordinates before rounding them to floats */
@@ -23,6 +32,7 @@ typedef struct PictureSource {
     void *cuda_stream;        /* the cudaStream_t on which the world works */
     float rain_cover_per_m;   /* the cross-sections of undisturbed rain's drops in a cubic metre */
     const Wind *wind;         /* from the origin; its nodes are the back end's */
+    const ResolvedPicture *resolved;
 } PictureSource;
 
 /* What the rain outside the domain is to be, where it may differ from the world's own. */
@@ -96,3 +106,8 @@ OMBRO_API ombro_status ombro_private_pack_streaks(ombro_world *world, const Stre
  * panes as it was `lag_s` ago, and `mist` with the mist maps. `on_device` is as above. */
 OMBRO_API ombro_status ombro_private_pack_glass(ombro_world *world, float lag_s, void *blobs,
                                                 uint8_t *mist, bool on_device, ombro_error *error);
+
+/* Fills `buffer` (kernels/resolved_layout.h), which has room for ResolvedPicture's capacity, with
+ * the particles as they were `lag_s` ago. `on_device` is as above. */
+OMBRO_API ombro_status ombro_private_pack_resolved(ombro_world *world, float lag_s, void *buffer,
+                                                   bool on_device, ombro_error *error);

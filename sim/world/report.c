@@ -24,6 +24,7 @@ ombro_status world_audit(ombro_world *world, ombro_error *error)
     if (has_cells(&world->sim))
         world_run(world, STAGE_AUDIT_CELLS);
     ripples_run_audit(world);
+    resolved_run_audit(world);
     world_run(world, STAGE_FOLD_COUNTERS);
     world_copy(world, result->totals, world->sim.totals, world->sim.counter_count * sizeof(Total));
     world_copy(world, &result->state, world->sim.state, sizeof(State));
@@ -44,6 +45,7 @@ ombro_status world_audit(ombro_world *world, ombro_error *error)
                                  found(world, AUDIT_RIPPLES));
         result->hash = hash_totals(world, result->hash, WATER_EVAPORATED, WATER_RAN_OUT + 1);
     }
+    result->hash = hash_with_resolved(world, result->hash);
     result->is_current = true;
     return OMBRO_OK;
 }
@@ -70,11 +72,13 @@ static json_t *report_water(const ombro_world *world)
                                    total_of(world, WATER_TO_GLASS);
     const Water on_surfaces = landed + found(world, AUDIT_GLASS_WATER),
                 absorbed = found_in_halves(world, AUDIT_SOAKED_WATER) + total_of(world, WATER_SUNK);
-    return json_pack("{sf sf sf sf sf sf sf}", "entered", cubic_metres(entered), "airborne",
-                     cubic_metres(airborne), "on_surfaces", cubic_metres(on_surfaces), "absorbed",
-                     cubic_metres(absorbed), "evaporated", cubic_metres(evaporated), "left",
-                     cubic_metres(left), "imbalance",
-                     cubic_metres(entered - airborne - on_surfaces - absorbed - evaporated - left));
+    const Water resolved = resolved_water_pl(world);
+    return json_pack(
+        "{sf sf sf sf sf sf sf sf}", "entered", cubic_metres(entered), "airborne",
+        cubic_metres(airborne), "on_surfaces", cubic_metres(on_surfaces), "resolved",
+        cubic_metres(resolved), "absorbed", cubic_metres(absorbed), "evaporated",
+        cubic_metres(evaporated), "left", cubic_metres(left), "imbalance",
+        cubic_metres(entered - airborne - on_surfaces - resolved - absorbed - evaporated - left));
 }
 
 static json_t *report_gauges(const ombro_world *world)
@@ -157,7 +161,8 @@ static json_t *make_report(ombro_world *world)
     char hash[17];
     text_print(hash, sizeof hash, "%016llx", (unsigned long long)world->audit.hash);
     return json_pack(
-        "{ss ss ss ss si sI sI sf sf ss so so so so so so so so so so so sI sI sf sI so so so so*}",
+        "{ss ss ss ss si sI sI sf sf ss so so so so so so so so so so so sI sI sf sI so so so so* "
+        "so*}",
         "version", ombro_version(), "backend", backend->name, "device", backend->device_name,
         "driver", backend->driver, "threads", backend->threads, "seed", (json_int_t)world->sim.seed,
         "steps", (json_int_t)world->steps, "dt_s", world->sim.step_s, "time_s",
@@ -170,7 +175,7 @@ static json_t *make_report(ombro_world *world)
         (json_int_t)world->sim.grid.triangle_count, "grid_wall_s", world->grid_wall_s,
         "memory_bytes", (json_int_t)world->memory.bytes, "edits", report_edits(world),
         "disdrometers", report_disdrometers(world), "moving", report_moving(world), "record",
-        report_record(world));
+        report_record(world), "resolved", report_resolved(world));
 }
 
 ombro_status ombro_world_report(ombro_world *world, char **json, ombro_error *error)

@@ -5,6 +5,7 @@
 #include "sim/glass/glass.h"
 #include "sim/ground/ground.h"
 #include "sim/motion/moving.h"
+#include "sim/resolved/resolved.h"
 #include "sim/ripples/ripples.h"
 #include "sim/scene/resolve.h"
 #include "sim/sound/hearing.h"
@@ -60,6 +61,7 @@ struct ombro_world {
     HostGround ground;
     HostRipples ripples;
     HostMoving moving;
+    HostResolved resolved;
     Drag drags[FLIGHT_CLASSES];
     RainFacts rain;
     const Spell *spell; /* of the record, for the coming step; NULL while it is dry */

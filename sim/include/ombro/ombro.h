@@ -90,8 +90,8 @@ OMBRO_API ombro_status ombro_scene_get_text(const ombro_scene *scene, const char
                                             const char **text, ombro_error *error);
 
 /* Names an item of "objects", "materials", "model_materials", "gauges", "panes", "drains", "ponds",
- * "cameras", "keyframes", "lights", "probes", "details", "disdrometers" or "wind_cases"; NULL past
- * the last one. */
+ * "cameras", "keyframes", "lights", "probes", "details", "disdrometers", "wind_cases" or
+ * "resolved_drops"; NULL past the last one. */
 OMBRO_API const char *ombro_scene_item_name(const ombro_scene *scene, const char *list,
                                             size_t index);
 

@@ -85,7 +85,7 @@ def test_every_parameter_has_a_control(ombro, view):
     lists = ["materials.m.like=soil", "model_materials.concrete.material=soil", "lights.m.type=sun"]
     lists += ["panes.m.size_m=0.02,0.02", "drains.m.capacity_l_s=1", "ponds.m.size_m=0.1,0.1"]
     lists += ["keyframes.m.position_m=0,1,2", "wind_cases.m.speed_m_s=1"]
-    lists += ["disdrometers.m.splash=true"]
+    lists += ["disdrometers.m.splash=true", "resolved_drops.m.diameter_mm=1"]
     lists += [
         f"{group}.m.{corner}"
         for group in ("probes", "details")

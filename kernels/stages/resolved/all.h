@@ -1,0 +1,4 @@
+/* For the back ends: the functions that list.h names. */
+#pragma once
+
+#include "kernels/stages/resolved/query.h"

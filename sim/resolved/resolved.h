@@ -1,0 +1,27 @@
+/* Drops that are resolved in 3D, as the rest of a world sees them. docs/resolved.md has the
+ * physics.
+ */
+#pragma once
+
+#include "kernels/backend.h"
+#include "kernels/stages/resolved/state.h"
+#include "sim/world/picture_source.h"
+
+#include <jansson.h>
+
+typedef struct HostResolved {
+    Resolved resolved; /* the host's copy of what the `Sim` points to */
+    ResolvedPicture picture;
+} HostResolved;
+
+/* plan.c: needs the geometry, on which the drops land. */
+ombro_status resolved_start(ombro_world *world, ombro_error *error);
+
+/* flow.c: a phase of the step. */
+void flow_in_drops(Backend *backend, const Sim *sim);
+
+/* report.c. The last three need an audit, and the report is NULL without resolved drops. */
+void resolved_run_audit(ombro_world *world);
+uint64_t hash_with_resolved(const ombro_world *world, uint64_t hash);
+uint64_t resolved_water_pl(const ombro_world *world);
+json_t *report_resolved(ombro_world *world);
