@@ -70,18 +70,25 @@ static void draw_face(ombro_renderer *face, GLuint cube, int index)
     dispatch_pixels(frame->width, frame->height);
 }
 
-ombro_status side_view_draw_face(const ombro_renderer *renderer, const SideView *view, int index,
-                                 Targets *targets, ombro_error *error)
+ombro_renderer side_view_drawer(const ombro_renderer *renderer, const SideView *view,
+                                const Targets *targets)
 {
-    const size_t part_bytes =
-        view->link && raster_is_wanted(renderer) ? raster_part_bytes(renderer) : 0;
-    TRY(targets_fit(targets, &renderer->context, view->side, view->side, 1, part_bytes, error));
     ombro_renderer face = *renderer;
     face.frame = side_frame(&renderer->frame, view->side);
     memcpy(face.frame.eye_m, view->position_m, sizeof(vec3));
     face.features = side_features(renderer, view->link);
     face.shown_link = view->link;
     face.targets = *targets;
+    return face;
+}
+
+ombro_status side_view_draw_face(const ombro_renderer *renderer, const SideView *view, int index,
+                                 Targets *targets, ombro_error *error)
+{
+    const size_t part_bytes =
+        view->link && raster_is_wanted(renderer) ? raster_part_bytes(renderer) : 0;
+    TRY(targets_fit(targets, &renderer->context, view->side, view->side, 1, part_bytes, error));
+    ombro_renderer face = side_view_drawer(renderer, view, targets);
     if (renderer->motion.others)
         geometry_show(&renderer->geometry);
     draw_face(&face, view->cube, index);

@@ -26,5 +26,9 @@ ombro_status side_view_draw(const ombro_renderer *renderer, const SideView *view
 ombro_status side_view_draw_face(const ombro_renderer *renderer, const SideView *view, int index,
                                  Targets *targets, ombro_error *error);
 
+/* A copy of the renderer that draws a face, once its frame has axes. */
+ombro_renderer side_view_drawer(const ombro_renderer *renderer, const SideView *view,
+                                const Targets *targets);
+
 /* Makes each further level of a cube map from the one before. */
 void halve_cube(const ombro_renderer *renderer, GLuint cube, int side);
