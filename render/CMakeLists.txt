@@ -15,7 +15,7 @@ file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
 add_library(ombro_shaders STATIC shader_source.c)
 ombro_embed(ombro_shaders shader_files ${shaders} ${PROJECT_SOURCE_DIR}/kernels/glass_layout.h
             ${PROJECT_SOURCE_DIR}/kernels/ground_layout.h ${PROJECT_SOURCE_DIR}/kernels/streak_layout.h
-            ${PROJECT_SOURCE_DIR}/kernels/ripple_layout.h)
+            ${PROJECT_SOURCE_DIR}/kernels/ripple_layout.h ${PROJECT_SOURCE_DIR}/kernels/resolved_layout.h)
 
 add_library(ombro_images STATIC images/exr.cpp images/jpeg.c images/png.c images/bitmap.c)
 target_link_libraries(ombro_images PUBLIC ombro_base PRIVATE PNG::PNG PkgConfig::OMBRO_STB PkgConfig::OMBRO_EXR)

@@ -144,6 +144,8 @@ static ombro_status fit_light(ombro_renderer *renderer, const ombro_view *view,
     TRY(cubes_fit(renderer, true, error));
     if (sight->shows_water)
         TRY(probe_update(renderer, view, sight, error));
+    if (has_resolved(renderer))
+        TRY(resolved_stage_fit(renderer, error));
     mark_time(renderer, "probes");
     return OMBRO_OK;
 }
@@ -177,6 +179,9 @@ static void draw_last_turn(ombro_renderer *renderer)
     if (renderer->frame.is_continued) {
         history_settle(renderer);
         upload_frame(renderer);
+    }
+    if (has_resolved(renderer)) {
+        RUN_TIMED(resolved)
     }
     if (renderer->parts.is_wanted)
         parts_draw_air(renderer);
@@ -249,6 +254,10 @@ static ombro_status draw(ombro_renderer *renderer, const ombro_view *view, ombro
     TRY(pack_drops(renderer, view->lag_s,
                    view->flags & OMBRO_VIEW_DROPS ? PACK_ALL_WITH_IDS : PACK_ALL, error));
     mark_time(renderer, "pack");
+    if (has_resolved(renderer)) {
+        TRY(resolved_fit(renderer, view, error));
+        mark_time(renderer, "resolved_field");
+    }
     draw_turns(renderer, view);
     TRY(legend_draw(renderer, error));
     glFlush();

@@ -29,7 +29,8 @@ void history_begin(ombro_renderer *renderer, const ombro_view *view)
     if (frame->is_temporal && !(view->flags & OMBRO_VIEW_CONTINUED))
         history->turns += (int)renderer->quality.warm_up;
     frame->turn = frame->is_continued ? history->frame.turn + history->shades : 0;
-    const bool is_shared = frame->is_continued && frame->upscaling > 1 &&
+    /* Resolved drops leave their depths, which only a turn clears. */
+    const bool is_shared = frame->is_continued && frame->upscaling > 1 && !has_resolved(renderer) &&
                            is_still(history, frame, view) &&
                            renderer->motion.digest == renderer->motion.seen_digest;
     const bool has_rested = !history->sees && !history->shades,

@@ -1,6 +1,7 @@
 /* The only file that sees both CUDA and OpenGL. */
 #include "render/interop.h"
 
+#include "kernels/resolved_layout.h"
 #include "render/layout.h"
 #include "sim/ground/picture.h"
 
@@ -17,6 +18,8 @@ static void size_buffers(const SharedBuffers *shared, const PictureSource *sourc
     bytes[SHARED_MIST] = source->mist_bytes;
     bytes[SHARED_CELLS] = shared->cell_count * sizeof(struct CellWater);
     bytes[SHARED_RIPPLES] = shared->ripples->shared_bytes;
+    const size_t motes = source->resolved ? source->resolved->capacity : 0;
+    bytes[SHARED_MOTES] = motes > 0 ? RESOLVED_HEADER_BYTES + motes * sizeof(struct PackedMote) : 0;
 }
 
 static ombro_status pack(const SharedBuffers *shared, ombro_world *world,
@@ -31,6 +34,9 @@ static ombro_status pack(const SharedBuffers *shared, ombro_world *world,
     if (shared->is_filled[SHARED_BLOBS])
         TRY(ombro_private_pack_glass(world, request->lag_s, places[SHARED_BLOBS],
                                      places[SHARED_MIST], shared->has_interop, error));
+    if (shared->is_filled[SHARED_MOTES])
+        TRY(ombro_private_pack_resolved(world, request->lag_s, places[SHARED_MOTES],
+                                        shared->has_interop, error));
     return ombro_private_pack_streaks(world, request, places[SHARED_STREAKS], shared->has_interop,
                                       error);
 }
@@ -154,12 +160,18 @@ ombro_status shared_buffers_create(SharedBuffers *shared, const PictureSource *s
     if (!table_holds(bytes[SHARED_MIST]))
         return FAIL(error, OMBRO_BAD_INPUT,
                     "the panes' mist is more than this OpenGL holds; give fewer panes mist");
+    if (!table_holds(bytes[SHARED_MOTES] / sizeof(uint[4])))
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "the resolved drops have more particles than this OpenGL holds; raise "
+                    "resolved.spacing_um");
     for (int i = 0; i < SHARED_COUNT; i++)
         shared->is_filled[i] =
             i == SHARED_BLOBS || i == SHARED_MIST ? panes->wet_count > 0 : bytes[i] > 0;
     shared->tables[SHARED_CELLS] = table_with(GL_RGBA32UI, bytes[SHARED_CELLS], NULL);
     shared->tables[SHARED_RIPPLES] = table_with(GL_RGBA32UI, bytes[SHARED_RIPPLES], NULL);
     shared->tables[SHARED_STREAKS].buffer = buffer_of(0, bytes[SHARED_STREAKS], NULL);
+    if (shared->is_filled[SHARED_MOTES])
+        shared->tables[SHARED_MOTES] = table_with(GL_RGBA32UI, bytes[SHARED_MOTES], NULL);
     if (panes->count > 0) {
         shared->tables[SHARED_BLOBS] = table_with(GL_RGBA32UI, bytes[SHARED_BLOBS], NULL);
         shared->tables[SHARED_MIST] = table_with(GL_R8, bytes[SHARED_MIST], NULL);

@@ -4,7 +4,15 @@
 
 #include "render/ripples.h"
 
-enum { SHARED_STREAKS, SHARED_BLOBS, SHARED_MIST, SHARED_CELLS, SHARED_RIPPLES, SHARED_COUNT };
+enum {
+    SHARED_STREAKS,
+    SHARED_BLOBS,
+    SHARED_MIST,
+    SHARED_CELLS,
+    SHARED_RIPPLES,
+    SHARED_MOTES,
+    SHARED_COUNT
+};
 
 typedef struct SharedBuffers {
     /* Only the streaks have no texture. Those that the world does not fill stay zero. */

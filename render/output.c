@@ -89,6 +89,8 @@ static void bind_surfaces(const ombro_renderer *renderer)
     glBindTextureUnit(OWNERS_UNIT, renderer->geometry.owner_table.texture);
     glBindTextureUnit(SOURCE_UNIT, renderer->targets.sample_numbers);
     glBindTextureUnit(STANDING_UNIT, renderer->targets.standing);
+    if (has_resolved(renderer))
+        bind_resolved(&renderer->resolved);
 }
 
 static void bind_lights(const ombro_renderer *renderer, int layer)

@@ -55,6 +55,7 @@ void parts_draw_clear(ombro_renderer *renderer, const ombro_view *view)
     const float rain_per_m = renderer->setup.air.rain_per_m;
     renderer->setup.air.rain_per_m = 0;
     draw_scenery(renderer, view, renderer->history.turns);
+    resolved_pass(renderer);
     draw_part(renderer, false, renderer->parts.clear_air);
     renderer->setup.air.rain_per_m = rain_per_m;
     history_begin(renderer, view);

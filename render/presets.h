@@ -31,7 +31,8 @@
     KEY(rainbow, 0, 1, 1, 1, 1)                    \
     KEY(streak_distance_m, 1e6, 10, 1e6, 1e6, 1e6) \
     KEY(streak_highlights, 0, 1, 1, 1, 1)          \
-    KEY(close_drops, 0, 0, 1, 1, 1)
+    KEY(close_drops, 0, 0, 1, 1, 1)                \
+    KEY(resolved_rays, 24, 9, 16, 32, 48)
 
 /* A key, its count of numbers (0 for a choice, which is given by its place), and its values for the
  * styles realistic, cartoon and dream. */

@@ -71,6 +71,7 @@ static ombro_status load(ombro_renderer *renderer, uint32_t flags, ombro_error *
     TRY(ground_create(&renderer->ground, renderer->world, error));
     if (renderer->ground.has_water)
         TRY(ripples_create(renderer, error));
+    resolved_create(renderer);
     renderer->shared = (SharedBuffers){.streak_capacity = streak_capacity(renderer, &source),
                                        .cell_count = renderer->ground.cell_count,
                                        .ripples = &renderer->ripples};
@@ -140,6 +141,7 @@ void ombro_renderer_destroy(ombro_renderer *renderer)
         ripples_destroy(&renderer->ripples);
         views_destroy(&renderer->views);
         ground_destroy(&renderer->ground);
+        resolved_destroy(&renderer->resolved);
         probe_destroy(&renderer->probe);
         glass_destroy(&renderer->glass);
         capsules_destroy(&renderer->capsules);

@@ -25,6 +25,7 @@
 #include "render/presets.h"
 #include "render/probe.h"
 #include "render/programs.h"
+#include "render/resolved.h"
 #include "render/shadows.h"
 #include "render/sky.h"
 #include "render/targets.h"
@@ -92,6 +93,7 @@ struct ombro_renderer {
     GroundTables ground;
     RipplePicture ripples;
     Probe probe;
+    Resolved resolved;
     ombro_world *world;
     Notes notes;
     Context context;
@@ -203,6 +205,11 @@ void bind_shared_buffers(const ombro_renderer *renderer);
 static inline bool has_panes(const ombro_renderer *renderer)
 {
     return renderer->glass.group_count > 0;
+}
+
+static inline bool has_resolved(const ombro_renderer *renderer)
+{
+    return renderer->resolved.source;
 }
 
 static inline bool has_water(const ombro_renderer *renderer)

@@ -157,6 +157,7 @@ ombro_status fit_passes(ombro_renderer *renderer, const ombro_view *view, ombro_
     TRY(views_fit(renderer, error));
     TRY(fit_scenery(renderer, view, error));
     set_feature(renderer, "HAS_PANES", has_panes(renderer));
+    set_feature(renderer, "HAS_SCREEN_RESOLVED", has_resolved(renderer));
     set_feature(renderer, "HAS_SCREEN_LENS", extras.lens_rain);
     set_feature(renderer, "HAS_SCREEN_DROPS", extras.backdrop);
     if (renderer->sensor.is_warped)

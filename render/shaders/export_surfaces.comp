@@ -4,6 +4,9 @@
 #include "motion.glsl"
 #include "samples.glsl"
 #include "standing.glsl"
+#ifdef HAS_SCREEN_RESOLVED
+#include "resolved_surface.glsl"
+#endif
 
 layout(binding = SOURCE_UNIT) uniform SAMPLES(usampler2D) sample_numbers;
 layout(binding = OWNERS_UNIT) uniform usamplerBuffer owners; // by instance
@@ -73,6 +76,13 @@ Find find_surface(Sightline line)
         best.inverse_depth * texelFetch(standing_water, line.pixel, 0).z * BED_REACH > 1.0)
         best.inverse_depth =
             max(best.inverse_depth, world_from_view(line.ray).y / water.position_m.y);
+#endif
+#ifdef HAS_SCREEN_RESOLVED
+    float per_m;
+    Ray ray = ray_from_eye(line.ray, per_m);
+    float way = way_to_surface(ray, way_to_floor(ray));
+    if (way < NEVER && way > frame.near_m * per_m)
+        best.inverse_depth = max(best.inverse_depth, per_m / way);
 #endif
     return best;
 }
