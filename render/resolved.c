@@ -6,8 +6,9 @@ enum { LEAST_CAUSTICS_SIDE = 48, MOST_CAUSTICS_SIDE = 1024 };
  * they have a photon for each of a pixel's samples. */
 enum { RAYS_FOR_FULL_SIDE = 48, RAYS_FOR_PHOTON = 10 };
 
-/* In diameters of the largest drop: how far the floor's map reaches past where the drops begin. */
-static const float STAGE_MARGIN = 8;
+/* In diameters of the largest drop: how far the floor's map reaches past where the drops begin, and
+ * how high the probe is over it, so that it sees over the floor's edge as a falling drop does. */
+static const float STAGE_MARGIN = 8, PROBE_HEIGHT = 2.5f;
 
 /* Of its size, what the map of caustics has round the water and its shadows. */
 static const float CAUSTICS_MARGIN = 0.2f;
@@ -54,7 +55,7 @@ static void place_stage(Resolved *resolved, const ombro_scene *scene)
     }
     glm_aabb_center(box_m, stage->probe_m);
     if (resolved->frame.has_floor)
-        stage->probe_m[1] = stage->diameter_m;
+        stage->probe_m[1] = PROBE_HEIGHT * stage->diameter_m;
     stage->reach_m = fmaxf(box_m[1][0] - box_m[0][0], box_m[1][2] - box_m[0][2]) / 2 +
                      STAGE_MARGIN * stage->diameter_m;
 }

@@ -55,3 +55,6 @@ ombro_status resolved_stage_fit(ombro_renderer *renderer, ombro_error *error);
 
 /* passes/resolved.c: after the scenery's turns have been averaged. */
 void resolved_pass(const ombro_renderer *renderer);
+
+/* And after the lens has blurred the picture, if it does. */
+void resolved_outline(const ombro_renderer *renderer);

@@ -151,6 +151,7 @@ ombro_status fit_passes(ombro_renderer *renderer, const ombro_view *view, ombro_
     const struct Frame *frame = &renderer->frame;
     const Extras extras = {.averages = quality->antialias != 0,
                            .lens_rain = frame->blur_px_m > 0,
+                           .outlines = has_resolved(renderer),
                            .backdrop =
                                quality->close_drops != 0 && frame->exposure_s <= SHARP_EXPOSURE_S};
     read_finish(renderer);

@@ -174,6 +174,8 @@ ombro_status targets_add(Targets *targets, Extras extras, ombro_error *error)
         targets->sheens = new_texture(GL_RGBA32UI, width, height, 1);
     if (extras.lens_rain && !targets->lens_rain)
         targets->lens_rain = new_rain_layer(width, height);
+    if (extras.outlines && !targets->outlines)
+        targets->outlines = new_texture(GL_RGBA16F, width, height, 1);
     if (extras.backdrop && !targets->backdrop)
         targets->backdrop = new_pyramid(width, height);
     return check_made(targets, error);
@@ -245,6 +247,7 @@ void targets_destroy(Targets *targets)
                               targets->lens_rain, targets->sample_words, targets->raster_parts};
     glDeleteFramebuffers(COUNT_OF(framebuffers), framebuffers);
     glDeleteTextures(COUNT_OF(textures), textures);
+    glDeleteTextures(1, &targets->outlines);
     glDeleteTextures(2, targets->occlusion);
     glDeleteTextures(2, targets->averages);
     glDeleteTextures(GLARE_LEVELS, targets->glare);

@@ -29,6 +29,7 @@ typedef struct Targets {
     GLuint occlusion[2]; /* as it is found, and smoothed */
     GLuint sheens;       /* see sheen.glsl */
     GLuint averages[2];  /* by turn: see antialias.comp */
+    GLuint outlines;     /* see resolved_outlines.comp */
     GLuint lens_rain;    /* as `rain`, for streaks that are blurred on their own */
 
     GLuint pane_hits, specks; /* layers: see panes.glsl */
@@ -50,7 +51,7 @@ ombro_status targets_wet(Targets *targets, ombro_error *error);
 
 /* Which of the further ones a picture needs. */
 typedef struct Extras {
-    bool occlusion, sheens, averages, lens_rain, backdrop;
+    bool occlusion, sheens, averages, lens_rain, backdrop, outlines;
 } Extras;
 
 ombro_status targets_add(Targets *targets, Extras extras, ombro_error *error);

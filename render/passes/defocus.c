@@ -59,6 +59,7 @@ void defocus_pass(const ombro_renderer *renderer)
     if (renderer->frame.plane_count == 0)
         return;
     blur_planes(renderer, "FIRST");
+    resolved_outline(renderer);
     use_variant(renderer, "composite.comp", "LENS");
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, LENS_RAIN_BINDING, targets->lens_rain);
     dispatch_pixels(targets->width, targets->height);

@@ -60,21 +60,27 @@ static void find_pixels(const ombro_renderer *renderer, vec3 pixels[2])
     include_view_of(renderer, box, pixels);
 }
 
-void resolved_pass(const ombro_renderer *renderer)
+/* The same within the picture. False if there are none. */
+static bool find_window(const ombro_renderer *renderer, int first[2], int count[2])
 {
-    const Resolved *resolved = &renderer->resolved;
-    const Targets *targets = &renderer->targets;
-    if (resolved->frame.brick_count == 0)
-        return;
-    const float sizes[2] = {(float)targets->width, (float)targets->height};
+    if (renderer->resolved.frame.brick_count == 0)
+        return false;
+    const float sizes[2] = {(float)renderer->targets.width, (float)renderer->targets.height};
     vec3 pixels[2];
-    int first[2], count[2];
     find_pixels(renderer, pixels);
     for (int i = 0; i < 2; i++) {
         first[i] = (int)glm_clamp(pixels[0][i], 0, sizes[i]);
         count[i] = (int)glm_clamp(pixels[1][i] + 1, 0, sizes[i]) - first[i];
     }
-    if (count[0] <= 0 || count[1] <= 0)
+    return count[0] > 0 && count[1] > 0;
+}
+
+void resolved_pass(const ombro_renderer *renderer)
+{
+    const Resolved *resolved = &renderer->resolved;
+    const Targets *targets = &renderer->targets;
+    int first[2], count[2];
+    if (!find_window(renderer, first, count))
         return;
     bind_resolved(resolved);
     if (resolved->frame.has_floor)
@@ -85,6 +91,19 @@ void resolved_pass(const ombro_renderer *renderer)
     glBindTextureUnit(CAUSTICS_UNIT, resolved->caustics);
     bind_image(TARGET_IMAGE, targets->light, 0, GL_RGBA16F);
     bind_image(DEPTH_IMAGE, targets->depth_ranges, 0, GL_RG32UI);
+    bind_image(OUTLINES_IMAGE, targets->outlines, 0, GL_RGBA16F);
+    glUniform2i(ARGUMENT_LOCATION, first[0], first[1]);
+    dispatch_small_tiles(count[0], count[1]);
+}
+
+void resolved_outline(const ombro_renderer *renderer)
+{
+    int first[2], count[2];
+    if (!find_window(renderer, first, count))
+        return;
+    use_program(renderer, "resolved_outlines.comp");
+    glBindTextureUnit(SOURCE_UNIT, renderer->targets.outlines);
+    bind_image(TARGET_IMAGE, renderer->targets.light, 0, GL_RGBA16F);
     glUniform2i(ARGUMENT_LOCATION, first[0], first[1]);
     dispatch_small_tiles(count[0], count[1]);
 }

@@ -1,7 +1,6 @@
 // What resolved drops change of the floor's illuminance. Photons are aimed at each texel of a map,
-// from all over each light. One that meets water is missing there, which is the shadow, and is added
-// where it does land. The LAST step smooths the sums.
-// Variants: LAST
+// from all over each light. One that meets water is missing there, which is the shadow, and is
+// added where it does land. The LAST step smooths the sums. Variants: LAST
 #include "resolved_lamps.glsl"
 #include "resolved_surface.glsl"
 #include "shadows.glsl"
@@ -27,7 +26,8 @@ uint light_count()
 
 vec3 floor_point(vec2 place)
 {
-    place = resolved.caustics_corner + place / float(resolved.caustics_side) * resolved.caustics_size;
+    place =
+        resolved.caustics_corner + place / float(resolved.caustics_side) * resolved.caustics_size;
     return vec3(place.x, resolved.origin.y, place.y);
 }
 
@@ -35,7 +35,8 @@ float illuminance_per_unit()
 {
     float sum = 1e-9;
     for (uint i = 0u; i < light_count(); i++)
-        sum += largest(beam_at(i, floor_point(vec2(0.5 * float(resolved.caustics_side)))).illuminance);
+        sum +=
+            largest(beam_at(i, floor_point(vec2(0.5 * float(resolved.caustics_side)))).illuminance);
     return sum / FULL_LIGHT;
 }
 
@@ -62,7 +63,8 @@ void main()
                vec4(sums[first], sums[first + 1], sums[first + 2], 1.0);
     }
     // Light that is scattered past the map's edges must not end in a line.
-    vec2 fades = smoothstep(0.0, 0.1, 0.5 - abs((vec2(texel) + 0.5) / float(resolved.caustics_side) - 0.5));
+    vec2 fades =
+        smoothstep(0.0, 0.1, 0.5 - abs((vec2(texel) + 0.5) / float(resolved.caustics_side) - 0.5));
     vec3 change = sum.rgb / sum.a * illuminance_per_unit() * fades.x * fades.y;
     if (is_on_map(texel))
         imageStore(caustics, texel, vec4(clamp(change, -MAX_HALF, MAX_HALF), 1.0));
@@ -89,7 +91,8 @@ bool follow(Ray ray, vec3 units)
         units *= fork.share;
     }
     float way = way_to_floor(ray);
-    vec2 place = (ray.start.xz + way * ray.way.xz - resolved.caustics_corner) / resolved.caustics_size;
+    vec2 place =
+        (ray.start.xz + way * ray.way.xz - resolved.caustics_corner) / resolved.caustics_size;
     if (forks > 0 && forks < MOST_FORKS && way < NEVER)
         add(ivec2(floor(clamp(place, -1.0, 2.0) * float(resolved.caustics_side))), units);
     return forks > 0;
@@ -100,7 +103,8 @@ void main()
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
     float unit = illuminance_per_unit() * float(resolved.photons),
           top = float(resolved.bricks_y * BRICK_SIDE) - resolved.origin.y;
-    vec2 shift = vec2(turn_noise(vec2(texel)) - 0.618034 * float(frame.turn % 1024u), dither_at(texel));
+    vec2 shift =
+        vec2(turn_noise(vec2(texel)) - 0.618034 * float(frame.turn % 1024u), dither_at(texel));
     vec3 middle = floor_point(vec2(texel) + 0.5), missing = vec3(0.0);
     for (uint i = 0u; i < light_count() && is_on_map(texel); i++) {
         Beam beam = beam_at(i, middle);
@@ -111,8 +115,9 @@ void main()
         vec3 units = beam.illuminance * (lit * max(beam.to_light.y, 0.0) / unit);
         int photons = largest(units) > 0.5 ? resolved.photons : 0;
         for (int k = 0; k < photons; k++) {
-            vec3 to_light = normalize(beam.to_light + axes_across(beam.to_light) *
-                                                          disc_point(k, photons, shift) * beam.radius);
+            vec3 to_light =
+                normalize(beam.to_light +
+                          axes_across(beam.to_light) * disc_point(k, photons, shift) * beam.radius);
             vec3 start = floor_point(vec2(texel) + even_point(k, vec2(0.5))) +
                          to_light * min(top / max(to_light.y, 0.01), beam.distance);
             missing += follow(Ray(start, -to_light, false), units) ? units : vec3(0.0);

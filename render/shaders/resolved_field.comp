@@ -81,8 +81,8 @@ vec4 value_at(ivec3 node)
         float size = max(length(other.xyz), 1e-6), offset = float(i);
         float band = max(1.0 - other.w * other.w / (BAND * BAND), 0.0),
               near = band * band * exp(-0.5 * offset * offset / (spread * spread));
-        float alike = mix(1.0, smoothstep(0.2, 0.8, dot(own.xyz, other.xyz) / (own_length * size)),
-                          sureness);
+        float alike =
+            mix(1.0, smoothstep(0.2, 0.8, dot(own.xyz, other.xyz) / (own_length * size)), sureness);
         float weight = near * alike;
         nearness += near;
         normals += weight * other.xyz;
@@ -105,8 +105,8 @@ void main()
     if (slot >= resolved.brick_count)
         return;
     int brick = int(texelFetch(brick_table, size.x * size.y * size.z + slot).x);
-    ivec3 node = ivec3(brick % size.x, brick / size.x % size.y, brick / (size.x * size.y)) *
-                     BRICK_SIDE +
-                 texel % BRICK_TEXELS;
+    ivec3 node =
+        ivec3(brick % size.x, brick / size.x % size.y, brick / (size.x * size.y)) * BRICK_SIDE +
+        texel % BRICK_TEXELS;
     imageStore(target, texel, slot_of(node) < 0 ? EMPTY_NODE : value_at(node));
 }

@@ -32,14 +32,16 @@ void main()
     if (number < max(first.number, 1u) || number >= next.number)
         return;
     vec2 place = vec2(pixel) + 0.5;
-    Hit hit = hit_triangle(
-        instance_at(instance_place(number, int(first.instance), int(next.instance))), number, place);
+    Hit hit =
+        hit_triangle(instance_at(instance_place(number, int(first.instance), int(next.instance))),
+                     number, place);
     if (abs(dot(hit.position_m, frame.forward) / height_m - 1.0) > 0.5)
         return;
     SurfaceLook look = looks[hit.look];
     vec3 base = look.base_color.rgb * texel_of(base_color_map, hit), up = hit.plane_normal;
     vec2 finish = vec2(look.roughness, look.metallic) * texel_of(metallic_roughness_map, hit).gb;
-    Surface matt = Surface(hit.position_m, up, up, up, base * (1.0 - finish.y), vec3(0.0), 1.0, 0.0);
+    Surface matt =
+        Surface(hit.position_m, up, up, up, base * (1.0 - finish.y), vec3(0.0), 1.0, 0.0);
     vec3 light = shade(matt, hit.position_m, place) +
                  look.emissive_cd_m2 / frame.white_cd_m2 * texel_of(emissive_map, hit);
     imageStore(floor_map, ivec3(pixel, FLOOR_LIGHT), vec4(min(light, MAX_HALF), 1.0));

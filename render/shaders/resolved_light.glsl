@@ -23,7 +23,8 @@ vec3 glints(Ray ray, float spread, float clear_way)
         Beam beam = beam_at(i, ray.start);
         float radius = length(vec2(beam.radius, 2.0 * spread)),
               edge = clamp(2.0 * spread, 0.15 * radius, radius);
-        float cover = 1.0 - smoothstep(radius - edge, radius + edge, distance(ray.way, beam.to_light));
+        float cover =
+            1.0 - smoothstep(radius - edge, radius + edge, distance(ray.way, beam.to_light));
         sum += beam.illuminance * (step(beam.distance, clear_way) * cover /
                                    (PI * (radius * radius + 0.2 * edge * edge)));
     }
@@ -64,21 +65,24 @@ Landing landing_at(Ray ray, float way)
     for (int i = 0; i < FLOOR_LAYERS; i++)
         layers[i] = textureLod(floor_map, vec3(0.5 + 0.5 * offset, i), 0.0);
     vec3 diffuse = layers[FLOOR_DIFFUSE].rgb,
-         change =
-             textureLod(caustics, (point.xz - resolved.caustics_corner) / resolved.caustics_size, 0.0).rgb;
+         change = textureLod(caustics,
+                             (point.xz - resolved.caustics_corner) / resolved.caustics_size, 0.0)
+                      .rgb;
 
     // Water's index is near that of most solids, so under it only metals mirror much. It traps some
     // of the diffuse light, which gives the floor another chance to absorb it (Angstrom 1925).
     Surface surface;
     surface.specular = layers[FLOOR_SPECULAR].rgb;
     surface.roughness = layers[FLOOR_DIFFUSE].a;
-    surface.gloss = ray.is_in_water ? mix(0.15, 1.0, smoothstep(0.04, 0.3, largest(surface.specular))) : 1.0;
+    surface.gloss =
+        ray.is_in_water ? mix(0.15, 1.0, smoothstep(0.04, 0.3, largest(surface.specular))) : 1.0;
     vec3 mirroring = specular_albedo(surface, clamp(-ray.way.y, 1e-3, 1.0)),
          left = (1.0 - mirroring) * (ray.is_in_water ? 0.526 / (1.0 - 0.474 * diffuse) : vec3(1.0));
     return Landing(Ray(point, reflect(ray.way, UP), ray.is_in_water),
                    left * max(layers[FLOOR_LIGHT].rgb + diffuse * change / PI, 0.0),
                    left * layers[FLOOR_LIGHT].rgb, mirroring, surface.roughness,
-                   way < NEVER ? layers[FLOOR_LIGHT].a * (1.0 - smoothstep(0.75, 1.0, largest(abs(offset.xyy))))
+                   way < NEVER ? layers[FLOOR_LIGHT].a *
+                                     (1.0 - smoothstep(0.75, 1.0, largest(abs(offset.xyy))))
                                : 0.0);
 }
 
@@ -104,7 +108,8 @@ vec3 light_along(Path path, float bending)
     vec3 sum = vec3(0.0);
     for (int rays = resolved.rays;; rays--) {
         bool is_cut = path.bounces >= MOST_BOUNCES || rays <= 0;
-        float to_floor = way_to_floor(path.ray), way = way_to_surface(path.ray, is_cut ? 0.0 : to_floor);
+        float to_floor = way_to_floor(path.ray),
+              way = way_to_surface(path.ray, is_cut ? 0.0 : to_floor);
         path.bounces++;
         if (way < NEVER) {
             Fork fork = fork_at(path.ray, way);
@@ -125,7 +130,8 @@ vec3 light_along(Path path, float bending)
             sum += path.share * (1.0 - landing.cover) *
                    surroundings(path.ray, is_cut && path.ray.is_in_water ? 0.3 : path.spread);
         if (largest(mirrored) > 0.1 * FAINTEST_RAY)
-            path = Path(landing.mirrored, mirrored, spread_after(landing, path.spread), path.bounces);
+            path =
+                Path(landing.mirrored, mirrored, spread_after(landing, path.spread), path.bounces);
         else if (waiting_count > 0)
             path = waiting[--waiting_count];
         else

@@ -69,7 +69,8 @@ void main()
     uint count = texelFetch(motes, 0).x;
     for (uint i = gl_GlobalInvocationID.y * threads.x + gl_GlobalInvocationID.x; i < count;
          i += threads.x * threads.y) {
-        vec3 place_m = uintBitsToFloat(texelFetch(motes, RESOLVED_HEADER_BYTES / 16 + 2 * int(i)).xyz);
+        vec3 place_m =
+            uintBitsToFloat(texelFetch(motes, RESOLVED_HEADER_BYTES / 16 + 2 * int(i)).xyz);
         vec3 point = place_m * grid_axes() / resolved.voxel_m + resolved.origin;
         // One that is ahead of its time may have gone a little through the floor.
         point.y = resolved.has_floor != 0u ? max(point.y, resolved.origin.y) : point.y;

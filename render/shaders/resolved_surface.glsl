@@ -75,12 +75,13 @@ float way_to_surface(Ray ray, float most)
         float depth = field_at(point, is_empty).w, room = ray.is_in_water ? depth : -depth;
         has_come_near = has_come_near || depth > -0.5 * FARTHEST_DEPTH;
         if (room < 0.0 && (room_before > 0.0 || way > STARTING_WAY))
-            found = entry + mix(way, way_before, room_before > 0.0 ? room / (room - room_before) : 0.0);
+            found =
+                entry + mix(way, way_before, room_before > 0.0 ? room / (room - room_before) : 0.0);
         if (found < NEVER || way >= end)
             break;
         vec3 walls = (floor(max(point, 0.0) / float(BRICK_SIDE)) + is_rising) * float(BRICK_SIDE);
-        float stride = is_empty ? -largest((point - walls) * per_voxel) + 0.01
-                                : min(0.8 * room, LONGEST_STEP);
+        float stride =
+            is_empty ? -largest((point - walls) * per_voxel) + 0.01 : min(0.8 * room, LONGEST_STEP);
         way_before = way;
         room_before = way > 0.0 || entry > 0.0 || room > 0.05 ? room : 0.0;
         way = min(way + max(stride, SHORTEST_STEP), end);

@@ -14,6 +14,8 @@
 #define BRICKS_UNIT 14
 #define FIELD_UNIT 15
 
+#define OUTLINES_IMAGE 2
+
 /* In the atlas a brick also has the first nodes of the next ones, so that it can be filtered. */
 #define BRICK_SIDE 8
 #define BRICK_NODES (BRICK_SIDE * BRICK_SIDE * BRICK_SIDE)
