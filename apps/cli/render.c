@@ -83,6 +83,15 @@ static int begin_film(const Arguments *arguments, Shoot *shoot)
     return exit_status(status, &error);
 }
 
+/* The count of frames, and so the files, may follow from it. */
+static int take_usual_speed(const Arguments *arguments, const ombro_scene *scene, Shoot *shoot)
+{
+    if (usual_speed(scene) == shoot->timing.speed)
+        return EXIT_DONE;
+    shoot->timing.speed = usual_speed(scene);
+    return read_options(arguments, shoot) ? EXIT_DONE : EXIT_BAD_INPUT;
+}
+
 /* A film that cannot be begun should be found before the wait for the world, but a video needs its
  * size, which may be the camera's. */
 static int set_up(const Arguments *arguments, Shoot *shoot)
@@ -91,6 +100,7 @@ static int set_up(const Arguments *arguments, Shoot *shoot)
     ombro_scene *scene = NULL;
     ombro_error error;
     int status = open_scene(arguments, &scene);
+    status = status ? status : take_usual_speed(arguments, scene, shoot);
     status = status || begins_late ? status : begin_film(arguments, shoot);
     status = status ? status : create_world(arguments, scene, &shoot->world);
     ombro_scene_destroy(scene);
@@ -256,8 +266,8 @@ static const Option options[] = {
      NULL},
     {"--frames", "N", "how many pictures (default 1, or as many as fill --duration)", NULL},
     {"--fps", "N", "pictures a second (default 30)", NULL},
-    {"--speed", "FACTOR", "simulated seconds in such a second; 0.1 is slow motion (default 1)",
-     NULL},
+    {"--speed", "FACTOR",
+     "simulated seconds in such a second; 0.1 is slow motion (default render.speed)", NULL},
     {"--sound", "FILE", "write what the camera hears during the pictures as WAV", NULL},
     {"--mute", NULL, "give a video no sound track", NULL},
     {"--labels", "LIST", "write a set into the folder --out: all, or some of those below", NULL},

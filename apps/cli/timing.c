@@ -31,6 +31,13 @@ bool read_timing(const Arguments *arguments, Timing *timing)
            read_frame_count(arguments, timing);
 }
 
+double usual_speed(const ombro_scene *scene)
+{
+    double speed = 1;
+    ombro_scene_get_numbers(scene, "render.speed", &speed, 1, NULL);
+    return speed;
+}
+
 /* A picture can look back within the last step, but no further. */
 bool settle_start(Timing *timing, const ombro_world *world, const char *source)
 {

@@ -18,6 +18,9 @@ typedef struct Timing {
 /* Both complain, and return false, if an option is bad. The first changes only what is given. */
 bool read_timing(const Arguments *arguments, Timing *timing);
 
+/* The scene's render.speed, which --speed overrules. */
+double usual_speed(const ombro_scene *scene);
+
 /* `source` is what the world came from. */
 bool settle_start(Timing *timing, const ombro_world *world, const char *source);
 

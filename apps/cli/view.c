@@ -8,7 +8,6 @@
 static bool read_options(const Arguments *arguments, ViewerOptions *options)
 {
     *options = (ViewerOptions){.camera = option_text(arguments, "--camera"),
-                               .speed = 1,
                                .renderer_flags = renderer_flags(arguments),
                                .end_s = INFINITY,
                                .starts_paused = option_text(arguments, "--paused") != NULL,
@@ -53,7 +52,8 @@ static const Option options[] = {
      NULL},
     {"--paused", NULL, "start paused", NULL},
     {"--mute", NULL, "start without sound", NULL},
-    {"--speed", "FACTOR", "simulated seconds in a second; 0.1 is slow motion (default 1)", NULL},
+    {"--speed", "FACTOR",
+     "simulated seconds in a second; 0.1 is slow motion (default render.speed)", NULL},
     {"--fps", "N", "count a second as N pictures, however long they take", NULL},
     {"--no-panel", NULL, "start with the panel hidden", NULL},
     {"--scale", "FACTOR", "size of the panel and its text (default: the display's)", NULL},

@@ -64,6 +64,12 @@ void begin_session(Viewer *viewer, bool keeps_view)
     measures_clear(&viewer->measures);
     pace_jump(&viewer->pace, ombro_world_time_s(world));
 
+    /* A speed that the user has chosen stays among scenes that run alike. */
+    const double usual_speed = world_number(world, "render.speed");
+    if (usual_speed != viewer->pace.usual_speed && viewer->options->speed == 0)
+        viewer->pace.speed = usual_speed;
+    viewer->pace.usual_speed = usual_speed;
+
     if (keeps_view)
         take_lens(viewer);
     else

@@ -5,9 +5,10 @@
 #include <stdbool.h>
 
 typedef struct Pace {
-    double time_s; /* of the picture; the world is at most one step ahead */
-    double goal_s; /* of the next picture */
-    double speed;  /* simulated seconds in a second */
+    double time_s;      /* of the picture; the world is at most one step ahead */
+    double goal_s;      /* of the next picture */
+    double speed;       /* simulated seconds in a second */
+    double usual_speed; /* of the open scene */
     bool is_paused, is_step_asked;
 
     struct {

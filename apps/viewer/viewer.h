@@ -13,7 +13,7 @@ typedef struct ViewerOptions {
     int width, height;  /* of the picture; 0 for what suits the machine */
     double scale;       /* of the panel; 0 for the display's */
     double fps;         /* 0 to follow the wall clock */
-    double speed;
+    double speed;       /* 0 for the scene's */
     uint32_t renderer_flags;
     ombro_world_options world; /* for the worlds that are opened later */
     double end_s;              /* the simulated time at which the window closes */

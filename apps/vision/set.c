@@ -70,6 +70,8 @@ static int read_plan(Set *set, Path *source, ombro_scene **scene)
         status = status ? status : apply_settings(arguments, *scene);
     } else {
         status = open_scene(arguments, scene);
+        if (status == EXIT_DONE)
+            set->timing.speed = usual_speed(*scene);
         if (ombro_source_of(given) != OMBRO_SOURCE_SCENE)
             set->source = realpath(given, source->text);
     }

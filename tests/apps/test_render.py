@@ -177,6 +177,14 @@ def test_a_video_shows_the_pictures_whatever_its_name_and_size(ombro, shower):
     assert list(errors.argmin(axis=1)) == [0, 1, 2] and errors.diagonal().max() < 3
 
 
+def test_a_scene_has_a_speed_that_the_option_overrules(ombro, shower):
+    words = [*shower, "--set=render.speed=0.5", "--duration", 0.04, "--fps", 25, "--force"]
+    slow = ombro.json(*words, "--out", "%d.png")
+    assert (slow["speed"], slow["files"]) == (0.5, ["0.png", "1.png"])
+    given = ombro.json(*words, "--speed", 1, "--out", "%d.png")
+    assert (given["speed"], given["files"]) == (1, ["0.png"])
+
+
 def test_a_missing_or_failing_encoder_is_named_and_leaves_no_file(ombro, shower):
     tools = ombro.folder / "tools"
     tools.mkdir()
