@@ -21,6 +21,7 @@ ombro_test(render_panes SOURCES test_panes.c LIBRARIES test_studio)
 ombro_test(render_water SOURCES test_water.c LIBRARIES test_studio)
 ombro_test(render_wet SOURCES test_wet.c wet_ponds.c wet_surfaces.c wet_views.c
            LIBRARIES test_studio PkgConfig::OMBRO_JSON)
+ombro_test(render_resolved SOURCES test_resolved.c LIBRARIES test_studio)
 ombro_test(render_lens SOURCES test_lens.c LIBRARIES test_studio)
 ombro_test(render_api SOURCES test_renderer.c LIBRARIES test_studio)
 ombro_test(render_embedding SOURCES test_embedding.c LIBRARIES test_host)

@@ -98,6 +98,35 @@ static void every_path_gives_the_same_pond(void **state)
     compare_paths("pond", NULL);
 }
 
+static void every_path_gives_the_same_droplet(void **state)
+{
+    (void)state;
+    static float first[HEIGHT][WIDTH][3];
+    for (int i = 0; i < 3; i++) {
+        const ombro_world_options options = {
+            .size = sizeof options, .backend = i < 2 ? OMBRO_BACKEND_CUDA : OMBRO_BACKEND_CPU};
+        ombro_scene *scene = NULL;
+        ombro_world *world = NULL;
+        assert_ok(ombro_scene_open("droplet", &scene, &error));
+        assert_ok(ombro_scene_set(scene, "resolved.spacing_um", "160", &error));
+        assert_ok(ombro_world_create(scene, &options, &world, &error));
+        ombro_scene_destroy(scene);
+        Studio *studio = studio_for_world(world, i == 1 ? OMBRO_RENDER_NO_INTEROP : 0);
+        assert_int_equal(has_interop(studio), i == 0);
+        assert_ok(ombro_view_from_camera(world, NULL, &studio->view, &error));
+        studio_shoot(studio);
+        const double before = studio_total_luminance(studio, 1);
+        studio_step(studio, 40);
+        studio->view.lag_s = 3e-5;
+        studio_shoot(studio);
+        assert_true(studio_total_luminance(studio, 1) != before);
+        if (i == 0)
+            memcpy(first, studio->luminance, sizeof first);
+        assert_memory_equal(studio->luminance, first, sizeof first);
+        studio_close(studio);
+    }
+}
+
 /* It maps only one of the buffers that the renderer shares. */
 static void an_overlay_is_the_same_from_either_back_end(void **state)
 {
@@ -137,6 +166,7 @@ int main(void)
         cmocka_unit_test(every_path_gives_the_same_street),
         cmocka_unit_test(every_path_gives_the_same_pond),
         cmocka_unit_test(every_path_gives_the_same_window),
+        cmocka_unit_test(every_path_gives_the_same_droplet),
         cmocka_unit_test(an_overlay_is_the_same_from_either_back_end)};
     return lacks_gpu || !can_draw() ? EXIT_SKIPPED : cmocka_run_group_tests(tests, NULL, NULL);
 }
