@@ -1,6 +1,6 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 
-add_library(ombro_kernels STATIC cpu/advance.c cpu/backend.c cpu/loops.c)
+add_library(ombro_kernels STATIC cpu/advance.c cpu/backend.c cpu/loops.c cpu/resolved.c)
 target_link_libraries(ombro_kernels PUBLIC OpenMP::OpenMP_C m)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -11,7 +11,7 @@ endif()
 if(OMBRO_HAS_CUDA)
   # The static runtime looks for the driver only when called, so the build starts without one.
   target_sources(ombro_kernels PRIVATE cuda/advance.cu cuda/audit.cu cuda/backend.cu cuda/kernels.cu
-                                       cuda/pack.cu cuda/sift.cu cuda/teams.cu)
+                                       cuda/pack.cu cuda/resolved.cu cuda/sift.cu cuda/teams.cu)
   target_link_libraries(ombro_kernels PUBLIC CUDA::cudart_static)
   target_compile_options(ombro_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--threads=0>")
 else()

@@ -3,13 +3,8 @@
  * looked at, and only the columns that have changed go back to the pool. */
 #include "kernels/cpu/advance.h"
 
+#include "kernels/cpu/vectors.h"
 #include "kernels/stages/advance.h"
-
-#if defined(__x86_64__)
-#define FOR_EACH_VECTOR_WIDTH __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
-#define FOR_EACH_VECTOR_WIDTH
-#endif
 
 enum { BATCH = 128, MOTION_COLUMNS = 6, SLOTS_PER_CACHE_LINE = 16, SLOTS_AHEAD = 3 * BATCH };
 

@@ -2,6 +2,7 @@
 #include "kernels/cpu/loops.h"
 
 #include "kernels/cpu/advance.h"
+#include "kernels/cpu/resolved.h"
 #include "kernels/stages/arrivals.h"
 #include "kernels/stages/catching.h"
 #include "kernels/stages/detail.h"
@@ -160,6 +161,12 @@ static void fold_counters(const Sim *sim)
 
 void cpu_run_stage(Backend *backend, const Sim *sim, Stage stage)
 {
+    if (stage == STAGE_TAKE_BEARINGS || stage == STAGE_MOVE_MOTES) {
+        share_out(backend, sim, stage,
+                  stage == STAGE_MOVE_MOTES ? cpu_move_motes : cpu_take_bearings, mote_count(sim),
+                  64);
+        return;
+    }
     switch (stage) {
     case STAGE_ADVANCE:
         share_out(backend, sim, stage, cpu_advance, chunks_to_seat(sim), 64);

@@ -188,6 +188,10 @@ cudaError_t launch_stage(const Sim *sim, Stage stage, int multiprocessors, uint3
         launch_audit(sim, blocks, block_size, stream);
         return cudaGetLastError();
     }
+    if (IS_HEAVY_IN_3D(stage)) {
+        launch_resolved(sim, stage, block_size, stream);
+        return cudaGetLastError();
+    }
     if (IS_HEAVY_ON_GLASS(stage) || stage == STAGE_LINK_SPECKS) {
         launch_teams(
             sim, stage,

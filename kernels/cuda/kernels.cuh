@@ -20,5 +20,8 @@ void launch_audit(const Sim *sim, uint32_t blocks, uint32_t block_size, cudaStre
 void launch_teams(const Sim *sim, Stage stage, uint32_t blocks, uint32_t block_size,
                   cudaStream_t stream);
 
+/* For LIST_NEIGHBOURS, TAKE_BEARINGS and MOVE_MOTES. */
+void launch_resolved(const Sim *sim, Stage stage, uint32_t block_size, cudaStream_t stream);
+
 /* Fails if this build has no code for the current device. */
 cudaError_t check_kernels();

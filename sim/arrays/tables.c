@@ -6,11 +6,13 @@
 #include "sim/base/text.h"
 #include "sim/glass/rows.h"
 #include "sim/ground/rows.h"
+#include "sim/resolved/rows.h"
 
 #include <ombro/arrays.h>
 
-static const TableLayout *const tables[] = {
-    &airborne_table, &glass_drop_table, &glass_particle_table, &ground_table, &ripple_row_table};
+static const TableLayout *const tables[] = {&airborne_table,       &glass_drop_table,
+                                            &glass_particle_table, &ground_table,
+                                            &ripple_row_table,     &resolved_table};
 
 ombro_status ombro_describe_arrays(char **json, ombro_error *error)
 {
@@ -79,8 +81,8 @@ ombro_status ombro_world_read_table(ombro_world *world, const char *table,
             return read_one_by_one(world, tables[i], columns, values, column_count, capacity_rows,
                                    rows, error);
     return FAIL(error, OMBRO_BAD_INPUT,
-                "no table is named '%.100s'; choose drops, glass_drops, glass_particles, ground or "
-                "ripples",
+                "no table is named '%.100s'; choose drops, glass_drops, glass_particles, ground, "
+                "ripples or resolved_particles",
                 table);
 }
 

@@ -1,1 +1,1 @@
-target_sources(ombro_sim PRIVATE flow.c picture.c plan.c report.c seeding.c)
+target_sources(ombro_sim PRIVATE flow.c picture.c plan.c report.c rows.c seeding.c start.c surface.c)

@@ -1,66 +1,174 @@
-/* From a scene's resolved drops to their motes. */
-#include "sim/resolved/seeding.h"
-#include "sim/world/world.h"
+/* Only arithmetic and square roots are used, so that the plan has the same bits on every machine.
+ */
+#include "sim/resolved/plan.h"
 
-#include <ombro/query.h>
-#include <stdlib.h>
+enum { CPU_ACROSS = 16, GPU_ACROSS = 48, LEAST_ACROSS = 4, FAIR_ACROSS = 10, MAX_SUBSTEPS = 10000 };
 
-static Vec3d vector_of(const Item *item, Key key)
+static double cube_root(double value)
 {
-    double numbers[3];
-    item_numbers(item, key, numbers);
-    return d3_from_array(numbers);
+    double root = pow_f((float)value, 1.0f / 3);
+    for (int i = 0; i < 3; i++)
+        root += (value / (root * root) - root) / 3;
+    return root;
 }
 
-ombro_status resolved_start(ombro_world *world, ombro_error *error)
+static ombro_status choose_spacing(ombro_world *world, ombro_error *error)
 {
-    const List *list = &world->scene->lists[IN_RESOLVED_DROPS];
-    const Item *own = &world->scene->own;
-    if (list->count == 0)
-        return OMBRO_OK;
-    ResolvedPicture *picture = &world->resolved.picture;
-    Resolved *resolved = &world->resolved.resolved;
-    const Vec3d first = vector_of(&list->items[0], RESOLVED_DROP_POSITION);
-    ombro_hit hit = {.size = sizeof hit};
-    TRY(ombro_world_cast(world, (double[]){first.x, first.y + 0.002, first.z},
-                         (double[]){first.x, first.y - 1, first.z}, &hit, error));
-    const double spacing_um = item_given(own, RESOLVED_SPACING) ? item_number(own, RESOLVED_SPACING)
-                              : world->backend->cuda_device >= 0 ? 50
-                                                                 : 125;
-    *picture = (ResolvedPicture){.spacing_m = 1e-6 * spacing_um,
-                                 .has_surface = hit.object,
-                                 .contact_angle_deg = item_number(own, RESOLVED_ANGLE)};
-    memcpy(picture->origin_m, hit.position_m, sizeof hit.position_m);
-    memcpy(picture->normal, hit.normal, sizeof hit.normal);
-    *resolved = (Resolved){.volume_pl = (uint32_t)(spacing_um * spacing_um * spacing_um / 1000),
-                           .spacing_m = (float)picture->spacing_m,
-                           .substep_s = world->sim.dt_s};
-    Mote *motes = NULL;
-    for (uint32_t i = 0; i < list->count; i++) {
-        const Item *item = &list->items[i];
-        const double across = 1e3 * item_number(item, RESOLVED_DROP_DIAMETER) / spacing_um;
-        Seed seed = {
-            d3_scale(d3_sub(vector_of(item, RESOLVED_DROP_POSITION), d3_from_array(hit.position_m)),
-                     1 / picture->spacing_m),
-            d3_scale(vector_of(item, RESOLVED_DROP_VELOCITY),
-                     world->sim.step_s / picture->spacing_m),
-            item_number(item, RESOLVED_DROP_STRETCH),
-            i,
-            (uint32_t)(M_PI / 6 * across * across * across),
-            0};
-        motes = realloc(motes, (picture->capacity + seed.count) * sizeof *motes);
-        TRY(seed_drop(&seed, d3_from_array(hit.normal), motes + picture->capacity, error));
-        picture->capacity += seed.count;
+    const List *drops = &world->scene->lists[IN_RESOLVED_DROPS];
+    Item *own = &world->scene->own;
+    if (!item_given(own, RESOLVED_SPACING)) {
+        double largest_um = 0;
+        for (size_t i = 0; i < drops->count; i++)
+            largest_um = fmax(largest_um, 2e6 * drop_radius_m(&drops->items[i]));
+        const double across = world->backend->cuda_device >= 0 ? GPU_ACROSS : CPU_ACROSS,
+                     spacing_um = fmax(round(10 * largest_um / across) / 10, 10);
+        TRY(item_set_numbers(own, RESOLVED_SPACING, &spacing_um, error));
     }
-    resolved->motes = memory_upload(&world->memory, motes, picture->capacity, sizeof *motes);
-    resolved->count = memory_upload(&world->memory, &picture->capacity, 1, sizeof(uint32_t));
-    free(motes);
-    world->sim.resolved = memory_upload(&world->memory, resolved, 1, sizeof *resolved);
-    world->sim.mote_capacity = picture->capacity;
-    Total entered;
-    world_copy(world, &entered, &world->sim.totals[WATER_ENTERED], sizeof entered);
-    entered.low += (uint64_t)picture->capacity * resolved->volume_pl;
-    world_copy(world, &world->sim.totals[WATER_ENTERED], &entered, sizeof entered);
-    world->audit.is_current = false;
-    return world_status(world, error);
+    const double side = item_number(own, RESOLVED_SPACING) / 10;
+    Resolved *resolved = &world->resolved.resolved;
+    resolved->volume_pl = (uint32_t)round(side * side * side);
+    world->resolved.picture.spacing_m = 1e-5 * cube_root(resolved->volume_pl);
+    resolved->spacing_m = (float)world->resolved.picture.spacing_m;
+    return OMBRO_OK;
+}
+
+static Vec3d in_frame(const Resolved *resolved, Vec3d vector)
+{
+    return (Vec3d){d3_dot(vector, d3_from_v3(resolved->axes[0])),
+                   d3_dot(vector, d3_from_v3(resolved->axes[1])),
+                   d3_dot(vector, d3_from_v3(resolved->axes[2]))};
+}
+
+/* Bounds how fast water moves and meets: each drop after its fall, and any two against each other.
+ */
+static double fastest_m_s(const ombro_world *world, double gravity_m_s2)
+{
+    const List *drops = &world->scene->lists[IN_RESOLVED_DROPS];
+    const ResolvedPicture *picture = &world->resolved.picture;
+    const double floor_m = picture->has_surface && picture->normal[1] > 0.999
+                               ? picture->origin_m[1]
+                               : scene_domain(world->scene).min[1];
+    double fastest = 0;
+    for (const Item *drop = drops->items; drop < drops->items + drops->count; drop++) {
+        const Vec3d velocity = item_vector(drop, RESOLVED_DROP_VELOCITY);
+        const double fall_m =
+            fmax(item_vector(drop, RESOLVED_DROP_POSITION).y - floor_m, 0) + drop_radius_m(drop);
+        fastest = fmax(fastest, sqrt(d3_dot(velocity, velocity) + 2 * gravity_m_s2 * fall_m));
+        for (const Item *other = drops->items; other < drop; other++)
+            fastest = fmax(fastest,
+                           d3_length(d3_sub(velocity, item_vector(other, RESOLVED_DROP_VELOCITY))));
+    }
+    return fastest;
+}
+
+static double cosine_of(double angle_deg)
+{
+    return sincos_turns((float)(angle_deg / 360)).cos;
+}
+
+/* Sound is slowed to eight times the flow, and to five times the shortest capillary waves. */
+static ombro_status choose_substep(ombro_world *world, ombro_error *error)
+{
+    const Item *own = &world->scene->own;
+    Resolved *resolved = &world->resolved.resolved;
+    const double spacing_m = world->resolved.picture.spacing_m,
+                 gravity_m_s2 = GRAVITY_M_S2 * item_number(own, RESOLVED_GRAVITY),
+                 viscosity_m2_s = item_number(own, RESOLVED_VISCOSITY) * WATER_VISCOSITY_PA_S /
+                                  WATER_DENSITY_KG_M3,
+                 capillary_m_s = sqrt(WATER_TENSION_N_M / (WATER_DENSITY_KG_M3 * spacing_m)),
+                 sound_m_s = fmax(5 * capillary_m_s, 8 * fastest_m_s(world, gravity_m_s2));
+    const double longest_s = 1 / (sound_m_s / (0.2 * MOTE_REACH * spacing_m) +
+                                  viscosity_m2_s / (0.2 * spacing_m * spacing_m)),
+                 substeps =
+                     SUBSTEPS_PER_LIST * ceil(world->sim.step_s / longest_s / SUBSTEPS_PER_LIST);
+    if (substeps > MAX_SUBSTEPS)
+        return REFUSE(
+            error, own, SIM_DT,
+            "is %g s, in which resolved drops would take %.0f steps of their own, and the "
+            "limit is %d; a step of 0.0001 s or less suits them",
+            world->sim.step_s, substeps, MAX_SUBSTEPS);
+    const double substep_s = world->sim.step_s / substeps, per_m_s = substep_s / spacing_m,
+                 tension = capillary_m_s * capillary_m_s * per_m_s * per_m_s;
+    world->sim.mote_substeps = (uint32_t)substeps;
+    resolved->substep_s = (float)substep_s;
+    resolved->liquid = (Liquid){
+        .sound_speed = (float)(sound_m_s * per_m_s),
+        .viscosity = (float)(viscosity_m2_s * per_m_s / spacing_m),
+        .tension = (float)tension,
+        .wall_tension = (float)(-tension * cosine_of(world->resolved.picture.contact_angle_deg)),
+        .gravity =
+            v3_from_d3(in_frame(resolved, (Vec3d){0, -gravity_m_s2 * substep_s * per_m_s, 0})),
+        .kept_velocity = 1};
+    return OMBRO_OK;
+}
+
+static ombro_status check_size(ombro_world *world, const Item *drop, double across, double total,
+                               ombro_error *error)
+{
+    const double diameter_um = 2e6 * drop_radius_m(drop);
+    if (across < LEAST_ACROSS - 0.05)
+        return REFUSE(
+            error, drop, RESOLVED_DROP_DIAMETER,
+            "is only %.1f particles across, and needs %d; make resolved.spacing_um at most %.3g",
+            across, LEAST_ACROSS, diameter_um / LEAST_ACROSS);
+    if (total >= MAX_MOTES)
+        return REFUSE(error, &world->scene->own, RESOLVED_SPACING,
+                      "gives the drops more than the limit of %d particles; raise it", MAX_MOTES);
+    if (across < FAIR_ACROSS - 0.05)
+        notes_add(&world->notes,
+                  "the resolved drop %s is only %.1f particles across, which leaves its shape "
+                  "rough; lower resolved.spacing_um",
+                  drop->name, across);
+    return OMBRO_OK;
+}
+
+static ombro_status describe_drop(const ombro_world *world, const Item *drop, Seed *seed,
+                                  ombro_error *error)
+{
+    const Resolved *resolved = &world->resolved.resolved;
+    const ResolvedPicture *picture = &world->resolved.picture;
+    const Vec3d offset_m =
+        d3_sub(item_vector(drop, RESOLVED_DROP_POSITION), d3_from_array(picture->origin_m));
+    const double radius = drop_radius_m(drop) / picture->spacing_m;
+    seed->center = d3_scale(in_frame(resolved, offset_m), 1 / picture->spacing_m);
+    seed->velocity = d3_scale(in_frame(resolved, item_vector(drop, RESOLVED_DROP_VELOCITY)),
+                              (double)resolved->substep_s / picture->spacing_m);
+    seed->up = in_frame(resolved, (Vec3d){0, 1, 0});
+    seed->stretch = item_number(drop, RESOLVED_DROP_STRETCH);
+    if (item_number(drop, RESOLVED_DROP_RESTING) != 0) {
+        if (!picture->has_surface)
+            return REFUSE(
+                error, drop, RESOLVED_DROP_RESTING,
+                "needs a surface in the domain under the drop; add an object, such as a plane");
+        const double cosine = cosine_of(picture->contact_angle_deg);
+        seed->center.y =
+            -cosine * radius * cube_root(4 / ((1 - cosine) * (1 - cosine) * (2 + cosine)));
+        seed->stretch = 1;
+        return OMBRO_OK;
+    }
+    if (picture->has_surface && seed->center.y < -2 * radius)
+        return REFUSE(error, drop, RESOLVED_DROP_POSITION,
+                      "lies behind the plane of %s, where the drops land; all resolved drops share "
+                      "one surface",
+                      world->resolved.surface);
+    return OMBRO_OK;
+}
+
+ombro_status plan_drops(ombro_world *world, Seed seeds[MAX_RESOLVED_DROPS], ombro_error *error)
+{
+    const List *drops = &world->scene->lists[IN_RESOLVED_DROPS];
+    TRY(choose_spacing(world, error));
+    TRY(choose_substep(world, error));
+    double total = 0;
+    for (uint32_t i = 0; i < drops->count; i++) {
+        const double across =
+                         2 * drop_radius_m(&drops->items[i]) / world->resolved.picture.spacing_m,
+                     count = round(M_PI / 6 * across * across * across);
+        total += count;
+        TRY(check_size(world, &drops->items[i], across, total, error));
+        seeds[i] = (Seed){.drop = i, .count = (uint32_t)count};
+        TRY(describe_drop(world, &drops->items[i], &seeds[i], error));
+    }
+    world->resolved.picture.capacity = world->sim.mote_capacity = (uint32_t)total;
+    return OMBRO_OK;
 }

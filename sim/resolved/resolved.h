@@ -12,10 +12,12 @@
 typedef struct HostResolved {
     Resolved resolved; /* the host's copy of what the `Sim` points to */
     ResolvedPicture picture;
+    const char *surface; /* the name of its object or pane, or NULL */
 } HostResolved;
 
-/* plan.c: needs the geometry, on which the drops land. */
-ombro_status resolved_start(ombro_world *world, ombro_error *error);
+/* start.c: needs the geometry, on which the drops land. Unsettled motes are for a snapshot to
+ * overwrite. */
+ombro_status resolved_start(ombro_world *world, bool is_unsettled, ombro_error *error);
 
 /* flow.c: a phase of the step. */
 void flow_in_drops(Backend *backend, const Sim *sim);

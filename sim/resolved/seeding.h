@@ -5,14 +5,19 @@
 #include "sim/base/error.h"
 #include "sim/base/vector.h"
 
-/* In spacings and substeps, from the origin. */
+/* A spheroid, in the motes' frame and units. */
 typedef struct Seed {
     Vec3d center, velocity;
+    Vec3d up; /* along which it is stretched */
     double stretch;
     uint32_t drop, count;
-    double radius; /* along x and z, once it is seeded */
+    double radius; /* across `up`, once it is seeded */
 } Seed;
 
-/* Takes the `count` points of a lattice that are nearest to the centre, of those above the surface.
- * The normal is zero if there is none. */
-ombro_status seed_drop(Seed *seed, Vec3d normal, Mote *motes, ombro_error *error);
+/* The square of the radius at which the spheroid would reach a point. */
+double seed_distance2(const Seed *seed, Vec3d place);
+
+/* Takes the `count` points of a shaken lattice that the spheroid reaches first as it grows, of
+ * those above the surface. They are at rest. */
+ombro_status seed_drop(Seed *seed, bool has_surface, uint64_t random_seed, Mote *motes,
+                       ombro_error *error);

@@ -3,6 +3,7 @@
 #include "sim/arrays/tables.h"
 #include "sim/glass/rows.h"
 #include "sim/ground/rows.h"
+#include "sim/resolved/rows.h"
 
 enum { ROWS_AT_ONCE = 1 << 20 };
 
@@ -137,6 +138,8 @@ ombro_status ombro_world_read(ombro_world *world, const char *column, void *valu
     REQUIRE(world && column && count, error);
     if (strncmp(column, "glass_", 6) == 0)
         return glass_read_column(world, column, values, capacity_bytes, count, error);
+    if (strncmp(column, "resolved_", 9) == 0)
+        return resolved_read_column(world, column, values, capacity_bytes, count, error);
     if (strncmp(column, "ripples.", 8) == 0)
         return ripples_read_column(world, column, values, capacity_bytes, count, error);
     if (strncmp(column, "ground.", 7) == 0)

@@ -151,7 +151,7 @@ static ombro_status build(ombro_world *world, const ombro_scene *scene, ombro_wo
         TRY(ground_spin_up(world, error));
     TRY(ripples_start(world, error));
     TRY(wakes_start(world, error));
-    TRY(resolved_start(world, error));
+    TRY(resolved_start(world, is_unspun, error));
     TRY(scene_copy(world->scene, &world->first_scene, error));
     return ombro_world_wait(world, error);
 }

@@ -3,29 +3,45 @@
 
 #include "kernels/resolved_layout.h"
 #include "kernels/stages/query.h"
-#include "kernels/stages/resolved/state.h"
+#include "kernels/stages/resolved/bearings.h"
 
-enum { AUDIT_MOTE_COUNT = QUERY + QUERY_COUNTERS - 2, AUDIT_MOTE_HASH };
+/* Sums of what is not whole are signed, and in these units. */
+#define AUDIT_FINE 0x1p32f
 
-OMBRO_FN uint32_t mote_count(const Sim *sim)
+enum {
+    AUDIT_MOTE_COUNT = QUERY + QUERY_COUNTERS - 16,
+    AUDIT_MOTE_HASH,
+    AUDIT_MOTE_NEIGHBOURS,
+    AUDIT_MOTES_CROWDED,
+    AUDIT_MOTE_WETTED,
+    AUDIT_MOTE_SPEED2,
+    AUDIT_MOTE_VELOCITY,                        /* x, y, z */
+    AUDIT_MOTE_PLACE = AUDIT_MOTE_VELOCITY + 3, /* likewise, in units of positions */
+};
+
+OMBRO_FN void tally_finely(Tally tally, uint32_t counter, float amount)
 {
-    return *sim->resolved->count;
-}
-
-/* In spacings, from the origin. */
-OMBRO_HOT_FN Vec3 place_of(const Mote *mote)
-{
-    return v3_scale(v3((float)(int32_t)mote->x, (float)(int32_t)mote->y, (float)(int32_t)mote->z),
-                    1.0f / SPACING_UNITS);
+    tally_add(tally, counter, (uint64_t)(int64_t)(amount * AUDIT_FINE));
 }
 
 OMBRO_FN void audit_mote(const Sim *sim, uint32_t index, Tally tally)
 {
-    const Mote mote = sim->resolved->motes[index];
+    const Resolved *resolved = sim->resolved;
+    const Mote mote = resolved->motes[index];
     uint64_t hash = hash_with(hash_with(0, join_bits(mote.x, mote.y)), join_bits(mote.z, mote.id));
     hash = hash_with_pair(hash, mote.velocity.x, mote.velocity.y);
-    tally_add(tally, AUDIT_MOTE_HASH, hash_with_pair(hash, mote.velocity.z, mote.squeeze));
+    tally_add(tally, AUDIT_MOTE_HASH, hash_with_pair(hash, mote.velocity.z, mote.pressure));
     tally_add(tally, AUDIT_MOTE_COUNT, 1);
+    tally_add(tally, AUDIT_MOTE_NEIGHBOURS, resolved->bearings[index].neighbours);
+    tally_add(tally, AUDIT_MOTES_CROWDED, resolved->listed[index] > MOST_LISTED);
+    if (resolved->has_surface)
+        tally_finely(tally, AUDIT_MOTE_WETTED, wetted_by(mote_place(&mote).y));
+    tally_finely(tally, AUDIT_MOTE_SPEED2, v3_dot(mote.velocity, mote.velocity));
+    const uint32_t place[3] = {mote.x, mote.y, mote.z};
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        tally_finely(tally, AUDIT_MOTE_VELOCITY + axis, along_axis(mote.velocity, axis));
+        tally_add(tally, AUDIT_MOTE_PLACE + axis, (uint64_t)(int64_t)(int32_t)place[axis]);
+    }
 }
 
 OMBRO_FN void pack_mote(const Sim *sim, uint32_t index, Tally unused)
@@ -33,8 +49,8 @@ OMBRO_FN void pack_mote(const Sim *sim, uint32_t index, Tally unused)
     (void)unused;
     const Resolved *resolved = sim->resolved;
     const Mote mote = resolved->motes[index];
-    const Vec3 velocity_m_s = v3_scale(mote.velocity, resolved->spacing_m / resolved->substep_s);
-    const Vec3 place_m = v3_add_scaled(v3_scale(place_of(&mote), resolved->spacing_m), velocity_m_s,
+    const Vec3 velocity_m_s = mote_velocity_m_s(resolved, &mote),
+               place_m = v3_add_scaled(mote_offset_m(resolved, &mote), velocity_m_s,
                                        -sim->query.view.lag_s);
     const struct PackedMote packed = {
         place_m.x,      place_m.y,      place_m.z,      (int)(mote.id >> MOTE_NUMBER_BITS),
