@@ -2,7 +2,11 @@
  */
 #include "sim/resolved/plan.h"
 
-enum { CPU_ACROSS = 16, GPU_ACROSS = 48, LEAST_ACROSS = 4, FAIR_ACROSS = 10, MAX_SUBSTEPS = 10000 };
+enum { LEAST_ACROSS = 4, FAIR_ACROSS = 10, MAX_SUBSTEPS = 10000 };
+
+/* The default number of particles across the largest drop: on the CPU and on a GPU, usually and at
+ * most, for a film that needs them. */
+static const double usual_across[2] = {16, 48}, most_across[2] = {24, 128};
 
 static double cube_root(double value)
 {
@@ -12,18 +16,62 @@ static double cube_root(double value)
     return root;
 }
 
+static double gravity_m_s2(const ombro_world *world)
+{
+    return GRAVITY_M_S2 * item_number(&world->scene->own, RESOLVED_GRAVITY);
+}
+
+static double viscosity_m2_s(const ombro_world *world)
+{
+    return item_number(&world->scene->own, RESOLVED_VISCOSITY) * WATER_VISCOSITY_PA_S /
+           WATER_DENSITY_KG_M3;
+}
+
+/* The mean depth of a drop at its widest, by Laan et al. 2014; infinite if it does not land. */
+static double film_m(const ombro_world *world, const Item *drop)
+{
+    const ResolvedPicture *picture = &world->resolved.picture;
+    const Vec3d normal = d3_from_array(picture->normal);
+    const double diameter_m = 2 * drop_radius_m(drop),
+                 toward_m_s = fmax(-d3_dot(item_vector(drop, RESOLVED_DROP_VELOCITY), normal), 0),
+                 gap_m = d3_dot(d3_sub(item_vector(drop, RESOLVED_DROP_POSITION),
+                                       d3_from_array(picture->origin_m)),
+                                normal) -
+                         diameter_m / 2,
+                 speed2 =
+                     toward_m_s * toward_m_s + 2 * gravity_m_s2(world) * fmax(normal.y * gap_m, 0);
+    if (!picture->has_surface || speed2 < 1e-6 || item_number(drop, RESOLVED_DROP_RESTING) != 0)
+        return INFINITY;
+    const double reynolds = sqrt(speed2) * diameter_m / fmax(viscosity_m2_s(world), 1e-12),
+                 viscous = pow_f((float)reynolds, 0.2f),
+                 capillary = sqrt(WATER_DENSITY_KG_M3 * speed2 * diameter_m / WATER_TENSION_N_M),
+                 spread = capillary * viscous / (1.24 * viscous + capillary);
+    return 2 * diameter_m / (3 * spread * spread);
+}
+
 static ombro_status choose_spacing(ombro_world *world, ombro_error *error)
 {
     const List *drops = &world->scene->lists[IN_RESOLVED_DROPS];
     Item *own = &world->scene->own;
+    double largest_um = 0, smallest_um = INFINITY, thinnest_um = INFINITY;
+    for (const Item *drop = drops->items; drop < drops->items + drops->count; drop++) {
+        largest_um = fmax(largest_um, 2e6 * drop_radius_m(drop));
+        smallest_um = fmin(smallest_um, 2e6 * drop_radius_m(drop));
+        thinnest_um = fmin(thinnest_um, 1e6 * film_m(world, drop));
+    }
     if (!item_given(own, RESOLVED_SPACING)) {
-        double largest_um = 0;
-        for (size_t i = 0; i < drops->count; i++)
-            largest_um = fmax(largest_um, 2e6 * drop_radius_m(&drops->items[i]));
-        const double across = world->backend->cuda_device >= 0 ? GPU_ACROSS : CPU_ACROSS,
-                     spacing_um = fmax(round(10 * largest_um / across) / 10, 10);
+        const bool is_gpu = world->backend->cuda_device >= 0;
+        const double wanted_um = fmin(largest_um / usual_across[is_gpu],
+                                      fmin(smallest_um / FAIR_ACROSS, thinnest_um / 3)),
+                     spacing_um = fmax(
+                         round(10 * fmax(wanted_um, largest_um / most_across[is_gpu])) / 10, 10);
         TRY(item_set_numbers(own, RESOLVED_SPACING, &spacing_um, error));
     }
+    if (thinnest_um < 2 * item_number(own, RESOLVED_SPACING))
+        notes_add(&world->notes,
+                  "a resolved drop will spread into a film of about %.0f um, which tears too soon "
+                  "unless resolved.spacing_um is under half of that; it is %g",
+                  thinnest_um, item_number(own, RESOLVED_SPACING));
     const double side = item_number(own, RESOLVED_SPACING) / 10;
     Resolved *resolved = &world->resolved.resolved;
     resolved->volume_pl = (uint32_t)round(side * side * side);
@@ -41,7 +89,7 @@ static Vec3d in_frame(const Resolved *resolved, Vec3d vector)
 
 /* Bounds how fast water moves and meets: each drop after its fall, and any two against each other.
  */
-static double fastest_m_s(const ombro_world *world, double gravity_m_s2)
+static double fastest_m_s(const ombro_world *world)
 {
     const List *drops = &world->scene->lists[IN_RESOLVED_DROPS];
     const ResolvedPicture *picture = &world->resolved.picture;
@@ -53,7 +101,8 @@ static double fastest_m_s(const ombro_world *world, double gravity_m_s2)
         const Vec3d velocity = item_vector(drop, RESOLVED_DROP_VELOCITY);
         const double fall_m =
             fmax(item_vector(drop, RESOLVED_DROP_POSITION).y - floor_m, 0) + drop_radius_m(drop);
-        fastest = fmax(fastest, sqrt(d3_dot(velocity, velocity) + 2 * gravity_m_s2 * fall_m));
+        fastest =
+            fmax(fastest, sqrt(d3_dot(velocity, velocity) + 2 * gravity_m_s2(world) * fall_m));
         for (const Item *other = drops->items; other < drop; other++)
             fastest = fmax(fastest,
                            d3_length(d3_sub(velocity, item_vector(other, RESOLVED_DROP_VELOCITY))));
@@ -72,13 +121,10 @@ static ombro_status choose_substep(ombro_world *world, ombro_error *error)
     const Item *own = &world->scene->own;
     Resolved *resolved = &world->resolved.resolved;
     const double spacing_m = world->resolved.picture.spacing_m,
-                 gravity_m_s2 = GRAVITY_M_S2 * item_number(own, RESOLVED_GRAVITY),
-                 viscosity_m2_s = item_number(own, RESOLVED_VISCOSITY) * WATER_VISCOSITY_PA_S /
-                                  WATER_DENSITY_KG_M3,
                  capillary_m_s = sqrt(WATER_TENSION_N_M / (WATER_DENSITY_KG_M3 * spacing_m)),
-                 sound_m_s = fmax(5 * capillary_m_s, 8 * fastest_m_s(world, gravity_m_s2));
-    const double longest_s = 1 / (sound_m_s / (0.2 * MOTE_REACH * spacing_m) +
-                                  viscosity_m2_s / (0.2 * spacing_m * spacing_m)),
+                 sound_m_s = fmax(5 * capillary_m_s, 8 * fastest_m_s(world));
+    const double longest_s = 1 / (sound_m_s / (0.8 * spacing_m) +
+                                  viscosity_m2_s(world) / (0.2 * spacing_m * spacing_m)),
                  substeps =
                      SUBSTEPS_PER_LIST * ceil(world->sim.step_s / longest_s / SUBSTEPS_PER_LIST);
     if (substeps > MAX_SUBSTEPS)
@@ -93,11 +139,11 @@ static ombro_status choose_substep(ombro_world *world, ombro_error *error)
     resolved->substep_s = (float)substep_s;
     resolved->liquid = (Liquid){
         .sound_speed = (float)(sound_m_s * per_m_s),
-        .viscosity = (float)(viscosity_m2_s * per_m_s / spacing_m),
+        .viscosity = (float)(viscosity_m2_s(world) * per_m_s / spacing_m),
         .tension = (float)tension,
         .wall_tension = (float)(-tension * cosine_of(world->resolved.picture.contact_angle_deg)),
-        .gravity =
-            v3_from_d3(in_frame(resolved, (Vec3d){0, -gravity_m_s2 * substep_s * per_m_s, 0})),
+        .gravity = v3_from_d3(
+            in_frame(resolved, (Vec3d){0, -gravity_m_s2(world) * substep_s * per_m_s, 0})),
         .kept_velocity = 1};
     return OMBRO_OK;
 }
