@@ -5,6 +5,7 @@
 #include <string.h>
 
 typedef unsigned int uint;
+typedef uint uvec4[4] __attribute__((aligned(16)));
 
 typedef struct SkySetup SkySetup;
 typedef struct Cascade Cascade;

@@ -1,6 +1,8 @@
 #include "render/camera.h"
 #include "render/renderer.h"
 
+#include <stdlib.h>
+
 enum { ALWAYS_FRESH = 2, SNAPS_PER_SIDE = 16 };
 
 #define MEMORY_REMEDY "lower render.shadow_size, render.shadow_lights or render.cascades"
@@ -50,7 +52,6 @@ void bind_map(ombro_renderer *renderer, GLuint maps, int layer, int side)
     glViewportIndexedf(0, 0, 0, (float)side, (float)side);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, LOOKS_BINDING, renderer->geometry.looks);
     glUseProgram(0);
-    glClearNamedFramebufferfv(shadows->framebuffer, GL_DEPTH, 0, (GLfloat[]){0});
 }
 
 void unbind_map(const ombro_renderer *renderer)
@@ -59,16 +60,30 @@ void unbind_map(const ombro_renderer *renderer)
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
 }
 
-uint64_t draw_map(ombro_renderer *renderer, GLuint maps, int layer, int side, const Sight *sight)
+static uint64_t draw_and_unbind(ombro_renderer *renderer, const Sight *sight)
 {
-    bind_map(renderer, maps, layer, side);
     if (sight && sight->is_parallel)
         glEnable(GL_DEPTH_CLAMP);
     const uint64_t triangles = sight ? draw_meshes(renderer, sight) : 0;
     glDisable(GL_DEPTH_CLAMP);
     unbind_map(renderer);
-    renderer->shadows.maps_drawn += sight && sight->link == 0;
     return triangles;
+}
+
+uint64_t draw_into_map(ombro_renderer *renderer, GLuint maps, int layer, int side,
+                       const Sight *sight)
+{
+    bind_map(renderer, maps, layer, side);
+    return draw_and_unbind(renderer, sight);
+}
+
+/* Without a sight it is only cleared. */
+static void draw_map(ombro_renderer *renderer, GLuint maps, int layer, int side, const Sight *sight)
+{
+    bind_map(renderer, maps, layer, side);
+    glClearNamedFramebufferfv(renderer->shadows.framebuffer, GL_DEPTH, 0, (GLfloat[]){0});
+    draw_and_unbind(renderer, sight);
+    renderer->shadows.maps_drawn += sight != NULL;
 }
 
 Sight cascade_sight(const Cascade *cascade)
@@ -128,6 +143,12 @@ static void refresh_cascades(ombro_renderer *renderer, const struct Light *sun, 
     }
 }
 
+static GLuint emptied(GLuint maps)
+{
+    glClearTexImage(maps, 0, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
+    return maps;
+}
+
 static void fit_cascades(ombro_renderer *renderer)
 {
     Shadows *shadows = &renderer->shadows;
@@ -146,8 +167,9 @@ static void fit_cascades(ombro_renderer *renderer)
             texture_of(GL_TEXTURE_2D_ARRAY, GL_DEPTH_COMPONENT32F, side, side, sets * count, 1);
         texture_destroy(&shadows->moving_cascades);
         if (renderer->motion.mover_count > 0)
-            shadows->moving_cascades =
-                texture_of(GL_TEXTURE_2D_ARRAY, GL_DEPTH_COMPONENT32F, side, side, sets * count, 1);
+            shadows->moving_cascades = emptied(texture_of(
+                GL_TEXTURE_2D_ARRAY, GL_DEPTH_COMPONENT32F, side, side, sets * count, 1));
+        memset(shadows->cascade_areas, 0, sizeof shadows->cascade_areas);
         shadows->moving_digest = 0;
         memset(shadows->drawn, 0, sizeof shadows->drawn);
         shadows->cascades_digest = digest;
@@ -218,7 +240,9 @@ static void fit_cubes(ombro_renderer *renderer)
         texture_destroy(&shadows->moving_cubes);
         shadows->cubes = new_cubes(side, count);
         if (renderer->motion.mover_count > 0)
-            shadows->moving_cubes = new_cubes(side, count);
+            shadows->moving_cubes = emptied(new_cubes(side, count));
+        free(shadows->face_areas);
+        shadows->face_areas = NULL;
         memset(shadows->clear_faces, 0, sizeof shadows->clear_faces);
         shadows->moving_digest = 0;
         shadows->cubes_digest = digest;
@@ -278,5 +302,6 @@ void shadows_destroy(Shadows *shadows)
     glDeleteTextures(1, &shadows->cubes);
     glDeleteTextures(1, &shadows->moving_cascades);
     glDeleteTextures(1, &shadows->moving_cubes);
+    free(shadows->face_areas);
     *shadows = (Shadows){0};
 }

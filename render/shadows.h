@@ -7,6 +7,11 @@
 
 enum { CASCADE_TEXELS_PER_SIZE = 4 }; /* of render.shadow_size */
 
+/* Texels of a map, up to but without the high ones. All zeros are none. */
+typedef struct MapArea {
+    int low[2], high[2];
+} MapArea;
+
 typedef struct Shadows {
     GLuint cascades, cubes, framebuffer;
     uint64_t cascades_digest, cubes_digest; /* of what all their maps share */
@@ -15,6 +20,8 @@ typedef struct Shadows {
     uint8_t clear_faces[MAX_SHADOW_CUBES]; /* a bit for each that is known to be empty */
     GLuint moving_cascades, moving_cubes;  /* or 0 */
     uint64_t moving_digest;
+    /* By layer. Outside these the moving maps are empty. */
+    MapArea cascade_areas[SHADOW_SUNS * MAX_CASCADES], *face_areas;
     uint64_t moving_triangles; /* for this picture */
     int next_far;              /* the far cascade whose turn it is */
     int maps_drawn;            /* for this picture */
@@ -36,11 +43,11 @@ void draw_cascade(ombro_renderer *renderer, const Cascade *cascade, GLuint maps,
 Sight cascade_sight(const Cascade *cascade);
 Sight face_sight(const ShadowCube *cube, int face, int side);
 
-/* Clears a layer, and draws what the sight shows, if there is one. Returns the triangles. */
-uint64_t draw_map(ombro_renderer *renderer, GLuint maps, int layer, int side, const Sight *sight);
+/* Draws what the sight shows over what a layer has. Returns the triangles. */
+uint64_t draw_into_map(ombro_renderer *renderer, GLuint maps, int layer, int side,
+                       const Sight *sight);
 
-/* Clears a layer, or with EVERY_LAYER all, and makes it the target of drawing; and lets go of it.
- */
+/* Makes a layer, or with EVERY_LAYER all, the target of drawing; and lets go of it. */
 enum { EVERY_LAYER = -1 };
 void bind_map(ombro_renderer *renderer, GLuint maps, int layer, int side);
 void unbind_map(const ombro_renderer *renderer);

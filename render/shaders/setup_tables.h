@@ -38,7 +38,9 @@ struct Cascade {
 
 struct ShadowSetup {
     Cascade cascades[SHADOW_SUNS * MAX_CASCADES];
-    vec2 cloud_shift; /* in widths of a cloud */
+    vec4 moving_areas[SHADOW_SUNS * MAX_CASCADES]; /* by layer: the least and most u and v */
+    uvec4 moving_cubes[3];                         /* a bit for each that holds something moving */
+    vec2 cloud_shift;                              /* in widths of a cloud */
     float cloud_threshold, clouds_per_m;
     int cascade_count;
     float lamp_texel;   /* a texel's width, a metre from its lamp */

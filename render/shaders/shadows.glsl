@@ -55,8 +55,15 @@ int find_cascade(int set, vec3 point_m, vec3 normal, float lift_m, float noise, 
     return -1;
 }
 
+// Whether something that moves may lie within reach of a place.
+bool nears_movers(vec2 place, float layer, float reach)
+{
+    vec4 area = setup.shadows.moving_areas[int(layer)];
+    return all(greaterThan(vec4(place - area.xy, area.zw - place), vec4(-reach)));
+}
+
 // Of the four texels round a place, how far each lies before the plane that has this slope there.
-vec4 heights_over(vec3 place, float layer, vec2 slope, out vec4 weights)
+vec4 heights_over(vec3 place, float layer, vec2 slope, bool has_movers, out vec4 weights)
 {
     float side = float(textureSize(cascade_maps, 0).x);
     vec2 texel = place.xy * side - 0.5, corner = floor(texel), share = texel - corner;
@@ -67,7 +74,8 @@ vec4 heights_over(vec3 place, float layer, vec2 slope, out vec4 weights)
     vec3 between = vec3((corner + 1.0) / side, layer);
     vec4 depths = textureGather(cascade_maps, between);
 #ifdef HAS_MOVING_SHADOWS
-    depths = max(depths, textureGather(moving_cascade_maps, between));
+    if (has_movers)
+        depths = max(depths, textureGather(moving_cascade_maps, between));
 #endif
     return depths - max(planes, 0.0);
 }
@@ -84,13 +92,14 @@ float soft_shadow(Cascade cascade, vec3 place, float layer, vec3 normal, float s
         -facing.xy / max(facing.z, 1.0 / STEEPEST_SLOPE) * (cascade.side_m / cascade.depth_m);
     float texel = cascade.texel_m / cascade.side_m;
     float reach = clamp(sun_radius * FARTHEST_CASTER, 1.5 * texel, WIDEST_FILTER * texel);
+    bool has_movers = nears_movers(place.xy, layer, 1.1 * reach + texel);
     mat2 turn = turned_by(noise);
     vec4 weights;
     vec3 casters = vec3(0.0); // their count, their heights, and the count of texels
     for (int i = 0; i < rolled(9); i++) {
         vec2 offset = turn * DISC[i] * reach;
-        vec4 heights =
-            heights_over(place + vec3(offset, dot(offset, slope)), layer, slope, weights);
+        vec4 heights = heights_over(place + vec3(offset, dot(offset, slope)), layer, slope,
+                                    has_movers, weights);
         casters +=
             vec3(dot(step(1e-7, heights), vec4(1.0)), dot(max(heights, 0.0), vec4(1.0)), 4.0);
     }
@@ -101,8 +110,8 @@ float soft_shadow(Cascade cascade, vec3 place, float layer, vec3 normal, float s
           lit = 0.0;
     for (int i = 0; i < rolled(16); i++) {
         vec2 offset = turn * DISC[i] * (1.1 * radius);
-        vec4 heights =
-            heights_over(place + vec3(offset, dot(offset, slope)), layer, slope, weights);
+        vec4 heights = heights_over(place + vec3(offset, dot(offset, slope)), layer, slope,
+                                    has_movers, weights);
         lit += dot(step(heights, vec4(1e-7)), weights);
     }
     return lit / 16.0;
@@ -142,7 +151,8 @@ float sun_shadow(Light sun, vec3 position_m, vec3 normal, float noise)
 #else
         share *= step(textureLod(cascade_maps, vec3(place.xy, layer), 0.0).r, place.z);
 #ifdef HAS_MOVING_SHADOWS
-        share *= step(textureLod(moving_cascade_maps, vec3(place.xy, layer), 0.0).r, place.z);
+        if (nears_movers(place.xy, layer, 0.0))
+            share *= step(textureLod(moving_cascade_maps, vec3(place.xy, layer), 0.0).r, place.z);
 #endif
 #endif
     }
@@ -161,12 +171,15 @@ float lamp_shadow(Light light, vec3 position_m, vec3 normal, float noise, int ta
     way_m += normal * (LIFT * texel_m + mesh_error_m(position_m));
     mat2x3 across =
         taps > 1 ? axes_across(normal) * turned_by(noise) * (1.6 * texel_m) : mat2x3(0.0);
+    uint cube = uint(light.shadows);
+    bool has_movers = (setup.shadows.moving_cubes[cube / 128u][cube / 32u % 4u] >> cube % 32u & 1u) != 0u;
     for (int i = 0; i < taps; i++) {
         vec3 tap_m = way_m + across * (vec2(i & 1, i >> 1) - 0.5) * (0.8 + 0.2 * float(i));
         float depth = 1.002 * light.near_m / max(largest(abs(tap_m)), 1e-9);
         float share = texture(lamp_maps, vec4(tap_m, light.shadows), depth);
 #ifdef HAS_MOVING_SHADOWS
-        share = min(share, texture(moving_lamp_maps, vec4(tap_m, light.shadows), depth));
+        if (has_movers)
+            share = min(share, texture(moving_lamp_maps, vec4(tap_m, light.shadows), depth));
 #endif
         lit += share;
     }
