@@ -24,6 +24,8 @@ float hidden_by_capsule(vec3 from_m, vec3 to_m, float radius_m, float reach_m, v
     vec2 ends_m = dot(from_m, along) + vec2(0.0, length_m);
     vec3 across_m = from_m - along * ends_m.x;
     float distance_m = length(across_m + along * clamp(0.0, ends_m.x, ends_m.y));
+    if (distance_m >= reach_m)
+        return 0.0;
     float gap_m = max(length(across_m), 1e-3 * radius_m);
     vec2 slants = vec2(dot(across_m, normal) / gap_m, dot(along, normal));
 

@@ -52,11 +52,12 @@ Rest rest_of(int place, uint number, Hit hit)
 {
     Rest rest = Rest(hit.position_m + frame.eye_m, hit.plane_normal, mat3(1.0), 0u);
 #ifdef HAS_SCREEN_MOTION
-    PlacedMesh instance = instance_at(place), resting = instance_in(rests, place);
+    PlacedMesh instance = instance_at(place);
     uvec4 words = texelFetch(rests, place * INSTANCE_TEXELS + 3);
-    bool is_posed = resting.first_vertex != instance.first_vertex;
+    bool is_posed = words.z != instance.first_vertex;
     if (words.x == 0u && !is_posed)
         return rest;
+    PlacedMesh resting = instance_in(rests, place);
     resting.first_number = instance.first_number;
     resting.first_triangle = instance.first_triangle;
     mat3 corners_m = triangle_corners(instance, number),

@@ -155,7 +155,7 @@ Water particle_water(Spot spot, int face, bool has_particles)
         Blob particle = blob_at(index);
         vec2 offset = (spot.chart_m - vec2(particle.x_m, particle.y_m)) / radius_m;
         float room = max(1.0 - dot(offset, offset), 0.0);
-        if (index < cap_count || particle.face != face)
+        if (room == 0.0 || index < cap_count || particle.face != face)
             continue;
         uvec2 own = uvec2(floatBitsToUint(room), particle.drop);
         nearest = own.x > nearest.x || (own.x == nearest.x && own.y > nearest.y) ? own : nearest;
