@@ -105,10 +105,12 @@ Glints glints(Mirror mirror, vec2 place, float lever)
         vec3 to_light;
         float falloff = light_falloff(light, mirror.position_m, to_light);
         float distance_m = max(dot(light.position_m - mirror.position_m, to_light), 1e-9);
+        // One sample would show the shadow map's texels, drawn out along the ground.
+        float blur_m = 1.5 * setup.shadows.lamp_texel * distance_m;
         if (falloff > 0.0)
             add_glint(sum, mirror,
                       light.strength * (falloff * contact_shadow(light, open, distance_m) *
-                                        lamp_shadow(light, mirror.position_m, lift, noise, 1)),
+                                        lamp_shadow(light, mirror.position_m + aside * blur_m, lift, noise, 1)),
                       to_light,
                       distance_m < clear_m
                           ? 1.0
