@@ -53,9 +53,7 @@ static void read_optics(Settings camera, size_t index, ombro_view *view)
 static void read_place(const ombro_world *world, Settings camera, size_t index, double time_s,
                        ombro_view *view)
 {
-    const CameraPlace place = ombro_private_carried_camera(world, index, time_s),
-                      opening =
-                          ombro_private_carried_camera(world, index, time_s - view->exposure_s);
+    const CameraPlace place = ombro_private_carried_camera(world, index, time_s);
     double given_m[3] = {0};
     settings_numbers(camera, "look_at_m", given_m, 3);
     pose_point(&place.pose, (const double[]){0, 0, place.reach_m}, view->look_at_m);
@@ -68,8 +66,8 @@ static void read_place(const ombro_world *world, Settings camera, size_t index, 
         view->position_m[i] = place.pose.position_m[i];
         view->up[i] = is_upright ? 0 : -place.pose.axes[POSE_DOWN][i];
     }
-    pose_motion(&opening.pose, &place.pose, view->exposure_s > 0 ? view->exposure_s : 1,
-                view->velocity_m_s, view->spin_rad_s);
+    ombro_private_camera_motion(world, index, time_s, view->exposure_s, view->velocity_m_s,
+                                view->spin_rad_s);
 }
 
 ombro_status ombro_view_at(const ombro_world *world, const char *camera, double time_s,

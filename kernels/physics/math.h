@@ -282,6 +282,13 @@ OMBRO_FN Box box_joined(Box a, Box b)
     return box;
 }
 
+/* A bit of `corner` for each axis picks its upper end. */
+OMBRO_FN Vec3 box_corner(Box box, int corner)
+{
+    return v3(corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
+              corner & 4 ? box.max.z : box.min.z);
+}
+
 OMBRO_FN Box box_grown(Box box, float margin)
 {
     const Vec3 all = v3(margin, margin, margin);

@@ -101,28 +101,14 @@ static ombro_status check_parent(const ombro_scene *scene, const Item *camera, o
     return OMBRO_OK;
 }
 
-typedef struct Stop {
-    Item *keyframe;
-    const Item *camera;
-    double time_s, position_m[3];
-} Stop;
-
-static int compare_stops(const void *first, const void *second)
-{
-    const Stop *a = first, *b = second;
-    if (a->camera != b->camera)
-        return a->camera < b->camera ? -1 : 1;
-    if (a->time_s != b->time_s)
-        return a->time_s < b->time_s ? -1 : 1;
-    return a->keyframe < b->keyframe ? -1 : 1;
-}
-
 /* Sets the heading to the way from one stop to another, unless they are at one place. */
 static bool head(const Stop *from, const Stop *to, double heading[3])
 {
-    double way_m[3];
+    double from_m[3], way_m[3];
+    item_numbers(from->keyframe, KEYFRAME_POSITION, from_m);
+    item_numbers(to->keyframe, KEYFRAME_POSITION, way_m);
     for (int i = 0; i < 3; i++)
-        way_m[i] = to->position_m[i] - from->position_m[i];
+        way_m[i] -= from_m[i];
     const double length_m = hypot(hypot(way_m[0], way_m[1]), way_m[2]);
     for (int i = 0; i < 3 && length_m > 1e-6; i++)
         heading[i] = way_m[i] / length_m;
@@ -137,13 +123,10 @@ static ombro_status aim_stops(const Stop *stops, size_t count, ombro_error *erro
         i++;
     for (size_t i = 0; i < count; i++) {
         const Stop *stop = &stops[i];
-        if (i > 0 && stop->time_s == stop[-1].time_s)
-            return REFUSE(error, stop->keyframe, KEYFRAME_TIME,
-                          "is %g, as is that of keyframe '%s'; give each its own time",
-                          stop->time_s, stop[-1].keyframe->name);
         head(stop - (i > 0), stop + (i + 1 < count), heading);
+        item_numbers(stop->keyframe, KEYFRAME_POSITION, look_at_m);
         for (int axis = 0; axis < 3; axis++)
-            look_at_m[axis] = stop->position_m[axis] + USUAL_REACH_M * heading[axis];
+            look_at_m[axis] += USUAL_REACH_M * heading[axis];
         if (!item_given(stop->keyframe, KEYFRAME_LOOK_AT))
             TRY(item_set_numbers(stop->keyframe, KEYFRAME_LOOK_AT, look_at_m, error));
     }
@@ -160,17 +143,17 @@ static ombro_status complete_keyframes(ombro_scene *scene, Stop *stops, ombro_er
             continue;
         TRY(check_reference(scene, keyframe, KEYFRAME_CAMERA, IN_CAMERAS, error));
         const Value *name = item_given(keyframe, KEYFRAME_CAMERA);
-        stops[count] = (Stop){.keyframe = keyframe,
-                              .camera = name ? scene_find(scene, IN_CAMERAS, name->text)
-                                             : scene->lists[IN_CAMERAS].items,
-                              .time_s = item_number(keyframe, KEYFRAME_TIME)};
-        if (!item_numbers(keyframe, KEYFRAME_POSITION, stops[count++].position_m))
+        stops[count++] = (Stop){.keyframe = keyframe,
+                                .owner = name ? scene_find(scene, IN_CAMERAS, name->text)
+                                              : scene->lists[IN_CAMERAS].items,
+                                .time_s = item_number(keyframe, KEYFRAME_TIME)};
+        if (!item_given(keyframe, KEYFRAME_POSITION))
             return REFUSE(error, keyframe, KEYFRAME_POSITION,
                           "is missing; give it, or check the spelling of the name");
     }
-    qsort(stops, count, sizeof *stops, compare_stops);
+    TRY(sort_stops(stops, count, error));
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && stops[end].camera == stops[first].camera)
+        while (end < count && stops[end].owner == stops[first].owner)
             end++;
         TRY(aim_stops(stops + first, end - first, error));
     }

@@ -75,12 +75,13 @@ static Transform frame_of(const double position_m[3], const double rotation_deg[
     return transform_from_pose(position_m, rotation_deg, (const double[]){1, 1, 1});
 }
 
-static Transform planned_frame(const Route *route, double time_s)
+static double laps_by(const Route *route, double time_s)
 {
-    if (route->loop_s > 0) {
-        const double first_s = route->knots[0].time_s;
-        time_s -= route->loop_s * floor((time_s - first_s) / route->loop_s);
-    }
+    return route->loop_s > 0 ? floor((time_s - route->knots[0].time_s) / route->loop_s) : 0;
+}
+
+static Transform frame_in_lap(const Route *route, double time_s)
+{
     const Knot knot = knot_between(route, time_s);
     if (!route->steers)
         return frame_of(knot.values, knot.values + ROTATION);
@@ -88,6 +89,11 @@ static Transform planned_frame(const Route *route, double time_s)
     const Transform heading = {{{x, 0, -z, at_m[0]}, {0, 1, 0, at_m[1]}, {z, 0, x, at_m[2]}}},
                     turn = frame_of((const double[]){0, 0, 0}, knot.values + ROTATION);
     return transform_multiply(&heading, &turn);
+}
+
+static Transform planned_frame(const Route *route, double time_s)
+{
+    return frame_in_lap(route, time_s - route->loop_s * laps_by(route, time_s));
 }
 
 /* The first of the two poses round a time. The ends of steps give the very poses that were set. */
@@ -148,6 +154,39 @@ bool route_moves(const Route *routes, int32_t object)
     while (object != NO_PARENT && !routes[object].moves)
         object = routes[object].parent;
     return object != NO_PARENT;
+}
+
+/* Whether it moves or turns by more than rounding between two times of its lap. */
+static bool frames_differ(const Route *route, double first_s, double second_s)
+{
+    const Transform a = frame_in_lap(route, first_s), b = frame_in_lap(route, second_s);
+    bool differ = false;
+    for (int i = 0; i < 12; i++)
+        differ |= fabs(a.row[i / 4][i % 4] - b.row[i / 4][i % 4]) > 1e-6;
+    return differ;
+}
+
+static bool own_route_jumps(const Route *route, double from_s, double to_s)
+{
+    if (route->is_driven) {
+        const Transform from = driven_frame(route, from_s), to = driven_frame(route, to_s);
+        return hypot(hypot(to.row[0][3] - from.row[0][3], to.row[1][3] - from.row[1][3]),
+                     to.row[2][3] - from.row[2][3]) > JUMPING_M_S * (to_s - from_s);
+    }
+    const double from_laps = laps_by(route, from_s), to_laps = laps_by(route, to_s),
+                 first_s = route->knots[0].time_s;
+    if (route->interpolation == STEPPED && route->knot_count > 1)
+        return frames_differ(route, from_s - route->loop_s * from_laps,
+                             to_s - route->loop_s * to_laps);
+    return from_laps != to_laps && frames_differ(route, first_s, first_s + route->loop_s);
+}
+
+bool route_jumps(const Route *routes, int32_t object, double from_s, double to_s)
+{
+    for (; object != NO_PARENT; object = routes[object].parent)
+        if (routes[object].moves && own_route_jumps(&routes[object], from_s, to_s))
+            return true;
+    return false;
 }
 
 double route_span_s(const Route *route)

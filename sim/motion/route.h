@@ -8,6 +8,9 @@
 
 enum { NO_PARENT = -1, DRIVEN_POSES = 3, DRIVEN_NUMBERS = 8 };
 
+/* Anything faster has been put there. */
+#define JUMPING_M_S 340.0
+
 /* Where a knot has them. */
 enum { ROTATION = 3, WAY = 6 };
 
@@ -31,7 +34,8 @@ typedef struct Route {
 } Route;
 
 /* One for each object, for routes_free, after a failure too. */
-ombro_status routes_plan(const ombro_scene *scene, Route **routes, ombro_error *error);
+ombro_status routes_plan(const ombro_scene *scene, Route **routes, Notes *notes,
+                         ombro_error *error);
 void routes_free(Route *routes, uint32_t count);
 
 /* Takes the object's frame to the world's. `object` may be NO_PARENT, which is the world. */
@@ -39,6 +43,9 @@ Transform route_frame(const Route *routes, int32_t object, double time_s);
 
 /* Whether it or what carries it moves. */
 bool route_moves(const Route *routes, int32_t object);
+
+/* Whether it or what carries it jumps after one time, and by a later one. */
+bool route_jumps(const Route *routes, int32_t object, double from_s, double to_s);
 
 /* Of all the places that it takes a box to, which is given in the world as it is at time 0. A
  * steady motion counts up to its loop, or else for `duration_s`. */

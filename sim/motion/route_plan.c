@@ -52,22 +52,6 @@ static ombro_status check_keyframe(const Item *keyframe, ombro_error *error)
     return OMBRO_OK;
 }
 
-typedef struct Stop {
-    const Item *keyframe;
-    int32_t object;
-    double time_s;
-} Stop;
-
-static int compare_stops(const void *first, const void *second)
-{
-    const Stop *a = first, *b = second;
-    if (a->object != b->object)
-        return a->object < b->object ? -1 : 1;
-    if (a->time_s != b->time_s)
-        return a->time_s < b->time_s ? -1 : 1;
-    return a->keyframe < b->keyframe ? -1 : 1;
-}
-
 /* False, and nothing is set, unless it leads somewhere along the ground. */
 static bool set_way(Knot *knot, double x, double z)
 {
@@ -117,10 +101,6 @@ static ombro_status lay_knots(const Item *object, const Stop *stops, size_t coun
         return FAIL_MEMORY(error);
     route->knots[0] = knot;
     for (size_t i = 0; i < count; i++) {
-        if (i > 0 && stops[i].time_s == knot.time_s)
-            return REFUSE(error, stops[i].keyframe, KEYFRAME_TIME,
-                          "is %g, as is that of keyframe '%s'; give each its own time", knot.time_s,
-                          stops[i - 1].keyframe->name);
         knot.time_s = stops[i].time_s;
         take_if_given(stops[i].keyframe, KEYFRAME_POSITION, knot.values);
         take_if_given(stops[i].keyframe, KEYFRAME_ROTATION, knot.values + ROTATION);
@@ -133,6 +113,11 @@ static ombro_status lay_knots(const Item *object, const Stop *stops, size_t coun
 static bool is_vector_set(const double vector[3])
 {
     return vector[0] != 0 || vector[1] != 0 || vector[2] != 0;
+}
+
+static bool is_steady(const Route *route)
+{
+    return is_vector_set(route->rates) || is_vector_set(route->rates + ROTATION);
 }
 
 static bool steers(const Item *object)
@@ -149,9 +134,8 @@ static ombro_status plan_route(const ombro_scene *scene, const Item *object, con
     item_numbers(object, OBJECT_VELOCITY, route->rates);
     item_numbers(object, OBJECT_SPIN, route->rates + ROTATION);
     const bool has_motion = item_number(&scene->own, SIM_MOTION) != 0,
-               is_driven = item_number(object, OBJECT_DRIVEN) != 0,
-               is_steady = is_vector_set(route->rates) || is_vector_set(route->rates + ROTATION);
-    if (is_steady && (is_driven || count > 0))
+               is_driven = item_number(object, OBJECT_DRIVEN) != 0;
+    if (is_steady(route) && (is_driven || count > 0))
         return REFUSE(error, object, is_vector_set(route->rates) ? OBJECT_VELOCITY : OBJECT_SPIN,
                       "is given as well as %s; remove one", is_driven ? "driven" : "keyframes");
     if (is_driven && count > 0)
@@ -159,43 +143,60 @@ static ombro_status plan_route(const ombro_scene *scene, const Item *object, con
     route->interpolation = (Interpolation)item_number(object, OBJECT_INTERPOLATION);
     route->loop_s = item_number(object, OBJECT_LOOP);
     route->parent = parent_of(scene, object, OBJECT_PARENT);
-    route->steers = !is_driven && (is_steady || count > 1) && steers(object);
+    route->steers = !is_driven && (is_steady(route) || count > 1) && steers(object);
     route->is_driven = has_motion && is_driven;
-    route->moves = has_motion && (is_driven || is_steady || count > 1);
+    route->moves = has_motion && (is_driven || is_steady(route) || count > 1);
     route->driven_step_s = item_number(&scene->own, SIM_DT);
     for (int i = 0; i < DRIVEN_POSES && is_driven; i++)
         route_drive(route, object, 0);
     return lay_knots(object, stops, count, route, error);
 }
 
-static ombro_status plan_all(const ombro_scene *scene, Stop *stops, Route *routes,
+/* Not an error, since a scene may take away the route that its base gave. */
+static void note_idle_keys(const Item *object, const Route *route, Notes *notes)
+{
+    const bool loops = item_given(object, OBJECT_LOOP),
+               is_steered = item_given(object, OBJECT_STEERS) && steers(object);
+    if (!is_steady(route) && route->knot_count == 1 && (loops || is_steered))
+        notes_add(notes,
+                  "object '%s' has no route of its own, so its %s no effect; give it "
+                  "velocity_m_s, spin_deg_s or two keyframes",
+                  object->name,
+                  loops && is_steered ? "loop_s and steers have"
+                  : loops             ? "loop_s has"
+                                      : "steers has");
+}
+
+static ombro_status plan_all(const ombro_scene *scene, Stop *stops, Route *routes, Notes *notes,
                              ombro_error *error)
 {
     const List *objects = &scene->lists[IN_OBJECTS], *keyframes = &scene->lists[IN_KEYFRAMES];
     TRY(check_parents(scene, error));
     size_t count = 0, end = 0;
     for (size_t i = 0; i < keyframes->count; i++) {
-        const Item *keyframe = &keyframes->items[i];
+        Item *keyframe = &keyframes->items[i];
         TRY(check_keyframe(keyframe, error));
-        stops[count] = (Stop){keyframe, parent_of(scene, keyframe, KEYFRAME_OBJECT),
-                              item_number(keyframe, KEYFRAME_TIME)};
-        count += stops[count].object != NO_PARENT;
+        const int32_t object = parent_of(scene, keyframe, KEYFRAME_OBJECT);
+        if (object != NO_PARENT)
+            stops[count++] =
+                (Stop){keyframe, &objects->items[object], item_number(keyframe, KEYFRAME_TIME)};
     }
-    qsort(stops, count, sizeof *stops, compare_stops);
+    TRY(sort_stops(stops, count, error));
     for (size_t i = 0, first = 0; i < objects->count; i++, first = end) {
-        while (end < count && stops[end].object == (int32_t)i)
+        while (end < count && stops[end].owner == &objects->items[i])
             end++;
         TRY(plan_route(scene, &objects->items[i], stops + first, end - first, &routes[i], error));
+        note_idle_keys(&objects->items[i], &routes[i], notes);
     }
     return OMBRO_OK;
 }
 
-ombro_status routes_plan(const ombro_scene *scene, Route **routes, ombro_error *error)
+ombro_status routes_plan(const ombro_scene *scene, Route **routes, Notes *notes, ombro_error *error)
 {
     Stop *stops = calloc(scene->lists[IN_KEYFRAMES].count + 1, sizeof *stops);
     *routes = calloc(scene->lists[IN_OBJECTS].count + 1, sizeof **routes);
     const ombro_status status =
-        stops && *routes ? plan_all(scene, stops, *routes, error) : FAIL_MEMORY(error);
+        stops && *routes ? plan_all(scene, stops, *routes, notes, error) : FAIL_MEMORY(error);
     free(stops);
     return status;
 }

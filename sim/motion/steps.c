@@ -6,8 +6,8 @@
 /* The most by which a point of a body strays from the straight line of a leg, while legs last. */
 static const double stray_m = 2e-3;
 
-/* Anything faster, or anything that gathers speed sooner, has been put there. */
-static const double fastest_m_s = 340, hardest_m_s2 = 500;
+/* Anything that gathers speed sooner has been put there. */
+static const double hardest_m_s2 = 500;
 
 /* The end of a step, over which velocities are taken. */
 static const double late_share = 1.0 / 16;
@@ -20,12 +20,6 @@ static Transform combined(const Transform *a, double of_a, const Transform *b, d
     for (int i = 0; i < 12; i++)
         sum.row[i / 4][i % 4] = of_a * a->row[i / 4][i % 4] + of_b * b->row[i / 4][i % 4];
     return sum;
-}
-
-static Vec3 corner_of(Box box, int corner)
-{
-    return v3(corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
-              corner & 4 ? box.max.z : box.min.z);
 }
 
 static double length_at(const Transform *map, Vec3 point)
@@ -41,7 +35,7 @@ static double distance_m(const Transform *a, const Transform *b, Box box)
     const Transform difference = combined(a, 1, b, -1);
     double most_m = 0;
     for (int corner = 0; corner < 8; corner++)
-        most_m = fmax(most_m, length_at(&difference, corner_of(box, corner)));
+        most_m = fmax(most_m, length_at(&difference, box_corner(box, corner)));
     return most_m;
 }
 
@@ -87,7 +81,7 @@ static bool jumps(const Stride *stride, uint32_t link, Box box)
     Transform ends[2] = {stride->moves[POSED_AT_START][link], stride->moves[POSED_AT_END][link]};
     double times_s[2] = {stride->start_s, stride->end_s};
     const double whole_m = distance_m(&ends[0], &ends[1], box);
-    if (whole_m < stray_m || whole_m > fastest_m_s * stride->world->sim.step_s)
+    if (whole_m < stray_m || whole_m > JUMPING_M_S * stride->world->sim.step_s)
         return whole_m >= stray_m;
     for (int halvings = 0; halvings < 12; halvings++) {
         const double time_s = (times_s[0] + times_s[1]) / 2;
@@ -112,7 +106,7 @@ static bool take_stance(const Transform *move, Box rest_m, Stance *stance, Box *
         is_solid &= d3_length(d3_from_array(back.row[i])) < 1e3;
     *stance = (Stance){narrowed(move), narrowed(&back)};
     for (int corner = 0; corner < 8; corner++) {
-        const Vec3 point = map_point(&stance->world_from_rest, corner_of(rest_m, corner));
+        const Vec3 point = map_point(&stance->world_from_rest, box_corner(rest_m, corner));
         *swept_m = box_joined(*swept_m, (Box){point, point});
     }
     return is_solid;
@@ -134,7 +128,7 @@ static Transform start_of_jump(const Stride *stride, uint32_t link, Box box)
     const double share = 1.0 / 64, step_s = stride->world->sim.step_s;
     const Transform next = move_at(stride, link, stride->end_s + share * step_s),
                     start = combined(end, 1 + 1 / share, &next, -1 / share);
-    return distance_m(&start, end, box) < fastest_m_s * step_s / 4 ? start : *end;
+    return distance_m(&start, end, box) < JUMPING_M_S * step_s / 4 ? start : *end;
 }
 
 static void find_rates(const Stride *stride, uint32_t link, Box box, const Transform *start,

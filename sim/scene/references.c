@@ -94,3 +94,24 @@ ombro_status check_reference(const ombro_scene *scene, const Item *item, Key key
     free(names);
     return status;
 }
+
+static int compare_stops(const void *first, const void *second)
+{
+    const Stop *a = first, *b = second;
+    if (a->owner != b->owner)
+        return a->owner < b->owner ? -1 : 1;
+    if (a->time_s != b->time_s)
+        return a->time_s < b->time_s ? -1 : 1;
+    return a->keyframe < b->keyframe ? -1 : 1;
+}
+
+ombro_status sort_stops(Stop *stops, size_t count, ombro_error *error)
+{
+    qsort(stops, count, sizeof *stops, compare_stops);
+    for (const Stop *stop = stops + 1; stop < stops + count; stop++)
+        if (stop->owner == stop[-1].owner && stop->time_s == stop[-1].time_s)
+            return REFUSE(error, stop->keyframe, KEYFRAME_TIME,
+                          "is %g, as is that of keyframe '%s'; give each its own time",
+                          stop->time_s, stop[-1].keyframe->name);
+    return OMBRO_OK;
+}

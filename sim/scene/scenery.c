@@ -158,7 +158,7 @@ ombro_status scenery_load(const ombro_scene *scene, Scenery *scenery, Notes *not
     if (!scenery->objects || !scenery->models || !scenery->model_keys)
         return FAIL_MEMORY(error);
     TRY(materials_tabulate(scene, scenery, error));
-    TRY(routes_plan(scene, &scenery->rigging.routes, error));
+    TRY(routes_plan(scene, &scenery->rigging.routes, notes, error));
     for (uint32_t i = 0; i < count; i++)
         TRY(scenery_update(scene, scenery, i, notes, error));
     return rigging_link(scene, scenery, error);

@@ -76,8 +76,7 @@ static void outline_box(Box box, Triangle triangles[BOX_TRIANGLES])
                                     {2, 3, 7, 6}, {0, 2, 6, 4}, {1, 3, 7, 5}};
     Vec3 corners[8];
     for (int i = 0; i < 8; i++)
-        corners[i] = v3(i & 1 ? box.max.x : box.min.x, i & 2 ? box.max.y : box.min.y,
-                        i & 4 ? box.max.z : box.min.z);
+        corners[i] = box_corner(box, i);
     for (int i = 0; i < BOX_TRIANGLES; i++) {
         const int *face = faces[i / 2];
         triangles[i] =

@@ -307,6 +307,42 @@ static void history_follows_what_moves(void **state)
     assert_between(error_of_history(0.7, 0), 0, 1.1 * passing);
 }
 
+/* Every 0.25 s the wall goes back 50 m, which takes the camera away from the sign. */
+static void pictures_go_on_across_a_jump(void **state)
+{
+    (void)state;
+    static float flow[HEIGHT][WIDTH][2];
+    Studio *studio = studio_open(
+        STEPS EVEN_SKY
+        "render: {ev100: 9, glare: 0, antialias: true, samples: 1, warm_up: 15}\n"
+        "objects:\n  - {name: wall, shape: box, material: brick, size_m: [2, 3, 0.2], "
+        "velocity_m_s: [0, 0, -200], loop_s: 0.25}\n"
+        "  - {name: sign, shape: box, scale: 9, position_m: [9, 0, -55], color: [0, 0, 0]}\n"
+        "cameras: [{name: seat, parent: wall, position_m: [0, 0, 2], look_at_m: [0, 0, 0], "
+        "exposure_s: 0.004}]\n");
+    studio->view.flags = OMBRO_VIEW_CONTINUED;
+    for (int i = 0; i <= 15; i++) {
+        studio_step(studio, i > 0);
+        sit(studio);
+        assert_near(studio->view.velocity_m_s[2], -200, 1e-6);
+        assert_ok(ombro_renderer_draw(studio->renderer, &studio->view, &error));
+    }
+    assert_near(studio->view.position_m[2], 2, 1e-6);
+    assert_ok(ombro_renderer_read(studio->renderer, "luminance", kept.luminance,
+                                  sizeof kept.luminance, &error));
+    studio->view.flags = 0;
+    studio_shoot(studio);
+    assert_between(relative_error(studio), 0, 0.1);
+
+    ombro_view other = studio->view;
+    other.lag_s = 0.05;
+    assert_ok(ombro_view_from_camera(studio->world, "seat", &other, &error));
+    assert_near(other.position_m[2], -38, 1e-6);
+    assert_ok(ombro_renderer_read_flow(studio->renderer, &other, flow[0][0], sizeof flow, &error));
+    assert_near(hypot(flow[MID_Y + 9][MID_X + 9][0], flow[MID_Y + 9][MID_X + 9][1]), 0, 0.02);
+    studio_close(studio);
+}
+
 int main(void)
 {
     if (!can_draw())
@@ -319,6 +355,7 @@ int main(void)
         cmocka_unit_test(wetness_travels_with_what_it_wets),
         cmocka_unit_test(a_picture_depends_on_no_other),
         cmocka_unit_test(the_flow_is_the_projected_motion),
+        cmocka_unit_test(pictures_go_on_across_a_jump),
         cmocka_unit_test(history_stays_with_a_carrier),
         cmocka_unit_test(history_follows_what_moves)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,7 +3,9 @@
 #include "sim/world/world.h"
 #include "tests/support/worlds.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define DRY "rain: {rate_mm_h: 0}\nground: {water: false}\nsim: {max_particles: 1000}\n"
@@ -69,6 +71,64 @@ static void a_car_faces_its_way_and_carries_what_is_on_it(void **state)
     transform_vector(&moves[lamp.link], lamp.position, 1, at_m);
     assert_near(at_m[0], 5, 1e-9);
     assert_near(at_m[2], -4, 1e-9);
+    ombro_world_destroy(world);
+}
+
+static void a_jump_gives_a_carried_camera_no_speed(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *route;
+        double times_s[3], velocity_m_s, spin_rad_s;
+    } cases[] = {{"velocity_m_s: [50, 0, 0], loop_s: 5}]", {0, 5.001, 7}, 50, 0},
+                 {"spin_deg_s: [0, 45, 0], loop_s: 1}]", {0, 1, 1.001}, 0, M_PI / 4},
+                 {"velocity_m_s: [50, 0, 0], loop_s: 0.01}]", {0, 0.005, 1}, 0, 0},
+                 {"interpolation: step}]\nkeyframes: [{object: cart, time_s: 0}, "
+                  "{object: cart, time_s: 1, position_m: [900, 0, 0]}]",
+                  {0, 1, 1.001},
+                  0,
+                  0},
+                 {"interpolation: linear, loop_s: 2}]\nkeyframes: [{object: cart, time_s: 0}, "
+                  "{object: cart, time_s: 2, position_m: [6, 0, 0]}]",
+                  {0, 2, 4.001},
+                  3,
+                  0},
+                 {"driven: true}]", {0.005, 0.01, 0.02}, 0, 0}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char text[600];
+        snprintf(text, sizeof text,
+                 DRY
+                 "cameras: [{parent: seat, position_m: [0, 1, 0], look_at_m: [9, 1, 0]}]\n"
+                 "objects: [{name: seat, shape: box, parent: cart}, {name: cart, shape: box, %s",
+                 cases[i].route);
+        ombro_world *world = make_world(text);
+        if (world->scenery.rigging.routes[1].is_driven)
+            assert_ok(ombro_world_move(world, "cart", POINT(900, 0, 0), POINT(0, 0, 0), 3, &error));
+        run_steps(world, 1);
+        for (int j = 0; j < 3; j++) {
+            double velocity_m_s[3], spin_rad_s[3];
+            ombro_private_camera_motion(world, 0, cases[i].times_s[j], 0.02, velocity_m_s,
+                                        spin_rad_s);
+            assert_near(velocity_m_s[0], cases[i].velocity_m_s, 1e-6);
+            assert_near(spin_rad_s[1], cases[i].spin_rad_s, 1e-6);
+        }
+        ombro_world_destroy(world);
+    }
+}
+
+static void keys_that_need_a_route_are_noted_without_one(void **state)
+{
+    (void)state;
+    ombro_world *world = make_world(
+        DRY "objects: [{name: a, shape: box, loop_s: 2}, {name: b, shape: box, steers: true}, "
+            "{name: c, shape: car, steers: false}, "
+            "{name: d, shape: box, loop_s: 2, steers: true, spin_deg_s: [0, 9, 0]}]");
+    assert_non_null(
+        strstr(ombro_world_note(world, 0), "'a' has no route of its own, so its loop_s"));
+    assert_non_null(
+        strstr(ombro_world_note(world, 1), "'b' has no route of its own, so its steers"));
+    for (size_t i = 2; ombro_world_note(world, i); i++)
+        assert_null(strstr(ombro_world_note(world, i), "no route"));
     ombro_world_destroy(world);
 }
 
@@ -213,7 +273,13 @@ static void a_run_with_motion_repeats_and_resumes(void **state)
     assert_ok(ombro_snapshot_resume(path, NULL, &options, &resumed, &error));
     unlink(path);
     wave(world, 41, 70);
-    wave(resumed, 41, 70);
+    /* What the lists have no room for comes to the same. */
+    resumed->sim.charges.capacity = 1;
+    resumed->sim_changed = true;
+    wave(resumed, 41, 55);
+    resumed->sim.suspect_capacity = 20;
+    resumed->sim_changed = true;
+    wave(resumed, 55, 70);
     assert_int_equal(hash_of(resumed), hash_of(world));
     assert_true(measure(resumed, "moving.fan.rain_m3") == measure(world, "moving.fan.rain_m3"));
     assert_true(measure(world, "particles.drips") > 0 && measure(world, "water_m3.imbalance") == 0);
@@ -228,6 +294,8 @@ int main(int count, char **words)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keyframes_are_followed_in_each_way),
         cmocka_unit_test(a_car_faces_its_way_and_carries_what_is_on_it),
+        cmocka_unit_test(a_jump_gives_a_carried_camera_no_speed),
+        cmocka_unit_test(keys_that_need_a_route_are_noted_without_one),
         cmocka_unit_test(a_closed_route_has_no_corner_where_it_starts_again),
         cmocka_unit_test(a_driven_object_gets_there_in_the_next_step),
         cmocka_unit_test(motion_that_makes_no_sense_is_refused),
