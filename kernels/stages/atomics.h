@@ -31,6 +31,11 @@ OMBRO_FN void raise_to(uint32_t *value, uint32_t least)
     atomicMax(value, least);
 }
 
+OMBRO_FN void set_flags(uint32_t *word, uint32_t flags)
+{
+    atomicOr(word, flags);
+}
+
 OMBRO_FN void set_bit(uint64_t *words, uint32_t bit)
 {
     atomicOr((unsigned long long *)&words[bit / 64], 1ull << bit % 64);
@@ -49,6 +54,17 @@ OMBRO_FN bool has_shared_bit(const uint64_t *words, uint32_t bit)
 OMBRO_FN void add_to_sum(uint64_t *sum, uint64_t amount)
 {
     atomicAdd((unsigned long long *)sum, (unsigned long long)amount);
+}
+
+/* For one of a few sums that many elements add to. A warp adds up its share of each first. */
+OMBRO_FN void add_to_crowded_sum(uint64_t *sum, uint64_t amount)
+{
+    const uint32_t peers = __match_any_sync(__activemask(), (unsigned long long)sum);
+    unsigned long long total = 0;
+    for (uint32_t left = peers; left; left &= left - 1)
+        total += __shfl_sync(peers, (unsigned long long)amount, __ffs(left) - 1);
+    if (threadIdx.x % 32 == __ffs(peers) - 1)
+        add_to_sum(sum, total);
 }
 
 OMBRO_FN void raise_wide_to(uint64_t *value, uint64_t least)
@@ -100,6 +116,11 @@ OMBRO_FN void raise_to(uint32_t *value, uint32_t least)
         continue;
 }
 
+OMBRO_FN void set_flags(uint32_t *word, uint32_t flags)
+{
+    __atomic_fetch_or(word, flags, __ATOMIC_RELAXED);
+}
+
 OMBRO_FN void set_bit(uint64_t *words, uint32_t bit)
 {
     __atomic_fetch_or(&words[bit / 64], (uint64_t)1 << bit % 64, __ATOMIC_RELAXED);
@@ -118,6 +139,11 @@ OMBRO_FN bool has_shared_bit(const uint64_t *words, uint32_t bit)
 OMBRO_FN void add_to_sum(uint64_t *sum, uint64_t amount)
 {
     __atomic_fetch_add(sum, amount, __ATOMIC_RELAXED);
+}
+
+OMBRO_FN void add_to_crowded_sum(uint64_t *sum, uint64_t amount)
+{
+    add_to_sum(sum, amount);
 }
 
 OMBRO_FN void raise_wide_to(uint64_t *value, uint64_t least)

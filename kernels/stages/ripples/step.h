@@ -11,6 +11,8 @@
 /* Once the store is half full, a step may take the share dt / this of the room that is left. */
 #define RIPPLE_THINNING_TIME_S 0.1f
 
+enum { MOST_NOTES_FOR_TEAMS = 1 << 18 };
+
 enum { AUDIT_RIPPLE_HASH = AUDIT_RIPPLES, AUDIT_LIVE_RINGS, AUDIT_LIVE_CROWNS };
 
 /* A picture may lag by a step, and its exposure reaches further back. */
@@ -59,38 +61,53 @@ OMBRO_FN uint32_t class_of(uint64_t id)
     return min_u((float_bits(1) - 1 - float_bits(chance)) >> 22, BIRTH_CLASSES - 1);
 }
 
+/* A few notes with many copies would leave a GPU waiting for single threads, so teams share them.
+ */
+OMBRO_FN uint32_t survey_team_bits(const Sim *sim)
+{
+    return sim->state->has_weights && fresh_notes(sim) < MOST_NOTES_FOR_TEAMS ? 3 : 0;
+}
+
 OMBRO_FN void survey_note(const Sim *sim, uint32_t index)
 {
-    ImpactNote *note = fresh_note(sim, index);
-    if (note->column == NO_CELL ||
+    const uint32_t bits = survey_team_bits(sim), first_copy = index & ((1u << bits) - 1);
+    ImpactNote *note = fresh_note(sim, index >> bits);
+    if (first_copy >= note->weight || note->column == NO_CELL ||
         (note->volume_pl > 0 &&
          kinetic_energy(note->volume_pl, note->velocity_m_s) < sim->ripples.least_impact_j) ||
         (note->weight == 1 && note->outcome != SPLASH && !can_ripple(&sim->ground, note->column)))
         return;
     const Ripple original = record_of(sim, note);
     Ripple ripple;
-    for (uint32_t copy = 0; copy < min_u(note->weight, MAX_COPIES); copy++) {
+    uint32_t wanted = 0;
+    for (uint32_t copy = first_copy; copy < min_u(note->weight, MAX_COPIES); copy += 1u << bits)
         if (make_copy(sim, &original, copy, &ripple) &&
-            (copy == 0 || copy_is_reached(sim, &original, &ripple))) {
-            note->wanted_copies |= 1u << copy;
-            add_to_sum(&sim->ripples.state->wish_count, 1);
-        }
-    }
+            (copy == 0 || copy_is_reached(sim, &original, &ripple)))
+            wanted |= 1u << copy;
+    if (wanted == 0)
+        return;
+    set_flags(&note->wanted_copies, wanted);
+    add_to_crowded_sum(&sim->ripples.state->wish_count, count_bits(wanted));
+}
+
+OMBRO_FN uint32_t surveyors(const Sim *sim)
+{
+    return fresh_notes(sim) << survey_team_bits(sim);
 }
 
 OMBRO_FN uint32_t notes_and_records(const Sim *sim)
 {
-    return fresh_notes(sim) + ripple_count(sim);
+    return surveyors(sim) + ripple_count(sim);
 }
 
 /* One stage, so that a GPU moves records while the notes wait on memory. */
 OMBRO_FN void survey_or_move(const Sim *sim, uint32_t index, Tally unused)
 {
     (void)unused;
-    if (index < fresh_notes(sim))
+    if (index < surveyors(sim))
         survey_note(sim, index);
     else
-        move_survivor(sim, index - fresh_notes(sim));
+        move_survivor(sim, index - surveyors(sim));
 }
 
 OMBRO_FN uint32_t allowed_births(const Sim *sim)
@@ -111,9 +128,9 @@ OMBRO_FN void class_wishes(const Sim *sim, uint32_t index, Tally unused)
 {
     (void)unused;
     const ImpactNote *note = fresh_note(sim, index);
-    for (uint32_t copy = 0, rest = note->wanted_copies; rest != 0; copy++, rest >>= 1)
-        if (rest & 1)
-            add_to_sum(&sim->ripples.state->wishes[class_of(copy_id(note->id, copy))], 1);
+    for (uint32_t rest = note->wanted_copies; rest != 0; rest &= rest - 1)
+        add_to_crowded_sum(
+            &sim->ripples.state->wishes[class_of(copy_id(note->id, lowest_bit(rest)))], 1);
 }
 
 OMBRO_FN void choose_births(const Sim *sim)
@@ -134,17 +151,18 @@ OMBRO_FN void bear_ripples(const Sim *sim, uint32_t index, Tally tally)
 {
     RippleState *state = sim->ripples.state;
     const ImpactNote *note = fresh_note(sim, index);
-    if (note->wanted_copies == 0)
+    uint32_t kept = note->wanted_copies;
+    for (uint32_t rest = state->least_class > 0 ? kept : 0; rest != 0; rest &= rest - 1)
+        if (class_of(copy_id(note->id, lowest_bit(rest))) < state->least_class)
+            kept ^= 1u << lowest_bit(rest);
+    if (kept != note->wanted_copies)
+        tally_add(tally, RIPPLES + RIPPLES_THINNED, count_bits(kept ^ note->wanted_copies));
+    if (kept == 0)
         return;
     const Ripple original = record_of(sim, note);
-    for (uint32_t copy = 0; copy < min_u(note->weight, MAX_COPIES); copy++) {
+    for (; kept != 0; kept &= kept - 1) {
         Ripple ripple;
-        if (!(note->wanted_copies >> copy & 1) || !make_copy(sim, &original, copy, &ripple))
-            continue;
-        if (class_of(ripple.id) < state->least_class) {
-            tally_add(tally, RIPPLES + RIPPLES_THINNED, 1);
-            continue;
-        }
+        make_copy(sim, &original, lowest_bit(kept), &ripple);
         ripple.weight /= share_from_class(state->least_class);
         next_half(sim)[take_ticket(&state->next_count)] = ripple;
         if (ripple.life_s > 0)
