@@ -55,6 +55,13 @@ ombro_status world_size_pool(ombro_world *world, ombro_error *error)
     return OMBRO_OK;
 }
 
+/* Spray stays close to what throws it, so where things move up to a quarter of all drops are
+ * suspects. A large pool is seldom full of it. */
+static uint32_t slots_to_list_for(const Sim *sim, uint32_t slots)
+{
+    return sim->moving ? max_u(slots, 4 * min_u(slots, 32000000)) : slots;
+}
+
 ombro_status world_allocate_pool(ombro_world *world, ombro_error *error)
 {
     Sim *sim = &world->sim;
@@ -70,8 +77,9 @@ ombro_status world_allocate_pool(ombro_world *world, ombro_error *error)
     sim->holes = allocate_bits(memory, chunks);
     sim->unlisted = memory_allocate(memory, chunks, CHUNK_BITS / 8);
     sim->marks = allocate_bits(memory, chunks);
-    const uint32_t newborns = (uint32_t)slots / SLOTS_PER_NEWBORN + LEAST_LISTED;
-    sim->suspect_capacity = (uint32_t)slots / SLOTS_PER_SUSPECT + LEAST_LISTED;
+    const uint32_t busy_slots = slots_to_list_for(sim, (uint32_t)slots),
+                   newborns = busy_slots / SLOTS_PER_NEWBORN + LEAST_LISTED;
+    sim->suspect_capacity = busy_slots / SLOTS_PER_SUSPECT + LEAST_LISTED;
     sim->suspects = memory_allocate(memory, sim->suspect_capacity, sizeof(Suspect));
     sim->hard_cases = memory_allocate(memory, sim->suspect_capacity, sizeof *sim->hard_cases);
     sim->nursery = (Nursery){memory_allocate(memory, newborns, sizeof(Newborn)), newborns,
