@@ -42,7 +42,10 @@ static void a_moving_scene_is_the_still_one_placed_there(void **state)
     kept = *still;
     studio_shoot(moving);
     assert_between(differing_share(moving, 10), 0.05, 1);
-    studio_step(moving, 20);
+    /* Its shadows in this picture must be gone from the next. */
+    studio_step(moving, 16);
+    studio_shoot(moving);
+    studio_step(moving, 4);
     for (int i = 0; i < 2; i++) {
         studio_set(still, "render.rasterizer", i ? "compute" : "hardware");
         studio_set(moving, "render.rasterizer", i ? "compute" : "hardware");
