@@ -56,6 +56,7 @@ typedef struct BenchCase {
     BenchMethod method;
     BenchLength length;
     BenchSize particles;         /* the pool; a machine that is too small gets what fits */
+    double extra_slot_bytes;     /* that the case needs beyond the usual */
     BenchSize warm_up_s;         /* simulated before the timing; 0 for the usual */
     BenchSize spin_up_s, cell_m; /* 0 for the scene's own */
     BenchSize pane_m2;           /* of the square pane named `pane`, if not 0 */

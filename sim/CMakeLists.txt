@@ -24,6 +24,7 @@ add_library(
   scene/pane_finding.c scene/pane_items.c scene/pane_placing.c
   scene/scene.c scene/scenery.c scene/value.c scene/waters.c scene/yaml_reader.c
   scene/yaml_writer.c)
+add_subdirectory(air_collisions)
 add_subdirectory(arrays)
 add_subdirectory(camera)
 add_subdirectory(catch)

@@ -108,6 +108,12 @@ ombro_status check_world(const Trial *trial, json_t *checks, ombro_error *error)
     snprintf(finding, sizeof finding, "imbalance %g m3", imbalance);
     add_check(checks, "water", imbalance == 0, finding);
     check_gauge(world, checks);
+    if (world_number(world, "collisions.enabled") != 0) {
+        const double refused = measured(world, "collisions.refused");
+        snprintf(finding, sizeof finding, "%s collisions, and %.0f without room",
+                 count_text(measured(world, "collisions.all")).text, refused);
+        add_check(checks, "collisions", refused == 0, finding);
+    }
     if (has_panes(world)) {
         const double refused =
             measured(world, "glass.landings_refused") + measured(world, "glass.wakes_refused");

@@ -67,7 +67,7 @@ void put_baseline(json_t *result, json_t *baseline)
         put_number(result, "cost_s",
                    figure_at(result, "passes.ripples.median_s") +
                        fmax(gain(result, baseline, "passes.pack.median_s"), 0));
-    else if (json_object_get(result, "ground"))
+    else if (json_object_get(result, "ground") || json_object_get(result, "collisions"))
         put_number(result, "cost_s", gain(result, baseline, "step.mean_s"));
     else if (number_in(result, "threads") > number_in(baseline, "threads"))
         put_number(result, "parallel_efficiency",

@@ -19,7 +19,8 @@ static double wanted_particles(const Bench *bench, const BenchCase *chosen)
 static Sizes sizes_of(const Bench *bench, const BenchCase *chosen)
 {
     const double warm_up_s = size_here(bench, chosen->warm_up_s),
-                 fitting = floor(pool_share * bench->available_bytes / bytes_per_slot);
+                 fitting = floor(pool_share * bench->available_bytes /
+                                 (bytes_per_slot + chosen->extra_slot_bytes));
     return (Sizes){fmin(wanted_particles(bench, chosen), fitting),
                    warm_up_s > 0 ? warm_up_s : 2,
                    bench->scale * size_here(bench, chosen->pane_m2),
@@ -53,6 +54,7 @@ static ombro_status describe_world(ombro_world *world, json_t *result, ombro_err
     json_t *report = status == OMBRO_OK ? adopt_json(text) : NULL;
     for (size_t i = 0; i < sizeof kept / sizeof kept[0]; i++)
         json_object_set(result, kept[i], json_object_get(report, kept[i]));
+    json_object_set(result, "collisions", json_object_get(report, "collisions"));
     if (has_panes(world))
         json_object_set(result, "glass", json_object_get(report, "glass"));
     if (figure_at(report, "ground.patches") > 0) {

@@ -129,6 +129,12 @@ static void print_baseline(const json_t *result)
         printf(
             "  %s ripples in view take %.3f ms to pack and draw; without them a frame is %.3f ms\n",
             COUNT("ripples_in_view"), MILLI("cost_s"), MILLI("baseline.frame.median_s"));
+    else if (value_at(result, "collisions") && !value_at(result, "baseline.collisions") &&
+             value_at(result, "cost_s"))
+        printf("  collisions add %.3f ms to a mean step of %.3f ms; %s particle-steps/s, with %.1f "
+               "neighbours\n",
+               MILLI("cost_s"), MILLI("baseline.step.mean_s"), COUNT("particle_steps_per_s"),
+               number_in(result, "mean_neighbours"));
     else if (value_at(result, "cost_s"))
         printf(
             "  water on surfaces adds %.3f ms to a mean step of %.3f ms, which has %s particles\n",

@@ -113,6 +113,12 @@ static void put_work_since(const Trial *trial, Work before)
                (now.paths - before.paths) / (now.steps - before.steps));
 }
 
+static void put_collision_rates(json_t *result)
+{
+    put_number(result, "particle_steps_per_s", number_in(result, "drop_steps_per_s"));
+    put_number(result, "mean_neighbours", figure_at(result, "collisions.mean_neighbours"));
+}
+
 int measure_steps(const Trial *trial)
 {
     ombro_world *world = trial->world;
@@ -123,6 +129,8 @@ int measure_steps(const Trial *trial)
     status = status ? status : time_stages(trial->bench, world, trial->result, &error);
     if (status == OMBRO_OK && !has_panes(world))
         status = put_floor(trial, figure_at(trial->result, "particles.airborne"), &error);
+    if (value_at(trial->result, "collisions") && !has_panes(world))
+        put_collision_rates(trial->result);
     put_work_since(trial, before);
     return exit_status(status, &error);
 }

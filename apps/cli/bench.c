@@ -241,6 +241,8 @@ const Command bench_command = {
         "  few        10,000 drops\n"
         "  billion    1,000 M drops\n"
         "  cores      gauge on the CPU, with one thread and with up to 16\n"
+        "  collisions, collisions-small\n"
+        "             what collisions in the air add to gauge, with 30 M drops and with 3 M\n"
         "  street     every real drop in the street, with splash\n"
         "  triangles  the same with ten times the triangles\n"
         "  grid       making a street of 2 M triangles\n"

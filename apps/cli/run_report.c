@@ -101,6 +101,14 @@ static void print_replay(const json_t *replay)
         printf("replay      has the trace's state hash at all of its %.0f frames\n", frames);
 }
 
+static void print_collisions(const json_t *collisions)
+{
+    if (collisions)
+        printf("collisions  %s in the air, of which %s coalesced\n",
+               count_text(number_in(collisions, "all")).text,
+               count_text(number_in(collisions, "coalesce")).text);
+}
+
 static void print_report(const json_t *report)
 {
     const json_t *particles = json_object_get(report, "particles"),
@@ -123,6 +131,7 @@ static void print_report(const json_t *report)
            count_text(number_in(impacts, "rebound")).text,
            count_text(number_in(impacts, "spread")).text,
            count_text(number_in(impacts, "splash")).text);
+    print_collisions(json_object_get(report, "collisions"));
     printf("water       %.6g m3 entered = %.6g airborne + %.6g on surfaces + %.6g absorbed\n"
            "            + %.6g evaporated + %.6g left; imbalance %g\n",
            number_in(water, "entered"), number_in(water, "airborne"),

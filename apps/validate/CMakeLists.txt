@@ -8,6 +8,7 @@ target_sources(
   ombro_cli
   PRIVATE ../cli/validate.c
           fields.c figure.c folder.c json.c result.c settings.c tables.c trial.c
-          checks/engine.c checks/fall.c checks/flow.c checks/gauges.c checks/glass.c
-          checks/ripples.c checks/showers.c checks/sizes.c checks/splash.c checks/wetting.c)
+          checks/collisions.c checks/engine.c checks/fall.c checks/flow.c checks/gauges.c
+          checks/glass.c checks/ripples.c checks/showers.c checks/sizes.c checks/splash.c
+          checks/wetting.c)
 target_link_libraries(ombro_cli PRIVATE ombro_probes ombro_plot PkgConfig::OMBRO_YAML)

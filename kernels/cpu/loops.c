@@ -5,6 +5,7 @@
 #include "kernels/cpu/resolved.h"
 #include "kernels/stages/arrivals.h"
 #include "kernels/stages/catching.h"
+#include "kernels/stages/collisions/all.h"
 #include "kernels/stages/detail.h"
 #include "kernels/stages/forecast.h"
 #include "kernels/stages/glass_query.h"

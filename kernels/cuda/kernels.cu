@@ -6,6 +6,7 @@
 
 #include "kernels/stages/arrivals.h"
 #include "kernels/stages/catching.h"
+#include "kernels/stages/collisions/all.h"
 #include "kernels/stages/detail.h"
 #include "kernels/stages/forecast.h"
 #include "kernels/stages/glass_query.h"
@@ -27,8 +28,13 @@
  * walk through the grid would spill its registers, and so would finding an impact's cell. */
 constexpr int most_registers(Stage stage)
 {
+#if __CUDA_ARCH__ >= 800 /* sm_75 has no room for the further threads */
+    if (stage == STAGE_ENROL_PATHS || stage == STAGE_SEAT_STRETCHES)
+        return 40;
+#endif
     if (stage == STAGE_SWEEP_WET || stage == STAGE_TRY_WET || stage == STAGE_MEET_BODIES ||
-        stage == STAGE_MAKE_CONTACTS)
+        stage == STAGE_MAKE_CONTACTS || stage == STAGE_JUDGE_TOUCHES ||
+        stage == STAGE_SETTLE_TOUCHES || stage == STAGE_SETTLE_LATE_TOUCHES)
         return 128;
     if (stage == STAGE_SWEEP_DRY || stage == STAGE_PREPARE_THROWERS || stage == STAGE_SPAWN ||
         stage == STAGE_CATCH_DROPS)

@@ -30,7 +30,8 @@ typedef enum Purpose {
     FOR_CATCHING,
     FOR_WIPING,
     FOR_SPRAY,
-    FOR_SOUND
+    FOR_SOUND,
+    FOR_COALESCENCE
 } Purpose;
 
 typedef struct Random {

@@ -26,6 +26,13 @@ OMBRO_FN uint32_t take_ticket(uint32_t *next)
 {
     return atomicAdd(next, 1u);
 }
+
+/* Returns what was there. */
+OMBRO_FN uint32_t add_to_count(uint32_t *count, uint32_t amount)
+{
+    return atomicAdd(count, amount);
+}
+
 OMBRO_FN void raise_to(uint32_t *value, uint32_t least)
 {
     atomicMax(value, least);
@@ -106,6 +113,11 @@ OMBRO_FN uint32_t take_tickets(uint32_t *next, uint32_t count)
 OMBRO_FN uint32_t take_ticket(uint32_t *next)
 {
     return take_tickets(next, 1);
+}
+
+OMBRO_FN uint32_t add_to_count(uint32_t *count, uint32_t amount)
+{
+    return take_tickets(count, amount);
 }
 
 OMBRO_FN void raise_to(uint32_t *value, uint32_t least)

@@ -78,11 +78,17 @@ OMBRO_FN uint32_t drain_bucket(const NeighbourGrid *grid, uint32_t bucket)
     return members;
 }
 
+/* By bucket, and within it by arrival. That is enough for a user to whom order means nothing. */
+OMBRO_FN uint32_t seat_of(const NeighbourGrid *grid, uint32_t element)
+{
+    const Enrolment enrolment = grid->enrolments[element];
+    return scan_before(&grid->starts, enrolment.bucket) + enrolment.ticket;
+}
+
 /* No two elements may have the same key. */
 OMBRO_FN void seat(const NeighbourGrid *grid, uint32_t element, uint64_t key)
 {
-    const Enrolment enrolment = grid->enrolments[element];
-    grid->keys[scan_before(&grid->starts, enrolment.bucket) + enrolment.ticket] = key;
+    grid->keys[seat_of(grid, element)] = key;
 }
 
 OMBRO_FN uint32_t sorted_place(const NeighbourGrid *grid, uint32_t element, uint64_t key)
@@ -101,7 +107,7 @@ OMBRO_FN uint32_t sorted_count(const NeighbourGrid *grid)
     return grid->starts.head->total;
 }
 
-/* The elements of `length` cells along x, which must be fewer than MIN_BUCKETS. */
+/* The elements of `length` cells along x, which must be fewer than the buckets. */
 OMBRO_HOT_FN Row row_from(const NeighbourGrid *grid, Cell first, uint32_t length)
 {
     const uint32_t buckets = grid->starts.head->items, total = sorted_count(grid);

@@ -7,6 +7,7 @@
 #include "kernels/physics/wind.h"
 #include "kernels/stages/atomics.h"
 #include "kernels/stages/clearance.h"
+#include "kernels/stages/collisions/state.h"
 #include "kernels/stages/glass.h"
 #include "kernels/stages/ground/state.h"
 #include "kernels/stages/moving/state.h"
@@ -81,7 +82,8 @@ typedef enum Counter {
     SPECKS_BRAKED,
     SPECKS_SURVEYED, /* once a tick, for their neighbours */
     SPECK_NEIGHBOURS,
-    RIPPLES,
+    COLLISIONS, /* in the air */
+    RIPPLES = COLLISIONS + COLLISION_COUNTERS,
     EXTRA_PARCELS =
         RIPPLES +
         RIPPLE_COUNTERS, /* by level: what this step's splashes want beyond one parcel each */
@@ -414,6 +416,7 @@ typedef struct Sim {
     const Moving *moving;            /* NULL if nothing moves */
     const struct Wakes *wakes;       /* likewise, or if no water lies on surfaces */
     const struct Hearing *hearing;   /* NULL while nobody listens */
+    const Collisions *collisions;    /* NULL unless drops collide in the air */
     const struct Resolved *resolved; /* NULL without resolved drops */
     uint32_t mote_capacity, mote_substeps;
 } Sim;

@@ -12,6 +12,7 @@
  */
 #pragma once
 
+#include "kernels/stages/collisions/list.h"
 #include "kernels/stages/moving/list.h"
 #include "kernels/stages/resolved/list.h"
 #include "kernels/stages/ripples/list.h"
@@ -140,7 +141,8 @@
 
 /* clang-format off */
 #define STAGES(...)                                                               \
-    AIR_STAGES(__VA_ARGS__) MOVING_STAGES(__VA_ARGS__) RIPPLE_STAGES(__VA_ARGS__) \
+    AIR_STAGES(__VA_ARGS__) COLLISION_STAGES(__VA_ARGS__)                         \
+    MOVING_STAGES(__VA_ARGS__) RIPPLE_STAGES(__VA_ARGS__)                         \
     SOUND_STAGES(__VA_ARGS__) GROUND_STAGES(__VA_ARGS__) WAKE_STAGES(__VA_ARGS__) \
     GLASS_STAGES(__VA_ARGS__) WIPER_STAGES(__VA_ARGS__) RESOLVED_STAGES(__VA_ARGS__)
 /* clang-format on */

@@ -50,7 +50,7 @@ json_t *trace_facts(ombro_recording *recording)
                          frame_time_s(recording, frames - 1), "points",
                          (json_int_t)recording->tables[DROP_TABLE].rows, "impacts",
                          (json_int_t)recording->tables[IMPACT_TABLE].rows, "state_hash", hash));
-    for (TableId id = GLASS_DROP_TABLE; id <= GLASS_EVENT_TABLE; id++)
+    for (TableId id = COLLISION_TABLE; id < FIRST_LOG_TABLE; id++)
         if (header->has_table[id])
             json_object_set_new(facts, table_layout(id)->name,
                                 json_integer((json_int_t)recording->tables[id].rows));

@@ -13,6 +13,9 @@ static const double landings_per_droplet = 1.4;
 /* A rough mean over raindrops and droplets. */
 static const double particle_life_s = 0.3;
 
+/* Of a particle, in 25 mm/h with splash. */
+static const double collisions_per_s = 0.1;
+
 /* Particles in the region, once splash has built up. */
 typedef struct Traffic {
     double droplets, droplet_life_s;
@@ -183,7 +186,12 @@ ombro_status forecast_trace(ombro_world *world, Forecast *forecast, ombro_error 
 
     forecast->steps_per_frame = (uint64_t)fmax(1, round(item_number(own, TRACE_INTERVAL) / step_s));
     const double frames = 1 + ceil(steps / (double)forecast->steps_per_frame);
+    forecast->has_table[COLLISION_TABLE] =
+        world->sim.collisions && item_number(own, TRACE_COLLISIONS) != 0;
+    const double collisions =
+        forecast->has_table[COLLISION_TABLE] ? 2 * collisions_per_s * points * duration_s : 0;
     const double bytes =
+        collisions * (double)stored_row_bytes(table_layout(COLLISION_TABLE)) +
         points * (frames * BYTES_PER_POINT + 8) +
         impacts_per_s * duration_s * (double)stored_row_bytes(table_layout(IMPACT_TABLE));
     const double glass_bytes = plan_glass(world, traffic.pane_landings_per_s, frames, forecast);
@@ -198,6 +206,7 @@ ombro_status forecast_trace(ombro_world *world, Forecast *forecast, ombro_error 
     forecast->has_table[IMPACT_TABLE] = item_number(own, TRACE_IMPACTS) != 0;
     forecast->rows_per_frame[IMPACT_TABLE] =
         impacts_per_s * step_s * forecast->fraction * (double)forecast->steps_per_frame;
+    forecast->rows_per_frame[COLLISION_TABLE] = collisions * forecast->fraction / frames;
     forecast->bytes = empty_file_bytes + frames * 400 + glass_bytes + bytes * forecast->fraction;
     return OMBRO_OK;
 }

@@ -3,6 +3,7 @@
 #include "sim/arrays/tables.h"
 #include "sim/base/text.h"
 #include "sim/glass/rows.h"
+#include "sim/trace/collisions.h"
 
 #include <stdlib.h>
 
@@ -28,11 +29,9 @@ static const TableLayout frame_table = {"frames", frame_columns, COUNT_OF(frame_
 
 const TableLayout *table_layout(TableId id)
 {
-    static const TableLayout *const layouts[] = {&impact_table,
-                                                 &glass_drop_table,
-                                                 &glass_particle_table,
-                                                 &glass_event_table,
-                                                 [DROP_TABLE] = &airborne_table,
+    static const TableLayout *const layouts[] = {&impact_table,      &collision_table,
+                                                 &glass_drop_table,  &glass_particle_table,
+                                                 &glass_event_table, [DROP_TABLE] = &airborne_table,
                                                  &frame_table};
     return is_log_table(id) ? &log_tables[id - FIRST_LOG_TABLE] : layouts[id];
 }
@@ -58,10 +57,6 @@ hid_t number_type(Number number)
                            H5T_NATIVE_INT32, H5T_NATIVE_UINT8, H5T_NATIVE_UINT64};
     return types[number];
 }
-
-#define ORDER_BY(member)        \
-    if (a->member != b->member) \
-    return a->member < b->member ? -1 : 1
 
 static int order_impacts(const void *first, const void *second)
 {
@@ -95,7 +90,9 @@ void table_sort(TableId id, Rows *rows)
 {
     if (rows->count > 0 && is_event_table(id))
         qsort(rows->items, rows->count, table_layout(id)->row_bytes,
-              id == IMPACT_TABLE ? order_impacts : order_glass_events);
+              id == IMPACT_TABLE      ? order_impacts
+              : id == COLLISION_TABLE ? order_collisions
+                                      : order_glass_events);
 }
 
 Dataset column_create(Hdf5 *hdf5, const char *path, const ColumnLayout *column, hsize_t chunk_rows)

@@ -6,6 +6,7 @@
 
 typedef enum TableId {
     IMPACT_TABLE,
+    COLLISION_TABLE,
     GLASS_DROP_TABLE,
     GLASS_PARTICLE_TABLE,
     GLASS_EVENT_TABLE,
@@ -37,7 +38,7 @@ const TableLayout *table_layout(TableId id);
 
 static inline bool is_event_table(TableId id)
 {
-    return id == IMPACT_TABLE || id == GLASS_EVENT_TABLE;
+    return id == IMPACT_TABLE || id == COLLISION_TABLE || id == GLASS_EVENT_TABLE;
 }
 
 static inline bool is_log_table(TableId id)
@@ -57,6 +58,11 @@ static inline bool is_needed_column(TableId id, size_t column)
 Words column_path(TableId id, const char *name);
 
 hid_t number_type(Number number);
+
+/* For a comparison of the rows `a` and `b`. */
+#define ORDER_BY(member)        \
+    if (a->member != b->member) \
+    return a->member < b->member ? -1 : 1
 
 /* Events arrive in any order, but a trace must repeat to the bit. */
 void table_sort(TableId id, Rows *rows);

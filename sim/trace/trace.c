@@ -1,4 +1,5 @@
 /* Collects a trace from a world. The back end filters; only the chosen rows reach the host. */
+#include "sim/trace/collisions.h"
 #include "sim/trace/glass.h"
 #include "sim/trace/header.h"
 #include "sim/trace/output.h"
@@ -171,6 +172,7 @@ static ombro_status collect_edits(ombro_trace *trace, Rows tables[TABLE_COUNT], 
 static void forget_events(ombro_world *world)
 {
     world_copy(world, &world->sim.state->impact_row_count, &(uint32_t){0}, sizeof(uint32_t));
+    forget_collisions(world);
     glass_forget_events(world);
 }
 
@@ -190,13 +192,16 @@ static ombro_status collect(ombro_trace *trace, bool is_last, ombro_error *error
                              (is_last && step > trace->framed_step);
     if (buffer->batch.is_frame || is_last || !may_leave_impacts(trace))
         TRY(collect_impacts(trace, buffer, error));
+    TRY(collect_collisions(trace->world, &tables[COLLISION_TABLE], error));
     TRY(collect_glass_events(trace->world, forecast, &tables[GLASS_EVENT_TABLE], error));
     if (buffer->batch.is_frame)
         TRY(collect_frame(trace, buffer, error));
     if (buffer->batch.is_frame || is_last)
         TRY(collect_edits(trace, tables, error));
     if (!buffer->batch.is_frame && tables[EDIT_TABLE].count == 0 &&
-        tables[IMPACT_TABLE].count + tables[GLASS_EVENT_TABLE].count < EVENTS_PER_BATCH)
+        tables[IMPACT_TABLE].count + tables[COLLISION_TABLE].count +
+                tables[GLASS_EVENT_TABLE].count <
+            EVENTS_PER_BATCH)
         return OMBRO_OK;
     TRY(trace_writer_submit(trace->writer, &buffer->batch, error));
     trace->filling = !trace->filling;
@@ -240,6 +245,7 @@ static ombro_status start(ombro_trace *trace, const char *path, uint32_t flags, 
         forecast->rows_per_frame[IMPACT_TABLE] / (double)forecast->steps_per_frame;
     if (forecast->has_table[IMPACT_TABLE])
         TRY(reserve_impact_rows(trace, trace->impacts_per_step, error));
+    TRY(collision_trace_start(world, forecast, error));
     TRY(glass_trace_start(world, forecast, error));
     TRY(create_trace_of(world, forecast, path, flags, &file, error));
     return trace_writer_start(file, &trace->writer, error);
@@ -265,6 +271,7 @@ void trace_detach(ombro_trace *trace)
     memory_release(&world->memory, world->sim.pool.parent_id);
     world->sim.impact_rows = NULL;
     world->sim.pool.parent_id = NULL;
+    collision_trace_stop(world);
     glass_trace_stop(world);
     world->sim_changed = true;
     world->trace = NULL;

@@ -108,10 +108,11 @@ ombro_status world_place_details(ombro_world *world, ombro_error *error)
     const bool is_given = item_given(own, SIM_DETAIL_SHARE);
     double share = is_given ? item_number(own, SIM_DETAIL_SHARE) : usual_share;
     /* The rain that takes over at a box's faces is undisturbed. */
-    if (has_field(&world->scenery.wind) || item_number(own, WIND_TURBULENCE) > 0) {
+    if (has_field(&world->scenery.wind) || item_number(own, WIND_TURBULENCE) > 0 ||
+        item_number(own, COLLISIONS_ENABLED) != 0) {
         if (list->count > 0 && share > 0)
-            notes_add(&world->notes,
-                      "the boxes of `details` have no effect in a wind field or in turbulence");
+            notes_add(&world->notes, "the boxes of `details` have no effect in a wind field or in "
+                                     "turbulence, or while drops collide");
         share = 0;
     }
     if (list->count == 0)

@@ -35,7 +35,8 @@ ombro_status world_size_pool(ombro_world *world, ombro_error *error)
 {
     Item *own = &world->scene->own;
     const double available = (double)world->backend->call->available_bytes(world->backend);
-    const double fitting = floor(available / bytes_per_slot);
+    const double slot_bytes = bytes_per_slot + collision_bytes_per_slot(own),
+                 fitting = floor(available / slot_bytes);
     TRY(world_status(world, error));
     if (!item_given(own, SIM_MAX_PARTICLES)) {
         /* Leaves room for the picture, and is round so that it seldom differs between runs. */
@@ -49,7 +50,7 @@ ombro_status world_size_pool(ombro_world *world, ombro_error *error)
         return REFUSE(error, own, SIM_MAX_PARTICLES,
                       "is %.0f, which needs %.1f GB, but only %.1f GB of memory are free on %s; "
                       "lower it to %.0f or less",
-                      capacity, capacity * bytes_per_slot / 1e9, available / 1e9,
+                      capacity, capacity * slot_bytes / 1e9, available / 1e9,
                       world->backend->device_name, 1e5 * floor(0.95 * fitting / 1e5));
     world->sim.pool.capacity = (uint32_t)capacity;
     return OMBRO_OK;

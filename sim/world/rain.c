@@ -285,6 +285,7 @@ static ombro_status make_plan(ombro_world *world, Plan *plan, ombro_error *error
         plan->recalled ? plan->recalled->open_share : probe_open_share(world, sim);
     TRY(refuse_rain_memory(world, error));
     TRY(choose_weight(own, plan, error));
+    TRY(collisions_admit(own, sim, error));
     TRY(lay_entry(world, plan, error));
     allocate_throwers(world, plan);
     return refuse_rain_memory(world, error);

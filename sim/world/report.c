@@ -45,6 +45,9 @@ ombro_status world_audit(ombro_world *world, ombro_error *error)
                                  found(world, AUDIT_RIPPLES));
         result->hash = hash_totals(world, result->hash, WATER_EVAPORATED, WATER_RAN_OUT + 1);
     }
+    if (world->sim.collisions)
+        result->hash =
+            hash_totals(world, result->hash, COLLISIONS, COLLISIONS + COLLISION_OUTCOMES);
     result->hash = hash_with_resolved(world, result->hash);
     result->is_current = true;
     return OMBRO_OK;
@@ -162,7 +165,7 @@ static json_t *make_report(ombro_world *world)
     text_print(hash, sizeof hash, "%016llx", (unsigned long long)world->audit.hash);
     return json_pack(
         "{ss ss ss ss si sI sI sf sf ss so so so so so so so so so so so sI sI sf sI so so so so* "
-        "so*}",
+        "so* so*}",
         "version", ombro_version(), "backend", backend->name, "device", backend->device_name,
         "driver", backend->driver, "threads", backend->threads, "seed", (json_int_t)world->sim.seed,
         "steps", (json_int_t)world->steps, "dt_s", world->sim.step_s, "time_s",
@@ -175,7 +178,8 @@ static json_t *make_report(ombro_world *world)
         (json_int_t)world->sim.grid.triangle_count, "grid_wall_s", world->grid_wall_s,
         "memory_bytes", (json_int_t)world->memory.bytes, "edits", report_edits(world),
         "disdrometers", report_disdrometers(world), "moving", report_moving(world), "record",
-        report_record(world), "resolved", report_resolved(world));
+        report_record(world), "resolved", report_resolved(world), "collisions",
+        report_collisions(world));
 }
 
 ombro_status ombro_world_report(ombro_world *world, char **json, ombro_error *error)

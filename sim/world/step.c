@@ -81,9 +81,11 @@ static void throw_droplets(Backend *backend, const Sim *sim)
 static const struct {
     const char *name;
     void (*run)(Backend *, const Sim *);
-} phases[] = {{"emit", emit_rain},        {"advance", advance_drops}, {"collide", resolve_impacts},
-              {"books", keep_books},      {"splash", throw_droplets}, {"glass", flow_on_glass},
-              {"ground", flow_on_ground}, {"ripples", age_ripples},   {"resolved", flow_in_drops}};
+} phases[] = {{"emit", emit_rain},        {"coalesce", collide_in_air},
+              {"advance", advance_drops}, {"collide", resolve_impacts},
+              {"books", keep_books},      {"splash", throw_droplets},
+              {"glass", flow_on_glass},   {"ground", flow_on_ground},
+              {"ripples", age_ripples},   {"resolved", flow_in_drops}};
 
 _Static_assert(COUNT_OF(phases) < BACKEND_CLOCKS, "each phase needs a clock");
 

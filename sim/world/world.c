@@ -152,6 +152,7 @@ static ombro_status build(ombro_world *world, const ombro_scene *scene, ombro_wo
     TRY(ripples_start(world, error));
     TRY(wakes_start(world, error));
     TRY(resolved_start(world, is_unspun, error));
+    TRY(collisions_start(world, error));
     TRY(scene_copy(world->scene, &world->first_scene, error));
     return ombro_world_wait(world, error);
 }

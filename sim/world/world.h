@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/backend.h"
+#include "sim/air_collisions/collisions.h"
 #include "sim/glass/glass.h"
 #include "sim/ground/ground.h"
 #include "sim/motion/moving.h"
@@ -61,6 +62,7 @@ struct ombro_world {
     HostGround ground;
     HostRipples ripples;
     HostMoving moving;
+    Collisions collisions; /* the host's copy of the Sim's */
     HostResolved resolved;
     Drag drags[FLIGHT_CLASSES];
     RainFacts rain;

@@ -59,6 +59,18 @@ def test_steps_are_checked_and_then_held_against_the_floor(ombro):
     )
 
 
+def test_collisions_are_held_against_the_same_rain_without_them(ombro):
+    for case in bench(ombro, "collisions", "collisions-small", env=BARE):
+        assert {"hash", "water", "collisions"} <= passed(case)
+        assert "collisions" not in case["baseline"]
+        step, without = case["step"], case["baseline"]["step"]
+        assert case["cost_s"] == pytest.approx(step["mean_s"] - without["mean_s"])
+        assert case["particle_steps_per_s"] == pytest.approx(
+            case["particles"]["airborne"] / step["median_s"]
+        )
+        assert 1 < case["mean_neighbours"] < 20
+
+
 @pytest.mark.long
 @pytest.mark.slow
 def test_the_cases_of_many_triangles_have_them(ombro):

@@ -247,6 +247,27 @@ static void things_move_wade_wipe_and_are_heard(void **state)
     ombro_world_destroy(world);
 }
 
+static void drops_collide_in_a_dense_swarm(void **state)
+{
+    (void)state;
+    static const char *const happened[] = {"collisions.coalesce", "collisions.separate",
+                                           "particles.splash"};
+    ombro_world *world = make_world(
+        "{" AIR
+        ", sim: {max_particles: 3000}, ground: {water: false}, collisions: {enabled: true}}");
+    ombro_trace *trace = NULL;
+    char path[64];
+    snprintf(path, sizeof path, "/tmp/ombro-stages-%d.vtkhdf", (int)getpid());
+    assert_ok(ombro_trace_open(world, path, OMBRO_REPLACE, &trace, &error));
+    unlink(path);
+    add_drops(world, 9, POINT(0, 0.9, 0), POINT(0, -9, 0), 3e-3);
+    add_drops(world, 9, POINT(0, 0.89, 0), POINT(0, -5, 0), 1e-3);
+    run_steps(world, 4);
+    assert_ok(ombro_trace_close(trace, &error));
+    assert_happened(world, happened, COUNT_OF(happened));
+    ombro_world_destroy(world);
+}
+
 static void that_was_every_stage(void **state)
 {
     (void)state;
@@ -262,6 +283,7 @@ int main(int count, char **words)
         cmocka_unit_test(a_dry_world_overfills_its_lists),
         cmocka_unit_test(measured_weather_is_replayed_and_mapped),
         cmocka_unit_test(things_move_wade_wipe_and_are_heard),
+        cmocka_unit_test(drops_collide_in_a_dense_swarm),
         cmocka_unit_test(that_was_every_stage),
     };
     return choose_backend(count, words) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ._arguments import Doubles
 from ._errors import NotFoundError, require
-from ._recorded import Rows
+from ._recorded import Rows, naming_drops
 from ._table import Table
 
 if TYPE_CHECKING:
@@ -23,13 +23,15 @@ _FAMILY = (1 << 24) - 1
 
 @dataclasses.dataclass(frozen=True, kw_only=True, eq=False)
 class Lineage:
-    """What `Trace.follow` finds. Both frames are in order of time, and have a `parent_id`."""
+    """What `Trace.follow` finds. All are in order of time, and the first two have a `parent_id`."""
 
     id: int
     tracks: pd.DataFrame
     """The rows of "drops" for the drop and its droplets. Short-lived ones may be in no frame."""
     impacts: pd.DataFrame
     """Their rows of "impacts". A droplet that left the domain, or still flies, has none."""
+    collisions: pd.DataFrame | None = None
+    """Their rows of "collisions", if the trace has that table. One that is swallowed ends there."""
 
     @property
     def droplet_ids(self) -> NDArray[np.int64]:
@@ -63,18 +65,25 @@ def _parents(drops: Table, impacts: Table, times_s: Doubles) -> dict[int, int]:
     return parents
 
 
+def _collisions(
+    ids: set[int], select: Callable[[str, Rows], Table], tables: tuple[str, ...]
+) -> Table | None:
+    rows: Rows = {naming_drops("collisions"): lambda each: np.isin(each, list(ids))}
+    return select("collisions", rows) if "collisions" in tables else None
+
+
 def follow(
-    id: int, select: Callable[[str, Rows], Table], times_s: Doubles, has_impacts: bool
+    id: int, select: Callable[[str, Rows], Table], times_s: Doubles, tables: tuple[str, ...]
 ) -> Lineage:
     require("pandas", "pandas")
-    if not has_impacts:
+    if "impacts" not in tables:
         raise NotFoundError(
             "this trace has no impacts, so splash cannot be followed; read(ids=[...]) gives a "
             "drop's own track, and a replay with trace.impacts records them"
         )
     family: Rows = {"id": lambda ids: ids & _FAMILY == id & _FAMILY}
     drops, impacts = select("drops", family), select("impacts", family)
-    if id not in drops["id"] and id not in impacts["id"]:
+    if id not in drops["id"] and id not in impacts["id"] and not _collisions({id}, select, tables):
         raise NotFoundError(
             f"no airborne drop of this trace has the id {id}; take one from its drops or impacts"
         )
@@ -85,6 +94,10 @@ def follow(
     tracks = drops.to_pandas()
     parent_ids = [parents.get(each, 0) for each in drops["id"].tolist()]
     tracks.insert(list(tracks).index("id") + 1, "parent_id", parent_ids)
+    collisions = _collisions(members, select, tables)
     return Lineage(
-        id=id, tracks=tracks.astype({"parent_id": np.int64}), impacts=impacts.to_pandas()
+        id=id,
+        tracks=tracks.astype({"parent_id": np.int64}),
+        impacts=impacts.to_pandas(),
+        collisions=None if collisions is None else collisions.to_pandas(),
     )

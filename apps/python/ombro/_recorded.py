@@ -23,10 +23,14 @@ from ._table import Column, Table, choose, columns_of, in_world
 if TYPE_CHECKING:
     import pandas as pd
 
-Rows = dict[str, Callable[[NDArray[Any]], NDArray[np.bool_]]]
+Rows = dict[str | tuple[str, ...], Callable[[NDArray[Any]], NDArray[np.bool_]]]
 
 _TIME, _FRAME = Column("time", "float64", unit="s"), Column("frame", "int64")
 _ROWS_AT_ONCE = 1 << 20
+
+
+def naming_drops(table: str) -> tuple[str, ...]:
+    return ("id", "partner_id", "merged_id") if table == "collisions" else ("id",)
 
 
 def _with_parts(known: dict[str, Column], names: Iterable[str] | None) -> tuple[Any, list[str]]:
@@ -112,10 +116,10 @@ class Recorded(Closable):
         return self._columns[table]
 
     def _select(self, table: str, names: Iterable[str] | None, frames: range, rows: Rows) -> Table:
-        """`rows` maps columns to tests, all of which a row must pass."""
+        """`rows` maps columns to tests, all of which a row must pass in one of their columns."""
         known = self._known(table)
         chosen = choose(table, known, names)
-        tests = {choose(table, known, name)[0]: test for name, test in rows.items()}
+        tests = [(choose(table, known, key), test) for key, test in rows.items()]
         is_events = self._facts["tables"][table]["events"]
         origin_m: Vector = tuple(self._facts["origin_m"])
 
@@ -130,8 +134,8 @@ class Recorded(Closable):
             pieces = {column: [column.empty(0)] for column in chosen}
             for span in self._spans(it, table, frames):
                 kept = np.ones(span[2], bool)
-                for column, test in tests.items():
-                    kept &= test(fetch(column, *span))
+                for tested, test in tests:
+                    kept &= np.logical_or.reduce([test(fetch(each, *span)) for each in tested])
                 for column in chosen if kept.any() else ():
                     values = fetch(column, *span)
                     pieces[column].append(values[kept] if tests else values)
@@ -173,7 +177,7 @@ class Recorded(Closable):
         if ids is not None:
             listed = ids if isinstance(ids, Iterable) else [ids]
             wanted = np.array([_arguments.drop_id(each) for each in listed], np.int64)
-            rows["id"] = lambda id: np.isin(id, wanted)
+            rows[naming_drops(table)] = lambda id: np.isin(id, wanted)
         return self._select(table, columns, frames, rows)
 
     def read(
@@ -194,11 +198,11 @@ class Recorded(Closable):
 
         Args:
             table: "drops", "glass_drops" or "glass_particles", with a row for each in each frame;
-                the events "impacts" or "glass_events"; or "frames".
+                the events "impacts", "collisions" or "glass_events"; or "frames".
             frame: One frame, where -1 is the last. Its events are those since the frame before.
             start_s, end_s: A range of time, with both its ends.
             columns: Such as `["time_s", "diameter_m", "position"]`, where the last is all three.
-            ids: Only these drops.
+            ids: Only these drops; of collisions, those in which one of them took part.
         """
         names, parts = _with_parts(self._known(table), columns)
         found = self.read_table(

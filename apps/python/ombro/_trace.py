@@ -48,7 +48,7 @@ class Trace(Recorded):
         def select(table: str, rows: Rows) -> Table:
             return self._select(table, None, range(len(self)), rows)
 
-        return follow(wanted, select, self._times_s, "impacts" in self._columns)
+        return follow(wanted, select, self._times_s, self.tables)
 
     def show(self, frame: int, world: World) -> None:
         """Makes a replay, `World(trace.path)`, look as a frame did, without simulating.

@@ -21,8 +21,8 @@ OMBRO_API void ombro_recording_close(ombro_recording *recording);
 /* ---- Columns ------------------------------------------------------------------------------- */
 
 /* A JSON object of what ombro_inspect gives ("frames", "edits", "dt_s", "origin_m" and so on), and
- * "tables". That has a member for "frames" and each of "drops", "impacts", "glass_drops",
- * "glass_particles" and "glass_events" that the trace holds:
+ * "tables". That has a member for "frames" and each of "drops", "impacts", "collisions",
+ * "glass_drops", "glass_particles" and "glass_events" that the trace holds:
  *   {"rows": 120, "events": false, "columns": [{"name": "kind", "type": "uint8", "components": 1,
  *                                               "unit": "1", "names": ["rain", "splash", "drip"]}]}
  * A type is int64, uint64, int32, uint8, float32 or float64. Only a column of codes has "names".

@@ -91,7 +91,8 @@ static json_t *describe(Export *export, Format format)
     const TraceHeader *header = &export->recording->header;
     const char *path = export->first_path ? export->first_path : export->path;
     json_t *notes = json_array();
-    if (header->fraction < 1 && (export->table == DROP_TABLE || export->table == IMPACT_TABLE))
+    if (header->fraction < 1 && (export->table == DROP_TABLE || export->table == IMPACT_TABLE ||
+                                 export->table == COLLISION_TABLE))
         notes_add(&export->notes,
                   "the trace is a sample of %.3g%% of the drops, so sum weights and not rows",
                   100 * header->fraction);

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "kernels/stages/collisions/search.h"
+#include "kernels/stages/collisions/settle.h"

@@ -1,0 +1,97 @@
+"""Collisions in the air, as a trace has them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import ombro
+
+SCENE = """\
+collisions: {enabled: true}
+rain: {rate_mm_h: 1000}
+domain: {min_m: [-0.25, 0, -0.25], max_m: [0.25, 1, 0.25]}
+sim: {max_particles: %d, duration_s: 0.5}
+ground: {water: false}
+trace: {interval_s: 0.05}
+objects: [{shape: plane, size_m: [0.2, 0.2]}]
+"""
+
+
+@pytest.fixture(scope="module")
+def run(module_ombro):
+    (module_ombro.folder / "scene.yaml").write_text(SCENE % 200_000, encoding="utf-8")
+    report = module_ombro.json("run", "scene.yaml", "--backend=cpu", "--trace=t.vtkhdf")
+    with ombro.Trace(module_ombro.folder / "t.vtkhdf") as trace:
+        yield report["collisions"], trace
+
+
+def test_the_rows_are_those_that_the_report_counts_and_follow_straub(run):
+    report, trace = run
+    rows = trace.read("collisions")
+    assert len(rows) == report["all"] == report["events"] > 1000
+    assert rows["outcome"].value_counts().to_dict() == {
+        name: report[name] for name in ["coalesce", "separate", "oversize"]
+    }
+    assert rows["time_s"].is_monotonic_increasing
+    large, small = (
+        rows[f"{name}_m"].astype(float) ** 3 for name in ["diameter", "partner_diameter"]
+    )
+    kinetic = np.pi * 998.2 / 12 * large * small / (large + small) * rows["relative_speed_m_s"] ** 2
+    surface = np.pi * 0.0728 * (large + small) ** (2 / 3)
+    assert (large >= small).all()
+    np.testing.assert_allclose(rows["efficiency"], np.exp(-1.15 * kinetic / surface), atol=1e-5)
+    assert abs(report["coalesce"] - rows["efficiency"].sum()) < 2.25 * np.sqrt(len(rows))
+
+
+def test_a_swallowed_drop_ends_and_the_other_grows_by_it(run):
+    _, trace = run
+    rows, drops = trace.read("collisions"), trace.read(columns=["time_s", "id", "diameter_m"])
+    merges = rows[rows["outcome"] == "coalesce"]
+    assert (merges["merged_id"] == merges["id"]).all()
+    assert (rows.drop(merges.index)["merged_id"] == 0).all()
+    ends = merges.set_index("partner_id", verify_integrity=True)["time_s"]
+    for table in [drops, trace.read("impacts"), rows]:
+        assert not (table["time_s"] > table["id"].map(ends)).any()
+    rain = drops[drops["id"] < 1 << 61].groupby("id")
+    first, last = rain.first(), rain.last()
+    seen = merges[merges["time_s"].between(*(merges["id"].map(t["time_s"]) for t in (first, last)))]
+    gained = (seen["partner_diameter_m"] ** 3).groupby(seen["id"]).sum()
+    assert len(gained) > 100
+    grown = first["diameter_m"] ** 3 + gained.reindex(first.index, fill_value=0)
+    np.testing.assert_allclose(last["diameter_m"] ** 3, grown, rtol=1e-5)
+    swallowed = int(ends.index[0])
+    assert trace.follow(swallowed).collisions["partner_id"].iloc[-1] == swallowed
+    assert trace.read("collisions", ids=[swallowed])["time_s"].iloc[-1] == ends.iloc[0]
+
+
+def test_export_and_inspect_have_the_table(run, module_ombro):
+    report, trace = run
+    assert module_ombro.json("inspect", trace.path)["collisions"] == report["events"]
+    module_ombro("export", trace.path, "--table=collisions", "--out=c.csv")
+    module_ombro("export", trace.path, "--out=copy.vtkhdf")
+    rows, exported = trace.read("collisions"), pd.read_csv(module_ombro.folder / "c.csv")
+    assert sorted(exported) == sorted(rows)
+    for name in ["partner_id", "outcome"]:
+        assert exported[name].tolist() == rows[name].tolist()
+    with ombro.Trace(module_ombro.folder / "copy.vtkhdf") as copy:
+        pd.testing.assert_frame_equal(copy.read("collisions"), rows)
+
+
+def test_a_sample_keeps_each_collision_of_its_drops_with_fair_weights(run, module_ombro):
+    report, trace = run
+    module_ombro("run", trace.path, "--backend=cpu", "--trace=half.vtkhdf", "--trace-fraction=0.5")
+    whole = trace.read("collisions")
+    with ombro.Trace(module_ombro.folder / "half.vtkhdf") as half:
+        rows = half.read("collisions")
+    is_kept = (whole["id"] & 1 << 23 == 0) | (whole["partner_id"] & 1 << 23 == 0)
+    assert rows["time_s"].tolist() == whole["time_s"][is_kept].tolist()
+    assert rows["weight"].sum() == pytest.approx(report["all"], rel=0.1)
+
+
+def test_thinned_splash_is_warned_of_and_the_table_can_be_left_out(module_ombro):
+    (module_ombro.folder / "short.yaml").write_text(SCENE % 3000, encoding="utf-8")
+    words = ["--backend=cpu", "--trace=short.vtkhdf", "--set=trace.collisions=false"]
+    result = module_ombro("run", "short.yaml", *words)
+    assert "collisions were of thinned particles" in result.stderr
+    assert "in the air, of which" in result.stdout
+    assert "collisions" not in module_ombro.json("inspect", "short.vtkhdf")
