@@ -37,7 +37,7 @@ constexpr int most_registers(Stage stage)
         stage == STAGE_SETTLE_TOUCHES || stage == STAGE_SETTLE_LATE_TOUCHES)
         return 128;
     if (stage == STAGE_SWEEP_DRY || stage == STAGE_PREPARE_THROWERS || stage == STAGE_SPAWN ||
-        stage == STAGE_CATCH_DROPS)
+        stage == STAGE_CATCH_DROPS || stage == STAGE_WALK_BODIES)
         return 96;
     return stage == STAGE_TRY_DRY || stage == STAGE_WALK_HARD_CASES ? 80 : 64;
 }

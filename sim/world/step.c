@@ -42,7 +42,7 @@ static void resolve_impacts(Backend *backend, const Sim *sim)
     const bool is_wet = has_glass(sim) || has_cells(sim) || sim->hearing;
     backend->call->join(backend, BOOKS_LANE);
     if (sim->moving)
-        RUN(STAGE_MEET_BODIES);
+        RUN(STAGE_LIST_IF_NEAR, STAGE_WALK_BODIES, STAGE_MEET_BODIES, STAGE_RETURN_LISTS);
     RUN(STAGE_SIFT_SUSPECTS);
     Sim walked = *sim;
     walked.charges = sim->walked_charges;

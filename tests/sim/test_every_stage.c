@@ -233,6 +233,7 @@ static void things_move_wade_wipe_and_are_heard(void **state)
     assert_ok(ombro_sound_open(world, NULL, &sound, &error));
     run_steps(world, 9);
     world->sim.suspect_capacity = 30;
+    world->sim.charges.capacity = 1;
     world->sim_changed = true;
     run_steps(world, 4);
     assert_ok(ombro_sound_read(sound, 0.1, samples, COUNT_OF(samples) / 2, &error));

@@ -5,7 +5,7 @@
 #include "kernels/stages/sim.h"
 
 /* So many elements share the entries under one troop, on one level. */
-enum { STAMP_LANES = 64 };
+enum { STAMP_LANES = 256 };
 
 OMBRO_FN uint32_t stamp_count(const Sim *sim)
 {

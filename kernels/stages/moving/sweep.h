@@ -12,30 +12,6 @@ typedef struct BodyHit {
     Vec3 from_m, point_m; /* at rest: where the leg started, and the hit */
 } BodyHit;
 
-/* Ties go to the lower body. */
-OMBRO_FN BodyHit nearer_on_body(const Moving *moving, uint32_t body, Vec3 from, Vec3 to,
-                                BodyHit best)
-{
-    const BodyStep *step = &moving->steps[body];
-    const Stance *stances = moving->stances + step->first_stance;
-    const uint32_t legs = step->legs;
-    Vec3 start = map_point(&stances->rest_from_world, from);
-    for (uint32_t leg = 0; leg < legs; leg++) {
-        const Vec3 end =
-            map_point(&stances[leg + 1].rest_from_world,
-                      leg + 1 == legs ? to : v3_mix(from, to, (float)(leg + 1) / (float)legs));
-        const Hit hit = grid_sweep(&moving->bodies[body].grid, start, end);
-        if (hit.triangle != NO_TRIANGLE) {
-            const BodyHit found = {
-                ((float)leg + hit.share) / (float)legs, body, leg, hit.triangle, start,
-                v3_mix(start, end, hit.share)};
-            return best.body == 0 || found.share < best.share ? found : best;
-        }
-        start = end;
-    }
-    return best;
-}
-
 OMBRO_FN bool nears_bodies(const Moving *moving, Box path_m)
 {
     for (uint32_t i = 0; i < moving->troop_count; i++)
@@ -44,18 +20,104 @@ OMBRO_FN bool nears_bodies(const Moving *moving, Box path_m)
     return false;
 }
 
-/* For a path that takes the whole step. Body `spared` is left out. */
+/* A path's way through the bodies, which stops at each leg that comes near one. The threads of a
+ * warp thus each find a leg, and then walk their grids together. */
+typedef struct Flyby {
+    Vec3 from_m, to_m;
+    const Troop *next_troop;
+    uint32_t body, end_body, spared;
+    uint32_t next_leg, legs;
+    Vec3 start_m, end_m; /* of the leg before the next, at rest */
+} Flyby;
+
+OMBRO_FN Flyby flyby_between(const Moving *moving, Vec3 from, Vec3 to, uint32_t spared)
+{
+    const Flyby flyby = {from, to, moving->troops, 0, 0, spared, 0, 0, from, to};
+    return flyby;
+}
+
+OMBRO_FN bool find_next_body(const Moving *moving, Flyby *flyby)
+{
+    const Box path_m = box_around(flyby->from_m, flyby->to_m);
+    do {
+        for (flyby->body++; flyby->body >= flyby->end_body; flyby->next_troop++) {
+            const Troop *troop = flyby->next_troop;
+            if (troop == moving->troops + moving->troop_count)
+                return false;
+            flyby->body = troop->first_body;
+            flyby->end_body = boxes_touch(path_m, troop->swept_m) ? troop->end_body : 0;
+        }
+    } while (flyby->body == flyby->spared ||
+             !boxes_touch(path_m, moving->steps[flyby->body].swept_m));
+    flyby->next_leg = 0;
+    flyby->legs = moving->steps[flyby->body].legs;
+    return true;
+}
+
+/* Where a path is after so many legs, as the body sees it. */
+OMBRO_FN Vec3 after_legs(const Moving *moving, uint32_t body, Vec3 from, Vec3 to, uint32_t legs)
+{
+    const BodyStep *step = &moving->steps[body];
+    return map_point(&moving->stances[step->first_stance + legs].rest_from_world,
+                     legs == 0            ? from
+                     : legs == step->legs ? to
+                                          : v3_mix(from, to, (float)legs / (float)step->legs));
+}
+
+OMBRO_FN bool find_next_leg(const Moving *moving, Flyby *flyby)
+{
+    const Vec3 from = flyby->from_m, to = flyby->to_m;
+    do {
+        if (flyby->next_leg < flyby->legs)
+            flyby->start_m = flyby->end_m;
+        else if (find_next_body(moving, flyby))
+            flyby->start_m = after_legs(moving, flyby->body, from, to, 0);
+        else
+            return false;
+        flyby->end_m = after_legs(moving, flyby->body, from, to, ++flyby->next_leg);
+    } while (!boxes_touch(box_around(flyby->start_m, flyby->end_m),
+                          moving->bodies[flyby->body].grid.bounds_m));
+    return true;
+}
+
+OMBRO_FN BodyHit hit_in_leg(const Moving *moving, uint32_t body, uint32_t leg, Vec3 start, Vec3 end,
+                            Hit hit)
+{
+    const BodyHit found = {((float)leg + hit.share) / (float)moving->steps[body].legs,
+                           body,
+                           leg,
+                           hit.triangle,
+                           start,
+                           v3_mix(start, end, hit.share)};
+    return found;
+}
+
+/* The first hit on one body, or else `none`. */
+OMBRO_FN BodyHit sweep_body(const Moving *moving, uint32_t body, Vec3 from, Vec3 to, BodyHit none)
+{
+    Vec3 start = after_legs(moving, body, from, to, 0);
+    for (uint32_t leg = 0; leg < moving->steps[body].legs; leg++) {
+        const Vec3 end = after_legs(moving, body, from, to, leg + 1);
+        const Hit hit = grid_sweep(&moving->bodies[body].grid, start, end);
+        if (hit.triangle != NO_TRIANGLE)
+            return hit_in_leg(moving, body, leg, start, end, hit);
+        start = end;
+    }
+    return none;
+}
+
+/* For a path that takes the whole step. Body `spared` is left out, and ties go to the lower. */
 OMBRO_FN BodyHit sweep_bodies(const Moving *moving, Vec3 from, Vec3 to, uint32_t spared)
 {
-    const Box path_m = box_around(from, to);
     BodyHit best = {1, 0, 0, NO_TRIANGLE, from, to};
-    for (const Troop *troop = moving->troops; troop < moving->troops + moving->troop_count;
-         troop++) {
-        if (!boxes_touch(path_m, troop->swept_m))
+    for (Flyby near = flyby_between(moving, from, to, spared); find_next_leg(moving, &near);) {
+        const Hit hit = grid_sweep(&moving->bodies[near.body].grid, near.start_m, near.end_m);
+        if (hit.triangle == NO_TRIANGLE)
             continue;
-        for (uint32_t body = troop->first_body; body < troop->end_body; body++)
-            if (body != spared && boxes_touch(path_m, moving->steps[body].swept_m))
-                best = nearer_on_body(moving, body, from, to, best);
+        const BodyHit found =
+            hit_in_leg(moving, near.body, near.next_leg - 1, near.start_m, near.end_m, hit);
+        best = best.body == 0 || found.share < best.share ? found : best;
+        near.next_leg = near.legs;
     }
     return best;
 }

@@ -101,7 +101,7 @@ OMBRO_FN Passing passing_at(const Sim *sim, uint32_t index)
     Passing passing = {probe, probes.side_m, {1, 0, 0, NO_TRIANGLE, point, point}};
     if (probe.column != NO_CELL &&
         box_contains(sim->domain_m, v3(point.x, sim->domain_m.min.y, point.z)))
-        passing.hit = nearer_on_body(sim->moving, found.item, point, point, passing.hit);
+        passing.hit = sweep_body(sim->moving, found.item, point, point, passing.hit);
     return passing;
 }
 
@@ -237,13 +237,15 @@ OMBRO_FN void make_contact(const Sim *sim, uint32_t index, Tally unused)
     const Contact contact = contact_of(sim, passing, probe);
     wakes->contacts[index] = contact;
     add_to_sum(&wakes->claims[contact.column], claim_of(ground, &contact));
-    add_to_sum(wakes->wanted_drops,
-               (uint64_t)(int64_t)(thrown_pl(&contact) / (float)volume_of(contact.diameter_m)));
+    add_to_crowded_sum(
+        wakes->wanted_drops,
+        (uint64_t)(int64_t)(thrown_pl(&contact) / (float)volume_of(contact.diameter_m)));
     if (!can_ripple(ground, contact.column))
         return;
     if (contact.is_entering)
-        add_to_sum(&sim->moving->caught[contact.body].waded_mm2,
-                   (uint64_t)(int64_t)floorf(1e6f * contact.side_m * contact.side_m + 0.5f));
+        add_to_crowded_sum(
+            &sim->moving->caught[contact.body].waded_mm2,
+            (uint64_t)(int64_t)floorf(1e6f * contact.side_m * contact.side_m + 0.5f));
     if (!film_of(ground, contact.column)->is_open_water)
         push_column(sim, &contact);
     if (sim->ripples.capacity > 0)

@@ -103,11 +103,11 @@ OMBRO_FN void throw_spray(const Sim *sim, uint32_t index, Tally tally)
         return;
     }
     give_birth(sim, index, drop, 0, tally);
-    add_to_sum(&sim->moving->caught[contact.body].spray_pl, water_of(drop));
+    add_to_crowded_sum(&sim->moving->caught[contact.body].spray_pl, water_of(drop));
     if (film_of(&sim->ground, contact.column)->is_open_water)
         tally_add(tally, WATER_ENTERED, water_of(drop));
     else
-        add_to_sum(&sim->ground.stores[contact.column].moved_pl, 0 - water_of(drop));
+        add_to_crowded_sum(&sim->ground.stores[contact.column].moved_pl, 0 - water_of(drop));
     if (drop.weight > 1)
         tally_add(tally, WEIGHTED_BIRTHS + DROPLET, 1);
 }
