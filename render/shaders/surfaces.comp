@@ -95,8 +95,11 @@ Sheen sheen_of(Surface surface, vec2 pixel)
               surface.roughness);
 #ifdef HAS_WATER
     Coat coat = triangle_coat;
-    float share = coat.cover * (1.0 - mirroring_share(coat)) *
-                  mirrored_share(coat, surface.to_eye, coat.roughness * coat.roughness);
+    // What the coat mirrors does not reach the surface under it.
+    float mirrored =
+        coat.cover * mirrored_share(coat, surface.to_eye, coat.roughness * coat.roughness);
+    float share = mirrored * (1.0 - mirroring_share(coat));
+    sheen.share *= 1.0 - mirrored;
     if (share > largest(sheen.share))
         sheen = Sheen(coat.normal, depth_m, vec3(share), coat.roughness);
 #endif

@@ -252,6 +252,25 @@ static void glossy_surfaces_mirror_the_picture_and_rough_ones_blur_it(void **sta
     assert_near(mirrored_sign("material: water", "render.reflections", &sharp_px), 0.235, 0.03);
 }
 
+/* The water and the metal share the light between them, so the sign's image is as bright as it. */
+static void a_wet_mirror_shows_the_picture_once(void **state)
+{
+    (void)state;
+    Studio *studio = studio_open(
+        EVEN_SKY "rain: {rate_mm_h: 20}\nground: {water: true, cell_m: 0.5}\n"
+                 "sim: {max_particles: 20000, spin_up_s: 300}\n"
+                 "render: {ev100: 10, glare: 0, sheen: true, reflections: true}\n"
+                 "domain: {min_m: [-2, -1.1, -6], max_m: [2, -0.9, -2]}\n"
+                 "objects: [{name: floor, shape: plane, size_m: [60, 60], position_m: [0, -1, 0], "
+                 "material: metal, color: [1, 1, 1], roughness: 0.05},"
+                 " {name: sign, shape: box, size_m: [2, 1, 0.1], position_m: [0, 0, -8], "
+                 "material: metal, color: [0, 0, 0], luminance_cd_m2: [300, 300, 300]}]");
+    studio_shoot(studio);
+    assert_near(studio->wetness[MID_Y + 50][MID_X][0], 1, 0.01);
+    assert_near(studio_mean(studio, MID_X - 5, MID_Y + 48, 10, 4) / studio_middle(studio), 1, 0.12);
+    studio_close(studio);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -263,6 +282,7 @@ int main(void)
         cmocka_unit_test(the_foot_of_a_wall_sees_half_the_sky),
         cmocka_unit_test(a_probe_gives_a_rooms_light_and_fades_to_the_skys),
         cmocka_unit_test(glossy_surfaces_mirror_the_picture_and_rough_ones_blur_it),
+        cmocka_unit_test(a_wet_mirror_shows_the_picture_once),
     };
     return can_draw() ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
 }
