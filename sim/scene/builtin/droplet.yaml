@@ -5,10 +5,10 @@ rain: {rate_mm_h: 0}
 ground: {water: false}
 domain: {min_m: [-0.03, 0, -0.03], max_m: [0.03, 0.04, 0.03]}
 sim: {dt_s: 0.0001, duration_s: 0.04, max_particles: 1000}
-resolved: {contact_angle_deg: 120}
+resolved: {contact_angle_deg: 130}
 resolved_drops:
-  - {name: resting, diameter_mm: 2, position_m: [0.0012, 0.00053, 0]}
-  - {name: falling, diameter_mm: 2, position_m: [-0.0013, 0.0032, 0], velocity_m_s: [0, -0.8, 0]}
+  - {name: resting, diameter_mm: 2, position_m: [0.0012, 0, 0], resting: true}
+  - {name: falling, diameter_mm: 2, position_m: [-0.0012, 0.003, 0], velocity_m_s: [0, -0.8, 0]}
 sky: {model: dusk, luminance_cd_m2: [0.6, 3, 10], horizon_cd_m2: [5, 12, 17], rotation_deg: -14, ground_albedo: 0.004}
 render: {start_s: 0.001, speed: 0.003, ev100: 4.9, contrast: 1.3, saturation: 1.2, vignette: 0.35, probes: true}
 lights:
