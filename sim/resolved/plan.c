@@ -80,13 +80,6 @@ static ombro_status choose_spacing(ombro_world *world, ombro_error *error)
     return OMBRO_OK;
 }
 
-static Vec3d in_frame(const Resolved *resolved, Vec3d vector)
-{
-    return (Vec3d){d3_dot(vector, d3_from_v3(resolved->axes[0])),
-                   d3_dot(vector, d3_from_v3(resolved->axes[1])),
-                   d3_dot(vector, d3_from_v3(resolved->axes[2]))};
-}
-
 /* Bounds how fast water moves and meets: each drop after its fall, and any two against each other.
  */
 static double fastest_m_s(const ombro_world *world)

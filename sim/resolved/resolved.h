@@ -19,6 +19,10 @@ typedef struct HostResolved {
  * overwrite. */
 ombro_status resolved_start(ombro_world *world, bool is_unsettled, ombro_error *error);
 
+/* Puts these motes, which fit, in place of the world's. False if two share an id, which the sort
+ * could not bear. */
+bool resolved_replace(ombro_world *world, Mote *motes, uint32_t count);
+
 /* flow.c: a phase of the step. */
 void flow_in_drops(Backend *backend, const Sim *sim);
 

@@ -1,12 +1,12 @@
 #include "sim/resolved/rows.h"
 
 #include "kernels/physics/random.h"
-#include "sim/base/vector.h"
+#include "sim/resolved/seeding.h"
 
 static const ColumnLayout columns[] = {
     {"id", "1", INT64, 0, offsetof(ResolvedRow, id), NULL},
     {"drop", "1", INT32, 0, offsetof(ResolvedRow, drop), NULL},
-    {"position", "m", FLOAT64, 3, offsetof(ResolvedRow, position_m), NULL},
+    {"position", "m", FLOAT32, 3, offsetof(ResolvedRow, position_m), NULL},
     {"velocity", "m/s", FLOAT32, 3, offsetof(ResolvedRow, velocity_m_s), NULL},
     {"pressure", "Pa", FLOAT32, 0, offsetof(ResolvedRow, pressure_pa), NULL}};
 
@@ -37,9 +37,7 @@ static ResolvedRow row_of(const ombro_world *world, const Mote *mote)
         place_m =
             d3_add_scaled(place_m, d3_from_v3(resolved->axes[axis]),
                           (int32_t)units[axis] * world->resolved.picture.spacing_m / SPACING_UNITS);
-    return (ResolvedRow){mote->id,
-                         {place_m.x, place_m.y, place_m.z},
-                         mote_velocity_m_s(resolved, mote),
+    return (ResolvedRow){mote->id, v3_from_d3(place_m), mote_velocity_m_s(resolved, mote),
                          mote->pressure * WATER_DENSITY_KG_M3 * unit_m_s * unit_m_s,
                          (int32_t)(mote->id >> MOTE_NUMBER_BITS)};
 }
@@ -85,4 +83,38 @@ ombro_status resolved_read_column(ombro_world *world, const char *column, void *
         gather_column(&resolved_table, layout, rows.items, rows.count, values);
     free(rows.items);
     return status;
+}
+
+static bool mote_of(const ombro_world *world, const ResolvedRow *row, Mote *mote)
+{
+    const Resolved *resolved = &world->resolved.resolved;
+    const double spacing_m = world->resolved.picture.spacing_m,
+                 per_m_s = resolved->substep_s / spacing_m;
+    const Vec3d place = d3_scale(
+                    in_frame(resolved, d3_sub(d3_from_v3(row->position_m), frame_origin_m(world))),
+                    1 / spacing_m),
+                velocity = d3_scale(in_frame(resolved, d3_from_v3(row->velocity_m_s)), per_m_s);
+    if (!(d3_length(place) < 2 * FARTHEST_SPACINGS && d3_length(velocity) <= 1 &&
+          fabsf(row->pressure_pa) < 1e12f) ||
+        row->id > UINT32_MAX)
+        return false;
+    *mote = (Mote){
+        mote_units(place.x),  mote_units(place.y),
+        mote_units(place.z),  (uint32_t)row->id,
+        v3_from_d3(velocity), (float)(row->pressure_pa / WATER_DENSITY_KG_M3 * per_m_s * per_m_s)};
+    return true;
+}
+
+ombro_status resolved_show_rows(ombro_world *world, const Rows *rows, bool *is_sound,
+                                ombro_error *error)
+{
+    Mote *motes = calloc(rows->count + 1, sizeof *motes);
+    if (!motes)
+        return FAIL_MEMORY(error);
+    *is_sound = true;
+    for (size_t i = 0; i < rows->count && *is_sound; i++)
+        *is_sound = mote_of(world, (const ResolvedRow *)rows->items + i, &motes[i]);
+    *is_sound = *is_sound && resolved_replace(world, motes, (uint32_t)rows->count);
+    free(motes);
+    return OMBRO_OK;
 }

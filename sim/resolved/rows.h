@@ -7,8 +7,7 @@
 
 typedef struct ResolvedRow {
     uint64_t id;
-    double position_m[3]; /* floats would round a drop that lies metres from the origin */
-    Vec3 velocity_m_s;
+    Vec3 position_m, velocity_m_s;
     float pressure_pa;
     int32_t drop;
 } ResolvedRow;
@@ -21,3 +20,8 @@ ombro_status resolved_read_rows(ombro_world *world, double share, Rows *rows, om
 /* ombro_world_read, for a column that starts with "resolved_". */
 ombro_status resolved_read_column(ombro_world *world, const char *column, void *values,
                                   size_t capacity_bytes, size_t *count, ombro_error *error);
+
+/* Makes the world's particles those of a trace's frame. The rows must fit; `is_sound` says whether
+ * they could be the world's. */
+ombro_status resolved_show_rows(ombro_world *world, const Rows *rows, bool *is_sound,
+                                ombro_error *error);

@@ -27,11 +27,6 @@ double seed_distance2(const Seed *seed, Vec3d place)
     return d3_dot(offset, offset) + along * along * (1 / (seed->stretch * seed->stretch) - 1);
 }
 
-static uint32_t units_of(double spacings)
-{
-    return (uint32_t)llround(spacings * SPACING_UNITS);
-}
-
 static double shaken(int cell, uint64_t bits)
 {
     return cell + 0.5 + shake * ((double)(bits & 0xffff) / 0x8000 - 1);
@@ -54,8 +49,8 @@ static uint32_t list_points(const Seed *seed, bool has_surface, uint64_t key, do
                 if (distance2 > radius * radius)
                     continue;
                 if (points)
-                    points[count] = (Point){distance2, units_of(place.x), units_of(place.y),
-                                            units_of(place.z), count};
+                    points[count] = (Point){distance2, mote_units(place.x), mote_units(place.y),
+                                            mote_units(place.z), count};
                 count++;
             }
     return count;

@@ -5,6 +5,19 @@
 #include "sim/base/error.h"
 #include "sim/base/vector.h"
 
+/* From along the world's axes. */
+static inline Vec3d in_frame(const Resolved *resolved, Vec3d vector)
+{
+    return (Vec3d){d3_dot(vector, d3_from_v3(resolved->axes[0])),
+                   d3_dot(vector, d3_from_v3(resolved->axes[1])),
+                   d3_dot(vector, d3_from_v3(resolved->axes[2]))};
+}
+
+static inline uint32_t mote_units(double spacings)
+{
+    return (uint32_t)llround(spacings * SPACING_UNITS);
+}
+
 /* A spheroid, in the motes' frame and units. */
 typedef struct Seed {
     Vec3d center, velocity;

@@ -1,4 +1,5 @@
 /* Puts a scene's resolved drops into the back end. */
+#include "sim/resolved/impacts.h"
 #include "sim/resolved/plan.h"
 
 #include <stdlib.h>
@@ -116,6 +117,7 @@ ombro_status resolved_start(ombro_world *world, bool is_unsettled, ombro_error *
         return REFUSE_ITEM(error, &drops->items[MAX_RESOLVED_DROPS], IN_RESOLVED_DROPS,
                            "is past the limit of %d resolved drops", MAX_RESOLVED_DROPS);
     Seed seeds[MAX_RESOLVED_DROPS] = {0};
+    TRY(take_traced_impacts(world->scene, error));
     TRY(find_landing(world, error));
     TRY(plan_drops(world, seeds, error));
     TRY(allocate_motes(world, error));
@@ -130,4 +132,23 @@ ombro_status resolved_start(ombro_world *world, bool is_unsettled, ombro_error *
     }
     free(motes);
     return status ? status : world_status(world, error);
+}
+
+static int order_motes(const void *a, const void *b)
+{
+    const Mote *first = a, *second = b;
+    return (first->id > second->id) - (first->id < second->id);
+}
+
+bool resolved_replace(ombro_world *world, Mote *motes, uint32_t count)
+{
+    const Resolved *resolved = &world->resolved.resolved;
+    qsort(motes, count, sizeof *motes, order_motes);
+    for (uint32_t i = 1; i < count; i++)
+        if (motes[i].id == motes[i - 1].id)
+            return false;
+    world_copy(world, resolved->motes, motes, count * sizeof *motes);
+    world_copy(world, resolved->count, &count, sizeof count);
+    world->audit.is_current = false;
+    return true;
 }

@@ -92,6 +92,11 @@ ombro_status find_landing(ombro_world *world, ombro_error *error)
     for (Item *drop = drops->items; drop < drops->items + drops->count; drop++) {
         if (!item_given(drop, RESOLVED_DROP_POSITION))
             TRY(place_drop(world, drop, error));
+        if (!box_contains(
+                world->sim.closed_domain_m,
+                world_local_point(world, item_given(drop, RESOLVED_DROP_POSITION)->numbers)))
+            return REFUSE(error, drop, RESOLVED_DROP_POSITION,
+                          "is outside the domain; move the drop, or domain.min_m and domain.max_m");
         TRY(cast_from_drop(world, drop, &hit, error));
     }
     const Vec3d first_m = item_vector(drops->items, RESOLVED_DROP_POSITION),

@@ -25,6 +25,10 @@ ombro_status load_glass(Archive *archive);
 ombro_status save_ground(Archive *archive);
 ombro_status load_ground(Archive *archive);
 
+/* resolved.c: only for a world with resolved drops. */
+ombro_status save_resolved(Archive *archive);
+ombro_status load_resolved(Archive *archive);
+
 /* ledger.c: the counters. It is loaded last, and then held against the water that is there. */
 ombro_status save_ledger(Archive *archive);
 ombro_status load_ledger(Archive *archive);

@@ -35,6 +35,8 @@ static ombro_status save_parts(Archive *archive)
         TRY(save_glass(archive));
     if (has_cells(sim))
         TRY(save_ground(archive));
+    if (sim->resolved)
+        TRY(save_resolved(archive));
     return output_publish(archive->output, archive->error);
 }
 
@@ -168,6 +170,8 @@ static ombro_status load_parts(Archive *archive, const Record *record)
         TRY(load_glass(archive));
     if (has_cells(&world->sim))
         TRY(load_ground(archive));
+    if (world->sim.resolved)
+        TRY(load_resolved(archive));
     TRY(load_ledger(archive));
     TRY(load_log(archive));
     /* Another release may hash the same state differently. */

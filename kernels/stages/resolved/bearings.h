@@ -113,6 +113,10 @@ OMBRO_HOT_FN void keep_bearing(const Resolved *resolved, uint32_t index, const S
         resolved->has_surface
             ? liquid->wall_tension * wetted_by(mote_place(&resolved->motes[index]).y)
             : 0;
+
+    /* Near a surface fewer pairs must carry the viscous stress. */
+    const Vec3 squares = vector_of_parts(survey->sums + SURVEY_SQUARES);
+    bearing.viscosity = liquid->viscosity * 3 / max_f(squares.x + squares.y + squares.z, 1);
     resolved->bearings[index] = bearing;
 }
 

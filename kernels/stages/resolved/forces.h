@@ -29,15 +29,16 @@ OMBRO_HOT_FN float strain_along(const Pair *pair, const Bearing *own, const Bear
 /* Over the offset (Monaghan and Gingold 1983). To the water's own viscosity an image moves against
  * its mote along the surface too, so that nothing slips. */
 OMBRO_HOT_FN float viscous_push(const Liquid *liquid, const Pair *pair, const Mote *mote,
-                                float strain)
+                                const Bearing *own, const Bearing *other)
 {
     const Vec3 r = pair->offset;
     const float parting = v3_dot(r, pair->velocity),
                 slip = r.x * (mote->velocity.x - pair->velocity.x) +
                        r.z * (mote->velocity.z - pair->velocity.z);
-    const float noise = parting - clamp_f(strain / 2, -MOTE_REACH, MOTE_REACH);
+    const float noise =
+        parting - clamp_f(strain_along(pair, own, other) / 2, -MOTE_REACH, MOTE_REACH);
     return -10 * pair->slope * min_f(pair->per_distance * pair->per_distance, 16) *
-           (liquid->viscosity * (parting + (1 - pair->mirror) * slip) +
+           ((own->viscosity + other->viscosity) / 2 * (parting + (1 - pair->mirror) * slip) +
             NOISE_DAMPING * liquid->sound_speed * noise);
 }
 
@@ -61,7 +62,7 @@ OMBRO_HOT_FN Push push_around(const Resolved *resolved, uint32_t index, uint32_t
         const float bend = 3 * MOTE_SLOPE / MOTE_REACH * pair.rest * pair.rest * pair.per_distance *
                            (own.squeeze * own_out - other->squeeze * other_out);
         const float radial = pair.slope * (own.pressure + other->pressure - wall) + bend +
-                             viscous_push(&liquid, &pair, &mote, strain_along(&pair, &own, other));
+                             viscous_push(&liquid, &pair, &mote, &own, other);
         Vec3 force = v3_add(
             v3_scale(r, radial),
             v3_add(v3_scale(own.outward, pair.slope * (own.along * own_out - own.squeeze)),

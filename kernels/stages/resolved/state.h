@@ -34,7 +34,7 @@ typedef struct __attribute__((aligned(16))) Bearing {
     float along;    /* the tension over |g|^2 */
     float wall_tension;
     float squeeze; /* the derivative of the energy by g, over g */
-    float fluid_pressure;
+    float fluid_pressure, viscosity;
     float xx, yy, zz, xy, xz, yz; /* the rate of strain; the last three are doubled */
     uint32_t neighbours;          /* within reach */
 } Bearing;

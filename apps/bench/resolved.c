@@ -1,0 +1,25 @@
+/* The cases of a resolved drop, which is as large as the wanted particles make it. */
+#include "apps/bench/bench.h"
+
+#include <math.h>
+
+/* The particles keep their size, and so their time step. */
+void size_resolved_drop(ombro_scene *scene, double particles)
+{
+    double spacing_um = 0;
+    ombro_scene_get_numbers(scene, "resolved.spacing_um", &spacing_um, 1, NULL);
+    set_numbers(scene, "resolved_drops.drop.diameter_mm", "%.4f",
+                1e-3 * spacing_um * cbrt(6 / M_PI * fmax(particles, 600)) + 1e-4, 0);
+}
+
+/* Against whole steps. A neighbour counts once a substep, though both of its sums visit it. */
+void put_resolved_rates(json_t *result)
+{
+    const double particle_steps_per_s = figure_at(result, "resolved.particles") *
+                                        figure_at(result, "resolved.substeps") /
+                                        figure_at(result, "step.median_s"),
+                 neighbours = figure_at(result, "resolved.mean_neighbours");
+    put_number(result, "particle_steps_per_s", particle_steps_per_s);
+    put_number(result, "mean_neighbours", neighbours);
+    put_number(result, "interactions_per_s", particle_steps_per_s * neighbours);
+}

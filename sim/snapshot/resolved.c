@@ -1,0 +1,49 @@
+/* The particles of resolved drops. Their frame and spacing follow from the scene. */
+#include "sim/snapshot/parts.h"
+
+static const SavedColumn columns[] = {
+    SAVED(Mote, id, "id", "1", AS_U32, ANY_VALUE),
+    SAVED(Mote, x, "x", "spacing/65536", AS_I32, ANY_VALUE),
+    SAVED(Mote, y, "y", "spacing/65536", AS_I32, ANY_VALUE),
+    SAVED(Mote, z, "z", "spacing/65536", AS_I32, ANY_VALUE),
+    SAVED(Mote, velocity, "velocity", "spacing/substep", AS_F32, -1, 1),
+    SAVED(Mote, pressure, "pressure", "density (spacing/substep)^2", AS_F32, -1, 1)};
+static const SavedTable table = SAVED_TABLE("resolved_particles", columns, Mote);
+
+static const SavedColumn unit_columns[] = {
+    SAVED(Resolved, substep_s, "substep", "s", AS_F32, 1e-12, 1)};
+static const SavedTable unit_table = SAVED_TABLE("resolved", unit_columns, Resolved);
+
+ombro_status save_resolved(Archive *archive)
+{
+    const Resolved *resolved = &archive->world->resolved.resolved;
+    uint32_t count = 0;
+    world_copy(archive->world, &count, resolved->count, sizeof count);
+    TRY(save_array(archive, &unit_table, 1, resolved));
+    return save_array(archive, &table, count, resolved->motes);
+}
+
+ombro_status load_resolved(Archive *archive)
+{
+    ombro_world *world = archive->world;
+    uint32_t count;
+    Resolved saved = {0};
+    TRY(load_array(archive, &unit_table, 1, &saved));
+    TRY(count_rows(archive, &table, world->sim.mote_capacity, &count));
+    Mote *motes = calloc((size_t)count + 1, sizeof *motes);
+    if (!motes)
+        return FAIL_MEMORY(archive->error);
+    ombro_status status = load_array(archive, &table, count, motes);
+    /* Another release may choose another substep. */
+    const float ratio = world->resolved.resolved.substep_s / saved.substep_s;
+    for (Mote *mote = motes; mote < motes + count; mote++) {
+        mote->velocity = v3_scale(mote->velocity, ratio);
+        mote->pressure *= ratio * ratio;
+        if (status == OMBRO_OK && !(v3_length(mote->velocity) <= 1))
+            status = DAMAGED(archive, "a resolved particle is faster than its sound");
+    }
+    if (status == OMBRO_OK && !resolved_replace(world, motes, count))
+        status = DAMAGED(archive, "two of its resolved particles have one id");
+    free(motes);
+    return status;
+}

@@ -1,0 +1,1 @@
+ombro_world_test(resolved test_resolved.c)

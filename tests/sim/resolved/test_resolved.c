@@ -1,0 +1,254 @@
+/* Resolved drops: what must hold exactly. `ombro validate resolved` has their physics. */
+#include "apps/validate/probes/resolved.h"
+#include "kernels/stages/resolved/forces.h"
+#include "sim/world/world.h"
+#include "tests/support/worlds.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define BOX                                                                                   \
+    "rain: {rate_mm_h: 0}, ground: {water: false}, sim: {dt_s: 0.0002, max_particles: 1000}," \
+    " domain: {min_m: [-0.01, -0.01, -0.01], max_m: [0.01, 0.01, 0.01]}"
+#define FLOOR "objects: [{name: floor, shape: plane, size_m: [1, 1], material: metal}]"
+
+/* One drop lands on another, at a slant. */
+#define LANDING                                                                                \
+    "{" BOX ", " FLOOR ", resolved: {spacing_um: 200}, resolved_drops: ["                      \
+    "{name: a, resting: true, position_m: [0.001, 0, 0]},"                                     \
+    " {name: b, diameter_mm: 1.6, position_m: [-0.001, 0.0022, 0], velocity_m_s: [0.2, -0.6, " \
+    "0.1]}]}"
+
+static void the_bits_are_the_same_on_every_back_end(void **unused)
+{
+    (void)unused;
+    for (int variant = 1; variant <= 3; variant += 2) {
+        ombro_world_options options = test_options();
+        options.threads = variant;
+        ombro_world *world = make_world_with(options, LANDING);
+        world->backend->block_size = 32 * (uint32_t)variant;
+        for (int step = 0; step < 20; step++) {
+            run_steps(world, 1);
+            assert_true(measure(world, "water_m3.imbalance") == 0);
+        }
+        assert_int_equal(hash_of(world), 0x0);
+        ombro_world_destroy(world);
+    }
+}
+
+static void a_snapshot_resumes_to_the_bit(void **unused)
+{
+    (void)unused;
+    char path[64];
+    snprintf(path, sizeof path, "/tmp/ombro-resolved-%d.snapshot", (int)getpid());
+    const ombro_world_options cpu = {sizeof cpu, OMBRO_BACKEND_CPU, 0, 0};
+    ombro_world *world = make_world(LANDING), *resumed;
+    run_steps(world, 9);
+    assert_ok(ombro_snapshot_save(world, path, OMBRO_REPLACE, &error));
+    assert_ok(ombro_snapshot_resume(path, NULL, &cpu, &resumed, &error));
+    unlink(path);
+    run_steps(world, 3);
+    run_steps(resumed, 3);
+    assert_int_equal(hash_of(resumed), hash_of(world));
+    ombro_world_destroy(world);
+    ombro_world_destroy(resumed);
+}
+
+static double distance2(const Mote *a, const Mote *b, double mirror)
+{
+    const double x = (double)(int32_t)a->x - (int32_t)b->x,
+                 y = (int32_t)a->y - mirror * (int32_t)b->y,
+                 z = (double)(int32_t)a->z - (int32_t)b->z;
+    return (x * x + y * y + z * z) / SPACING_UNITS / SPACING_UNITS;
+}
+
+static void the_grid_lists_the_neighbours_that_brute_force_finds(void **unused)
+{
+    (void)unused;
+    ombro_world *world = make_world(LANDING);
+    run_steps(world, 12);
+    Backend *backend = world->backend;
+    Sim part = world->sim;
+    const Sim *sim = &part;
+    RUN(STAGE_ENROL_MOTES, STAGE_COUNT_MOTES, STAGE_SEAT_MOTES, STAGE_SORT_MOTES,
+        STAGE_COMMIT_MOTES);
+    part.resolved++;
+    RUN(STAGE_LIST_NEIGHBOURS);
+    const Resolved *resolved = &world->resolved.resolved;
+    const uint32_t count = sim->mote_capacity;
+    Mote *motes = world_fetch(world, resolved->next_motes, count, sizeof *motes);
+    uint32_t *lists = world_fetch(world, resolved->lists, count, MOST_LISTED * sizeof *lists),
+             *listed = world_fetch(world, resolved->listed, count, sizeof *listed), images = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint8_t *times = must_allocate(2 * (size_t)count, 1);
+        for (const uint32_t *entry = lists + (size_t)i * MOST_LISTED, *end = entry + listed[i];
+             entry < end; entry++)
+            times[2 * (*entry & ~IMAGE_BIT) + (*entry >> 31)]++;
+        for (uint32_t k = 0; k < 2 * count; k++) {
+            const double gap =
+                distance2(&motes[i], &motes[k / 2], k % 2 ? -1 : 1) - LISTED_REACH * LISTED_REACH;
+            if (fabs(gap) > 1e-4)
+                assert_int_equal(times[k], gap < 0 && k != 2 * i);
+            images += k % 2 * times[k];
+        }
+        free(times);
+    }
+    assert_true(images > 1000);
+    free(motes);
+    free(lists);
+    free(listed);
+    ombro_world_destroy(world);
+}
+
+/* 523.6 and 268.1 particles of 8 nL are rounded to 524 and 268. */
+static void colliding_drops_keep_their_momentum_and_lose_energy(void **unused)
+{
+    (void)unused;
+    ombro_world *world =
+        make_world("{" BOX ", resolved: {spacing_um: 200, gravity_scale: 0}, resolved_drops: ["
+                   "{name: a, position_m: [-0.0012, 0, 0], velocity_m_s: [0.4, 0, 0]},"
+                   " {name: b, diameter_mm: 1.6, position_m: [0.001, 0.0004, 0], velocity_m_s: "
+                   "[-0.3, 0, 0.1]}]}");
+    assert_near(measure(world, "water_m3.resolved"), 792 * 8e-12, 1e-18);
+    const double energy_j = 998.2 * 8e-12 / 2 * (524 * 0.16 + 268 * 0.1);
+    assert_near(measure(world, "resolved.kinetic_energy_j"), energy_j, 1e-5 * energy_j);
+    run_steps(world, 15);
+    assert_near(measure(world, "resolved.velocity_m_s.0"), (524 * 0.4 - 268 * 0.3) / 792, 1e-6);
+    assert_near(measure(world, "resolved.velocity_m_s.1"), 0, 1e-6);
+    assert_near(measure(world, "resolved.velocity_m_s.2"), 268 * 0.1 / 792, 1e-6);
+    assert_true(measure(world, "resolved.kinetic_energy_j") < 0.8 * energy_j);
+    ombro_world_destroy(world);
+}
+
+static void a_drop_falls_freely_and_leaves_the_domain(void **unused)
+{
+    (void)unused;
+    ombro_world *world = make_world(
+        "{" BOX ", resolved: {spacing_um: 400, gravity_scale: 10}, resolved_drops: [{name: a}]}");
+    const double start_m = measure(world, "resolved.center_m.1"),
+                 water_m3 = measure(world, "water_m3.entered");
+    const double time_s = run_for(world, 0.01);
+    assert_near(measure(world, "resolved.velocity_m_s.1"), -98.0665 * time_s, 1e-4);
+    assert_near(measure(world, "resolved.center_m.1") - start_m, -98.0665 * time_s * time_s / 2,
+                1e-4);
+    for (int step = 0; step < 40; step++) {
+        run_steps(world, 1);
+        assert_true(measure(world, "water_m3.imbalance") == 0);
+    }
+    assert_true(measure(world, "resolved.particles") == 0 &&
+                measure(world, "water_m3.left") == water_m3);
+    assert_int_equal(column_length(world, "resolved_particles.id"), 0);
+    ombro_world_destroy(world);
+}
+
+/* A cap of 62.5 degrees and 4.19 uL has a footprint 3.15 mm across. */
+static void a_resting_drop_takes_its_angle_from_the_material(void **unused)
+{
+    (void)unused;
+    ombro_world *world =
+        make_world("{" BOX ", " FLOOR
+                   ", resolved: {spacing_um: 125}, resolved_drops: [{name: a, resting: true}]}");
+    assert_near(measure(world, "resolved.surface.contact_angle_deg"), (80 + 45) / 2.0, 1e-9);
+    assert_near(cap_angle_deg(resolved_shape(world)), 62.5, 3);
+    assert_near(measure(world, "resolved.surface.wetted_diameter_m"), 3.15e-3, 0.15e-3);
+    ombro_world_destroy(world);
+}
+
+/* Weightless, it cannot tell a far wall from the floor. */
+static void a_drop_meets_a_wall_as_it_meets_the_floor(void **unused)
+{
+    (void)unused;
+    ombro_world *level = make_world(
+        "{" BOX ", " FLOOR ", resolved: {spacing_um: 200, gravity_scale: 0},"
+        " resolved_drops: [{name: a, position_m: [0, 0.0015, 0], velocity_m_s: [0, -0.5, 0]}]}");
+    ombro_world *upright = make_world(
+        "{rain: {rate_mm_h: 0}, ground: {water: false}, sim: {dt_s: 0.0002, max_particles: 1000},"
+        " domain: {min_m: [4999, 0, -1], max_m: [5001, 2, 1]}, resolved: {spacing_um: 200, "
+        "gravity_scale: 0},"
+        " objects: [{name: wall, shape: box, size_m: [1, 2, 2], position_m: [5001, 1, 0], "
+        "material: metal}],"
+        " resolved_drops: [{name: a, position_m: [5000.4985, 1, 0], velocity_m_s: [0.5, 0, 0]}]}");
+    run_steps(level, 20);
+    run_steps(upright, 20);
+    const double wetted_m = measure(level, "resolved.surface.wetted_diameter_m");
+    assert_true(wetted_m > 3e-3);
+    assert_near(measure(upright, "resolved.surface.wetted_diameter_m"), wetted_m, 0.02 * wetted_m);
+    assert_near(5000.5 - measure(upright, "resolved.center_m.0"),
+                measure(level, "resolved.center_m.1"), 2e-5);
+    assert_true(measure(upright, "resolved.surface.normal.0") == -1);
+    ombro_world_destroy(level);
+    ombro_world_destroy(upright);
+}
+
+/* Far too fast for its particles, it shatters, but nothing blows up or gets through. */
+static void a_violent_landing_stays_sound(void **unused)
+{
+    (void)unused;
+    ombro_world *world = make_world(
+        "{" BOX ", " FLOOR
+        ", resolved: {spacing_um: 300}, resolved_drops: [{name: a, velocity_m_s: [3, -9, 0]}]}");
+    const double energy_j = measure(world, "resolved.kinetic_energy_j");
+    assert_contains(ombro_world_note(world, 0), "tears too soon");
+    run_steps(world, 2);
+    const size_t count = column_length(world, "resolved_particles.id");
+    float(*places)[3] = read_column(world, "resolved_particles.position", count, sizeof *places);
+    assert_true(count > 100);
+    for (size_t i = 0; i < count; i++)
+        assert_between(places[i][1], 0, 2e-3);
+    assert_between(measure(world, "resolved.kinetic_energy_j"), 0.3 * energy_j, energy_j);
+    assert_true(measure(world, "resolved.crowded") == 0 &&
+                measure(world, "water_m3.imbalance") == 0);
+    free(places);
+    ombro_world_destroy(world);
+}
+
+static void bad_drops_are_refused_with_the_cause(void **unused)
+{
+    (void)unused;
+    static const char *const cases[][2] = {
+        {"resolved_drops: [{name: a}, {name: b}]", "overlap a"},
+        {"resolved_drops: [{name: a, position_m: [0.0095, 0, 0]}]", "outside the domain"},
+        {"resolved_drops: [{name: a, position_m: [1e7, 0, 0]}]", "outside the domain"},
+        {"resolved_drops: [{name: a, resting: true}]", "needs a surface"},
+        {"resolved: {spacing_um: 600}, resolved_drops: [{name: a}]", "only 3.3 particles across"},
+        {"resolved: {spacing_um: 10}, resolved_drops: [{name: a, diameter_mm: 4}]",
+         "limit of 16777216"},
+        {"resolved: {spacing_um: 10, viscosity_scale: 1000}, resolved_drops: [{name: a, "
+         "diameter_mm: 0.1}]",
+         "sim.dt_s"},
+        {FLOOR ", resolved_drops: [{name: a}, {name: b, position_m: [0, -0.005, 0]}]",
+         "behind the plane of floor"},
+        {"objects: [{name: lake, shape: plane, material: water}], resolved_drops: [{name: a}]",
+         "land on lake"},
+        {"resolved_drops: [{name: a, impact: 3}]", "trace is missing"},
+        {"resolved_drops: [{name: a, trace: absent.vtkhdf, impact: 3}]", "absent.vtkhdf"}};
+    const ombro_world_options options = test_options();
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char yaml[512];
+        ombro_scene *scene;
+        ombro_world *world;
+        ombro_error refusal = {{0}};
+        snprintf(yaml, sizeof yaml, "{" BOX ", %s}", cases[i][0]);
+        assert_ok(ombro_scene_parse(yaml, &scene, &error));
+        assert_int_not_equal(ombro_world_create(scene, &options, &world, &refusal), OMBRO_OK);
+        assert_contains(refusal.message, cases[i][1]);
+        ombro_scene_destroy(scene);
+    }
+}
+
+int main(int count, char **words)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_bits_are_the_same_on_every_back_end),
+        cmocka_unit_test(a_snapshot_resumes_to_the_bit),
+        cmocka_unit_test(the_grid_lists_the_neighbours_that_brute_force_finds),
+        cmocka_unit_test(colliding_drops_keep_their_momentum_and_lose_energy),
+        cmocka_unit_test(a_drop_falls_freely_and_leaves_the_domain),
+        cmocka_unit_test(a_resting_drop_takes_its_angle_from_the_material),
+        cmocka_unit_test(a_drop_meets_a_wall_as_it_meets_the_floor),
+        cmocka_unit_test(a_violent_landing_stays_sound),
+        cmocka_unit_test(bad_drops_are_refused_with_the_cause),
+    };
+    return choose_backend(count, words) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
+}
