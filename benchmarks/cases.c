@@ -4,6 +4,13 @@
 #define STILL_STREET "base: street, sim: {motion: false}"
 #define DRY_STREET STILL_STREET ", ground: {water: false}"
 
+#define RESOLVED_DROP                                                                             \
+    "{rain: {rate_mm_h: 0}, ground: {water: false}, sim: {dt_s: 7e-6},"                           \
+    " domain: {min_m: [-0.03, 0, -0.03], max_m: [0.03, 0.03, 0.03]}, resolved: {spacing_um: 20, " \
+    "contact_angle_deg: 60},"                                                                     \
+    " objects: [{name: floor, shape: plane}], resolved_drops: [{name: drop, position_m: [0, 0, "  \
+    "0]}]}"
+
 const BenchCase bench_cases[] = {
     {
         .name = "gauge",
@@ -160,6 +167,24 @@ const BenchCase bench_cases[] = {
         .warm_up_s = {30, 10},
         .pane_m2 = {1, 0.04},
         .targets = {{.limit = {"sixtieth_s", AT_MOST, 4e-3}}},
+    },
+    {
+        .name = "resolved",
+        .summary = "a hemisphere of water, resolved in 3D, starts to spread on a floor",
+        .scene = RESOLVED_DROP,
+        .particles = {1e4, 1e4},
+        .warm_up_s = {2e-4, 2e-5},
+        .motes = {4e6, 2e4},
+        .targets = {{.limit = {"resolved.particles", AT_LEAST, 4e6}},
+                    {.limit = {"interactions_per_s", AT_LEAST, 30e9}}},
+    },
+    {
+        .name = "resolved-small",
+        .summary = "resolved with a tenth of the particles",
+        .scene = RESOLVED_DROP,
+        .particles = {1e4, 1e4},
+        .warm_up_s = {2e-4, 2e-5},
+        .motes = {4e5, 2e3},
     },
     {
         .name = "trace",

@@ -61,6 +61,7 @@ typedef struct BenchCase {
     BenchSize spin_up_s, cell_m; /* 0 for the scene's own */
     BenchSize pane_m2;           /* of the square pane named `pane`, if not 0 */
     BenchSize specks;            /* SPH particles, in drops on that pane, which is sized for them */
+    BenchSize motes;             /* particles of the resolved drop named `drop` */
     BenchSize storm_s;
     BenchSize photos;
     bool is_sequence; /* whether those are of one drive */

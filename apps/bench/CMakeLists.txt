@@ -1,7 +1,7 @@
 target_sources(
   ombro_cli
   PRIVATE ../cli/bench.c ../../benchmarks/cases.c
-          catching.c checks.c compare.c cube_flow.c figures.c glass.c plots.c records.c run.c
+          catching.c checks.c compare.c cube_flow.c figures.c glass.c plots.c records.c resolved.c run.c
           scenes.c scratch.c storm.c table.c timing.c torch.c tracing.c)
 target_link_libraries(ombro_cli PRIVATE ombro_baselines)
 

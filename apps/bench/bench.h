@@ -19,7 +19,7 @@ typedef struct Bench {
 
 /* A case's sizes on this machine. */
 typedef struct Sizes {
-    double particles, warm_up_s, pane_m2, specks, spin_up_s, cell_m, storm_s, photos;
+    double particles, warm_up_s, pane_m2, specks, spin_up_s, cell_m, storm_s, photos, motes;
 } Sizes;
 
 /* One run of a case. */
@@ -54,6 +54,11 @@ void set_numbers(ombro_scene *scene, const char *key, const char *format, double
 
 void size_pane(ombro_scene *scene, double area_m2, double specks);
 ombro_status put_drops(ombro_world *world, double specks, ombro_error *error);
+
+/* ---- resolved.c ---- */
+
+void size_resolved_drop(ombro_scene *scene, double particles);
+void put_resolved_rates(json_t *result);
 
 /* ---- checks.c ---- */
 

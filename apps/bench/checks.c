@@ -38,6 +38,8 @@ ombro_status check_against_reference(ombro_scene *scene, Sizes sizes,
     ombro_scene_get_numbers(scene, "sim.spin_up_s", &spin_up_s, 1, NULL);
     set_numbers(scene, "sim.spin_up_s", "%g", fmin(spin_up_s, 20), 0);
     set_numbers(scene, "sim.max_particles", "%.0f", fmin(sizes.particles, 1e5), 0);
+    if (sizes.motes > 0)
+        size_resolved_drop(scene, 0);
     ombro_status status = ombro_scene_set(scene, "ground.cell_m", "auto", error);
     if (status == OMBRO_OK)
         status = hash_after_steps(scene, specks, options, &here, error);

@@ -28,7 +28,8 @@ static Sizes sizes_of(const Bench *bench, const BenchCase *chosen)
                    fmin(bench->scale, 1) * size_here(bench, chosen->spin_up_s),
                    size_here(bench, chosen->cell_m) / sqrt(bench->scale),
                    fmin(bench->scale, 1) * size_here(bench, chosen->storm_s),
-                   fmax(4, floor(bench->scale * size_here(bench, chosen->photos)))};
+                   fmax(4, floor(bench->scale * size_here(bench, chosen->photos))),
+                   bench->scale * size_here(bench, chosen->motes)};
 }
 
 static ombro_status warm_up(ombro_world *world, const char *name, ombro_error *error)
@@ -55,6 +56,7 @@ static ombro_status describe_world(ombro_world *world, json_t *result, ombro_err
     for (size_t i = 0; i < sizeof kept / sizeof kept[0]; i++)
         json_object_set(result, kept[i], json_object_get(report, kept[i]));
     json_object_set(result, "collisions", json_object_get(report, "collisions"));
+    json_object_set(result, "resolved", json_object_get(report, "resolved"));
     if (has_panes(world))
         json_object_set(result, "glass", json_object_get(report, "glass"));
     if (figure_at(report, "ground.patches") > 0) {

@@ -37,6 +37,8 @@ int make_case_scene(const BenchCase *chosen, Sizes sizes, ombro_scene **scene)
         widen_domain(*scene, sizes.particles, chosen->pool_fill);
     if (sizes.pane_m2 > 0 || sizes.specks > 0)
         size_pane(*scene, sizes.pane_m2, sizes.specks);
+    if (sizes.motes > 0)
+        size_resolved_drop(*scene, sizes.motes);
     return EXIT_DONE;
 }
 

@@ -102,6 +102,11 @@ static void print_rates(const json_t *result)
         printf("  %.3f ms for 1/60 s; %s SPH particle-steps/s, with %.1f neighbours\n",
                MILLI("sixtieth_s"), COUNT("particle_steps_per_s"),
                number_in(result, "mean_neighbours"));
+    if (value_at(result, "interactions_per_s"))
+        printf("  %s resolved particles: %s particle-steps/s, with %.1f neighbours; %s "
+               "interactions/s\n",
+               COUNT("resolved.particles"), COUNT("particle_steps_per_s"),
+               number_in(result, "mean_neighbours"), COUNT("interactions_per_s"));
     if (value_at(result, "making"))
         printf("  making the world took %.3f s, of which %.3f s for its grid and %.3f s for its "
                "spin-up\n",

@@ -127,7 +127,9 @@ int measure_steps(const Trial *trial)
     ombro_status status =
         (has_panes(world) ? time_glass : time_steps)(trial->bench, world, trial->result, &error);
     status = status ? status : time_stages(trial->bench, world, trial->result, &error);
-    if (status == OMBRO_OK && !has_panes(world))
+    if (value_at(trial->result, "resolved"))
+        put_resolved_rates(trial->result);
+    else if (status == OMBRO_OK && !has_panes(world))
         status = put_floor(trial, figure_at(trial->result, "particles.airborne"), &error);
     if (value_at(trial->result, "collisions") && !has_panes(world))
         put_collision_rates(trial->result);

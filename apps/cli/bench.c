@@ -250,6 +250,7 @@ const Command bench_command = {
         "  spin-up    ten minutes of rain on the street\n"
         "  sph        4 M SPH particles in sliding drops\n"
         "  pane       1 m2 of glass in driving rain\n"
+        "  resolved   4 M particles of a drop in 3D; resolved-small has a tenth\n"
         "  trace      gauge while 1% of it is traced\n"
         "  catch      catch ratios of a 20 m building in a wind field, to 2% in cells of 0.25 m\n"
         "  records    loading a year of one-minute rain records\n"

@@ -86,8 +86,8 @@ static const Option options[] = {
     {"--out", "PATH", "a .csv, .ply or .vtkhdf file, a folder for PLY, or - to pipe CSV", NULL},
     {"--format", "NAME", "csv, ply or vtkhdf (default: as the path says)", NULL},
     {"--table", "NAME",
-     "drops (the default), impacts, collisions, glass_drops, glass_particles, glass_events or "
-     "frames",
+     "drops (the default), impacts, collisions, glass_drops, glass_particles, glass_events, "
+     "resolved_particles or frames",
      NULL},
     {"--columns", "LIST", "such as time,id,position (default: all)", NULL},
     {"--start", "SECONDS", "leave out what is earlier", NULL},

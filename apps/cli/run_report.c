@@ -109,6 +109,20 @@ static void print_collisions(const json_t *collisions)
                count_text(number_in(collisions, "coalesce")).text);
 }
 
+static void print_resolved(const json_t *resolved)
+{
+    const json_t *surface = json_object_get(resolved, "surface");
+    if (!resolved)
+        return;
+    printf("resolved    %s particles, %.3g um apart, in steps of %.3g us\n",
+           count_text(number_in(resolved, "particles")).text,
+           1e6 * number_in(resolved, "spacing_m"), 1e6 * number_in(resolved, "dt_s"));
+    if (json_is_object(surface))
+        printf("            they wet %.3g mm across on %s, whose contact angle is %g degrees\n",
+               1e3 * number_in(surface, "wetted_diameter_m"), text_in(surface, "object"),
+               number_in(surface, "contact_angle_deg"));
+}
+
 static void print_report(const json_t *report)
 {
     const json_t *particles = json_object_get(report, "particles"),
@@ -132,11 +146,15 @@ static void print_report(const json_t *report)
            count_text(number_in(impacts, "spread")).text,
            count_text(number_in(impacts, "splash")).text);
     print_collisions(json_object_get(report, "collisions"));
+    char resolved[48] = "";
+    if (json_object_get(report, "resolved"))
+        snprintf(resolved, sizeof resolved, "%.6g resolved + ", number_in(water, "resolved"));
     printf("water       %.6g m3 entered = %.6g airborne + %.6g on surfaces + %.6g absorbed\n"
-           "            + %.6g evaporated + %.6g left; imbalance %g\n",
+           "            + %s%.6g evaporated + %.6g left; imbalance %g\n",
            number_in(water, "entered"), number_in(water, "airborne"),
-           number_in(water, "on_surfaces"), number_in(water, "absorbed"),
+           number_in(water, "on_surfaces"), number_in(water, "absorbed"), resolved,
            number_in(water, "evaporated"), number_in(water, "left"), number_in(water, "imbalance"));
+    print_resolved(json_object_get(report, "resolved"));
     print_ground(json_object_get(report, "ground"));
     print_drains(json_object_get(report, "drains"));
     print_ripples(json_object_get(report, "ripples"));

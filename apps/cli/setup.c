@@ -137,6 +137,7 @@ bool spares_inputs(const ombro_scene *scene, const char *path)
                  {NULL, "sky.image", "sky's image"},
                  {NULL, "render.water_normal_map", "water's normal map"},
                  {"wind_cases", "field", "wind field of a case"},
+                 {"resolved_drops", "trace", "trace of an impact"},
                  {"objects", "model", "model"},
                  {"cameras", "calibration", "calibration"},
                  {"cameras", "path", "camera's path"}};

@@ -82,6 +82,7 @@ OMBRO_FN void log_impact(const Sim *sim, const Thrower *impact, Outcome outcome)
     row->diameter_m = diameter_of((float)drop.volume_pl);
     row->weight = (float)drop.weight * sim->impact_sample.weight_scale;
     row->object = (int32_t)impact->object;
+    row->material = impact->material;
     row->outcome = (uint8_t)outcome;
 }
 

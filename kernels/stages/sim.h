@@ -240,6 +240,8 @@ typedef struct ImpactRow {
     Vec3 position_m, velocity_m_s, normal;
     float diameter_m, weight;
     int32_t object;
+    float contact_angle_deg; /* the host finds it */
+    uint16_t material;
     uint8_t outcome;
 } ImpactRow;
 

@@ -59,12 +59,10 @@ static ombro_status find_angle(ombro_world *world, const ombro_hit *hit, ombro_e
 {
     Item *own = &world->scene->own;
     const Scenery *scenery = &world->scenery;
-    const Material *material = &scenery->materials[material_find(scenery, hit->material)];
-    const Pane *pane = hit->pane >= 0 ? &scenery->panes.items[hit->pane] : NULL;
     double *angle_deg = &world->resolved.picture.contact_angle_deg;
-    *angle_deg = item_given(own, RESOLVED_ANGLE) ? item_number(own, RESOLVED_ANGLE)
-                 : pane                          ? (pane->advancing_deg + pane->receding_deg) / 2
-                        : (material->advancing_deg + material->receding_deg) / 2;
+    *angle_deg = item_given(own, RESOLVED_ANGLE)
+                     ? item_number(own, RESOLVED_ANGLE)
+                     : mean_angle_deg(scenery, hit->pane, material_find(scenery, hit->material));
     const ombro_parameter *range = &parameter_of(RESOLVED_ANGLE)->described;
     if (*angle_deg < range->minimum || *angle_deg > range->maximum)
         return REFUSE(

@@ -56,6 +56,18 @@ typedef struct Scenery {
     WindField wind;
 } Scenery;
 
+/* The mean of the advancing and the receding one: a pane's own, or if that is negative the
+ * material's. */
+static inline float mean_angle_deg(const Scenery *scenery, int32_t pane, uint16_t material)
+{
+    return pane >= 0 ? (scenery->panes.items[pane].advancing_deg +
+                        scenery->panes.items[pane].receding_deg) /
+                           2
+                     : (scenery->materials[material].advancing_deg +
+                        scenery->materials[material].receding_deg) /
+                           2;
+}
+
 ombro_status scenery_load(const ombro_scene *scene, Scenery *scenery, Notes *notes,
                           ombro_error *error);
 

@@ -1,6 +1,7 @@
 #include "sim/trace/forecast.h"
 
 #include "kernels/stages/forecast.h"
+#include "sim/trace/resolved.h"
 #include "sim/trace/vtkhdf.h"
 #include "sim/world/rain.h"
 #include "sim/world/weather_tables.h"
@@ -194,11 +195,12 @@ ombro_status forecast_trace(ombro_world *world, Forecast *forecast, ombro_error 
         collisions * (double)stored_row_bytes(table_layout(COLLISION_TABLE)) +
         points * (frames * BYTES_PER_POINT + 8) +
         impacts_per_s * duration_s * (double)stored_row_bytes(table_layout(IMPACT_TABLE));
-    const double glass_bytes = plan_glass(world, traffic.pane_landings_per_s, frames, forecast);
+    const double sph_bytes = plan_glass(world, traffic.pane_landings_per_s, frames, forecast) +
+                             plan_resolved_table(world, frames, default_bytes, forecast);
     const double wanted =
         item_given(own, TRACE_FRACTION)
             ? item_number(own, TRACE_FRACTION)
-            : fmin(1, fmax(default_bytes - glass_bytes, default_bytes / 2) / fmax(bytes, 1));
+            : fmin(1, fmax(default_bytes - sph_bytes, default_bytes / 2) / fmax(bytes, 1));
     const double families = fmax(1, round(wanted * (1 << FAMILY_BITS)));
     forecast->fraction = families / (1 << FAMILY_BITS);
     forecast->sample = (Sample){region, (uint32_t)families, (float)(1 / forecast->fraction)};
@@ -207,6 +209,6 @@ ombro_status forecast_trace(ombro_world *world, Forecast *forecast, ombro_error 
     forecast->rows_per_frame[IMPACT_TABLE] =
         impacts_per_s * step_s * forecast->fraction * (double)forecast->steps_per_frame;
     forecast->rows_per_frame[COLLISION_TABLE] = collisions * forecast->fraction / frames;
-    forecast->bytes = empty_file_bytes + frames * 400 + glass_bytes + bytes * forecast->fraction;
+    forecast->bytes = empty_file_bytes + frames * 400 + sph_bytes + bytes * forecast->fraction;
     return OMBRO_OK;
 }

@@ -6,7 +6,7 @@
 
 typedef struct Forecast {
     Sample sample;
-    double fraction;
+    double fraction, resolved_fraction;
     uint64_t first_step, last_step; /* UINT64_MAX for none */
     uint64_t steps_per_frame;
     double duration_s; /* likely */

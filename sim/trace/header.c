@@ -12,6 +12,7 @@ static TraceHeader numbers_of(const ombro_world *world, const Forecast *forecast
         .seed = world->sim.seed,
         .step_s = world->sim.step_s,
         .fraction = forecast->fraction,
+        .resolved_fraction = forecast->resolved_fraction,
         .least_glass_m3 = forecast->least_glass_pl * PICOLITRE_M3};
     memcpy(header.origin_m, world->origin_m, sizeof header.origin_m);
     for (TableId id = 0; id <= DROP_TABLE; id++) {

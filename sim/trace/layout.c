@@ -97,6 +97,9 @@ static void write_header(Hdf5 *hdf5, const TraceHeader *header)
     if (header->has_table[GLASS_DROP_TABLE] || header->has_table[GLASS_EVENT_TABLE])
         write_attribute(hdf5, "/ombro", "glass_min_volume_m3", H5T_NATIVE_DOUBLE,
                         &header->least_glass_m3, 0);
+    if (header->has_table[RESOLVED_TABLE])
+        write_attribute(hdf5, "/ombro", "resolved_fraction", H5T_NATIVE_DOUBLE,
+                        &header->resolved_fraction, 0);
     if (is_excerpt)
         write_attribute(hdf5, "/ombro", "lacks_columns", H5T_NATIVE_INT64, &is_excerpt, 0);
 }

@@ -13,7 +13,7 @@ typedef struct TraceHeader {
     uint64_t weather_fingerprints[2]; /* of the rain record and the wind field */
     uint64_t seed;
     double step_s, fraction, origin_m[3];
-    double least_glass_m3;
+    double least_glass_m3, resolved_fraction;
     bool has_table[ALL_TABLES];
     uint32_t left_out[ALL_TABLES]; /* a bit for each column that a copy lacks */
     hsize_t chunk_rows[ALL_TABLES];

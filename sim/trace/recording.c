@@ -104,6 +104,8 @@ static ombro_status read_numbers(ombro_recording *recording, ombro_error *error)
                     header->weather_fingerprints, 2);
     read_attribute(file, "/ombro", "glass_min_volume_m3", H5T_NATIVE_DOUBLE,
                    &header->least_glass_m3);
+    read_attribute(file, "/ombro", "resolved_fraction", H5T_NATIVE_DOUBLE,
+                   &header->resolved_fraction);
     if (!read_attribute(file, "/VTKHDF/Steps", "NSteps", H5T_NATIVE_INT64, &frames) || frames < 0)
         return BROKEN(recording, error, "NSteps is missing or negative");
     recording->frames = (size_t)frames;

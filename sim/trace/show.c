@@ -3,6 +3,7 @@
 #include "kernels/stages/caps.h"
 #include "kernels/stages/pool.h"
 #include "sim/glass/rows.h"
+#include "sim/resolved/rows.h"
 #include "sim/trace/recording.h"
 
 typedef struct Showing {
@@ -225,6 +226,22 @@ static ombro_status show_glass(const Showing *showing, Water *water)
     return OMBRO_OK;
 }
 
+/* ---- Resolved drops ---- */
+
+/* A sample of their particles has no surface to draw. */
+static ombro_status show_resolved(const Showing *showing)
+{
+    Rows rows = {0};
+    bool is_sound = true;
+    ombro_status status =
+        showing->recording->header.resolved_fraction == 1
+            ? read_frame(showing, RESOLVED_TABLE, showing->world->sim.mote_capacity, &rows)
+            : OMBRO_OK;
+    status = status ? status : resolved_show_rows(showing->world, &rows, &is_sound, showing->error);
+    free(rows.items);
+    return is_sound ? status : refuse_row(showing, RESOLVED_TABLE);
+}
+
 /* ---- The whole ---- */
 
 static ombro_status check_world(ombro_recording *recording, const ombro_world *world,
@@ -263,6 +280,8 @@ ombro_status ombro_recording_show(ombro_recording *recording, size_t frame, ombr
     ombro_status status = block ? show_air(&showing, block) : FAIL_MEMORY(error);
     if (status == OMBRO_OK && has_glass(&world->sim))
         status = show_glass(&showing, &water);
+    if (status == OMBRO_OK && world->sim.resolved)
+        status = show_resolved(&showing);
     void *const used[] = {block,      water.drops.items, water.particles.items,
                           water.caps, water.flows,       water.specks};
     for (size_t i = 0; i < COUNT_OF(used); i++)

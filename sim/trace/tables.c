@@ -3,6 +3,7 @@
 #include "sim/arrays/tables.h"
 #include "sim/base/text.h"
 #include "sim/glass/rows.h"
+#include "sim/resolved/rows.h"
 #include "sim/trace/collisions.h"
 
 #include <stdlib.h>
@@ -17,6 +18,7 @@ static const ColumnLayout impact_columns[] = {
     {"diameter", "m", FLOAT32, 0, offsetof(ImpactRow, diameter_m), NULL},
     {"weight", "1", FLOAT32, 0, offsetof(ImpactRow, weight), NULL},
     {"object", "1", INT32, 0, offsetof(ImpactRow, object), NULL},
+    {"contact_angle", "deg", FLOAT32, 0, offsetof(ImpactRow, contact_angle_deg), NULL},
     {"outcome", "1", UINT8, 0, offsetof(ImpactRow, outcome), "stick rebound spread splash"},
 };
 
@@ -29,9 +31,13 @@ static const TableLayout frame_table = {"frames", frame_columns, COUNT_OF(frame_
 
 const TableLayout *table_layout(TableId id)
 {
-    static const TableLayout *const layouts[] = {&impact_table,      &collision_table,
-                                                 &glass_drop_table,  &glass_particle_table,
-                                                 &glass_event_table, [DROP_TABLE] = &airborne_table,
+    static const TableLayout *const layouts[] = {&impact_table,
+                                                 &collision_table,
+                                                 &glass_drop_table,
+                                                 &glass_particle_table,
+                                                 &glass_event_table,
+                                                 &resolved_table,
+                                                 [DROP_TABLE] = &airborne_table,
                                                  &frame_table};
     return is_log_table(id) ? &log_tables[id - FIRST_LOG_TABLE] : layouts[id];
 }

@@ -10,6 +10,7 @@ typedef enum TableId {
     GLASS_DROP_TABLE,
     GLASS_PARTICLE_TABLE,
     GLASS_EVENT_TABLE,
+    RESOLVED_TABLE,
     FIRST_LOG_TABLE,
     EDIT_TABLE = FIRST_LOG_TABLE + EDIT_LIST,
     /* Those so far lie under /ombro. The last two lie where VTK looks, and have no struct. */

@@ -3,6 +3,7 @@
 #include "sim/trace/glass.h"
 #include "sim/trace/header.h"
 #include "sim/trace/output.h"
+#include "sim/trace/resolved.h"
 #include "sim/trace/writer.h"
 
 #include <stdlib.h>
@@ -97,8 +98,12 @@ static ombro_status collect_impacts(ombro_trace *trace, Buffer *buffer, ombro_er
     world_copy(world, (ImpactRow *)rows->items + rows->count, world->sim.impact_rows,
                count * sizeof(ImpactRow));
     world_copy(world, counter, &(uint32_t){0}, sizeof count);
-    rows->count += count;
     TRY(world_status(world, error));
+    for (ImpactRow *row = (ImpactRow *)rows->items + rows->count, *end = row + count; row < end;
+         row++)
+        row->contact_angle_deg = mean_angle_deg(
+            &world->scenery, row->object - (int32_t)world->scenery.object_count, row->material);
+    rows->count += count;
     return reserve_impact_rows(trace, per_step, error);
 }
 
@@ -147,6 +152,8 @@ static ombro_status collect_frame(ombro_trace *trace, Buffer *buffer, ombro_erro
     const ombro_status hashed = ombro_world_hash(trace->world, &batch->state_hash, error);
     TRY(world_finish_gathering(trace->world, error));
     TRY(hashed);
+    TRY(collect_resolved_frame(trace->world, &trace->forecast, &batch->tables[RESOLVED_TABLE],
+                               error));
     return collect_glass_frame(trace->world, &trace->forecast, batch->tables, error);
 }
 

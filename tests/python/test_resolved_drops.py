@@ -77,4 +77,6 @@ def test_an_impact_of_a_trace_is_played_again_up_close(tmp_path):
     with pytest.raises(ombro.InputError, match=r"resolved_drops\.it\.impact .* rows"):
         ombro.World(scene, {**settings, "resolved_drops.it.impact": 10**6}, backend="cpu")
     (tmp_path / "rain.vtkhdf").unlink()
-    assert ombro.World(tmp_path / "close.snapshot").state_hash == close.state_hash
+    assert (
+        ombro.World(tmp_path / "close.snapshot", backend="cpu").state_hash() == close.state_hash()
+    )

@@ -269,6 +269,25 @@ static void drops_collide_in_a_dense_swarm(void **state)
     ombro_world_destroy(world);
 }
 
+static void a_resolved_drop_lands_and_runs_over_the_edge(void **state)
+{
+    (void)state;
+    static const char *const happened[] = {"resolved.surface.wetted_m2", "water_m3.left",
+                                           "resolved.particles"};
+    ombro_world *world = make_world(
+        "{rain: {rate_mm_h: 0}, ground: {water: false}, sim: {max_particles: 1000, dt_s: 2e-4},"
+        " domain: {min_m: [-0.0012, 0, -0.0012], max_m: [0.0012, 0.004, 0.0012]}, objects: "
+        "[{shape: plane}],"
+        " resolved: {spacing_um: 400}, resolved_drops: [{position_m: [0, 0.001, 0], velocity_m_s: "
+        "[0.5, -0.3, 0]}]}");
+    run_steps(world, 5);
+    uint8_t *buffer = malloc(4096);
+    assert_ok(ombro_private_pack_resolved(world, 0, buffer, false, &error));
+    free(buffer);
+    assert_happened(world, happened, COUNT_OF(happened));
+    ombro_world_destroy(world);
+}
+
 static void that_was_every_stage(void **state)
 {
     (void)state;
@@ -285,6 +304,7 @@ int main(int count, char **words)
         cmocka_unit_test(measured_weather_is_replayed_and_mapped),
         cmocka_unit_test(things_move_wade_wipe_and_are_heard),
         cmocka_unit_test(drops_collide_in_a_dense_swarm),
+        cmocka_unit_test(a_resolved_drop_lands_and_runs_over_the_edge),
         cmocka_unit_test(that_was_every_stage),
     };
     return choose_backend(count, words) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;

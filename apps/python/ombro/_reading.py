@@ -103,8 +103,9 @@ class Reading(Running):
 
         Args:
             table: "drops", for the particles in the air, with "id", "position", "velocity",
-                "diameter", "weight" and "kind"; or "glass_drops", "glass_particles", "ground" or
-                "ripples". A particle stands for "weight" real drops, so sum weights, not rows.
+                "diameter", "weight" and "kind"; or "glass_drops", "glass_particles", "ground",
+                "ripples" or "resolved_particles". A particle in the air stands for "weight" real
+                drops, so sum weights, not rows.
         """
         if not isinstance(table, str) or table not in _tables():
             raise NotFoundError(

@@ -197,8 +197,9 @@ class Recorded(Closable):
         rows.
 
         Args:
-            table: "drops", "glass_drops" or "glass_particles", with a row for each in each frame;
-                the events "impacts", "collisions" or "glass_events"; or "frames".
+            table: "drops", "glass_drops", "glass_particles" or "resolved_particles", with a row
+                for each in each frame; the events "impacts", "collisions" or "glass_events";
+                or "frames".
             frame: One frame, where -1 is the last. Its events are those since the frame before.
             start_s, end_s: A range of time, with both its ends.
             columns: Such as `["time_s", "diameter_m", "position"]`, where the last is all three.

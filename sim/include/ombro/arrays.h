@@ -12,9 +12,9 @@ extern "C" {
 /* ---- Copies -------------------------------------------------------------------------------- */
 
 /* A JSON object. Its "tables" are "drops" (the airborne particles), "glass_drops",
- * "glass_particles", "ground" and "ripples"; its "pool" is what ombro_world_borrow lends. Each has
- * a list "columns" of "name", "type" (as NumPy names it), "components" and "unit", and for a code
- * its "names". */
+ * "glass_particles", "ground", "ripples" and "resolved_particles"; its "pool" is what
+ * ombro_world_borrow lends. Each has a list "columns" of "name", "type" (as NumPy names it),
+ * "components" and "unit", and for a code its "names". */
 OMBRO_API ombro_status ombro_describe_arrays(char **json, ombro_error *error);
 
 /* As ombro_world_read for `column_count` columns of one table, which for "drops" takes one pass

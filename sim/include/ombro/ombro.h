@@ -256,6 +256,9 @@ OMBRO_API ombro_status ombro_world_hash(ombro_world *world, uint64_t *hash, ombr
  *   "ground." has "position", "normal", "velocity" 3 floats; "area", "depth", "wetness" (the share
  *   that water covers), "soaked", "deposited" float; "material" int32; "is_column" uint8. Each of
  *   depth, soaked and deposited is a volume over the area, which for a column is seen from above.
+ * Or one of the particles of resolved drops:
+ *   "resolved_particles." has "id" int64; "drop" int32; "position", "velocity" 3 floats; "pressure"
+ *   float.
  * Or one of the ripples:
  *   "ripples." has "id" int64; "birth_time" double; "position" 3 floats; "age", "life",
  *   "amplitude", "radius", "depth", "weight" float; "source" uint8 (0 rain, 1 splash, 2 drip,

@@ -22,7 +22,7 @@ OMBRO_API void ombro_recording_close(ombro_recording *recording);
 
 /* A JSON object of what ombro_inspect gives ("frames", "edits", "dt_s", "origin_m" and so on), and
  * "tables". That has a member for "frames" and each of "drops", "impacts", "collisions",
- * "glass_drops", "glass_particles" and "glass_events" that the trace holds:
+ * "glass_drops", "glass_particles", "glass_events" and "resolved_particles" that the trace holds:
  *   {"rows": 120, "events": false, "columns": [{"name": "kind", "type": "uint8", "components": 1,
  *                                               "unit": "1", "names": ["rain", "splash", "drip"]}]}
  * A type is int64, uint64, int32, uint8, float32 or float64. Only a column of codes has "names".
@@ -88,8 +88,9 @@ OMBRO_API const ombro_replay_progress *ombro_world_replay_progress(const ombro_w
 OMBRO_API ombro_status ombro_world_finish_edits(ombro_world *world, ombro_error *error);
 
 /* Makes a replay of this recording look as the frame did, at once and in either direction: its
- * clock, its live parameters, and the recorded drops in the air and on glass. It can then be drawn,
- * read and picked from, and take live keys; but not be stepped, added to, traced or saved.
+ * clock, its live parameters, and the recorded drops in the air, on glass and resolved. It can then
+ * be drawn, read and picked from, and take live keys; but not be stepped, added to, traced or
+ * saved.
  *
  * A trace has no ripples, so none are shown. Water on other surfaces, wiped mist and gauges stay
  * as the world last had them, so its water budget does not balance, and its hash is no frame's. */
