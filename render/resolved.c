@@ -159,7 +159,7 @@ ombro_status resolved_fit(ombro_renderer *renderer, const ombro_view *view, ombr
 {
     Resolved *resolved = &renderer->resolved;
     struct ResolvedFrame *frame = &resolved->frame;
-    TRY(resolved_field_make(renderer, error));
+    TRY(resolved_field_fit(renderer, error));
     if (frame->brick_count == 0)
         return OMBRO_OK;
     vec3 eye_m;

@@ -15,6 +15,7 @@
 typedef struct ResolvedField {
     GrowingTable bricks, sums; /* see resolved_grid.glsl; and for whatever is being counted */
     GLuint atlases[2];         /* the first has the field */
+    uint64_t digest;           /* of what it was made from */
     int atlas_layers;          /* of bricks */
     vec3 box[2];               /* round the water, in grid space */
 } ResolvedField;
@@ -47,8 +48,9 @@ void bind_resolved(const Resolved *resolved);
 void resolved_turn_in(const struct ResolvedFrame *frame, const float world[3], float grid[3]);
 void resolved_turn_out(const struct ResolvedFrame *frame, const float grid[3], float world[3]);
 
-/* resolved_field.c: sets the frame's grid, which has no bricks if there is no water. */
-ombro_status resolved_field_make(ombro_renderer *renderer, ombro_error *error);
+/* resolved_field.c: makes it again if it is out of date. It sets the frame's grid, which has no
+ * bricks if there is no water. */
+ombro_status resolved_field_fit(ombro_renderer *renderer, ombro_error *error);
 
 /* resolved_stage.c: draws it again if it is out of date. See side_view.h. */
 ombro_status resolved_stage_fit(ombro_renderer *renderer, ombro_error *error);

@@ -149,14 +149,13 @@ static void fill_atlas(Resolved *resolved)
 }
 
 /* Finer particles are smoothed over more of their spacings, and yet over less of the drop. */
-static void smooth(ombro_renderer *renderer)
+static void smooth(ombro_renderer *renderer, float scale)
 {
     Resolved *resolved = &renderer->resolved;
     const float spacing_m = (float)resolved->source->spacing_m;
     const float spread =
-        (float)settings_number(settings_of(renderer), "render.resolved_smoothing") *
-        fminf(0.55f * sqrtf(resolved->stage.diameter_m / spacing_m), MOST_SMOOTHING) * spacing_m /
-        resolved->frame.voxel_m;
+        scale * fminf(0.55f * sqrtf(resolved->stage.diameter_m / spacing_m), MOST_SMOOTHING) *
+        spacing_m / resolved->frame.voxel_m;
     const int rounds = (int)fmaxf(ceilf(spread * spread / (ROUND_SPREAD * ROUND_SPREAD)), 1);
     use_program(renderer, "resolved_field.comp");
     glUniform1f(SECOND_ARGUMENT_LOCATION, fmaxf(spread / sqrtf((float)rounds), 0.7f));
@@ -166,7 +165,7 @@ static void smooth(ombro_renderer *renderer)
     }
 }
 
-ombro_status resolved_field_make(ombro_renderer *renderer, ombro_error *error)
+static ombro_status make_field(ombro_renderer *renderer, float smoothing, ombro_error *error)
 {
     Resolved *resolved = &renderer->resolved;
     struct ResolvedFrame *frame = &resolved->frame;
@@ -190,6 +189,19 @@ ombro_status resolved_field_make(ombro_renderer *renderer, ombro_error *error)
     use_variant(renderer, "resolved_field.comp", "FIRST");
     glBindTextureUnit(SOURCE_UNIT, resolved->field.sums.table.texture);
     fill_atlas(resolved);
-    smooth(renderer);
+    smooth(renderer, smoothing);
+    return OMBRO_OK;
+}
+
+ombro_status resolved_field_fit(ombro_renderer *renderer, ombro_error *error)
+{
+    ResolvedField *field = &renderer->resolved.field;
+    const double smoothing = settings_number(settings_of(renderer), "render.resolved_smoothing");
+    const double inputs[] = {ombro_world_time_s(renderer->world), renderer->time_s, smoothing};
+    if (DIGEST(1, inputs) == field->digest)
+        return OMBRO_OK;
+    field->digest = 0;
+    TRY(make_field(renderer, (float)smoothing, error));
+    field->digest = DIGEST(1, inputs);
     return OMBRO_OK;
 }

@@ -59,6 +59,26 @@ const int TAPS = BRICK_SIDE / 2;
 // the second comes nearer than that less the third.
 const float BAND = 2.5, NEAR_DEPTH = 1.2, MOST_SHIFT = 0.3;
 
+vec4 node_at(int slot, ivec3 node)
+{
+    vec4 value = texelFetch(field, atlas_texel(slot, node), 0);
+    return slot < 0 ? EMPTY_NODE : value;
+}
+
+// 1 where the radius of curvature is under 2.5 voxels and 0 where it is over 4. So tight a surface
+// is smooth as it is. The other side of a sheet does not count.
+float tightness(ivec3 node, vec3 normal)
+{
+    vec2 sum = vec2(0.0, 1e-3);
+    for (int i = 0; i < (normal == vec3(0.0) ? 0 : 6); i++) {
+        ivec3 other = node + ivec3(equal(ivec3(i >> 1), ivec3(0, 1, 2))) * (4 * (i & 1) - 2);
+        vec3 facing = node_at(slot_of(other), other).xyz;
+        float size = length(facing), along = dot(facing, normal);
+        sum += along > -0.5 * size ? vec2(size - along, size) : vec2(0.0);
+    }
+    return smoothstep(0.08, 0.2, sum.x / sum.y);
+}
+
 // Neighbours that face the same way average their normals, and each says how deep this node would
 // lie if the surface between them were an arc. So spheres keep their size, sheets their two sides
 // and necks their creases, none of which a plain blur would leave.
@@ -67,33 +87,33 @@ vec4 value_at(ivec3 node)
     ivec3 way = ivec3(equal(ivec3(axis), ivec3(0, 1, 2)));
     int place = (node.x * way.x + node.y * way.y + node.z * way.z) & (BRICK_SIDE - 1);
     int slot = slot_of(node), next_slot = slot_of(node + way * (place < TAPS ? -TAPS : TAPS));
-    vec4 own = texelFetch(field, atlas_texel(slot, node), 0);
-    float own_length = max(length(own.xyz), 1e-6), sureness = smoothstep(0.02, 0.15, own_length);
+    vec4 own = node_at(slot, node);
+    vec3 normal = own.xyz / max(length(own.xyz), 1e-6), normals = vec3(0.0);
+    float sureness = smoothstep(0.02, 0.15, length(own.xyz));
 
     // Taps to one side only would tilt the normals at the floor.
     int taps = axis == 1 && stands_on_floor() ? min(node.y, TAPS) : TAPS;
-    vec3 normals = vec3(0.0);
-    float nearness = 0.01, weights = 0.002, depths = weights * own.w, offsets = 0.0;
+    float nearness = 0.0, weights = 0.002, depths = weights * own.w, offsets = 0.0;
     for (int i = -taps; i <= taps; i++) {
-        int other_slot = uint(place + i) < uint(BRICK_SIDE) ? slot : next_slot;
-        vec4 other = texelFetch(field, atlas_texel(other_slot, node + i * way), 0);
-        other = other_slot < 0 ? EMPTY_NODE : other;
+        vec4 other = node_at(uint(place + i) < uint(BRICK_SIDE) ? slot : next_slot, node + i * way);
         float size = max(length(other.xyz), 1e-6), offset = float(i);
-        float band = max(1.0 - other.w * other.w / (BAND * BAND), 0.0),
-              near = band * band * exp(-0.5 * offset * offset / (spread * spread));
-        float alike =
-            mix(1.0, smoothstep(0.2, 0.8, dot(own.xyz, other.xyz) / (own_length * size)), sureness);
-        float weight = near * alike;
+        float near = exp(-0.5 * offset * offset / (spread * spread)),
+              alike = mix(1.0, smoothstep(0.2, 0.8, dot(normal, other.xyz) / size), sureness),
+              band = max(1.0 - other.w * other.w / (BAND * BAND), 0.0);
+        float weight = near * alike * band * band;
         nearness += near;
-        normals += weight * other.xyz;
+        // Normals heed the band only once in a round, or they would lean towards the axes.
+        normals += other.xyz * (axis == 0 ? weight / max(size, 0.15) : near * alike);
         weights += weight * size;
         depths += weight * (size * other.w + 0.5 * offset * dot(other.xyz, vec3(way)));
         offsets += weight * size * offset;
     }
-    float lean = dot(normals, vec3(way)) / max(length(normals), 0.5 * weights);
+    float lean =
+        dot(mix(normals / max(length(normals), 0.5 * weights), normal, sureness), vec3(way));
     float depth = (depths + 0.5 * lean * offsets) / weights, side = own.w < 0.0 ? -1.0 : 1.0;
     depth = side * clamp(side * depth, min(abs(own.w), NEAR_DEPTH) - MOST_SHIFT, FARTHEST_DEPTH);
-    return vec4(normals / nearness, depth);
+    return mix(vec4(normals / nearness, depth), own,
+               sureness * tightness(node, sign(sureness) * normal));
 }
 
 #endif

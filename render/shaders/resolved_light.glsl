@@ -21,7 +21,8 @@ vec3 glints(Ray ray, float spread, float clear_way)
     vec3 sum = vec3(0.0);
     for (uint i = 0u; i < min(frame.light_count, GLINTING_LIGHTS); i++) {
         Beam beam = beam_at(i, ray.start);
-        float radius = length(vec2(beam.radius, 2.0 * spread)),
+        float chord = beam.radius * inversesqrt(1.0 + 0.75 * beam.radius * beam.radius);
+        float radius = length(vec2(chord, 2.0 * spread)),
               edge = clamp(2.0 * spread, 0.15 * radius, radius);
         float cover =
             1.0 - smoothstep(radius - edge, radius + edge, distance(ray.way, beam.to_light));

@@ -9,8 +9,9 @@
 #define DISTANCE_M 0.2
 #define RADIUS_PX 60.0
 
-/* Particles give a surface only to within a part of their spacing. */
-#define SPACING_M 80e-6
+/* Particles give a surface only to within a part of their spacing. They begin in layers, of which
+ * the radius holds a whole number, or else the ball would be flat at its poles. */
+#define SPACING_M (RADIUS_M / 13)
 
 /* 600 cd/m2 from above the horizon, and nothing from below. */
 #define HALF_SKY \
@@ -30,7 +31,8 @@ static Studio *open_drops(const char *drops, const char *rest, const double eye_
                                   "domain: {min_m: [-0.1, -0.1, -0.1], max_m: [0.1, 0.1, 0.1]}\n"
                                   "resolved: {spacing_um: %g}\nresolved_drops: [%s]\n%s",
                                   1e6 * SPACING_M, drops, rest);
-    studio_set(studio, "render.resolved_rays", "48");
+    studio_set(studio, "render.resolved_rays", "32");
+    studio_set(studio, "render.samples", "1");
     studio_look(studio, eye_m, MIDDLE_M);
     studio_zoom(studio, RADIUS_PX * DISTANCE_M / RADIUS_M);
     return studio;
@@ -56,8 +58,8 @@ static void a_ball_has_its_outline_and_depth(void **state)
         squares_m2 += pow(hypot(aside_m, DISTANCE_M - depth_m) - RADIUS_M, 2);
         area_px++;
     }
-    assert_near(sqrt(area_px / M_PI), RADIUS_PX, RADIUS_PX * SPACING_M / 6 / RADIUS_M);
-    assert_between(sqrt(squares_m2 / area_px), 0, SPACING_M / 6);
+    assert_near(sqrt(area_px / M_PI), RADIUS_PX, RADIUS_PX * SPACING_M / 12 / RADIUS_M);
+    assert_between(sqrt(squares_m2 / area_px), 0, SPACING_M / 8);
     studio_close(studio);
 }
 
@@ -92,23 +94,24 @@ static void a_ball_turns_the_world_upside_down(void **state)
     studio_close(studio);
 }
 
+/* A wide sun behind it shows as a disc, out to the rays that are turned by its radius. */
 static void a_ball_bends_rays_as_snell_says(void **state)
 {
     (void)state;
     Studio *studio = open_drops(
-        BALL, "lights: [{name: sun, type: sun, illuminance_lx: 3, width_deg: 3}]", FRONT_M);
-    for (int tenths = 2; tenths <= 8; tenths += 3) {
+        BALL, "lights: [{name: sun, type: sun, illuminance_lx: 30, direction: [0, 0, 1]}]",
+        FRONT_M);
+    for (int tenths = 3; tenths <= 5; tenths += 2) {
         const double sine = 0.1 * tenths,
                      turn = 2 * (asin(sine) - asin(sine / WATER)) - sine * RADIUS_M / DISTANCE_M;
-        studio_set(studio, "lights.sun.direction", "[%g, 0, %g]", sin(turn), cos(turn));
-        studio_shoot(studio);
-        double sum = 0, moment = 0;
-        for (int i = 0; i < PIXELS; i++) {
-            const double light = i % WIDTH > MID_X ? green_at(studio, i % WIDTH, i / WIDTH) : 0;
-            sum += light;
-            moment += light * (i % WIDTH - MID_X);
-        }
-        assert_near(moment / sum / RADIUS_PX, sine, SPACING_M / 3 / RADIUS_M);
+        studio_set(studio, "lights.sun.width_deg", "%g", 2 * turn * 180 / M_PI);
+        const double middle = studio_middle(studio);
+        assert_near(middle / (30 / (M_PI * pow(sin(turn), 2))), pow(1 - fresnel(0, 1, WATER), 2),
+                    0.04);
+        double area_px = 0;
+        for (int i = 0; i < PIXELS; i++)
+            area_px += green_at(studio, i % WIDTH, i / WIDTH) > middle / 2;
+        assert_near(sqrt(area_px / M_PI) / RADIUS_PX, sine, SPACING_M / 3 / RADIUS_M);
     }
     studio_close(studio);
 }

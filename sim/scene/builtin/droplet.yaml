@@ -10,7 +10,7 @@ resolved_drops:
   - {name: resting, diameter_mm: 2, position_m: [0.0012, 0, 0], resting: true}
   - {name: falling, diameter_mm: 2, position_m: [-0.0012, 0.003, 0], velocity_m_s: [0, -0.8, 0]}
 sky: {model: dusk, luminance_cd_m2: [0.6, 3, 10], horizon_cd_m2: [5, 12, 17], rotation_deg: -14, ground_albedo: 0.004}
-render: {start_s: 0.001, speed: 0.003, ev100: 4.9, contrast: 1.3, saturation: 1.2, vignette: 0.35, probes: true}
+render: {start_s: 0.0012, speed: 0.003, ev100: 4.9, contrast: 1.3, saturation: 1.2, vignette: 0.35, probes: true}
 lights:
   - {name: key, type: sun, direction: [-0.6, -0.42, 0.68], color: [1, 0.8, 0.55], illuminance_lx: 900, width_deg: 5}
   - {name: fill, type: sun, direction: [0.6, -0.7, -0.4], color: [0.7, 0.85, 1], illuminance_lx: 70, width_deg: 10}
@@ -19,7 +19,7 @@ cameras:
   - {name: low, position_m: [0, 0.0032, 0.03], look_at_m: [0, 0.0012, 0], focal_mm: 25, sensor_mm: [9.6, 5.4], f_number: 28}
   - {name: above, position_m: [0.005, 0.014, 0.026], look_at_m: [0, 0.0008, 0], focal_mm: 25, sensor_mm: [9.6, 5.4], f_number: 36}
 objects:
-  - {name: tile, shape: cylinder, size_m: [0.05, 0.003, 0.05], position_m: [0, -0.0015, 0.012], material: plastic, color: [0.002, 0.022, 0.06], roughness: 0.06}
+  - {name: tile, shape: cylinder, size_m: [0.05, 0.003, 0.05], position_m: [0, -0.0015, 0.012], material: plastic, color: [0.004, 0.036, 0.09], metallic: 0.3, roughness: 0.06}
   - {name: hedge, shape: box, size_m: [3, 0.3, 0.02], position_m: [0, -0.15, -0.7], material: plastic, color: [0.02, 0.07, 0.11], roughness: 1}
   - {name: lamp-1, shape: sphere, scale: 0.004, position_m: [-0.120, -0.037, -0.45], luminance_cd_m2: [200, 94, 24]}
   - {name: lamp-2, shape: sphere, scale: 0.004, position_m: [-0.107, -0.036, -0.55], luminance_cd_m2: [90, 61, 27]}
