@@ -113,6 +113,20 @@ static json_t *describe_scene(const ombro_scene *scene, const Scenery *scenery)
     return facts;
 }
 
+/* The buffers and material libraries that models were read from. */
+static json_t *describe_model_parts(const ombro_scene *scene, const Scenery *scenery)
+{
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < scenery->object_count; i++) {
+        const Notes *parts = &scenery->objects[i].model->parts;
+        for (size_t k = 0; k < parts->count; k++)
+            json_array_append_new(list, json_pack("{ss ss}", "object",
+                                                  scene->lists[IN_OBJECTS].items[i].name, "path",
+                                                  parts->lines[k]));
+    }
+    return list;
+}
+
 static json_t *describe_objects(const ombro_scene *scene, const Scenery *scenery)
 {
     json_t *facts =
@@ -124,6 +138,7 @@ static json_t *describe_objects(const ombro_scene *scene, const Scenery *scenery
     json_object_set_new(facts, "materials", describe_materials(scenery));
     json_object_set_new(facts, "model_materials", describe_model_materials(scene, scenery));
     json_object_set_new(facts, "panes", describe_panes(&scenery->panes));
+    json_object_set_new(facts, "model_parts", describe_model_parts(scene, scenery));
     if (has_record(&scenery->rain))
         json_object_set_new(facts, "record", describe_measured_rain(&scenery->rain, true));
     if (has_field(&scenery->wind))

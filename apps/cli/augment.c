@@ -149,7 +149,7 @@ static ombro_status keep_scene(const Augmenting *augmenting, ombro_error *error)
     const Path path = path_in(augmenting->list.out_folder, "augmented", "yaml");
     char *text = NULL;
     Bytes old = {0};
-    TRY(ombro_scene_text(ombro_augmenter_scene(run->augmenter), &text, error));
+    TRY(ombro_scene_text(ombro_augmenter_scene(run->augmenter), 0, &text, error));
     ombro_status status = OMBRO_OK;
     if (file_read(path.text, MAX_SCENE_BYTES, &old, NULL) != OMBRO_OK || run->flags)
         status = file_write(path.text, text, strlen(text), run->flags, error);

@@ -2,8 +2,11 @@
 
 #include "apps/cli/cli.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -35,6 +38,42 @@ bool make_folder(const char *folder)
         say("--out '%s': cannot write there: %s; name a folder that you may write to", folder,
             strerror(cause));
     return !cause;
+}
+
+bool lock_folder(const char *folder, const char *work, int *lock)
+{
+    *lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    /* Some network file systems have no locks, and fail otherwise. */
+    if (*lock < 0 || flock(*lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+        return true;
+    say("%s: another run is writing a %s there; wait for it, or choose another folder", folder,
+        work);
+    return false;
+}
+
+void remove_drafts(const char *folder)
+{
+    DIR *listing = opendir(folder);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));)
+        if (strncmp(entry->d_name, DRAFT_MARK, strlen(DRAFT_MARK)) == 0)
+            unlinkat(dirfd(listing), entry->d_name, 0);
+    if (listing)
+        closedir(listing);
+}
+
+bool clear_away(Path path, bool may_replace)
+{
+    if (!may_write(path.text, may_replace))
+        return false;
+    if (unlink(path.text) == 0 || errno == ENOENT)
+        return true;
+    say("%s: cannot replace it: %s; choose another folder", path.text, strerror(errno));
+    return false;
+}
+
+bool path_exists(Path path)
+{
+    return access(path.text, F_OK) == 0;
 }
 
 bool write_whole(const char *path, bool (*write)(FILE *stream, const void *content),

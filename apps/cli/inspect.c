@@ -47,6 +47,11 @@ static void print_model_material(const json_t *row)
     putchar(')');
 }
 
+static void print_model_part(const json_t *row)
+{
+    printf("%s (of %s)", text_in(row, "path"), text_in(row, "object"));
+}
+
 static void print_animation(const json_t *row)
 {
     printf("%.0f: %s, %.4g s", number_in(row, "number"),
@@ -100,6 +105,8 @@ static void print_facts(json_t *facts, int indent)
             print_lines(value, print_animation);
         else if (strcmp(key, "model_materials") == 0 && has_rows)
             print_lines(value, print_model_material);
+        else if (strcmp(key, "model_parts") == 0 && has_rows)
+            print_lines(value, print_model_part);
         else if (json_object_get(json_array_get(value, 0), "start"))
             print_lines(value, print_span);
         else

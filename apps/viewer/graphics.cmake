@@ -10,8 +10,8 @@ target_sources(ombro_cli PRIVATE
   bench/photos.c
   cli/augment.c cli/film.c cli/graphics.c cli/picture_paths.c cli/render.c cli/timing.c cli/video.c
   cli/view.c
-  vision/drop_table.c vision/dry_world.c vision/labels.c vision/manifest.c vision/photo_list.c vision/photo_names.c
-  vision/photos.c vision/set.c vision/set_files.c vision/set_shoot.c vision/workers.c
+  vision/drop_table.c vision/dry_world.c vision/labels.c vision/photo_list.c vision/photo_names.c
+  vision/photos.c vision/set.c vision/set_files.c vision/set_recipe.c vision/set_shoot.c vision/workers.c
   viewer/clock.c viewer/controls.c viewer/describe.c viewer/follow.c viewer/input.c
   viewer/listening.c viewer/measures.c viewer/messages.c viewer/opening.c viewer/outputs.c
   viewer/pace.c viewer/speaker.c

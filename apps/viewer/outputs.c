@@ -32,8 +32,8 @@ static ombro_status put_camera(ombro_scene *scene, const char *camera, const omb
     const struct {
         const char *key;
         Line value;
-    } settings[] = {{"position_m", vector_text(view->position_m, 3)},
-                    {"look_at_m", vector_text(view->look_at_m, 3)},
+    } settings[] = {{"position_m", line_of("%s", vector_text(view->position_m, 3).text)},
+                    {"look_at_m", line_of("%s", vector_text(view->look_at_m, 3).text)},
                     {"parent", line_of("null")}};
     ombro_status status = OMBRO_OK;
     for (size_t i = 0; !status && i < sizeof settings / sizeof *settings; i++)

@@ -23,44 +23,6 @@ static Line item_of(const char *key)
     return line_of("%.*s", first == last ? 0 : (int)(last - first - 1), first ? first + 1 : "");
 }
 
-const ombro_parameter *parameter_of_key(const char *key)
-{
-    const Line general = item_of(key).text[0]
-                             ? line_of("%s.NAME%s", group_of(key).text, strrchr(key, '.'))
-                             : line_of("%s", key);
-    const ombro_parameter *parameter;
-    for (size_t i = 0; (parameter = ombro_parameter_at(i)); i++)
-        if (strcmp(parameter->key, general.text) == 0)
-            break;
-    return parameter;
-}
-
-static int number_count(const ombro_parameter *parameter)
-{
-    const char *type = parameter->type;
-    if (starts_with(type, "vector"))
-        return type[strlen("vector")] - '0';
-    return strcmp(type, "number") == 0 || strcmp(type, "integer") == 0 ||
-           strcmp(type, "boolean") == 0;
-}
-
-/* As few digits as read back to the same bits. */
-static Line number_text(double number)
-{
-    Line line = line_of("%.15g", number);
-    for (int digits = 16; digits <= 17 && strtod(line.text, NULL) != number; digits++)
-        line = line_of("%.*g", digits, number);
-    return line;
-}
-
-Line vector_text(const double *numbers, int count)
-{
-    Line line = number_text(numbers[0]);
-    for (int i = 1; i < count; i++)
-        line = line_of("%s, %s", line.text, number_text(numbers[i]).text);
-    return count > 1 ? line_of("[%s]", line.text) : line;
-}
-
 /* OMBRO_BAD_INPUT means that the scene lacks the item. */
 static ombro_status read_value(const ombro_scene *scene, const char *key, Value *value)
 {

@@ -5,6 +5,7 @@
 
 #include "apps/cli/film.h"
 #include "apps/cli/graphics.h"
+#include "apps/cli/keys.h"
 #include "apps/cli/track.h"
 #include "apps/viewer/measures.h"
 #include "apps/viewer/pace.h"
@@ -240,7 +241,6 @@ void begin_session(Viewer *viewer, bool keeps_view);
 /* ---- settings.c ---- */
 
 /* NULL if there is no such key. */
-const ombro_parameter *parameter_of_key(const char *key);
 
 /* False for an item that is yet to be added. */
 bool is_in_world(const Viewer *viewer, const char *key);
@@ -257,9 +257,6 @@ typedef struct Value {
 } Value;
 Value value_of(const Viewer *viewer, const char *key);
 bool is_default(const Viewer *viewer, const char *key);
-
-/* "[1, 2, 3]", to the last bit. */
-Line vector_text(const double *numbers, int count);
 
 /* At once or at the next restart. A refusal becomes the message. */
 void edit(Viewer *viewer, const char *key, const char *value);

@@ -15,7 +15,7 @@ bool is_set_asked_for(const Arguments *arguments)
 {
     Path path;
     return option_text(arguments, "--labels") || option_text(arguments, "--format") ||
-           is_manifest(operand(arguments, 0), &path);
+           is_manifest(&set_format, operand(arguments, 0), &path);
 }
 
 static int read_outputs(Set *set)
@@ -63,10 +63,11 @@ static int read_plan(Set *set, Path *source, ombro_scene **scene)
     Path manifest = {""};
     ombro_error error;
     int status = EXIT_DONE;
-    if (is_manifest(given, &manifest)) {
-        status = exit_status(manifest_read(manifest.text, &set->recipe, &error), &error);
-        status = status ? status
-                        : exit_status(manifest_follow(set, manifest.text, scene, &error), &error);
+    if (is_manifest(&set_format, given, &manifest)) {
+        status =
+            exit_status(manifest_read(&set_format, manifest.text, &set->recipe, &error), &error);
+        status =
+            status ? status : exit_status(recipe_follow(set, manifest.text, scene, &error), &error);
         status = status ? status : apply_settings(arguments, *scene);
     } else {
         status = open_scene(arguments, scene);
@@ -186,12 +187,12 @@ static ombro_status set_up(Set *set, const ombro_world_options *options, json_t 
         if (is_video(output->format))
             TRY(try_encoder(set, output->format, error));
     }
-    return manifest_make(set, manifest, error);
+    return recipe_make(set, manifest, error);
 }
 
 static int write_set(Set *set, int threads)
 {
-    const Path manifest = path_in(set->folder.text, "manifest", "json");
+    const Path manifest = manifest_in(set->folder.text);
     ombro_error error;
     catch_interrupts();
     ombro_status status = shoot_set(set, threads, &error);

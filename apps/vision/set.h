@@ -5,13 +5,9 @@
  * Functions that return an int print their failure and give an exit status. */
 #pragma once
 
-#include "apps/cli/folder.h"
+#include "apps/cli/manifest.h"
 #include "apps/cli/timing.h"
 #include "apps/vision/labels.h"
-
-enum { MANIFEST_VERSION = 1 };
-
-#define MANIFEST_NAME "manifest.json"
 
 typedef struct SetCamera {
     const char *name; /* the world's scene has it */
@@ -41,23 +37,20 @@ typedef struct Set {
 bool is_set_asked_for(const Arguments *arguments);
 int render_set(const Arguments *arguments);
 
-/* ---- manifest.c ---- */
+/* ---- set_recipe.c ---- */
 
-/* Whether the source is a manifest, or a folder that has one. `path` gets the file's. */
-bool is_manifest(const char *source, Path *path);
-
-ombro_status manifest_read(const char *path, json_t **manifest, ombro_error *error);
+extern const ManifestFormat set_format;
 
 /* Sets what the set's recipe says, and makes its scene. */
-ombro_status manifest_follow(Set *set, const char *path, ombro_scene **scene, ombro_error *error);
+ombro_status recipe_follow(Set *set, const char *path, ombro_scene **scene, ombro_error *error);
 
 /* Of a set that has its world, renderer and cameras. It fails if a file is not as the recipe had
  * it.
  */
-ombro_status manifest_make(const Set *set, json_t **manifest, ombro_error *error);
+ombro_status recipe_make(const Set *set, json_t **manifest, ombro_error *error);
 
 /* The first member in which they differ that matters to the files; or NULL. */
-const char *manifest_difference(const json_t *old, const json_t *fresh);
+const char *recipe_difference(const json_t *old, const json_t *fresh);
 
 /* ---- set_files.c ---- */
 

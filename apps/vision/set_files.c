@@ -4,13 +4,9 @@
 #include "sim/base/pose.h"
 #include "sim/base/text.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 /* Without an output, the camera's own. */
@@ -41,37 +37,10 @@ static Path video_path(const Set *set, const SetCamera *camera, Output output)
                    format_name(output.format));
 }
 
-static bool exists(Path path)
-{
-    return access(path.text, F_OK) == 0;
-}
-
 bool is_written(const Set *set, const SetCamera *camera, Output output, int frame)
 {
-    return exists(frame_path(set, camera, output, frame)) ||
-           (is_video(output.format) && exists(video_path(set, camera, output)));
-}
-
-/* Those that a killed run was writing. */
-static void remove_drafts(Path folder)
-{
-    DIR *listing = opendir(folder.text);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));)
-        if (strncmp(entry->d_name, ".ombro-", strlen(".ombro-")) == 0)
-            unlinkat(dirfd(listing), entry->d_name, 0);
-    if (listing)
-        closedir(listing);
-}
-
-/* What is in the way of a new set would later pass for its own. */
-static bool clear_away(Path path, bool may_replace)
-{
-    if (!may_write(path.text, may_replace))
-        return false;
-    if (unlink(path.text) == 0 || errno == ENOENT)
-        return true;
-    say("%s: cannot replace it: %s; choose another folder", path.text, strerror(errno));
-    return false;
+    return path_exists(frame_path(set, camera, output, frame)) ||
+           (is_video(output.format) && path_exists(video_path(set, camera, output)));
 }
 
 static bool clear_camera(const Set *set, const SetCamera *camera)
@@ -144,42 +113,36 @@ static int prepare_camera(const Set *set, const SetCamera *camera)
          output < set->outputs.items + set->outputs.count; output++) {
         if (!make_folder(folder_of(set, camera, output).text))
             return EXIT_BAD_INPUT;
-        remove_drafts(folder_of(set, camera, output));
+        remove_drafts(folder_of(set, camera, output).text);
     }
-    remove_drafts(folder);
+    remove_drafts(folder.text);
     ombro_error error;
-    return exists(poses)
+    return path_exists(poses)
                ? EXIT_DONE
                : exit_status(file_print(poses.text, print_poses, &(Poses){set, camera}, 0, &error),
                              &error);
-}
-
-static void print_manifest(FILE *stream, const void *manifest)
-{
-    json_dumpf(manifest, stream, JSON_INDENT(2));
-    fputc('\n', stream);
 }
 
 static int start_afresh(const Set *set, const json_t *manifest, Path path)
 {
     ombro_error error;
     json_t *old = NULL;
-    bool is_clear = manifest_read(path.text, &old, &error) != OMBRO_OK || clear_old_set(set, old);
+    bool is_clear =
+        manifest_read(&set_format, path.text, &old, &error) != OMBRO_OK || clear_old_set(set, old);
     json_decref(old);
     is_clear = is_clear && clear_away(path, write_flags(set->arguments));
     for (size_t i = 0; is_clear && i < set->camera_count; i++)
         is_clear = clear_camera(set, &set->cameras[i]);
-    return is_clear
-               ? exit_status(file_print(path.text, print_manifest, manifest, 0, &error), &error)
-               : EXIT_BAD_INPUT;
+    return is_clear ? exit_status(manifest_write(path.text, manifest, 0, &error), &error)
+                    : EXIT_BAD_INPUT;
 }
 
 static int check_same(const Set *set, const json_t *manifest, Path path)
 {
     json_t *old = NULL;
     ombro_error error;
-    int status = exit_status(manifest_read(path.text, &old, &error), &error);
-    const char *difference = status ? NULL : manifest_difference(old, manifest);
+    int status = exit_status(manifest_read(&set_format, path.text, &old, &error), &error);
+    const char *difference = status ? NULL : recipe_difference(old, manifest);
     if (difference) {
         say("%s holds another set, whose \"%s\" is different; choose another folder, replace it "
             "with "
@@ -199,19 +162,13 @@ static int check_same(const Set *set, const json_t *manifest, Path path)
 
 int claim_folder(const Set *set, const json_t *manifest, int *lock)
 {
-    const Path path = path_in(set->folder.text, "manifest", "json");
-    if (!make_folder(set->folder.text))
+    const Path path = manifest_in(set->folder.text);
+    if (!make_folder(set->folder.text) || !lock_folder(set->folder.text, "set", lock))
         return EXIT_BAD_INPUT;
-    *lock = open(set->folder.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    /* Some network file systems have no locks, and fail otherwise. */
-    if (*lock >= 0 && flock(*lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        say("%s: another run is writing a set there; wait for it, or choose another folder",
-            set->folder.text);
-        return EXIT_BAD_INPUT;
-    }
-    remove_drafts(set->folder);
-    int status = exists(path) && !write_flags(set->arguments) ? check_same(set, manifest, path)
-                                                              : start_afresh(set, manifest, path);
+    remove_drafts(set->folder.text);
+    int status = path_exists(path) && !write_flags(set->arguments)
+                     ? check_same(set, manifest, path)
+                     : start_afresh(set, manifest, path);
     for (size_t i = 0; status == EXIT_DONE && i < set->camera_count; i++)
         status = prepare_camera(set, &set->cameras[i]);
     return status;
@@ -252,10 +209,10 @@ ombro_status finish_videos(Set *set, ombro_error *error)
         const Output output = set->outputs.items[i % (size_t)set->outputs.count];
         if (!is_video(output.format))
             continue;
-        const bool is_kept = exists(video_path(set, camera, output));
+        const bool is_kept = path_exists(video_path(set, camera, output));
         if (!is_kept)
             TRY(encode(set, camera, output, error));
-        if (!exists(video_path(set, camera, output)))
+        if (!path_exists(video_path(set, camera, output)))
             return OMBRO_OK;
         ++*(is_kept ? &set->files_kept : &set->files_written);
         for (int frame = 0; frame < set->timing.frame_count; frame++)

@@ -243,6 +243,7 @@ static ombro_status load_buffer(const Gltf *gltf, const char *uri, Bytes *bytes)
                       "single GLB file",
                       uri);
     ombro_error cause;
+    notes_add(&gltf->reader->parts, "%s", path);
     const ombro_status status = file_read(path, MAX_FILE_BYTES, bytes, &cause);
     free(path);
     if (status != OMBRO_OK)

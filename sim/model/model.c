@@ -17,6 +17,7 @@ void model_free(Model *model)
     for (uint32_t i = 0; i < model->instance_count; i++)
         free(model->instances[i].influences);
     rig_free(model->rig);
+    notes_free(&model->parts);
     free(model->capsules);
     free(model->meshes);
     free(model->instances);

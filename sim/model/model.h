@@ -110,6 +110,7 @@ typedef struct Model {
     uint32_t lamp_count, camera_count, capsule_count;
     uint32_t link_count; /* after link 0 */
     struct Rig *rig;     /* a file's animations; or NULL */
+    Notes parts;         /* the other files that it was read from, but for images */
 } Model;
 
 void model_free(Model *model);

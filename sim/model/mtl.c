@@ -204,6 +204,7 @@ static ombro_status read_library(Reader *reader, char *path, json_t *look_by_nam
     Bytes file;
     Words words;
     ombro_status status = OMBRO_OK;
+    notes_add(&reader->parts, "%s", path);
     if (file_read(path, MAX_FILE_BYTES, &file, &cause) == OMBRO_OK &&
         words_begin(&library, &file, &words) == OMBRO_OK)
         status = read_materials(reader, path, &words, look_by_name);

@@ -132,7 +132,8 @@ void reader_finish(Reader *reader, Model *model)
                      .lamp_count = (uint32_t)reader->lamps.count,
                      .camera_count = (uint32_t)reader->cameras.count,
                      .link_count = reader->link_count,
-                     .rig = reader->rig};
+                     .rig = reader->rig,
+                     .parts = reader->parts};
     json_decref(reader->image_by_name);
     *reader = (Reader){0};
 }

@@ -39,6 +39,7 @@ typedef struct Reader {
     uint64_t pixel_count;
     struct Rig *rig;
     uint32_t link_count;
+    Notes parts;
 } Reader;
 
 /* Adds `count` items and returns the first, or NULL without memory. */

@@ -9,7 +9,7 @@
 typedef struct Writer {
     yaml_document_t document;
     char *folder; /* absolute; NULL to keep paths absolute */
-    bool is_whole;
+    bool is_whole, omits_defaults;
 } Writer;
 
 static int add_text(Writer *writer, const char *text, yaml_scalar_style_t style)
@@ -118,19 +118,33 @@ static void add_values(Writer *writer, int mapping, Section section, const Item 
     for (Key key = 0; key < KEY_COUNT; key++) {
         double numbers[3];
         const char *name = parameter_of(key)->key, *dot = strchr(name, '.');
-        if (section_of(key) != section || !item_numbers(item, key, numbers))
+        if (section_of(key) != section || !item_numbers(item, key, numbers) ||
+            (writer->omits_defaults && !item_given(item, key)))
             continue;
         const int group = group_mapping(writer, mapping, key, groups);
         add_pair(writer, group, dot ? dot + 1 : name, add_value(writer, item, key, numbers));
     }
 }
 
+/* No value says that a bare model's ground is still to be put under it. */
+static void add_base(Writer *writer, int root, const ombro_scene *scene)
+{
+    const Item *model = scene->bare == BARE_MODEL ? scene_find(scene, IN_OBJECTS, "model") : NULL;
+    if (model && item_given(model, OBJECT_MODEL))
+        add_pair(writer, root, "base",
+                 add_text(writer, item_text(model, OBJECT_MODEL), YAML_DOUBLE_QUOTED_SCALAR_STYLE));
+}
+
 static void add_scene(Writer *writer, const ombro_scene *scene)
 {
     const int root = add_mapping(writer);
     add_pair(writer, root, "version", add_number(writer, SCENE_VERSION));
+    if (writer->omits_defaults)
+        add_base(writer, root, scene);
     add_values(writer, root, IN_SCENE, &scene->own);
     for (Section section = IN_OBJECTS; section < SECTION_COUNT; section++) {
+        if (writer->omits_defaults && scene->lists[section].count == 0)
+            continue;
         const int sequence =
             yaml_document_add_sequence(&writer->document, NULL, YAML_BLOCK_SEQUENCE_STYLE);
         add_pair(writer, root, list_name(section), sequence);
@@ -164,10 +178,10 @@ static bool emit(yaml_document_t *document, char **text)
     return stream && fclose(stream) == 0 && is_done;
 }
 
-ombro_status scene_write_yaml(const ombro_scene *scene, const char *file, char **text,
-                              ombro_error *error)
+static ombro_status write_yaml(const ombro_scene *scene, const char *file, bool omits_defaults,
+                               char **text, ombro_error *error)
 {
-    Writer writer = {.is_whole = true};
+    Writer writer = {.is_whole = true, .omits_defaults = omits_defaults};
     *text = NULL;
     if (!yaml_document_initialize(&writer.document, NULL, NULL, NULL, 1, 1))
         return FAIL_MEMORY(error);
@@ -184,6 +198,12 @@ ombro_status scene_write_yaml(const ombro_scene *scene, const char *file, char *
                 "the scene cannot be written as YAML; give its models paths that are UTF-8");
 }
 
+ombro_status scene_write_yaml(const ombro_scene *scene, const char *file, char **text,
+                              ombro_error *error)
+{
+    return write_yaml(scene, file, false, text, error);
+}
+
 ombro_status ombro_scene_save(const ombro_scene *scene, const char *path, uint32_t flags,
                               ombro_error *error)
 {
@@ -195,8 +215,9 @@ ombro_status ombro_scene_save(const ombro_scene *scene, const char *path, uint32
     return status;
 }
 
-ombro_status ombro_scene_text(const ombro_scene *scene, char **text, ombro_error *error)
+ombro_status ombro_scene_text(const ombro_scene *scene, uint32_t flags, char **text,
+                              ombro_error *error)
 {
     REQUIRE(scene && text, error);
-    return scene_write_yaml(scene, NULL, text, error);
+    return write_yaml(scene, NULL, flags & OMBRO_OMIT_DEFAULTS, text, error);
 }

@@ -21,6 +21,7 @@ from typing import Any
 
 OK, BAD_INPUT, UNAVAILABLE, NO_MEMORY, IO_ERROR, DEVICE_ERROR, STOPPED = range(7)
 REPLACE = 1
+OMIT_DEFAULTS = 1
 BACKEND_AUTO, BACKEND_CUDA, BACKEND_CPU = range(3)
 DISTURB_POINTS, DISTURB_REGION, DISTURB_PATH = range(3)
 SOURCE_SCENE, SOURCE_SNAPSHOT, SOURCE_TRACE = range(3)
@@ -202,7 +203,7 @@ SIMULATION: dict[str, tuple[Any, ...]] = {
     "scene_get_text": (STATUS, HANDLE, TEXT, NEW_TEXT),
     "scene_item_name": (TEXT, HANDLE, TEXT, c_size_t),
     "scene_save": (STATUS, HANDLE, TEXT, c_uint32),
-    "scene_text": (STATUS, HANDLE, NEW_TEXT),
+    "scene_text": (STATUS, HANDLE, c_uint32, NEW_TEXT),
     "scene_inspect": (STATUS, HANDLE, NEW_TEXT),
     "lens_load": (STATUS, TEXT, TEXT, POINTER(Lens), DOUBLES),
     "scene_spectrum": (STATUS, HANDLE, DOUBLES, c_size_t, DOUBLES),

@@ -139,7 +139,7 @@ static void lay_out_components(const Row *row, float width)
     const float each = floorf((width - (float)(count - 1) * ui_spacing()) / (float)count);
     Line parts[3];
     for (int i = 0; i < count; i++)
-        parts[i] = vector_text(&row->value.numbers[i], 1);
+        parts[i] = line_of("%s", vector_text(&row->value.numbers[i], 1).text);
     for (int i = 0; i < count; i++) {
         if (i > 0)
             ui_beside();

@@ -99,8 +99,14 @@ OMBRO_API const char *ombro_scene_item_name(const ombro_scene *scene, const char
 OMBRO_API ombro_status ombro_scene_save(const ombro_scene *scene, const char *path, uint32_t flags,
                                         ombro_error *error);
 
+/* A default that is stated counts as chosen, so that sim.duration_s no longer follows a rain
+ * record, for example. A world's scene has none of those left. Any other needs this flag to come
+ * back the same. */
+enum { OMBRO_OMIT_DEFAULTS = 1 /* states only the values that were given */ };
+
 /* The same as text, for ombro_scene_parse. Its paths are absolute. */
-OMBRO_API ombro_status ombro_scene_text(const ombro_scene *scene, char **text, ombro_error *error);
+OMBRO_API ombro_status ombro_scene_text(const ombro_scene *scene, uint32_t flags, char **text,
+                                        ombro_error *error);
 
 /* As ombro_inspect, for a scene that may have been changed since it was opened. */
 OMBRO_API ombro_status ombro_scene_inspect(const ombro_scene *scene, char **json,

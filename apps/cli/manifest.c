@@ -1,0 +1,163 @@
+#include "apps/cli/manifest.h"
+
+#include "sim/base/checksum.h"
+#include "sim/base/file.h"
+#include "sim/base/text.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_MANIFEST_BYTES = 256 << 20 };
+
+Path manifest_in(const char *folder)
+{
+    return path_in(folder, "manifest", "json");
+}
+
+bool is_manifest(const ManifestFormat *format, const char *source, Path *path)
+{
+    struct stat facts;
+    if (!source || stat(source, &facts) != 0 || strlen(source) >= PATH_MAX - NAME_MAX)
+        return false;
+    /* A folder that is named as a built-in scene must not hide that. */
+    ombro_scene *scene = NULL;
+    const bool is_folder = S_ISDIR(facts.st_mode),
+               is_built_in = is_folder && ombro_scene_open(source, &scene, NULL) == OMBRO_OK;
+    ombro_scene_destroy(scene);
+    text_print(path->text, sizeof path->text, "%s", is_folder ? manifest_in(source).text : source);
+    if (is_built_in || !text_ends_with(path->text, ".json"))
+        return false;
+    if (is_folder)
+        return true;
+    char mark[64];
+    text_print(mark, sizeof mark, "\"%s\"", format->mark);
+    Bytes bytes = {0};
+    const bool is_marked = file_read(path->text, MAX_MANIFEST_BYTES, &bytes, NULL) == OMBRO_OK &&
+                           file_decode_text(path->text, &bytes, NULL) == OMBRO_OK &&
+                           strstr(bytes.data, mark);
+    free(bytes.data);
+    return is_marked;
+}
+
+json_t *manifest_new(const ManifestFormat *format)
+{
+    return json_pack("{ss si ss}", "format", format->mark, "version", format->version, "ombro",
+                     ombro_version());
+}
+
+ombro_status manifest_read(const ManifestFormat *format, const char *path, json_t **manifest,
+                           ombro_error *error)
+{
+    Bytes bytes = {0};
+    json_error_t fault = {0};
+    ombro_status status = file_read(path, MAX_MANIFEST_BYTES, &bytes, error);
+    status = status ? status : file_decode_text(path, &bytes, error);
+    *manifest = status ? NULL : json_loadb(bytes.data, bytes.size, 0, &fault);
+    free(bytes.data);
+    TRY(status);
+    if (!*manifest)
+        return FAIL(error, OMBRO_BAD_INPUT, "%s:%d: the manifest is damaged (%s); copy it again",
+                    path, fault.line, fault.text);
+    const double version = number_in(*manifest, "version");
+    if (strcmp(text_in(*manifest, "format"), format->mark) != 0 || version < 1)
+        return FAIL(error, OMBRO_BAD_INPUT, "%s: is no manifest of a %s; choose another folder",
+                    path, format->work);
+    if (version > format->version)
+        return FAIL(
+            error, OMBRO_BAD_INPUT,
+            "%s: has version %g of the format, and this Ombro knows up to %d; use a later one",
+            path, version, format->version);
+    return OMBRO_OK;
+}
+
+typedef struct Printed {
+    const json_t *manifest;
+    int digits;
+} Printed;
+
+static void print_manifest(FILE *stream, const void *content)
+{
+    const Printed *printed = content;
+    json_dumpf(printed->manifest, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(printed->digits));
+    fputc('\n', stream);
+    if (fflush(stream) == 0)
+        fsync(fileno(stream));
+}
+
+ombro_status manifest_write(const char *path, const json_t *manifest, int digits,
+                            ombro_error *error)
+{
+    return file_print(path, print_manifest, &(Printed){manifest, digits}, OMBRO_REPLACE, error);
+}
+
+/* Of its bytes, by the checksum of snapshots. */
+static ombro_status sum_file(const char *path, uint64_t *sum, size_t *size, ombro_error *error)
+{
+    FILE *file = fopen(path, "rbe");
+    char block[1 << 16];
+    for (size_t count; file && (count = fread(block, 1, sizeof block, file)) > 0; *size += count)
+        *sum += checksum_of(block, 1, *size, count);
+    const bool is_read = file && !ferror(file);
+    if (file)
+        fclose(file);
+    return is_read ? OMBRO_OK
+                   : FAIL(error, OMBRO_BAD_INPUT, "%s: cannot read it: %s", path, strerror(errno));
+}
+
+ombro_status manifest_add_file(const char *key, const char *path, const json_t *before,
+                               json_t *files, ombro_error *error)
+{
+    const char *known = NULL, *other = NULL;
+    json_t *entry;
+    json_object_foreach(files, other, entry)
+    {
+        known = strcmp(text_in(entry, "path"), path) == 0 ? other : known;
+    }
+    uint64_t sum = 0;
+    size_t size = 0;
+    if (!known)
+        TRY(sum_file(path, &sum, &size, error));
+    char text[20];
+    text_print(text, sizeof text, "%016" PRIx64, sum);
+    entry =
+        known ? json_copy(json_object_get(files, known))
+              : json_pack("{ss sI ss}", "path", path, "bytes", (json_int_t)size, "checksum", text);
+    if (json_object_set_new(files, key, entry) != 0)
+        return FAIL(error, OMBRO_BAD_INPUT, "%s: a manifest needs paths that are UTF-8; rename it",
+                    path);
+    const json_t *old = json_object_get(before, key);
+    if (strcmp(text_in(old, "path"), path) == 0 &&
+        strcmp(text_in(old, "checksum"), text_in(entry, "checksum")) != 0)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "%s: has changed since the manifest was written; put the old one back, or give "
+                    "this one another name and --set %s to that",
+                    path, key);
+    return OMBRO_OK;
+}
+
+ombro_status manifest_add_files(const ombro_scene *scene, const json_t *before, json_t *files,
+                                ombro_error *error)
+{
+    const ombro_parameter *parameter;
+    for (size_t i = 0; (parameter = ombro_parameter_at(i)); i++) {
+        const char *rest = strstr(parameter->key, ".NAME."), *name = "";
+        char list[32], key[512];
+        text_print(list, sizeof list, "%.*s", (int)strcspn(parameter->key, "."), parameter->key);
+        for (size_t item = 0;
+             strcmp(parameter->type, "path") == 0 &&
+             (rest ? (name = ombro_scene_item_name(scene, list, item)) != NULL : item == 0);
+             item++) {
+            const char *path = "";
+            if (rest)
+                text_print(key, sizeof key, "%s.%s.%s", list, name, rest + strlen(".NAME."));
+            ombro_scene_get_text(scene, rest ? key : parameter->key, &path, NULL);
+            if (*path)
+                TRY(manifest_add_file(rest ? key : parameter->key, path, before, files, error));
+        }
+    }
+    return OMBRO_OK;
+}
