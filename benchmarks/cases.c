@@ -266,6 +266,19 @@ const BenchCase bench_cases[] = {
         .targets = {{.limit = {"frame.p90_s", AT_MOST, 16.7e-3}}},
     },
     {
+        .name = "drive-thinned",
+        .summary = "drive with weighted drops, coarser particles on glass and fewer ripples",
+        .scene = "{base: drive, render: {quality: medium, max_streaks: 5e5},"
+                 " glass: {particle_volume_ul: 1}, ripples: {max_count: 2e5}}",
+        .method = LIVE_FRAMES,
+        .particles = {10e6, 2e5},
+        .is_weighted = true,
+        .spin_up_s = {300, 30},
+        .cell_m = {0.05, 0},
+        .warm_up_s = {7, 0.3},
+        .targets = {{.limit = {"frame.p90_s", AT_MOST, 16.7e-3}}},
+    },
+    {
         .name = "walk",
         .summary = "walk, where somebody wades through the street's puddles, likewise",
         .scene = "{base: walk, render: {quality: medium, max_streaks: 2e6}}",

@@ -261,6 +261,7 @@ const Command bench_command = {
         "  window     that scene, likewise\n"
         "  whole      the street with 100 M drops, 1,000 lights, glass and puddles, likewise\n"
         "  drive, walk  those scenes, with wipers, spray and footsteps, likewise\n"
+        "  drive-thinned  drive with 10 M weighted particles and coarser water on glass\n"
         "  augment    photos of 1242 x 375 from a drive get 50 mm/h, from files to files\n"
         "  augment-set  the same with another shower for each\n"
         "These run only by name or with --all:\n"

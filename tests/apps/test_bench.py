@@ -138,7 +138,7 @@ def test_a_storm_neither_leaks_nor_drifts(ombro):
         "draw",
         *(
             pytest.param(name, marks=pytest.mark.slow)
-            for name in ("night", "window", "whole", "drive", "walk")
+            for name in ("night", "window", "whole", "drive", "drive-thinned", "walk")
         ),
     ],
 )
@@ -147,7 +147,7 @@ def test_frames_are_timed_by_pass(ombro, name):
     assert case["streaks"] > 0
     assert case["frame"]["median_s"] > 0
     assert {"depth", "streaks"} < set(case["passes"])
-    assert ("glass" in case) == (name in {"window", "whole", "drive"})
+    assert ("glass" in case) == (name in {"window", "whole", "drive", "drive-thinned"})
     assert ("impacts_per_step" in case) == (name != "draw")
 
 

@@ -5,6 +5,7 @@ rain: {rate_mm_h: 0}
 ground: {water: false}
 domain: {min_m: [-0.03, 0, -0.03], max_m: [0.03, 0.04, 0.03]}
 sim: {dt_s: 0.0001, duration_s: 0.04, max_particles: 1000}
+trace: {interval_s: 0.0005}
 resolved: {contact_angle_deg: 130}
 resolved_drops:
   - {name: resting, diameter_mm: 2, position_m: [0.0012, 0, 0], resting: true}
