@@ -15,8 +15,8 @@ static const double MIN_INTERVAL_S = 0.25;
 /* The share of the wall clock that measuring may take, with a plot shown and without. */
 static const double SHOWN_SHARE = 0.05, HIDDEN_SHARE = 0.01;
 
-const char *const water_parts[WATER_PARTS] = {"airborne", "on_surfaces", "absorbed", "evaporated",
-                                              "left"};
+const char *const water_parts[WATER_PARTS] = {"airborne",   "on_surfaces", "absorbed",
+                                              "evaporated", "left",        "resolved"};
 
 void measures_clear(Measures *measures)
 {

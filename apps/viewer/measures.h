@@ -16,7 +16,7 @@ typedef enum PlotKind {
     PLOT_COUNT
 } PlotKind;
 
-enum { SIZE_BINS = 24, MAX_SAMPLES = 256, WATER_PARTS = 5, PLOTTED_GAUGES = 6 };
+enum { SIZE_BINS = 24, MAX_SAMPLES = 256, WATER_PARTS = 6, PLOTTED_GAUGES = 6 };
 
 /* Members of the report's "water_m3" that add up to "entered". */
 extern const char *const water_parts[WATER_PARTS];

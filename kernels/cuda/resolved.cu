@@ -49,8 +49,17 @@ OMBRO_FN void list_neighbours_in_team(const Sim *sim, uint32_t index)
         resolved->listed[index] = count;
 }
 
+/* The lists are too large for any cache, and every other load waits for its entry. */
+OMBRO_FN void prefetch_list(const Resolved *resolved, uint32_t index)
+{
+    const uint32_t length = list_length(resolved, index);
+    for (uint32_t entry = 8 * team_member(); entry < length; entry += 8 * TEAM)
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(list_of(resolved, index) + entry));
+}
+
 OMBRO_FN void take_bearing_in_team(const Sim *sim, uint32_t index)
 {
+    prefetch_list(sim->resolved, index);
     Survey survey = survey_around(sim->resolved, index, team_member(), TEAM);
     sum_over_team(survey.sums);
     if (team_member() == 0)
@@ -59,6 +68,7 @@ OMBRO_FN void take_bearing_in_team(const Sim *sim, uint32_t index)
 
 OMBRO_FN void move_mote_in_team(const Sim *sim, uint32_t index)
 {
+    prefetch_list(sim->resolved, index);
     Push push = push_around(sim->resolved, index, team_member(), TEAM);
     sum_over_team(push.sums);
     if (team_member() == 0)

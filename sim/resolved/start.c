@@ -49,7 +49,7 @@ static ombro_status allocate_motes(ombro_world *world, ombro_error *error)
     const uint32_t count = world->sim.mote_capacity, buckets = buckets_for(count / 4);
     resolved->motes = memory_allocate(memory, count, sizeof(Mote));
     resolved->next_motes = memory_allocate(memory, count, sizeof(Mote));
-    resolved->bearings = memory_allocate(memory, count, sizeof(Bearing));
+    resolved->bearings = memory_allocate(memory, count / 8 + 1, sizeof(BearingTile));
     resolved->lists = memory_allocate(memory, count, MOST_LISTED * sizeof(uint32_t));
     resolved->listed = memory_allocate(memory, count, sizeof(uint32_t));
     resolved->count = memory_upload(memory, &count, 1, sizeof count);

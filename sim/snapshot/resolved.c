@@ -7,7 +7,7 @@ static const SavedColumn columns[] = {
     SAVED(Mote, y, "y", "spacing/65536", AS_I32, ANY_VALUE),
     SAVED(Mote, z, "z", "spacing/65536", AS_I32, ANY_VALUE),
     SAVED(Mote, velocity, "velocity", "spacing/substep", AS_F32, -1, 1),
-    SAVED(Mote, pressure, "pressure", "density (spacing/substep)^2", AS_F32, -1, 1)};
+    SAVED(Mote, pressure, "pressure", "density (spacing/substep)^2", AS_F32, -2, 2)};
 static const SavedTable table = SAVED_TABLE("resolved_particles", columns, Mote);
 
 static const SavedColumn unit_columns[] = {

@@ -84,6 +84,40 @@ OMBRO_HOT_FN float wetted_by(float height)
     return 3 / MOTE_REACH * rest2 * rest2 * rest * (1 + q * (5 + 8 * q));
 }
 
+OMBRO_HOT_FN void store_bearing(BearingTile *tiles, uint32_t place, const Bearing *b)
+{
+    const Quarter quarters[4] = {{b->outward.x, b->outward.y, b->outward.z, b->pressure},
+                                 {b->along, b->wall_tension, b->squeeze, b->viscosity},
+                                 {b->xx, b->yy, b->zz, b->fluid_pressure},
+                                 {b->xy, b->xz, b->yz, b->neighbours}};
+    for (uint32_t i = 0; i < 4; i++)
+        tiles[place / 8].quarters[i][place % 8] = quarters[i];
+}
+
+OMBRO_HOT_FN Bearing bearing_at(const BearingTile *tiles, uint32_t place)
+{
+    const Quarter *quarters = (const Quarter *)tiles + (place / 8 * 32 + place % 8);
+    FETCH(Quarter, first, quarters);
+    FETCH(Quarter, second, quarters + 8);
+    FETCH(Quarter, third, quarters + 16);
+    FETCH(Quarter, fourth, quarters + 24);
+    const Bearing bearing = {{first->a, first->b, first->c},
+                             first->d,
+                             second->a,
+                             second->b,
+                             second->c,
+                             second->d,
+                             third->a,
+                             third->b,
+                             third->c,
+                             fourth->a,
+                             fourth->b,
+                             fourth->c,
+                             third->d,
+                             fourth->d};
+    return bearing;
+}
+
 OMBRO_HOT_FN void keep_bearing(const Resolved *resolved, uint32_t index, const Survey *survey)
 {
     const Liquid *liquid = &resolved->liquid;
@@ -91,7 +125,7 @@ OMBRO_HOT_FN void keep_bearing(const Resolved *resolved, uint32_t index, const S
     Bearing bearing;
     find_strain(survey, &bearing);
     bearing.outward = vector_of_parts(survey->sums + SURVEY_OUTWARD);
-    bearing.neighbours = survey->sums[SURVEY_NEIGHBOURS];
+    bearing.neighbours = (float)survey->sums[SURVEY_NEIGHBOURS];
     const float colour = MOTE_PEAK + sum_of_parts(survey->sums[SURVEY_COLOUR]),
                 steepness2 = v3_dot(bearing.outward, bearing.outward);
 
@@ -117,7 +151,7 @@ OMBRO_HOT_FN void keep_bearing(const Resolved *resolved, uint32_t index, const S
     /* Near a surface fewer pairs must carry the viscous stress. */
     const Vec3 squares = vector_of_parts(survey->sums + SURVEY_SQUARES);
     bearing.viscosity = liquid->viscosity * 3 / max_f(squares.x + squares.y + squares.z, 1);
-    resolved->bearings[index] = bearing;
+    store_bearing(resolved->bearings, index, &bearing);
 }
 
 OMBRO_HOT_FN void take_bearing(const Sim *sim, uint32_t index, Tally unused)

@@ -13,7 +13,7 @@
 #define SHIFT_REACH 1.3f
 
 typedef struct Push {
-    uint32_t sums[6]; /* the force, then the crowding */
+    uint32_t sums[7]; /* the force, the crowding, and the virial */
 } Push;
 
 /* Twice the mean of the two motes' rates of strain, between the offset and itself. */
@@ -46,13 +46,14 @@ OMBRO_HOT_FN Push push_around(const Resolved *resolved, uint32_t index, uint32_t
                               uint32_t stride)
 {
     const Mote *motes = resolved->motes, mote = motes[index];
-    const Bearing *bearings = resolved->bearings, own = bearings[index];
+    const BearingTile *bearings = resolved->bearings;
+    const Bearing own = bearing_at(bearings, index);
     const Liquid liquid = resolved->liquid;
     const uint32_t *list = list_of(resolved, index), length = list_length(resolved, index);
     Push push = {{0}};
     for (uint32_t i = first; i < length; i += stride) {
         const Pair pair = pair_with(motes, &mote, list[i]);
-        const Bearing *other = &bearings[pair.place];
+        const Bearing others = bearing_at(bearings, pair.place), *other = &others;
         const Vec3 r = pair.offset,
                    outward = v3(other->outward.x, pair.mirror * other->outward.y, other->outward.z);
         const float own_out = v3_dot(own.outward, r), other_out = v3_dot(outward, r),
@@ -69,20 +70,12 @@ OMBRO_HOT_FN Push push_around(const Resolved *resolved, uint32_t index, uint32_t
                    v3_scale(outward, pair.slope * (other->along * other_out + other->squeeze))));
         force.y += pair.slope * wall * r.y;
         add_parts(push.sums, force);
+        push.sums[6] += rounded_part(v3_dot(r, force));
 
         const float overlap = max_f(1 - pair.distance * (1 / SHIFT_REACH), 0);
         add_parts(push.sums + 3, v3_scale(r, overlap * overlap * pair.per_distance));
     }
     return push;
-}
-
-/* At a free surface it runs along the surface only. */
-OMBRO_HOT_FN Vec3 shift_of(Vec3 crowding, Vec3 outward)
-{
-    const float steepness = sqrtf(v3_dot(outward, outward) + 1e-12f),
-                exposure = min_f(steepness * (MOTE_REACH / 0.3f), 1);
-    return v3_add_scaled(crowding, outward,
-                         -exposure * v3_dot(crowding, outward) / (steepness * steepness));
 }
 
 OMBRO_HOT_FN uint32_t units_of(float spacings)
@@ -94,16 +87,23 @@ OMBRO_HOT_FN uint32_t units_of(float spacings)
 OMBRO_HOT_FN void carry_mote(const Resolved *resolved, uint32_t index, const Push *push)
 {
     const Liquid *liquid = &resolved->liquid;
-    const Bearing *bearing = &resolved->bearings[index];
+    const Bearing bearing = bearing_at(resolved->bearings, index);
     Mote mote = resolved->motes[index];
     const Vec3 velocity = v3_add(v3_scale(mote.velocity, liquid->kept_velocity),
                                  v3_add(vector_of_parts(push->sums), liquid->gravity));
     const float speed = v3_length(velocity), most = liquid->sound_speed;
     mote.velocity = speed > most ? v3_scale(velocity, most / speed) : velocity;
-    mote.pressure = bearing->fluid_pressure;
-    const Vec3 move =
-        v3_add_scaled(mote.velocity, shift_of(vector_of_parts(push->sums + 3), bearing->outward),
-                      SHIFT_SPEED * liquid->sound_speed);
+
+    /* Deep down, the pressure is the mean normal stress of all forces. In a free surface that would
+     * count the tension, and a shift there runs along the surface only. */
+    const Vec3 outward = bearing.outward, crowding = vector_of_parts(push->sums + 3);
+    const float steepness = sqrtf(v3_dot(outward, outward) + 1e-12f),
+                exposure = min_f(steepness * (MOTE_REACH / 0.3f), 1);
+    mote.pressure = mix_f(sum_of_parts(push->sums[6]) / 6, bearing.fluid_pressure, exposure);
+    const Vec3 shift =
+                   v3_add_scaled(crowding, outward,
+                                 -exposure * v3_dot(crowding, outward) / (steepness * steepness)),
+               move = v3_add_scaled(mote.velocity, shift, SHIFT_SPEED * liquid->sound_speed);
     mote.x += units_of(move.x);
     mote.y += units_of(move.y);
     mote.z += units_of(move.z);

@@ -44,12 +44,24 @@ OMBRO_FN uint32_t count_motes(const Sim *sim, uint32_t bucket)
     return drain_bucket(&sim->resolved->grid, bucket);
 }
 
+/* Within a cell, motes follow Morton's curve, so that neighbours lie together in memory. */
+OMBRO_FN uint64_t key_of_mote(const NeighbourGrid *grid, const Mote *mote)
+{
+    const uint32_t place[3] = {mote->x, mote->y, mote->z};
+    uint64_t curve = 0;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        const uint32_t quarter = (place[axis] + (1u << 31)) * grid->cells_per_span >> 30;
+        curve |= ((quarter & 1) | (quarter & 2) << 2) << axis;
+    }
+    return curve << 32 | mote->id;
+}
+
 OMBRO_FN void seat_mote(const Sim *sim, uint32_t index, Tally unused)
 {
     (void)unused;
     const Resolved *resolved = sim->resolved;
     if (resolved->grid.enrolments[index].bucket != NO_BUCKET)
-        seat(&resolved->grid, index, resolved->motes[index].id);
+        seat(&resolved->grid, index, key_of_mote(&resolved->grid, &resolved->motes[index]));
 }
 
 OMBRO_FN void sort_mote(const Sim *sim, uint32_t index, Tally unused)
@@ -58,7 +70,8 @@ OMBRO_FN void sort_mote(const Sim *sim, uint32_t index, Tally unused)
     const Resolved *resolved = sim->resolved;
     const Mote mote = resolved->motes[index];
     if (resolved->grid.enrolments[index].bucket != NO_BUCKET)
-        resolved->next_motes[sorted_place(&resolved->grid, index, mote.id)] = mote;
+        resolved->next_motes[sorted_place(&resolved->grid, index,
+                                          key_of_mote(&resolved->grid, &mote))] = mote;
 }
 
 OMBRO_FN void commit_motes(const Sim *sim)

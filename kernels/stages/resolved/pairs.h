@@ -19,13 +19,29 @@ typedef struct Pair {
     float slope; /* the kernel's gradient is -slope * offset */
 } Pair;
 
-/* Members are read one by one, since a vector loop cannot copy a struct. */
+/* A GPU reads 16 bytes at once, and not only the members that are used, which would take twice the
+ * loads. A vector loop cannot copy a struct, and so reads those. */
+#ifdef __CUDACC__
+template <typename Type> OMBRO_HOT_FN Type read_whole(const Type *from)
+{
+    uint4 parts[sizeof(Type) / 16];
+    UNROLLED (i, sizeof(Type) / 16)
+        parts[i] = __ldg((const uint4 *)from + i);
+    Type whole;
+    memcpy(&whole, parts, sizeof whole);
+    return whole;
+}
+#define FETCH(Type, name, from) const Type name##_copy = read_whole(from), *name = &name##_copy
+#else
+#define FETCH(Type, name, from) const Type *name = from
+#endif
+
 OMBRO_HOT_FN Pair pair_with(const Mote *motes, const Mote *mote, uint32_t entry)
 {
     const uint32_t flip = 0 - (entry >> 31);
     Pair pair;
     pair.place = entry & ~IMAGE_BIT;
-    const Mote *other = &motes[pair.place];
+    FETCH(Mote, other, &motes[pair.place]);
     pair.mirror = float_from_bits(float_bits(1) | (entry & IMAGE_BIT));
     pair.offset = offset_from(mote, other->x, other->y, other->z, flip);
     pair.velocity =

@@ -32,7 +32,8 @@ OMBRO_FN void audit_mote(const Sim *sim, uint32_t index, Tally tally)
     hash = hash_with_pair(hash, mote.velocity.x, mote.velocity.y);
     tally_add(tally, AUDIT_MOTE_HASH, hash_with_pair(hash, mote.velocity.z, mote.pressure));
     tally_add(tally, AUDIT_MOTE_COUNT, 1);
-    tally_add(tally, AUDIT_MOTE_NEIGHBOURS, resolved->bearings[index].neighbours);
+    tally_add(tally, AUDIT_MOTE_NEIGHBOURS,
+              (uint64_t)bearing_at(resolved->bearings, index).neighbours);
     tally_add(tally, AUDIT_MOTES_CROWDED, resolved->listed[index] > MOST_LISTED);
     if (resolved->has_surface)
         tally_finely(tally, AUDIT_MOTE_WETTED, wetted_by(mote_place(&mote).y));

@@ -28,16 +28,27 @@ typedef struct __attribute__((aligned(16))) Mote {
 
 /* What a mote's neighbours need to know of its surroundings. With g for `outward`, its stress is
  * pressure - tension (1 - g g / |g|^2) - wall_tension (1 - y y). */
-typedef struct __attribute__((aligned(16))) Bearing {
+typedef struct Bearing {
     Vec3 outward;   /* minus the gradient of the colour */
     float pressure; /* less the tension */
     float along;    /* the tension over |g|^2 */
     float wall_tension;
     float squeeze; /* the derivative of the energy by g, over g */
-    float fluid_pressure, viscosity;
+    float viscosity;
     float xx, yy, zz, xy, xz, yz; /* the rate of strain; the last three are doubled */
-    uint32_t neighbours;          /* within reach */
+    float fluid_pressure;         /* of its density alone */
+    float neighbours;             /* within reach */
 } Bearing;
+
+typedef struct __attribute__((aligned(16))) Quarter {
+    float a, b, c, d;
+} Quarter;
+
+/* The bearings of eight motes, a quarter at a time, so that one load of a team finds its
+ * neighbours' in few cache lines. */
+typedef struct BearingTile {
+    Quarter quarters[4][8];
+} BearingTile;
 
 /* A listed neighbour is a mote's place; or with this bit its mirror image in the surface. */
 #define IMAGE_BIT 0x80000000u
@@ -52,7 +63,7 @@ typedef struct Liquid {
 
 typedef struct Resolved {
     Mote *motes, *next_motes;
-    Bearing *bearings;
+    BearingTile *bearings;
     uint32_t *lists;  /* MOST_LISTED for each mote */
     uint32_t *listed; /* by mote; it may pass MOST_LISTED */
     uint32_t *count;

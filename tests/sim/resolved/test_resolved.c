@@ -32,7 +32,7 @@ static void the_bits_are_the_same_on_every_back_end(void **unused)
             run_steps(world, 1);
             assert_true(measure(world, "water_m3.imbalance") == 0);
         }
-        assert_int_equal(hash_of(world), 0xe799ef04d257c09d);
+        assert_int_equal(hash_of(world), 0x4597fd21813fd350);
         ombro_world_destroy(world);
     }
 }
