@@ -9,6 +9,9 @@ set_target_properties(ombro_cli PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
 install(TARGETS ombro_cli DESTINATION bin)
 install(TARGETS ombro_dlpack DESTINATION lib)
 install(TARGETS ${ombro_libraries} LIBRARY DESTINATION lib NAMELINK_SKIP)
+if(TARGET ombro_mpi)
+  install(TARGETS ombro_mpi DESTINATION lib)
+endif()
 
 if(OMBRO_BUNDLE)
   install(CODE "

@@ -86,6 +86,9 @@ typedef struct CudaDeviceFacts {
 Backend *cuda_backend_create(int device, char reason[256]);
 bool cuda_describe_device(int device, CudaDeviceFacts *facts, char reason[256]);
 
+/* As ombro_take_device. */
+int cuda_take_device(int turn);
+
 #ifdef __cplusplus
 }
 #endif

@@ -8,7 +8,7 @@ venv=$build/venv
 
 test_needs=(
     libcmocka-dev libx11-dev locales python3:python3 glslangValidator:glslang-tools patchelf:patchelf
-    Xvfb:xvfb xauth:xauth xdotool:xdotool ffmpeg:ffmpeg
+    Xvfb:xvfb xauth:xauth xdotool:xdotool ffmpeg:ffmpeg libopenmpi-dev mpirun:openmpi-bin
 )
 
 make_venv() {

@@ -1,5 +1,5 @@
 /* Options, from each command's table, through getopt_long. */
-#include "apps/cli/cli.h"
+#include "apps/cli/ranks.h"
 
 #include <getopt.h>
 #include <math.h>
@@ -102,6 +102,16 @@ static bool parse(const Command *command, const Option *const *options, int opti
     return !extra;
 }
 
+static int run_unless_copied(const Command *command, const Arguments *arguments)
+{
+    if (rank_count() == 1 || command->shares_work)
+        return command->run(arguments);
+    say("`ombro %s` does not share its work among ranks, so all %d would do the same; start it "
+        "without the launcher, or set OMBRO_ALONE=1 if each has work of its own",
+        command->name, rank_count());
+    return EXIT_BAD_INPUT;
+}
+
 int command_main(const Command *command, int count, char **words)
 {
     const Option *options[MAX_OPTIONS];
@@ -119,7 +129,7 @@ int command_main(const Command *command, int count, char **words)
     if (status == EXIT_DONE && option_text(&arguments, "--help"))
         print_help(command, options, option_count);
     else if (status == EXIT_DONE)
-        status = command->run(&arguments);
+        status = run_unless_copied(command, &arguments);
     free(with_name);
     free(arguments.given);
     return status;

@@ -27,6 +27,7 @@ typedef struct Command {
     /* Whether it takes --set, --backend, --device, --seed, --duration, --threads, --save-scene
      * and --force. Every command takes --json and --help. */
     bool makes_world;
+    bool shares_work; /* among ranks; the other commands refuse to run as several */
     int (*run)(const Arguments *arguments); /* returns the exit status */
 } Command;
 
@@ -121,6 +122,13 @@ int print_run(const Arguments *arguments, ombro_world *world, double wall_s);
 
 /* Prints "ombro: ..." and a new line to standard error. */
 void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* The same at once, where `say` would hold it back: see ranks.h. */
+void say_on_any_rank(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* For ranks.c. After the first, which may lack memory, the second gives every line since. */
+bool keep_sayings(bool only_keep);
+const char *kept_sayings(void);
 
 /* Fails as the library does: `return REFUSE(error, OMBRO_BAD_INPUT, "%s: ...", path);` */
 #define REFUSE(error, status, ...) (explain(error, __VA_ARGS__), (ombro_status)(status))

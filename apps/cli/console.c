@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -14,6 +15,12 @@ static volatile sig_atomic_t interrupted;
 /* Whether the cursor stands at the end of a progress bar. */
 static bool is_bar_drawn;
 
+/* Among ranks, what has been said is kept; and all but the first only keep it. */
+static FILE *sayings;
+static char *sayings_text;
+static size_t sayings_length;
+static bool is_quiet;
+
 static void erase_bar(void)
 {
     if (is_bar_drawn)
@@ -21,14 +28,46 @@ static void erase_bar(void)
     is_bar_drawn = false;
 }
 
+bool keep_sayings(bool only_keep)
+{
+    sayings = open_memstream(&sayings_text, &sayings_length);
+    is_quiet = only_keep;
+    return sayings;
+}
+
+const char *kept_sayings(void)
+{
+    return sayings && fflush(sayings) == 0 ? sayings_text : "";
+}
+
+static void say_list(bool is_held_back, const char *format, va_list arguments)
+{
+    char *text;
+    if (vasprintf(&text, format, arguments) < 0)
+        text = NULL;
+    const char *line = text ? text : "out of memory";
+    if (sayings && is_held_back == is_quiet)
+        fprintf(sayings, "%s\n", line);
+    if (!is_held_back) {
+        erase_bar();
+        fprintf(stderr, "ombro: %s\n", line);
+    }
+    free(text);
+}
+
 void say(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    erase_bar();
-    fputs("ombro: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    say_list(is_quiet, format, arguments);
+    va_end(arguments);
+}
+
+void say_on_any_rank(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say_list(false, format, arguments);
     va_end(arguments);
 }
 
@@ -167,7 +206,7 @@ void excuse_end(Excuse *excuse)
 Progress progress_begin(const char *label)
 {
     const double now_s = clock_s();
-    return (Progress){label, now_s, now_s, isatty(STDERR_FILENO)};
+    return (Progress){label, now_s, now_s, !is_quiet && isatty(STDERR_FILENO)};
 }
 
 void progress_update(Progress *progress, double share_done)

@@ -1,4 +1,4 @@
-#include "apps/cli/cli.h"
+#include "apps/cli/ranks.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -69,9 +69,11 @@ int main(int count, char **words)
 {
     /* A file past its size limit should be an error that we report, not a signal. */
     signal(SIGXFSZ, SIG_IGN);
-    const int status = dispatch(count, words);
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return status;
-    say("cannot write the results: %s", strerror(errno));
-    return EXIT_FAILED;
+    int status = ranks_start();
+    status = status ? status : dispatch(count, words);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        say("cannot write the results: %s", strerror(errno));
+        status = EXIT_FAILED;
+    }
+    return ranks_end(status);
 }

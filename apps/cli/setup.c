@@ -1,10 +1,13 @@
 /* From the common options to a world. */
-#include "apps/cli/cli.h"
+#include "apps/cli/ranks.h"
 
 #include <errno.h>
 #include <math.h>
+#include <sched.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bool is_resumed(const Arguments *arguments)
 {
@@ -49,6 +52,28 @@ int open_scene_from(const Arguments *arguments, const char *source, ombro_scene 
     return status;
 }
 
+/* A launcher may have bound this rank to cores of its own, or left all to all. */
+static int threads_of_rank(void)
+{
+    cpu_set_t cores;
+    const int allowed = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    const int share = (int)sysconf(_SC_NPROCESSORS_ONLN) / local_rank_count();
+    return getenv("OMP_NUM_THREADS") ? 0 : share < 1 ? 1 : share < allowed ? share : allowed;
+}
+
+/* The ranks of a machine take its cards in turn, and share its cores. */
+static void place_rank(const Arguments *arguments, ombro_world_options *options)
+{
+    if (options->backend != OMBRO_BACKEND_CPU) {
+        const int32_t device =
+            ombro_take_device(option_text(arguments, "--device") ? options->device : local_rank());
+        options->device =
+            option_text(arguments, "--device") || device < 0 ? options->device : device;
+    }
+    if (options->threads == 0)
+        options->threads = threads_of_rank();
+}
+
 int read_world_options(const Arguments *arguments, ombro_world_options *options)
 {
     static const char *const backends[] = {
@@ -61,10 +86,12 @@ int read_world_options(const Arguments *arguments, ombro_world_options *options)
             return EXIT_BAD_INPUT;
         }
     }
-    return option_integer(arguments, "--device", 0, 1023, &options->device) &&
-                   option_integer(arguments, "--threads", 1, 1024, &options->threads)
-               ? EXIT_DONE
-               : EXIT_BAD_INPUT;
+    if (!option_integer(arguments, "--device", 0, 1023, &options->device) ||
+        !option_integer(arguments, "--threads", 1, 1024, &options->threads))
+        return EXIT_BAD_INPUT;
+    if (rank_count() > 1)
+        place_rank(arguments, options);
+    return EXIT_DONE;
 }
 
 ombro_status make_world(const ombro_scene *scene, const ombro_world_options *options,

@@ -16,3 +16,9 @@ Backend *cuda_backend_create(int device, char reason[256])
     cuda_describe_device(device, NULL, reason);
     return NULL;
 }
+
+int cuda_take_device(int turn)
+{
+    (void)turn;
+    return -1;
+}

@@ -273,6 +273,17 @@ bool cuda_describe_device(int device, CudaDeviceFacts *facts, char reason[256])
     return false;
 }
 
+int cuda_take_device(int turn)
+{
+    int count = 0;
+    const bool has_devices = cudaGetDeviceCount(&count) == cudaSuccess && count > 0;
+    /* If this fails, so does making a back end there, which gives the reason. */
+    if (has_devices)
+        cudaSetDevice(turn % count);
+    cudaGetLastError();
+    return has_devices ? turn % count : -1;
+}
+
 static void start(Backend *backend)
 {
     const Use cuda(backend);

@@ -21,6 +21,11 @@ static json_t *describe_cuda(void)
     return cuda;
 }
 
+int32_t ombro_take_device(int32_t turn)
+{
+    return turn < 0 ? -1 : cuda_take_device(turn);
+}
+
 ombro_status ombro_describe_machine(char **json, ombro_error *error)
 {
     REQUIRE(json, error);

@@ -247,6 +247,7 @@ SIMULATION: dict[str, tuple[Any, ...]] = {
     "snapshot_resume": (STATUS, TEXT, HANDLE, OPTIONS, NEW_HANDLE),
     "source_of": (c_int, TEXT),
     "inspect": (STATUS, TEXT, NEW_TEXT),
+    "take_device": (c_int32, c_int32),
     "describe_machine": (STATUS, NEW_TEXT),
     # arrays.h
     "describe_arrays": (STATUS, NEW_TEXT),

@@ -378,6 +378,10 @@ OMBRO_API ombro_source ombro_source_of(const char *source);
  * object. */
 OMBRO_API ombro_status ombro_inspect(const char *source, char **json, ombro_error *error);
 
+/* For processes that take a machine's cards in turn. Makes CUDA device `turn`, modulo their number,
+ * the calling thread's current one, so that no other card is touched. Gives its number, or -1. */
+OMBRO_API int32_t ombro_take_device(int32_t turn);
+
 /* The build, the CPU and the CUDA devices, as a JSON object. */
 OMBRO_API ombro_status ombro_describe_machine(char **json, ombro_error *error);
 
