@@ -24,6 +24,7 @@ endif()
 
 add_subdirectory(bench)
 add_subdirectory(catch)
+add_subdirectory(sweep)
 add_subdirectory(validate)
 if(OMBRO_GRAPHICS)
   include(viewer/graphics.cmake)

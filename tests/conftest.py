@@ -24,12 +24,13 @@ def pytest_runtest_setup(item):
 class Program:
     """Runs `ombro` in a test's own folder."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, launcher=()):
+        self.launcher = launcher
         self.path = Path(os.environ.get("OMBRO_PROGRAM", ROOT / "build/bin/ombro")).resolve()
         self.folder = folder
 
     def command(self, *words):
-        return [str(self.path), *map(str, words)]
+        return [*self.launcher, str(self.path), *map(str, words)]
 
     def __call__(self, *words, status=0, env=None, **options):
         result = subprocess.run(
@@ -67,6 +68,15 @@ def ombro(tmp_path):
 def module_ombro(tmp_path_factory):
     """The same in a folder that a module's tests share."""
     return Program(tmp_path_factory.mktemp("module"))
+
+
+@pytest.fixture
+def ranks(ombro):
+    """`ranks(3)` is `ombro` as three MPI ranks."""
+    if not (shutil.which("mpirun") and list(ombro.path.parents[1].glob("lib*/libombro_mpi*"))):
+        pytest.skip("this build has no MPI")
+    options = ["--allow-run-as-root", "--oversubscribe", "--mca", "btl", "self,vader"]
+    return lambda count: Program(ombro.folder, ["mpirun", *options, "-n", str(count)])
 
 
 @pytest.fixture

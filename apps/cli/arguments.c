@@ -37,6 +37,14 @@ static const Option universal_options[] = {
     {0},
 };
 
+static bool is_replaced(const Command *command, const Option *option)
+{
+    const Option *own = command->options;
+    while (own && own->name && strcmp(own->name, option->name) != 0)
+        own++;
+    return own && own->name && own != option;
+}
+
 static int list_options(const Command *command, const Option *options[MAX_OPTIONS])
 {
     const Option *tables[] = {command->options, command->makes_world ? world_options : NULL,
@@ -45,7 +53,8 @@ static int list_options(const Command *command, const Option *options[MAX_OPTION
     for (size_t i = 0; i < sizeof tables / sizeof tables[0]; i++)
         for (const Option *option = tables[i]; option && option->name && count < MAX_OPTIONS;
              option++)
-            options[count++] = option;
+            if (option->help && !is_replaced(command, option))
+                options[count++] = option;
     return count;
 }
 
@@ -147,6 +156,15 @@ const char *option_text(const Arguments *arguments, const char *name)
 {
     for (int i = arguments->count - 1; i >= 0; i--)
         if (arguments->given[i].option && strcmp(arguments->given[i].option->name, name) == 0)
+            return arguments->given[i].text;
+    return NULL;
+}
+
+const char *option_text_at(const Arguments *arguments, const char *name, int index)
+{
+    for (int i = 0; i < arguments->count; i++)
+        if (arguments->given[i].option && strcmp(arguments->given[i].option->name, name) == 0 &&
+            index-- == 0)
             return arguments->given[i].text;
     return NULL;
 }

@@ -13,8 +13,8 @@ enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2 };
 typedef struct Option {
     const char *name;  /* "--size" */
     const char *value; /* "WxH" in the help; NULL for a flag */
-    const char *help;
-    const char *key; /* the scene parameter that it sets, if it is a shorthand for --set */
+    const char *help;  /* NULL if the command lacks the common option of this name */
+    const char *key;   /* the scene parameter that it sets, if it is a shorthand for --set */
 } Option;
 
 typedef struct Arguments Arguments;
@@ -22,7 +22,7 @@ typedef struct Arguments Arguments;
 typedef struct Command {
     const char *name, *operands, *summary;
     const char *details;   /* printed by --help after the options; ends with examples */
-    const Option *options; /* ends with a NULL name; may be NULL */
+    const Option *options; /* ends with a NULL name; may be NULL. They replace common ones */
     int max_operands;
     /* Whether it takes --set, --backend, --device, --seed, --duration, --threads, --save-scene
      * and --force. Every command takes --json and --help. */
@@ -31,8 +31,8 @@ typedef struct Command {
     int (*run)(const Arguments *arguments); /* returns the exit status */
 } Command;
 
-extern const Command view_command, render_command, augment_command, run_command, catch_command,
-    export_command, bench_command, validate_command, inspect_command, params_command,
+extern const Command view_command, render_command, augment_command, run_command, sweep_command,
+    catch_command, export_command, bench_command, validate_command, inspect_command, params_command,
     doctor_command;
 
 /* ---- arguments.c ---- */
@@ -45,6 +45,9 @@ const char *operand(const Arguments *arguments, int index);
 
 /* The value given last; "" for a flag; NULL if the option is absent. */
 const char *option_text(const Arguments *arguments, const char *name);
+
+/* Of an option that may be repeated: its values in order, and then NULL. */
+const char *option_text_at(const Arguments *arguments, const char *name, int index);
 
 /* These leave `value` alone if the option is absent. For a bad one they complain and return false.
  */
@@ -90,6 +93,11 @@ ombro_status make_world(const ombro_scene *scene, const ombro_world_options *opt
 
 /* Says what the world has had no room for so far. */
 void warn_of_shortages(ombro_world *world);
+
+enum { MAX_DEVICE = 1023, MAX_THREADS = 1024 };
+
+/* Threads for each of so many worlds of this rank; 0 if the environment says how many. */
+int share_of_cores(int jobs);
 
 /* --backend, --device and --threads. */
 int read_world_options(const Arguments *arguments, ombro_world_options *options);

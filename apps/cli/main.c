@@ -7,11 +7,10 @@
 
 static const Command *const commands[] = {
 #if OMBRO_HAS_GRAPHICS
-    &view_command,   &render_command,   &augment_command,
+    &view_command,     &render_command,  &augment_command,
 #endif
-    &run_command,    &catch_command,    &export_command,
-    &bench_command,  &validate_command, &inspect_command,
-    &params_command, &doctor_command,   NULL};
+    &run_command,      &sweep_command,   &catch_command,   &export_command, &bench_command,
+    &validate_command, &inspect_command, &params_command,  &doctor_command, NULL};
 
 static void print_usage(FILE *stream)
 {
@@ -32,6 +31,7 @@ static void print_usage(FILE *stream)
           "  ombro augment photo.png --depth depth.exr --calibration camera.yaml --out rainy.png\n"
           "  ombro run shelter --duration 10 --trace shelter.vtkhdf\n"
           "  ombro run parsivel.txt --disdrometers readings.csv\n"
+          "  ombro sweep shelter --vary rain.rate_mm_h=10,25,50 --seeds 5 --out rates\n"
           "  ombro catch house.glb --winds 5@270,10@225 --out maps\n"
           "  ombro export shelter.vtkhdf --table impacts --out impacts.csv\n",
           stream);

@@ -53,12 +53,13 @@ int open_scene_from(const Arguments *arguments, const char *source, ombro_scene 
 }
 
 /* A launcher may have bound this rank to cores of its own, or left all to all. */
-static int threads_of_rank(void)
+int share_of_cores(int jobs)
 {
     cpu_set_t cores;
     const int allowed = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
     const int share = (int)sysconf(_SC_NPROCESSORS_ONLN) / local_rank_count();
-    return getenv("OMP_NUM_THREADS") ? 0 : share < 1 ? 1 : share < allowed ? share : allowed;
+    const int each = (share < allowed ? share : allowed) / jobs;
+    return getenv("OMP_NUM_THREADS") ? 0 : each < 1 ? 1 : each;
 }
 
 /* The ranks of a machine take its cards in turn, and share its cores. */
@@ -71,7 +72,7 @@ static void place_rank(const Arguments *arguments, ombro_world_options *options)
             option_text(arguments, "--device") || device < 0 ? options->device : device;
     }
     if (options->threads == 0)
-        options->threads = threads_of_rank();
+        options->threads = share_of_cores(1);
 }
 
 int read_world_options(const Arguments *arguments, ombro_world_options *options)
@@ -86,8 +87,8 @@ int read_world_options(const Arguments *arguments, ombro_world_options *options)
             return EXIT_BAD_INPUT;
         }
     }
-    if (!option_integer(arguments, "--device", 0, 1023, &options->device) ||
-        !option_integer(arguments, "--threads", 1, 1024, &options->threads))
+    if (!option_integer(arguments, "--device", 0, MAX_DEVICE, &options->device) ||
+        !option_integer(arguments, "--threads", 1, MAX_THREADS, &options->threads))
         return EXIT_BAD_INPUT;
     if (rank_count() > 1)
         place_rank(arguments, options);
