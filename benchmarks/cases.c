@@ -261,6 +261,7 @@ const BenchCase bench_cases[] = {
         .scene = "{base: drive, render: {quality: medium, max_streaks: 5e5}}",
         .method = LIVE_FRAMES,
         .particles = {100e6, 2e5},
+        .is_weighted = true, /* its thickest spray */
         .spin_up_s = {300, 30},
         .warm_up_s = {7, 0.3},
         .targets = {{.limit = {"frame.p90_s", AT_MOST, 16.7e-3}}},
