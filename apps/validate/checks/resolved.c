@@ -38,7 +38,7 @@ static double stretch_of(Shape shape)
 }
 
 typedef struct Swing {
-    double frequency_hz, decay_per_s;
+    double frequency_hz, decay_per_s, spacing_m;
 } Swing;
 
 /* From the first and the last time that it is round in 26 ms, and how fast it changes then. */
@@ -66,7 +66,8 @@ static Swing swing_of(Trial *trial, double viscosity_scale, bool is_drawn, doubl
                            exp(-5 * VISCOSITY_M2_S / (RADIUS_M * RADIUS_M) * time_s)));
     }
     const double span_s = times_s[1] - times_s[0];
-    return (Swing){(crossings - 1) / span_s, log(slopes[0] / slopes[1]) / span_s};
+    return (Swing){(crossings - 1) / span_s, log(slopes[0] / slopes[1]) / span_s,
+                   measure(world, "resolved.spacing_m")};
 }
 
 static void oscillation(Trial *trial)
@@ -78,8 +79,12 @@ static void oscillation(Trial *trial)
                 syrup = swing_of(trial, 11, false, 0);
     compare(trial, (Quantity){"frequency", "Hz", NULL, RELATIVE}, 0, water.frequency_hz,
             rayleigh_hz, 0.05);
-    compare(trial, (Quantity){"decay that 10 mPa s more adds", "1/s", NULL, RELATIVE}, 0,
-            syrup.decay_per_s - water.decay_per_s, 10 * lamb_per_s, 0.2);
+    compare(trial, (Quantity){"decay at 11 mPa s", "1/s", NULL, RELATIVE}, 0, syrup.decay_per_s,
+            11 * lamb_per_s, 0.2);
+    /* This cancels the solver's own damping, but has an error of two spacings over the radius. */
+    if (water.spacing_m < RADIUS_M / 15)
+        compare(trial, (Quantity){"decay that 10 mPa s more adds", "1/s", NULL, RELATIVE}, 0,
+                syrup.decay_per_s - water.decay_per_s, 10 * lamb_per_s, 0.2);
     compare_between(trial, (Quantity){"decay in water, with the solver's own", "1/s", NULL, 0}, 0,
                     water.decay_per_s, lamb_per_s, -lamb_per_s, 4 * lamb_per_s);
 }
