@@ -65,8 +65,8 @@ json_t *read_old_results(const char *path)
     if (old && (version < 1 || !json_is_array(json_object_get(old, "cases"))))
         say("%s holds no results; give what `ombro bench --json` printed", path);
     else if (version > BENCH_FORMAT_VERSION)
-        say("%s has format version %g, and this Ombro reads up to %d; update Ombro", path, version,
-            BENCH_FORMAT_VERSION);
+        say("%s: has format version %g, but this Ombro reads up to %d; upgrade Ombro", path,
+            version, BENCH_FORMAT_VERSION);
     else
         return old;
     json_decref(old);

@@ -1,5 +1,6 @@
 /* ombro augment: rain over the user's own photos. */
 #include "apps/cli/graphics.h"
+#include "apps/cli/keys.h"
 #include "apps/vision/photos.h"
 #include "sim/base/text.h"
 
@@ -153,7 +154,7 @@ static ombro_status keep_scene(const Augmenting *augmenting, ombro_error *error)
     ombro_status status = OMBRO_OK;
     if (file_read(path.text, MAX_SCENE_BYTES, &old, NULL) != OMBRO_OK || run->flags)
         status = file_write(path.text, text, strlen(text), run->flags, error);
-    else if (strcmp(old.data, text) != 0)
+    else if (!is_same_scene(old.data, text))
         status = FAIL(error, OMBRO_BAD_INPUT,
                       "%s: the photos there have other rain than this; give the same options or "
                       "--scene with this file, choose another folder, or replace them with --force",

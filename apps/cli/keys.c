@@ -42,3 +42,65 @@ VectorText vector_text(const double *numbers, int count)
     }
     return vector;
 }
+
+bool next_key(KeyWalk *walk)
+{
+    for (; (walk->parameter = ombro_parameter_at(walk->row)); walk->row++, walk->item = 0) {
+        const char *key = walk->parameter->key, *rest = strstr(key, ".NAME.");
+        if (!rest) {
+            text_print(walk->key, sizeof walk->key, "%s", key);
+            walk->row++;
+            return true;
+        }
+        char list[32];
+        text_print(list, sizeof list, "%.*s", (int)(rest - key), key);
+        const char *name = ombro_scene_item_name(walk->scene, list, walk->item++);
+        if (name) {
+            text_print(walk->key, sizeof walk->key, "%s.%s%s", list, name, rest + strlen(".NAME"));
+            return true;
+        }
+    }
+    return false;
+}
+
+/* NULL if it has no value. */
+static const char *value_at(const KeyWalk *walk, VectorText *room)
+{
+    const int count = number_count(walk->parameter);
+    const char *text = NULL;
+    double numbers[3];
+    if (count == 0)
+        return ombro_scene_get_text(walk->scene, walk->key, &text, NULL) ? NULL : text;
+    if (ombro_scene_get_numbers(walk->scene, walk->key, numbers, (size_t)count, NULL))
+        return NULL;
+    *room = vector_text(numbers, count);
+    return room->text;
+}
+
+/* A later key has its default in the old scene, unless that is a number which a world derives. */
+static bool is_same_value(const KeyWalk *old, const KeyWalk *fresh)
+{
+    VectorText rooms[2];
+    const char *before = value_at(old, &rooms[0]), *now = value_at(fresh, &rooms[1]);
+    const bool is_derived = number_count(old->parameter) &&
+                            strcmp(old->key, old->parameter->key) == 0 &&
+                            strcmp(old->parameter->default_value, "auto") == 0;
+    return strcmp(old->key, fresh->key) == 0 &&
+           (before ? now && strcmp(before, now) == 0 : !now || is_derived);
+}
+
+bool is_same_scene(const char *old_text, const char *text)
+{
+    ombro_scene *scenes[2] = {NULL};
+    if (strcmp(old_text, text) == 0)
+        return true;
+    bool is_same = ombro_scene_parse(old_text, &scenes[0], NULL) == OMBRO_OK &&
+                   ombro_scene_parse(text, &scenes[1], NULL) == OMBRO_OK;
+    KeyWalk old = {.scene = scenes[0]}, fresh = {.scene = scenes[1]};
+    while (is_same && next_key(&old))
+        is_same = next_key(&fresh) && is_same_value(&old, &fresh);
+    is_same = is_same && !next_key(&fresh);
+    ombro_scene_destroy(scenes[0]);
+    ombro_scene_destroy(scenes[1]);
+    return is_same;
+}

@@ -3,6 +3,8 @@
 
 #include <ombro/ombro.h>
 
+#include <stdbool.h>
+
 /* NULL if there is none. */
 const ombro_parameter *parameter_of_key(const char *key);
 
@@ -14,3 +16,18 @@ typedef struct VectorText {
     char text[104];
 } VectorText;
 VectorText vector_text(const double *numbers, int count);
+
+/* Goes through every key that a scene can be asked for, those of its items included. It begins as
+ * {.scene = scene}. */
+typedef struct KeyWalk {
+    const ombro_scene *scene;
+    const ombro_parameter *parameter;
+    char key[512];
+    size_t row, item; /* of the next */
+} KeyWalk;
+
+bool next_key(KeyWalk *walk);
+
+/* Whether the text of a resolved scene, which an earlier release may have written without the keys
+ * that have come since, means the same as this one. */
+bool is_same_scene(const char *old_text, const char *text);

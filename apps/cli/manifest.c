@@ -1,5 +1,6 @@
 #include "apps/cli/manifest.h"
 
+#include "apps/cli/keys.h"
 #include "sim/base/checksum.h"
 #include "sim/base/file.h"
 #include "sim/base/text.h"
@@ -67,10 +68,9 @@ ombro_status manifest_read(const ManifestFormat *format, const char *path, json_
         return FAIL(error, OMBRO_BAD_INPUT, "%s: is no manifest of a %s; choose another folder",
                     path, format->work);
     if (version > format->version)
-        return FAIL(
-            error, OMBRO_BAD_INPUT,
-            "%s: has version %g of the format, and this Ombro knows up to %d; use a later one",
-            path, version, format->version);
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "%s: has format version %g, but this Ombro reads up to %d; upgrade Ombro", path,
+                    version, format->version);
     return OMBRO_OK;
 }
 
@@ -142,22 +142,12 @@ ombro_status manifest_add_file(const char *key, const char *path, const json_t *
 ombro_status manifest_add_files(const ombro_scene *scene, const json_t *before, json_t *files,
                                 ombro_error *error)
 {
-    const ombro_parameter *parameter;
-    for (size_t i = 0; (parameter = ombro_parameter_at(i)); i++) {
-        const char *rest = strstr(parameter->key, ".NAME."), *name = "";
-        char list[32], key[512];
-        text_print(list, sizeof list, "%.*s", (int)strcspn(parameter->key, "."), parameter->key);
-        for (size_t item = 0;
-             strcmp(parameter->type, "path") == 0 &&
-             (rest ? (name = ombro_scene_item_name(scene, list, item)) != NULL : item == 0);
-             item++) {
-            const char *path = "";
-            if (rest)
-                text_print(key, sizeof key, "%s.%s.%s", list, name, rest + strlen(".NAME."));
-            ombro_scene_get_text(scene, rest ? key : parameter->key, &path, NULL);
-            if (*path)
-                TRY(manifest_add_file(rest ? key : parameter->key, path, before, files, error));
-        }
+    for (KeyWalk walk = {.scene = scene}; next_key(&walk);) {
+        const char *path = "";
+        if (strcmp(walk.parameter->type, "path") == 0)
+            ombro_scene_get_text(scene, walk.key, &path, NULL);
+        if (*path)
+            TRY(manifest_add_file(walk.key, path, before, files, error));
     }
     return OMBRO_OK;
 }

@@ -1,4 +1,5 @@
 /* A set's manifest: docs/sets.md has the format. */
+#include "apps/cli/keys.h"
 #include "apps/vision/set.h"
 #include "sim/base/text.h"
 
@@ -115,16 +116,22 @@ ombro_status recipe_make(const Set *set, json_t **manifest, ombro_error *error)
     return OMBRO_OK;
 }
 
+static bool is_same_member(const char *key, const json_t *old, const json_t *fresh)
+{
+    const json_t *a = json_object_get(old, key), *b = json_object_get(fresh, key);
+    if (strcmp(key, "scene") == 0)
+        return is_same_scene(text_in(old, key), text_in(fresh, key));
+    return json_is_number(a) && json_is_number(b) ? json_number_value(a) == json_number_value(b)
+                                                  : json_equal(a, b);
+}
+
 const char *recipe_difference(const json_t *old, const json_t *fresh)
 {
     static const char *const keys[] = {"labels",  "frames", "start_s", "fps",
                                        "speed",   "width",  "height",  "depth_scale",
                                        "cameras", "source", "scene",   "files"};
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        const json_t *a = json_object_get(old, keys[i]), *b = json_object_get(fresh, keys[i]);
-        if (json_is_number(a) && json_is_number(b) ? json_number_value(a) != json_number_value(b)
-                                                   : !json_equal(a, b))
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (!is_same_member(keys[i], old, fresh))
             return keys[i];
-    }
     return NULL;
 }

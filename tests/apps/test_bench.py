@@ -271,7 +271,7 @@ def test_compare_reads_what_json_printed_and_the_kept_results(ombro, tmp_path):
         ('{"format_version": 1,\n "cases": [', "old.json:2"),
         ('{"steps": 3}', "holds no results"),
         ("[]", "holds no results"),
-        ('{"format_version": 2, "cases": []}', "update Ombro"),
+        ('{"format_version": 2, "cases": []}', "upgrade Ombro"),
         (" " * 17_000_000, "limit of 16 MB"),
     ],
     ids=range(7),

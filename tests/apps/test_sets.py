@@ -198,7 +198,7 @@ def test_a_bad_option_is_refused(home, words, complaint):
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [
-        ({"version": 2}, "knows up to 1"),
+        ({"version": 2}, "reads up to 1; upgrade"),
         ({"fps": "fast"}, '"fps" must be a number'),
         ({"labels": [3]}, "no label"),
         ({"cameras": []}, "lacks its labels, cameras or scene"),
