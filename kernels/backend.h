@@ -11,7 +11,7 @@
 extern "C" {
 #endif
 
-enum { MAX_CPU_THREADS = 1024, BACKEND_CLOCKS = 12 };
+enum { MAX_CPU_THREADS = 1024, BACKEND_CLOCKS = 12, MAX_REPLAYED = 3 };
 
 typedef enum Lane { WEATHER_LANE, BOOKS_LANE, WALKS_LANE, SIDE_LANES } Lane;
 
@@ -47,7 +47,8 @@ typedef struct BackendOperations {
     void (*join)(Backend *backend, Lane lane);
 
     /* Runs `step`, which may only call those three and `name_range`. The back end may record those
-     * calls and replay them without calling `step` again, until `sim_changed`. */
+     * calls and replay them without calling `step` again, until a call says `sim_changed`. There
+     * are at most MAX_REPLAYED such functions. */
     void (*replay)(Backend *backend, void (*step)(Backend *, const Sim *), const Sim *sim,
                    bool sim_changed);
     void (*wait)(Backend *backend);

@@ -81,7 +81,8 @@ static double age_s(const WetLens *lens, const Wetting *wetting)
 
 static ombro_status start_world(const WetLens *lens, Wetting *wetting, ombro_error *error)
 {
-    const ombro_world_options options = {sizeof options, OMBRO_BACKEND_CPU, 0, 1};
+    const ombro_world_options options = {
+        .size = sizeof options, .backend = OMBRO_BACKEND_CPU, .threads = 1};
     const uint64_t seed =
         scrambled(wetting->seed + wetting->camera, (uint64_t)(int64_t)wetting->wipes);
     char seed_text[32], rate[32];

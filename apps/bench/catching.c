@@ -34,8 +34,8 @@ static ombro_status refine_to_end(ombro_catch *map, ombro_error *error)
 static ombro_status check_against_cpu(const Trial *trial, const ombro_scene *scene,
                                       ombro_error *error)
 {
-    const ombro_world_options options[2] = {trial->bench->options,
-                                            {sizeof(ombro_world_options), OMBRO_BACKEND_CPU, 0, 1}};
+    const ombro_world_options options[2] = {
+        trial->bench->options, {sizeof(ombro_world_options), OMBRO_BACKEND_CPU, 0, 1, NULL}};
     Column ratios[2] = {{0}, {0}};
     ombro_scene *coarse;
     TRY(ombro_scene_copy(scene, &coarse, error));

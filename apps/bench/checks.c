@@ -30,7 +30,7 @@ ombro_status check_against_reference(ombro_scene *scene, Sizes sizes,
                                      const ombro_world_options *options, json_t *checks,
                                      ombro_error *error)
 {
-    const ombro_world_options one_thread = {sizeof one_thread, OMBRO_BACKEND_CPU, 0, 1};
+    const ombro_world_options one_thread = {sizeof one_thread, OMBRO_BACKEND_CPU, 0, 1, NULL};
     const double specks = fmin(sizes.specks, 1000);
     uint64_t here = 0, reference = 0;
     char finding[96];

@@ -84,7 +84,7 @@ int open_scene_from(const Arguments *arguments, const char *source, ombro_scene 
 int create_world_from(const Arguments *arguments, const char *source, const ombro_scene *scene,
                       ombro_world **world);
 
-/* The first two in one. */
+/* The first two in one. Ranks share this world, while the others are each rank's own. */
 int open_world(const Arguments *arguments, ombro_world **world);
 
 /* ombro_world_create, which says so if a spin-up keeps it long. */
@@ -117,7 +117,8 @@ double world_number(const ombro_world *world, const char *key);
 
 /* ---- run_outputs.c and run_report.c ---- */
 
-/* Complains, and returns false, if the files that the options name cannot be written. */
+/* Complains, and returns false, if the files that the options name cannot be written, by any of the
+ * ranks. */
 bool may_write_outputs(const Arguments *arguments);
 
 /* Whether they exist or not. The second may be NULL. */

@@ -125,6 +125,14 @@ ombro_status ranks_gather(void *context, const uint64_t *own, uint64_t count, co
     return OMBRO_OK;
 }
 
+const ombro_ranks *ranks_group(void)
+{
+    static ombro_ranks group = {.size = sizeof group, .gather = ranks_gather};
+    group.rank = (uint32_t)place.rank;
+    group.count = (uint32_t)place.count;
+    return place.count > 1 ? &group : NULL;
+}
+
 /* Into `gathered` and `word_counts`. */
 static bool gather_words(const uint64_t *own, size_t count)
 {
@@ -151,16 +159,24 @@ bool ranks_barrier(void)
     return gather_words(NULL, 0);
 }
 
-bool ranks_sum(uint64_t *values, size_t count)
+ombro_status ranks_try_sum(uint64_t *values, size_t count, ombro_error *error)
 {
-    if (!gather_words(values, count))
-        return false;
+    const uint64_t *all;
+    const ombro_status status = ranks_gather(NULL, values, count, &all, word_counts, error);
+    if (status != OMBRO_OK)
+        return status;
     for (size_t i = 0; i < count; i++) {
         values[i] = 0;
         for (int rank = 0; rank < place.count; rank++)
             values[i] += i < word_counts[rank] ? gathered[(size_t)mpi_starts[rank] + i] : 0;
     }
-    return true;
+    return OMBRO_OK;
+}
+
+bool ranks_sum(uint64_t *values, size_t count)
+{
+    ombro_error error;
+    return exit_status(ranks_try_sum(values, count, &error), &error) == EXIT_DONE;
 }
 
 bool ranks_broadcast(void *data, size_t bytes)
@@ -275,11 +291,16 @@ static void print_new_sayings(void)
     }
 }
 
+void ranks_leave(void)
+{
+    if (place.count > 1 && ended_rank < 0)
+        exchange_letters(&(Letter){.count = HAS_ENDED});
+}
+
 int ranks_end(int status)
 {
     if (place.count > 1) {
-        if (ended_rank < 0)
-            exchange_letters(&(Letter){.count = HAS_ENDED});
+        ranks_leave();
         /* All have heard of the end, and come here. */
         ended_rank = -1;
         const char *sayings = kept_sayings();

@@ -25,13 +25,20 @@ int local_rank_count(void);
 ombro_status ranks_gather(void *context, const uint64_t *own, uint64_t count, const uint64_t **all,
                           uint64_t *counts, ombro_error *error);
 
+/* For a world that all ranks share; NULL if there is one. */
+const ombro_ranks *ranks_group(void);
+
 bool ranks_barrier(void);
 
-/* In place; the sums wrap. */
+/* In place; the sums wrap. The second leaves it to the caller to say what has failed. */
 bool ranks_sum(uint64_t *values, size_t count);
+ombro_status ranks_try_sum(uint64_t *values, size_t count, ombro_error *error);
 
 /* From rank 0. */
 bool ranks_broadcast(void *data, size_t bytes);
+
+/* Tells the others now that this rank is coming to its end, whatever it may still try. */
+void ranks_leave(void);
 
 /* The worst of the ranks' exit statuses. */
 int ranks_agree(int status);

@@ -1,3 +1,4 @@
+#include "apps/cli/ranks.h"
 #include "apps/cli/track.h"
 
 #include <math.h>
@@ -13,6 +14,7 @@ typedef struct Run {
     double fields_interval_s, snapshot_interval_s, readings_interval_s; /* 0 for none */
     uint32_t snapshot_flags;
     size_t notes_said;
+    bool is_interrupted; /* on any rank */
 } Run;
 
 static void say_new_notes(Run *run)
@@ -150,10 +152,19 @@ static bool has_differed(const Run *run)
     return replay && replay->difference_s >= 0;
 }
 
+/* All ranks must stop at one step, whichever of them has had the signal. */
+static ombro_status note_interrupts(Run *run, ombro_error *error)
+{
+    uint64_t signals = was_interrupted();
+    const ombro_status status = ranks_try_sum(&signals, 1, error);
+    run->is_interrupted = status == OMBRO_OK && signals > 0;
+    return status;
+}
+
 /* A replay that differs is still a run of its scene, so it goes on if its files are wanted. */
 static bool must_stop(const Run *run)
 {
-    return was_interrupted() ||
+    return run->is_interrupted ||
            (has_differed(run) && !run->trace && !run->fields && !run->readings && !run->track.wav &&
             !option_text(run->arguments, "--snapshot"));
 }
@@ -166,6 +177,7 @@ static ombro_status simulate(Run *run, ombro_error *error)
     Progress progress =
         progress_begin(ombro_world_replay_progress(run->world) ? "replaying" : "simulating");
     ombro_status status = record(run, 0, error);
+    status = status ? status : note_interrupts(run, error);
     for (uint64_t done = 1; status == OMBRO_OK && done <= steps && !must_stop(run); done++) {
         status = ombro_world_step(run->world, error);
         if (status == OMBRO_OK)
@@ -176,6 +188,7 @@ static ombro_status simulate(Run *run, ombro_error *error)
             status = record_sound(run, error);
         if (status == OMBRO_OK && done < steps && is_due(run, run->snapshot_interval_s, done))
             save_snapshot(run);
+        status = status ? status : note_interrupts(run, error);
         say_new_notes(run);
         progress_update(&progress, (double)done / (double)steps);
     }
@@ -215,6 +228,8 @@ static int run_world(Run *run)
         return close_fields(run, status);
     const double started_s = clock_s();
     const ombro_status simulated = simulate(run, &error);
+    if (simulated != OMBRO_OK)
+        ranks_leave();
     const ombro_status closed =
         ombro_trace_close(run->trace, simulated == OMBRO_OK ? &error : NULL);
     const double wall_s = clock_s() - started_s;
@@ -226,16 +241,16 @@ static int run_world(Run *run)
         snapshot && simulated != OMBRO_DEVICE_ERROR && save_snapshot(run) == EXIT_DONE;
     if (status == EXIT_DONE)
         status = print_run(arguments, run->world, wall_s);
-    if (was_interrupted())
+    const bool is_cut_short = run->is_interrupted || was_interrupted();
+    if (is_cut_short)
         say("interrupted at %g s%s", ombro_world_time_s(run->world),
             status == EXIT_DONE && option_text(arguments, "--trace")
                 ? "; the trace is whole up to there, and can be read"
                 : "");
-    if (is_saved && (was_interrupted() || status != EXIT_DONE))
+    if (is_saved && (is_cut_short || status != EXIT_DONE))
         say("%s: given to `ombro run`, it goes on from %g s", snapshot,
             ombro_world_time_s(run->world));
-    return status == EXIT_DONE &&
-                   (was_interrupted() || has_differed(run) || (snapshot && !is_saved))
+    return status == EXIT_DONE && (is_cut_short || has_differed(run) || (snapshot && !is_saved))
                ? EXIT_FAILED
                : status;
 }
@@ -291,13 +306,15 @@ const Command run_command = {
     .details =
         "A trace as SCENE is replayed with its edits, and the state hash is compared at "
         "each of its\n"
-        "frames. The status is 1 if one differs.\n\n"
+        "frames. The status is 1 if one differs. Under mpirun or srun, the ranks share one "
+        "world.\n\n"
         "Examples:\n"
         "  ombro run gauge --set rain.rate_mm_h=50 --duration 10\n"
         "  ombro run parsivel.txt --set rain.record_start=14:05 --disdrometers readings.csv\n"
         "  ombro run shelter --duration 10 --sound shelter.wav\n"
         "  ombro run street --duration 60 --snapshot street.h5\n"
         "  ombro run street.h5 --set rain.rate_mm_h=0 --duration 30 --fields drying.vtkhdf\n"
+        "  mpirun -n 4 ombro run street --set sim.max_particles=4e8 --trace street.vtkhdf\n"
         "  ombro run house.glb --trace house.vtkhdf --trace-fraction 0.01\n"
         "  ombro run house.vtkhdf --trace fine.vtkhdf --trace-start 2 --trace-end 3 "
         "--trace-interval 0\n"
@@ -306,5 +323,6 @@ const Command run_command = {
     .options = options,
     .max_operands = 1,
     .makes_world = true,
+    .shares_work = true,
     .run = run_scene,
 };

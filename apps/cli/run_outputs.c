@@ -1,5 +1,5 @@
 /* Checks the files of `ombro run` before any work, and before --save-scene writes anything. */
-#include "apps/cli/cli.h"
+#include "apps/cli/ranks.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -39,31 +39,78 @@ static bool may_create(const char *path)
     return false;
 }
 
+static const struct {
+    const char *option, *name;
+    const char *why_unshared; /* among ranks; or NULL */
+} outputs[] = {{"--save-scene", "scene", NULL},
+               {"--trace", "trace", NULL},
+               {"--fields", "fields", NULL},
+               {"--disdrometers", "readings", NULL},
+               {"--sound", "sound", "each hears only its own drops"},
+               {"--snapshot", "snapshot", "a snapshot holds one pool, slot by slot"}};
+
+enum { OUTPUT_COUNT = sizeof outputs / sizeof outputs[0], TRACE_OUTPUT = 1 };
+
+/* Those of the ranks that wrote it lie beside it, without a gap. */
+static bool is_part_of_trace(const char *path, const char *trace)
+{
+    bool is_part = false, exists = true;
+    for (uint32_t rank = 1; exists && !is_part; rank++) {
+        char *part = NULL;
+        exists =
+            ombro_trace_part_path(trace, rank, &part, NULL) == OMBRO_OK && access(part, F_OK) == 0;
+        is_part = exists && is_same_file(path, part);
+        ombro_free(part);
+    }
+    return is_part;
+}
+
+/* It is compared with the first `others` of the outputs. */
+static bool may_write_file(const Arguments *arguments, const char *path, size_t output,
+                           size_t others)
+{
+    const char *source = operand(arguments, 0), *name = outputs[output].name, *other = NULL;
+    /* A snapshot is read whole before the first step, so the next one may replace it. */
+    const bool may_be_source = strcmp(name, "snapshot") == 0 && is_resumed(arguments);
+    if (!may_be_source && is_same_file(path, source))
+        other = is_replayed(arguments) ? "trace that is replayed" : "scene";
+    else if (is_replayed(arguments) && is_part_of_trace(path, source))
+        other = "part of one rank in the trace that is replayed";
+    for (size_t k = 0; k < others; k++)
+        if (is_same_file(path, option_text(arguments, outputs[k].option)))
+            other = outputs[k].name;
+    if (other)
+        say("%s: is also the %s; give the %s another name", path, other, name);
+    return !other && may_write(path, write_flags(arguments) & OMBRO_REPLACE) && may_create(path);
+}
+
 static bool may_write_files(const Arguments *arguments)
 {
-    static const struct {
-        const char *option, *name;
-    } outputs[] = {{"--save-scene", "scene"}, {"--trace", "trace"},
-                   {"--fields", "fields"},    {"--disdrometers", "readings"},
-                   {"--sound", "sound"},      {"--snapshot", "snapshot"}};
-    for (size_t i = 1; i < sizeof outputs / sizeof outputs[0]; i++) {
-        const char *path = option_text(arguments, outputs[i].option), *other = NULL;
-        if (!path)
-            continue;
-        /* A snapshot is read whole before the first step, so the next one may replace it. */
-        const bool may_be_source =
-            strcmp(outputs[i].name, "snapshot") == 0 && is_resumed(arguments);
-        if (!may_be_source && is_same_file(path, operand(arguments, 0)))
-            other = is_replayed(arguments) ? "trace that is replayed" : "scene";
-        for (size_t k = 0; k < i; k++)
-            if (is_same_file(path, option_text(arguments, outputs[k].option)))
-                other = outputs[k].name;
-        if (other)
-            say("%s: is also the %s; give the %s another name", path, other, outputs[i].name);
-        if (other || !may_write(path, write_flags(arguments) & OMBRO_REPLACE) || !may_create(path))
+    for (size_t i = 1; i < OUTPUT_COUNT; i++) {
+        const char *path = option_text(arguments, outputs[i].option);
+        if (path && outputs[i].why_unshared && rank_count() > 1) {
+            say("%s cannot be used with several ranks, since %s; leave it out, or run one rank",
+                outputs[i].option, outputs[i].why_unshared);
+            return false;
+        }
+        if (path && !may_write_file(arguments, path, i, i))
             return false;
     }
     return true;
+}
+
+/* The other ranks write nothing else. */
+static bool may_write_part(const Arguments *arguments)
+{
+    ombro_error error;
+    const char *trace = option_text(arguments, "--trace");
+    char *path = NULL;
+    const bool may =
+        !trace || (exit_status(ombro_trace_part_path(trace, (uint32_t)own_rank(), &path, &error),
+                               &error) == EXIT_DONE &&
+                   may_write_file(arguments, path, TRACE_OUTPUT, OUTPUT_COUNT));
+    ombro_free(path);
+    return may;
 }
 
 static bool has_file_for_options(const Arguments *arguments)
@@ -84,5 +131,10 @@ static bool has_file_for_options(const Arguments *arguments)
 
 bool may_write_outputs(const Arguments *arguments)
 {
-    return may_write_files(arguments) && has_file_for_options(arguments);
+    const bool may =
+        own_rank() > 0 || (may_write_files(arguments) && has_file_for_options(arguments));
+    if (ranks_agree(may ? EXIT_DONE : EXIT_BAD_INPUT) != EXIT_DONE)
+        return false;
+    return ranks_agree(own_rank() == 0 || may_write_part(arguments) ? EXIT_DONE : EXIT_BAD_INPUT) ==
+           EXIT_DONE;
 }

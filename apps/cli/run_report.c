@@ -123,6 +123,15 @@ static void print_resolved(const json_t *resolved)
                number_in(surface, "contact_angle_deg"));
 }
 
+static void print_ranks(const json_t *ranks)
+{
+    const json_t *per_step = json_object_get(ranks, "per_step");
+    if (ranks)
+        printf("ranks       %.0f, with room for %s particles each; they exchanged %s a step\n",
+               number_in(ranks, "count"), count_text(number_in(ranks, "capacity")).text,
+               bytes_text(number_in(per_step, "bytes")).text);
+}
+
 static void print_report(const json_t *report)
 {
     const json_t *particles = json_object_get(report, "particles"),
@@ -131,6 +140,7 @@ static void print_report(const json_t *report)
                  *impacts = json_object_get(report, "impacts");
     printf("simulated   %g s in %.0f steps, which took %.3g s on %s\n", number_in(report, "time_s"),
            number_in(report, "steps"), number_in(report, "wall_s"), text_in(report, "device"));
+    print_ranks(json_object_get(report, "ranks"));
     printf("particles   %s of rain and %s of splash, ",
            count_text(number_in(particles, "rain")).text,
            count_text(number_in(particles, "splash")).text);

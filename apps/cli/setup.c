@@ -183,8 +183,8 @@ bool spares_inputs(const ombro_scene *scene, const char *path)
     return is_spared;
 }
 
-int create_world_from(const Arguments *arguments, const char *source, const ombro_scene *scene,
-                      ombro_world **world)
+static int create_among(const ombro_ranks *ranks, const Arguments *arguments, const char *source,
+                        const ombro_scene *scene, ombro_world **world)
 {
     ombro_error error;
     ombro_world_options options;
@@ -196,11 +196,12 @@ int create_world_from(const Arguments *arguments, const char *source, const ombr
     }
     int status =
         spares_inputs(scene, path) ? read_world_options(arguments, &options) : EXIT_BAD_INPUT;
+    options.ranks = ranks;
     if (status == EXIT_DONE)
         status = exit_status(make_or_resume(source, scene, &options, world, &error), &error);
     for (size_t i = 0; ombro_world_note(*world, i); i++)
         say("%s", ombro_world_note(*world, i));
-    if (status == EXIT_DONE && path)
+    if (status == EXIT_DONE && path && (!ranks || ranks->rank == 0))
         status = exit_status(
             ombro_scene_save(ombro_world_scene(*world), path, write_flags(arguments), &error),
             &error);
@@ -211,13 +212,19 @@ int create_world_from(const Arguments *arguments, const char *source, const ombr
     return status;
 }
 
+int create_world_from(const Arguments *arguments, const char *source, const ombro_scene *scene,
+                      ombro_world **world)
+{
+    return create_among(NULL, arguments, source, scene, world);
+}
+
 int open_world(const Arguments *arguments, ombro_world **world)
 {
     ombro_scene *scene;
     *world = NULL;
     int status = open_scene(arguments, &scene);
     if (status == EXIT_DONE)
-        status = create_world(arguments, scene, world);
+        status = create_among(ranks_group(), arguments, operand(arguments, 0), scene, world);
     ombro_scene_destroy(scene);
     return status;
 }
@@ -284,4 +291,10 @@ void warn_of_shortages(ombro_world *world)
         if (count > 0)
             say("%s %s", count_text(count).text, shortages[i].warning);
     }
+    double refused = 0, ranks = 1;
+    ombro_world_measure(world, "ranks.count", &ranks, NULL);
+    if (ranks > 1 &&
+        ombro_world_measure(world, shortages[0].measurement, &refused, NULL) == OMBRO_OK &&
+        refused > 0)
+        say("ranks choose those splashes by lot, so one rank's run may differ from this one");
 }

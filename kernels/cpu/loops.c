@@ -12,6 +12,7 @@
 #include "kernels/stages/ground/all.h"
 #include "kernels/stages/moving/all.h"
 #include "kernels/stages/open_rain.h"
+#include "kernels/stages/ranks/mail.h"
 #include "kernels/stages/reshape.h"
 #include "kernels/stages/resolved/all.h"
 #include "kernels/stages/ripples/all.h"

@@ -5,12 +5,17 @@
 #include <cstdlib>
 #include <nvtx3/nvToolsExt.h>
 
+struct Recorded {
+    void (*step)(Backend *, const Sim *);
+    cudaGraphExec_t graph;
+};
+
 struct CudaBackend {
     Backend base;
     cudaStream_t stream, lanes[SIDE_LANES];
     cudaEvent_t handover;
     bool is_busy[SIDE_LANES];
-    cudaGraphExec_t step;
+    Recorded recorded[MAX_REPLAYED];
     cudaEvent_t clocks[BACKEND_CLOCKS];
     int multiprocessors;
 };
@@ -48,12 +53,20 @@ class Use
     int previous = 0;
 };
 
+static void forget_graphs(CudaBackend *cuda)
+{
+    for (Recorded &recorded : cuda->recorded) {
+        if (recorded.graph)
+            check(&cuda->base, cudaGraphExecDestroy(recorded.graph));
+        recorded = Recorded{};
+    }
+}
+
 static void destroy(Backend *backend)
 {
     {
         const Use cuda(backend);
-        if (cuda->step)
-            cudaGraphExecDestroy(cuda->step);
+        forget_graphs((CudaBackend *)backend);
         for (cudaEvent_t clock : cuda->clocks)
             if (clock)
                 cudaEventDestroy(clock);
@@ -155,9 +168,11 @@ static void run_aside(Backend *backend, const Sim *sim, Stage stage, Lane lane)
         return;
     follow((CudaBackend *)backend, cuda->lanes[lane], cuda->stream);
     cuda->is_busy[lane] = true;
-    /* The weather has a whole step for its work, so it takes only a corner of the card. */
+    /* The weather has a whole step for its work, so it takes only a corner of the card. A rank does
+     * all of that work beside a part of the rest. */
+    const int sixteenths = sim->ranks.others < 15 ? (int)sim->ranks.others + 1 : 15;
     const int multiprocessors =
-        lane == WEATHER_LANE ? cuda->multiprocessors / 16 + 1 : cuda->multiprocessors;
+        lane == WEATHER_LANE ? cuda->multiprocessors * sixteenths / 16 + 1 : cuda->multiprocessors;
     check(backend,
           launch_stage(sim, stage, multiprocessors, backend->block_size, cuda->lanes[lane]));
 }
@@ -182,22 +197,26 @@ static void replay(Backend *backend, void (*step)(Backend *, const Sim *), const
                    bool sim_changed)
 {
     const Use cuda(backend);
-    if (sim_changed || !cuda->step) {
-        if (cuda->step)
-            check(backend, cudaGraphExecDestroy(cuda->step));
-        cuda->step = nullptr;
+    if (sim_changed)
+        forget_graphs((CudaBackend *)backend);
+    Recorded *recorded = cuda->recorded;
+    while (recorded->graph && recorded->step != step &&
+           recorded + 1 < cuda->recorded + MAX_REPLAYED)
+        recorded++;
+    if (!recorded->graph) {
+        recorded->step = step;
         cudaGraph_t graph = nullptr;
         if (!check(backend, cudaStreamBeginCapture(cuda->stream, cudaStreamCaptureModeThreadLocal)))
             return;
         step(backend, sim);
         if (!check(backend, cudaStreamEndCapture(cuda->stream, &graph)))
             return;
-        check(backend,
-              cudaGraphInstantiate(&cuda->step, graph, cudaGraphInstantiateFlagUseNodePriority));
+        check(backend, cudaGraphInstantiate(&recorded->graph, graph,
+                                            cudaGraphInstantiateFlagUseNodePriority));
         check(backend, cudaGraphDestroy(graph));
     }
     if (!backend->failure[0])
-        check(backend, cudaGraphLaunch(cuda->step, cuda->stream));
+        check(backend, cudaGraphLaunch(recorded->graph, cuda->stream));
 }
 
 static void name_range(const char *name)

@@ -48,6 +48,15 @@ OMBRO_FN bool is_covered(const Sim *sim, const Face *face, uint32_t triangle, Ve
            is_covered_by(glass, false, spot, speck_reach_m(glass));
 }
 
+OMBRO_FN uint32_t list_arrival(const Glass *glass, Arrival arrival)
+{
+    const uint32_t index = take_ticket(&glass->state->arrival_count);
+    if (index >= glass->arrival_capacity)
+        return NO_ARRIVAL;
+    glass->arrivals[index] = arrival;
+    return index;
+}
+
 /* Books the drop for the glass stages, and finds whether it meets water there. The pane's triangles
  * wind about its front. `triangle` is one of the impact's body. */
 OMBRO_FN uint32_t arrive(const Sim *sim, Thrower *impact, uint32_t triangle)
@@ -67,9 +76,5 @@ OMBRO_FN uint32_t arrive(const Sim *sim, Thrower *impact, uint32_t triangle)
                              impact->cell};
     if (sim->wetness[impact->object] == AS_IT_LIES)
         impact->is_wet = is_covered(sim, &glass->faces[arrival.face], triangle, arrival.position_m);
-    const uint32_t index = take_ticket(&glass->state->arrival_count);
-    if (index >= glass->arrival_capacity)
-        return NO_ARRIVAL;
-    glass->arrivals[index] = arrival;
-    return index;
+    return list_arrival(glass, arrival);
 }

@@ -74,5 +74,5 @@ OMBRO_FN void place_crossed(const Sim *sim, uint32_t index, Tally tally)
 
 OMBRO_FN void commit_crossed(const Sim *sim)
 {
-    commit_births(sim, &sim->detail.births);
+    commit_births(sim, &sim->detail.births, sim->detail.births.head->total);
 }

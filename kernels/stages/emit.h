@@ -282,17 +282,18 @@ OMBRO_FN void bring_rain(const Sim *sim, uint32_t index, Particle drop, RainQuot
         tally_add(tally, WEIGHTED_BIRTHS + RAIN, 1);
 }
 
-OMBRO_FN void commit_births(const Sim *sim, const Scan *births)
+/* `wanted` is the part of the births that this rank keeps the books of. */
+OMBRO_FN void commit_births(const Sim *sim, const Scan *births, uint32_t wanted)
 {
     const RainQuota quota = quota_of(sim, births);
     if (quota.stride == 0)
-        tally_add(tally_row(sim, 0), RAIN_REFUSED, births->head->total);
+        tally_add(tally_row(sim, 0), RAIN_REFUSED, wanted);
     take_slots(sim, quota.count);
 }
 
 OMBRO_FN uint32_t rain_births(const Sim *sim)
 {
-    return quota_of(sim, &sim->rain.births).count;
+    return dealt_count(sim, quota_of(sim, &sim->rain.births).count);
 }
 
 /* Of no volume if it is sheltered. For entering drops the look back waits until here, where each
@@ -310,21 +311,22 @@ OMBRO_FN Particle accepted_drop(const Sim *sim, uint32_t index)
 
 OMBRO_FN uint32_t drops_to_ready(const Sim *sim)
 {
-    return min_u(sim->rain.births.head->total, sim->rain.ready_capacity);
+    return min_u(dealt_count(sim, sim->rain.births.head->total), sim->rain.ready_capacity);
 }
 
-OMBRO_FN void ready_rain(const Sim *sim, uint32_t index, Tally unused)
+OMBRO_FN void ready_rain(const Sim *sim, uint32_t own, Tally unused)
 {
     (void)unused;
-    sim->rain.ready[index] = accepted_drop(sim, index);
+    sim->rain.ready[own] = accepted_drop(sim, dealt_index(sim, own));
 }
 
-OMBRO_FN void place_rain(const Sim *sim, uint32_t index, Tally tally)
+OMBRO_FN void place_rain(const Sim *sim, uint32_t own, Tally tally)
 {
     const RainQuota quota = quota_of(sim, &sim->rain.births);
-    const uint32_t chosen = quota.first + index * quota.stride;
-    const bool is_ready = !sim->rain.is_filling && chosen < sim->rain.ready_capacity;
-    const Particle drop = is_ready ? sim->rain.ready[chosen] : accepted_drop(sim, chosen);
+    const uint32_t index = dealt_index(sim, own), chosen = quota.first + index * quota.stride,
+                   place = own_index(sim, chosen);
+    const bool is_ready = !sim->rain.is_filling && place < sim->rain.ready_capacity;
+    const Particle drop = is_ready ? sim->rain.ready[place] : accepted_drop(sim, chosen);
     if (drop.volume_pl > 0 && !(sim->moving && is_in_lee(sim->moving, drop.motion, false)))
         bring_rain(sim, index, drop, quota, tally);
     else
@@ -333,5 +335,5 @@ OMBRO_FN void place_rain(const Sim *sim, uint32_t index, Tally tally)
 
 OMBRO_FN void commit_rain(const Sim *sim)
 {
-    commit_births(sim, &sim->rain.births);
+    commit_births(sim, &sim->rain.births, dealt_count(sim, sim->rain.births.head->total));
 }

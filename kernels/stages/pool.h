@@ -71,11 +71,76 @@ OMBRO_FN uint32_t free_slot(const Sim *sim, uint32_t index)
                                : holes.items * CHUNK_BITS + (index - holes.total);
 }
 
-OMBRO_FN uint32_t free_slot_count(const Sim *sim)
+OMBRO_FN uint32_t own_used_slots(const Sim *sim)
 {
     const ScanHead holes = *sim->holes.scan.head;
-    return sim->pool.capacity - (holes.items * CHUNK_BITS - holes.total) - sim->state->holes_taken;
+    return holes.items * CHUNK_BITS - holes.total + sim->state->holes_taken;
 }
+
+OMBRO_FN uint32_t own_free_slots(const Sim *sim)
+{
+    return sim->pool.capacity - own_used_slots(sim);
+}
+
+/* ---- The room of the whole world, by which every rank decides as a lone one would ---- */
+
+OMBRO_FN uint64_t world_slots(const Sim *sim)
+{
+    return sim->pool.capacity + sim->ranks.slots_elsewhere;
+}
+
+OMBRO_FN uint32_t world_thrower_capacity(const Sim *sim)
+{
+    return sim->thrower_capacity + sim->ranks.throwers_elsewhere;
+}
+
+/* No step could fill more than 32 bits can count. */
+OMBRO_FN uint32_t room_beside(const Sim *sim, uint64_t taken)
+{
+    const uint64_t room = taken < world_slots(sim) ? world_slots(sim) - taken : 0;
+    return room < 4000000000u ? (uint32_t)room : 4000000000u;
+}
+
+OMBRO_FN uint64_t world_used_slots(const Sim *sim)
+{
+    return own_used_slots(sim) + sim->state->used_elsewhere;
+}
+
+OMBRO_FN uint32_t free_slot_count(const Sim *sim)
+{
+    return room_beside(sim, world_used_slots(sim));
+}
+
+/* ---- Births that all ranks know of are dealt out in turn, from another one in each step ---- */
+
+OMBRO_FN uint32_t first_dealt(const Sim *sim)
+{
+    return (sim->ranks.rank + (uint32_t)(sim->state->step & INT32_MAX)) % (sim->ranks.others + 1);
+}
+
+/* How many of so many come to this rank. */
+OMBRO_FN uint32_t dealt_count(const Sim *sim, uint32_t count)
+{
+    const uint32_t others = sim->ranks.others;
+    return others == 0 ? count : (count + others - first_dealt(sim)) / (others + 1);
+}
+
+/* Among all, the place of this rank's `own`-th. */
+OMBRO_FN uint32_t dealt_index(const Sim *sim, uint32_t own)
+{
+    return sim->ranks.others == 0 ? own : own * (sim->ranks.others + 1) + first_dealt(sim);
+}
+
+#define NOT_DEALT 0xffffffffu
+
+/* Its inverse. */
+OMBRO_FN uint32_t own_index(const Sim *sim, uint32_t index)
+{
+    const uint32_t ranks = sim->ranks.others + 1;
+    return ranks == 1 ? index : index % ranks == first_dealt(sim) ? index / ranks : NOT_DEALT;
+}
+
+/* ---- Births ---- */
 
 /* The inverse of free_slot, for the first slot of a word of the holes. */
 OMBRO_FN uint32_t free_slots_before(const Sim *sim, ScanHead holes, uint32_t word)
@@ -114,29 +179,49 @@ OMBRO_FN void move_in(const Pool *pool, uint32_t slot, const Newborn *newborn, b
     store_identity(pool, slot, newborn, has_weights);
 }
 
-/* Makes the index-th birth of a stage, which `take_slots` must follow. */
-OMBRO_FN void give_birth(const Sim *sim, uint32_t index, Particle particle, uint64_t parent_id,
-                         Tally tally)
+OMBRO_FN void keep_newborn(const Sim *sim, uint32_t own, Particle particle, uint64_t parent_id)
 {
     const Newborn newborn = {particle, parent_id};
-    const uint32_t hole = sim->state->holes_taken + index;
+    const uint32_t hole = sim->state->holes_taken + own;
     if (hole < sim->nursery.capacity)
         sim->nursery.newborns[hole] = newborn;
     else
         move_in(&sim->pool, free_slot(sim, hole), &newborn, true);
     if (particle.weight != 1 && !load_shared(&sim->state->has_weights))
         store_shared(&sim->state->has_weights, true);
+}
+
+OMBRO_FN void keep_hole(const Sim *sim, uint32_t own)
+{
+    const uint32_t hole = sim->state->holes_taken + own;
+    if (hole < sim->nursery.capacity)
+        sim->nursery.newborns[hole].particle.volume_pl = 0;
+    else
+        sim->pool.volume_pl[free_slot(sim, hole)] = 0;
+}
+
+/* What a lone rank admits, it has room for. */
+OMBRO_FN bool is_kept_here(const Sim *sim, uint32_t own)
+{
+    return sim->ranks.others == 0 || own < own_free_slots(sim);
+}
+
+/* Makes the index-th birth of a stage, which `take_slots` must follow. */
+OMBRO_FN void give_birth(const Sim *sim, uint32_t index, Particle particle, uint64_t parent_id,
+                         Tally tally)
+{
+    const uint32_t own = own_index(sim, index);
+    if (is_kept_here(sim, own))
+        keep_newborn(sim, own, particle, parent_id);
     tally_add(tally, BORN + kind_of(particle.id), 1);
 }
 
 /* Each index that `take_slots` counts needs a birth, or this. */
 OMBRO_FN void forgo_birth(const Sim *sim, uint32_t index)
 {
-    const uint32_t hole = sim->state->holes_taken + index;
-    if (hole < sim->nursery.capacity)
-        sim->nursery.newborns[hole].particle.volume_pl = 0;
-    else
-        sim->pool.volume_pl[free_slot(sim, hole)] = 0;
+    const uint32_t own = own_index(sim, index);
+    if (is_kept_here(sim, own))
+        keep_hole(sim, own);
 }
 
 OMBRO_FN uint32_t words_in_use(const Sim *sim)
@@ -184,9 +269,11 @@ OMBRO_FN void commit_seating(const Sim *sim)
     sim->state->holes_seated = sim->state->holes_taken;
 }
 
-OMBRO_FN void take_slots(const Sim *sim, uint32_t count)
+OMBRO_FN void take_own_slots(const Sim *sim, uint32_t count)
 {
     State *state = sim->state;
+    state->is_overfull |= count > own_free_slots(sim);
+    count = min_u(count, own_free_slots(sim));
     if (count == 0)
         return;
     state->holes_taken += count;
@@ -195,6 +282,12 @@ OMBRO_FN void take_slots(const Sim *sim, uint32_t count)
         return;
     state->chunks_in_use =
         max_u(state->chunks_in_use, free_slot(sim, state->holes_taken - 1) / CHUNK_BITS + 1);
+}
+
+OMBRO_FN void take_slots(const Sim *sim, uint32_t count)
+{
+    sim->state->used_elsewhere += count - dealt_count(sim, count);
+    take_own_slots(sim, dealt_count(sim, count));
 }
 
 /* Its volume stays until the newborns are seated, which mostly overwrite it. */

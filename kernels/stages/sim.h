@@ -11,6 +11,7 @@
 #include "kernels/stages/glass.h"
 #include "kernels/stages/ground/state.h"
 #include "kernels/stages/moving/state.h"
+#include "kernels/stages/ranks/state.h"
 #include "kernels/stages/ripples/state.h"
 
 /* ---- Particles ---- */
@@ -131,7 +132,7 @@ typedef struct Rain {
     float min_fall_share;
     float candidates_per_m3;
     uint32_t weight;
-    uint32_t reserved_slots; /* which splash may not take */
+    uint64_t reserved_slots; /* of the whole world, which splash may not take */
     Source sources[MAX_SOURCES];
     uint32_t source_count;
     uint32_t first_tile, tile_count; /* the tiles of this round */
@@ -361,6 +362,9 @@ typedef struct State {
     uint32_t impact_row_count;         /* may exceed the capacity, which loses rows */
     float thresholds[THRESHOLD_COUNT]; /* of priority */
     uint32_t streak_count, has_too_many_streaks;
+    uint64_t used_elsewhere; /* slots of the other ranks, and their throwers in this step */
+    uint32_t throwers_elsewhere;
+    uint32_t is_overfull; /* this rank has lacked room that the world had */
 } State;
 
 typedef struct Sim {
@@ -413,6 +417,7 @@ typedef struct Sim {
     Glass glass;
     Ground ground;
     Ripples ripples;
+    Ranks ranks;
 
     /* These lie in the back end's memory, since a kernel's arguments end at 4 KiB. */
     const Moving *moving;            /* NULL if nothing moves */

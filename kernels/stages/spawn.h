@@ -24,12 +24,16 @@ OMBRO_FN uint64_t live_count(const Sim *sim, Kind kind)
     return sim->totals[BORN + kind].low - sim->totals[DIED + kind].low;
 }
 
+OMBRO_FN uint64_t owed_to_rain(const Sim *sim)
+{
+    const uint64_t live = live_count(sim, RAIN), reserved = sim->rain.reserved_slots;
+    return live < reserved ? reserved - live : 0;
+}
+
 /* The free slots that the rain is not owed. */
 OMBRO_FN uint32_t room_beside_rain(const Sim *sim)
 {
-    const uint32_t free_slots = free_slot_count(sim), reserved = sim->rain.reserved_slots,
-                   owed = reserved - min_u((uint32_t)live_count(sim, RAIN), reserved);
-    return free_slots - min_u(owed, free_slots);
+    return room_beside(sim, world_used_slots(sim) + owed_to_rain(sim));
 }
 
 /* None if they did not all fit, since which did would depend on their order of arrival. */
@@ -38,15 +42,19 @@ OMBRO_FN uint32_t listed_throwers(const Sim *sim)
     return sim->state->thrower_count <= sim->thrower_capacity ? sim->state->thrower_count : 0;
 }
 
+OMBRO_FN uint32_t world_throwers(const Sim *sim)
+{
+    return sim->state->thrower_count + sim->state->throwers_elsewhere;
+}
+
 /* Picks this step's level from the totals just folded. If not even one parcel for each thrower
  * fits, the water of some stays where it landed. */
 OMBRO_FN void choose_thinning(const Sim *sim)
 {
     State *state = sim->state;
-    const uint32_t throwers = state->thrower_count, capacity = sim->pool.capacity;
-    const uint32_t taken = max_u((uint32_t)live_count(sim, RAIN), sim->rain.reserved_slots) +
-                           (uint32_t)(live_count(sim, DROPLET) + live_count(sim, DRIP));
-    const uint32_t room = taken < capacity ? capacity - taken : 0;
+    const uint32_t throwers = world_throwers(sim);
+    const uint32_t room = room_beside(sim, live_count(sim, RAIN) + owed_to_rain(sim) +
+                                               live_count(sim, DROPLET) + live_count(sim, DRIP));
     const uint32_t allowed =
         min_u(room, (uint32_t)((float)room * min_f(sim->dt_s / THINNING_TIME_S, 1)));
     /* However short the step, one whole splash may go where there is ample room for it. */
@@ -57,8 +65,9 @@ OMBRO_FN void choose_thinning(const Sim *sim)
         level++;
 
     state->thinning_level = level;
-    state->admitted_throwers = min_u(listed_throwers(sim), room);
-    tally_add(tally_row(sim, 0), SPLASHES_REFUSED, throwers - state->admitted_throwers);
+    state->admitted_throwers = throwers <= world_thrower_capacity(sim) ? min_u(throwers, room) : 0;
+    state->is_overfull |=
+        state->admitted_throwers > 0 && listed_throwers(sim) < state->thrower_count;
     tally_add(tally_row(sim, 0), SEGMENTS_SWEPT, state->suspect_count);
     state->suspect_count = state->hard_case_count = state->charge_count = state->walked_count = 0;
     state->holes_taken = state->holes_seated = 0;
@@ -95,14 +104,25 @@ OMBRO_FN void order_thrower(const Sim *sim, uint32_t index, Tally unused)
     sim->thrower_order[bitset_rank(&sim->marks, sim->throwers[index].slot)] = index;
 }
 
+/* The admitted are spread evenly over the list. Ranks have no one list, so they draw lots, of which
+ * eight standard deviations too few win. */
+OMBRO_FN bool is_admitted(const Sim *sim, uint32_t index, uint64_t id)
+{
+    const uint32_t all = world_throwers(sim), admitted = sim->state->admitted_throwers;
+    if (admitted == all)
+        return true;
+    if (sim->ranks.others == 0)
+        return (uint64_t)index * admitted % all < admitted;
+    return uniform((uint32_t)hash_with(id, sim->state->step)) * (float)all <
+           (float)admitted - 8 * sqrtf((float)admitted);
+}
+
 OMBRO_FN uint32_t count_parcels(const Sim *sim, uint32_t index)
 {
-    /* The admitted are spread evenly over the list. */
-    const uint32_t listed = listed_throwers(sim), admitted = sim->state->admitted_throwers;
-    if (admitted < listed && (uint64_t)index * admitted % listed >= admitted)
-        return 0;
-    return parcels_at_level(sim->throwers[sim->thrower_order[index]].droplets,
-                            sim->state->thinning_level);
+    const Thrower *thrower = &sim->throwers[sim->thrower_order[index]];
+    return is_admitted(sim, index, thrower->drop.id)
+               ? parcels_at_level(thrower->droplets, sim->state->thinning_level)
+               : 0;
 }
 
 /* ---- Of what size ---- */
@@ -222,7 +242,7 @@ OMBRO_FN Particle thrown_particle(const Sim *sim, const Thrower *thrower, uint32
 
 OMBRO_FN uint32_t parcel_count(const Sim *sim)
 {
-    return sim->parcels.head->total;
+    return min_u(sim->parcels.head->total, own_free_slots(sim));
 }
 
 /* Where a droplet starts in the world, and how it ends the step. */
@@ -297,13 +317,14 @@ OMBRO_FN void spawn(const Sim *sim, uint32_t index, Tally tally)
          nears_bodies(sim->moving, box_around(thrower.from_m, takeoff.motion.position_m))))
         takeoff = take_off_among_bodies(sim, thrower, child, takeoff);
     if (!takeoff.is_possible) {
-        forgo_birth(sim, index);
+        keep_hole(sim, index);
         return;
     }
     child.motion = takeoff.motion;
     /* A droplet that rebounds stays itself, and so keeps its parent. */
-    give_birth(sim, index, child, child.id == thrower.drop.id ? thrower.parent_id : thrower.drop.id,
-               tally);
+    keep_newborn(sim, index, child,
+                 child.id == thrower.drop.id ? thrower.parent_id : thrower.drop.id);
+    tally_add(tally, BORN + DROPLET, 1);
     count_crossings(sim, child, takeoff.from_m, child.motion.position_m, 1, tally);
     tally_add(tally, WATER_THROWN, water_of(child));
     if (thrower.cell != NO_CELL)
@@ -316,8 +337,13 @@ OMBRO_FN void spawn(const Sim *sim, uint32_t index, Tally tally)
 
 OMBRO_FN void finish_step(const Sim *sim)
 {
-    sim->state->chunks_in_use = sim->state->chunks_alive;
-    sim->state->chunks_alive = sim->state->thrower_count = 0;
-    take_slots(sim, sim->has_splash ? parcel_count(sim) : 0);
-    sim->state->step += 1;
+    State *state = sim->state;
+    const uint32_t parcels = sim->has_splash ? sim->parcels.head->total : 0;
+    /* Where some are refused, the others have one parcel each. */
+    if (state->admitted_throwers < world_throwers(sim))
+        tally_add(tally_row(sim, 0), SPLASHES_REFUSED, state->thrower_count - parcels);
+    state->chunks_in_use = state->chunks_alive;
+    state->chunks_alive = state->thrower_count = 0;
+    take_own_slots(sim, parcels);
+    state->step += 1;
 }

@@ -14,6 +14,7 @@
 
 #include "kernels/stages/collisions/list.h"
 #include "kernels/stages/moving/list.h"
+#include "kernels/stages/ranks/list.h"
 #include "kernels/stages/resolved/list.h"
 #include "kernels/stages/ripples/list.h"
 #include "kernels/stages/sound/list.h"
@@ -144,6 +145,7 @@
     AIR_STAGES(__VA_ARGS__) COLLISION_STAGES(__VA_ARGS__)                         \
     MOVING_STAGES(__VA_ARGS__) RIPPLE_STAGES(__VA_ARGS__)                         \
     SOUND_STAGES(__VA_ARGS__) GROUND_STAGES(__VA_ARGS__) WAKE_STAGES(__VA_ARGS__) \
+    RANK_STAGES(__VA_ARGS__)                                                      \
     GLASS_STAGES(__VA_ARGS__) WIPER_STAGES(__VA_ARGS__) RESOLVED_STAGES(__VA_ARGS__)
 /* clang-format on */
 

@@ -327,6 +327,8 @@ static ombro_status build(ombro_catch *map, const ombro_scene *scene,
         TRY(measured_rain_admit(own, &map->rain, &map->notes, error));
     }
     TRY(make_world(map, options, error));
+    TRY(world_refuse_shared(map->world, "map catch ratios", "those follow drops of their own",
+                            error));
     TRY(choose_coordinates(map, error));
     bool *is_mapped = list_mapped(map->world);
     ombro_status status = is_mapped ? make_cells(map, is_mapped, error) : FAIL_MEMORY(error);

@@ -15,7 +15,7 @@ static const double bytes_per_column = 190, bytes_per_sheet = 350;
 /* The default sizes follow the pool, so that one setting fits a world to a machine. */
 static double usual_square_count(const Sim *sim)
 {
-    return fmax(4096, sim->pool.capacity / 50.0);
+    return fmax(4096, fmin((double)world_slots(sim), MOST_SLOTS_OF_RANK) / 50);
 }
 
 static double squares_along(float size_m, double cell_m)

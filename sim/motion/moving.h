@@ -59,4 +59,5 @@ ombro_status world_refuse_undriven(const ombro_world *world, const Item *item, K
                                    ombro_error *error);
 
 /* report.c */
-json_t *report_moving(ombro_world *world);
+ombro_status moving_fetch_caught(ombro_world *world, ombro_error *error); /* for the audit */
+json_t *report_moving(const ombro_world *world);

@@ -23,16 +23,29 @@ static json_t *report_actor(const ombro_world *world, const Actor *actor, const 
                      "spray_m3", spray_pl * PICOLITRE_M3, "waded_m2", 1e-6 * waded_mm2);
 }
 
-json_t *report_moving(ombro_world *world)
+ombro_status moving_fetch_caught(ombro_world *world, ombro_error *error)
+{
+    const Moving *moving = &world->moving.moving;
+    BodyLedger **caught = &world->audit.caught;
+    if (moving->body_count == 0)
+        return OMBRO_OK;
+    if (!*caught && !(*caught = calloc(moving->body_count, sizeof **caught)))
+        return FAIL_MEMORY(error);
+    world_copy(world, *caught, moving->caught, moving->body_count * sizeof **caught);
+    /* Every rank has seen all that a body did to standing water. */
+    for (uint32_t body = 0; world->sim.ranks.rank > 0 && body < moving->body_count; body++)
+        (*caught)[body].spray_pl = (*caught)[body].waded_mm2 = 0;
+    return ranks_add_up(world, TO_READ_BODIES, (uint64_t *)*caught,
+                        moving->body_count * sizeof **caught / sizeof(uint64_t), error);
+}
+
+json_t *report_moving(const ombro_world *world)
 {
     const Rigging *rigging = &world->scenery.rigging;
-    const Moving *moving = &world->moving.moving;
-    BodyLedger *caught = world_fetch(world, moving->caught, moving->body_count, sizeof *caught);
-    json_t *objects = caught ? json_object() : NULL;
-    for (uint32_t i = 0; caught && i < rigging->actor_count; i++)
+    json_t *objects = json_object();
+    for (uint32_t i = 0; i < rigging->actor_count; i++)
         json_object_set_new(objects,
                             world->scene->lists[IN_OBJECTS].items[rigging->actors[i].object].name,
-                            report_actor(world, &rigging->actors[i], caught));
-    free(caught);
+                            report_actor(world, &rigging->actors[i], world->audit.caught));
     return objects;
 }

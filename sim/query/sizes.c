@@ -39,7 +39,7 @@ ombro_status ombro_world_count_sizes(ombro_world *world, ombro_kind kind, const 
     TRY(world_stage(world, sizeof edges, error));
     world_copy(world, world->staging, edges, (bins + 1) * sizeof *edges);
     world->sim.query = (Query){.sizes = {world->staging, (uint32_t)bins, (Kind)kind}};
-    world_run(world, STAGE_COUNT_SIZES);
+    TRY(world_count(world, STAGE_COUNT_SIZES, TO_COUNT_SIZES, error));
     world_run(world, STAGE_FOLD_COUNTERS);
     Total totals[OMBRO_MAX_SIZE_BINS][2] = {0};
     world_copy(world, totals, world->sim.totals + QUERY, bins * sizeof *totals);

@@ -19,7 +19,9 @@ static ombro_status resolve_capacity(ombro_world *world, ombro_error *error)
     const Vec3 size_m = v3_sub(world->sim.domain_m.max, world->sim.domain_m.min);
     const double wanted =
         stored_s * size_m.x * size_m.z * fmax(world->rain.drops_per_m2_s, least_drops_per_m2_s);
-    const double most = fmax(AMPLE_RECORDS, (double)world->sim.pool.capacity / SLOTS_PER_RECORD);
+    const double most =
+        fmax(AMPLE_RECORDS,
+             fmin((double)world_slots(&world->sim), MOST_SLOTS_OF_RANK) / SLOTS_PER_RECORD);
     const double capacity = 1000 * ceil(fmin(fmax(wanted, FEWEST_RECORDS), most) / 1000);
     return item_set_numbers(own, RIPPLES_MAX_COUNT, &capacity, error);
 }
@@ -28,7 +30,8 @@ static ombro_status resolve_capacity(ombro_world *world, ombro_error *error)
 static bool fit_notes(ombro_world *world)
 {
     Ripples *ripples = &world->sim.ripples;
-    const uint32_t mask = (1u << bit_length(min_u(world->sim.thrower_capacity, 1u << 28) - 1)) - 1;
+    const uint32_t mask =
+        (1u << bit_length(min_u(world_thrower_capacity(&world->sim), 1u << 28) - 1)) - 1;
     if (ripples->notes && mask == ripples->note_mask)
         return true;
     ImpactNote *notes = memory_allocate(&world->memory, (size_t)mask + 1, sizeof *notes);

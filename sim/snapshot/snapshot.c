@@ -45,6 +45,7 @@ ombro_status ombro_snapshot_save(ombro_world *world, const char *path, uint32_t 
 {
     REQUIRE(world && path, error);
     TRY(world_refuse_shown(world, "be saved", error));
+    TRY(world_refuse_shared(world, "be saved", "a snapshot holds one pool, slot by slot", error));
     TRY(world_audit(world, error));
     trace_rest(world->trace);
     const Hush hush = hdf5_hush();

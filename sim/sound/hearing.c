@@ -140,6 +140,7 @@ ombro_status ombro_sound_open(ombro_world *world, const char *camera, ombro_soun
     REQUIRE(world && sound, error);
     *sound = NULL;
     TRY(world_refuse_shown(world, "be listened to", error));
+    TRY(world_refuse_shared(world, "be listened to", "each hears only its own drops", error));
     if (world->sound)
         return FAIL(error, OMBRO_BAD_INPUT, "the world already has a listener; close that first");
     ptrdiff_t index;

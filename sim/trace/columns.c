@@ -1,7 +1,7 @@
 /* The frames, rows and edits of a trace that is open. */
 #include "sim/base/json.h"
 #include "sim/base/text.h"
-#include "sim/trace/recording.h"
+#include "sim/trace/parts.h"
 #include "sim/world/world.h"
 
 /* ---- Frames ---- */
@@ -51,6 +51,8 @@ uint64_t rows_before(ombro_recording *recording, TableId id, size_t frame)
         return 0;
     if (id == FRAME_TABLE)
         return frame;
+    if (is_in_parts(recording, id))
+        return rows_before_in_parts(recording, id, frame);
     return index_at(recording, &recording->tables[id].ends, frame - 1) +
            (id == DROP_TABLE ? index_at(recording, &recording->point_counts, frame - 1) : 0);
 }
@@ -144,6 +146,8 @@ ombro_status read_stored(ombro_recording *recording, TableId id, size_t column, 
     const hid_t dataset = recording->tables[id].columns[column];
     if (!dataset)
         return refuse_column(recording, id, layout->name, error);
+    if (is_in_parts(recording, id))
+        return read_from_parts(recording, id, column, first, count, values, error);
     const Hush hush = hdf5_hush();
     const bool is_read = count == 0 || read_rows(dataset, number_type(layout->number), first, count,
                                                  layout->width, values);

@@ -1,7 +1,7 @@
 /* What a trace or a file of fields holds, as JSON. */
 #include "sim/base/json.h"
 #include "sim/base/text.h"
-#include "sim/trace/recording.h"
+#include "sim/trace/parts.h"
 
 #include <math.h>
 
@@ -41,6 +41,7 @@ json_t *trace_facts(ombro_recording *recording)
                               (json_int_t)header->seed, "fraction", header->fraction, "dt_s",
                               header->step_s, "origin_m", json_vector(header->origin_m), "edits",
                               (json_int_t)recording->tables[EDIT_TABLE].rows);
+    json_object_set_new(facts, "ranks", json_integer(part_count(recording)));
     if (frames == 0)
         return facts;
     char hash[17];

@@ -33,6 +33,7 @@ static const struct {
                     {"ConnectivityIdOffsets", 4, 0}};
 
 struct ombro_fields {
+    bool is_idle; /* another rank writes them, and needs this one only for the state hash */
     Output output;
     const ombro_world *world; /* only to know it again */
     uint32_t cell_count;
@@ -209,6 +210,11 @@ ombro_status ombro_fields_open(ombro_world *world, const char *path, uint32_t fl
         return FAIL_MEMORY(error);
     made->world = world;
     made->cell_count = cells;
+    made->is_idle = world->sim.ranks.rank > 0;
+    if (made->is_idle) {
+        *fields = made;
+        return OMBRO_OK;
+    }
     made->chunk_rows = divide_up(cells, divide_up(cells, BLOCK_ROWS));
     trace_rest(world->trace);
     const Hush hush = hdf5_hush();
@@ -256,9 +262,14 @@ ombro_status ombro_fields_record(ombro_fields *fields, ombro_world *world, ombro
     REQUIRE(fields && world, error);
     if (world != fields->world || world->sim.ground.cell_count != fields->cell_count)
         return FAIL(error, OMBRO_BAD_INPUT, "%s: was opened for another world; open another file",
-                    fields->output.path);
+                    fields->is_idle ? "the file of fields" : fields->output.path);
     if (fields->frames > 0 && world->steps == fields->last_step)
         return OMBRO_OK;
+    if (fields->is_idle) {
+        fields->frames += 1;
+        fields->last_step = world->steps;
+        return world_audit(world, error);
+    }
     trace_rest(world->trace);
     const Hush hush = hdf5_hush();
     const ombro_status status = write_frame(fields, world, error);
@@ -268,8 +279,10 @@ ombro_status ombro_fields_record(ombro_fields *fields, ombro_world *world, ombro
 
 ombro_status ombro_fields_close(ombro_fields *fields, ombro_error *error)
 {
-    if (!fields)
+    if (!fields || fields->is_idle) {
+        free(fields);
         return OMBRO_OK;
+    }
     const Hush hush = hdf5_hush();
     const ombro_status status =
         fields->frames > 0

@@ -47,13 +47,13 @@ static Traffic foresee_traffic(ombro_world *world, Box region, double steps)
     Sim *sim = &world->sim;
     Total totals[FORECAST_PANE_LANDINGS + 1] = {{0}};
     sim->query = (Query){.sample.region_m = region, .row_count = (uint32_t)fmin(steps, 1000)};
-    world_run(world, STAGE_FORECAST);
+    world_count(world, STAGE_FORECAST, TO_FORECAST, NULL); /* a failure stays with the world */
     world_run(world, STAGE_FOLD_COUNTERS);
     world_copy(world, totals, sim->totals, sizeof totals);
     const double thrown = fmax((double)totals[FORECAST_DROPLETS].recent, 1);
     const double life_s = (double)totals[FORECAST_DROPLET_STEPS].recent * sim->step_s / thrown;
     /* A short pool thins the births, as choose_thinning does. */
-    const double room = sim->pool.capacity - sim->rain.reserved_slots;
+    const double room = (double)(world_slots(sim) - sim->rain.reserved_slots);
     const double births_per_s =
         fmin(thrown / FORECAST_TIME_S, 0.9 * room / (life_s + THINNING_TIME_S));
     return (Traffic){births_per_s * (double)totals[FORECAST_DROPLET_STEPS_IN_REGION].recent *
@@ -150,10 +150,19 @@ static ombro_status foresee_record(const ombro_world *world, const Forecast *for
     const Vec3 size = v3_sub(sim->domain_m.max, sim->domain_m.min);
     const double drops = drops_per_m3 * size.x * size.z *
                          (size.y + (sim->has_splash && has_surfaces(sim) ? 20.0 : 0));
-    *points = fmin(drops, sim->pool.capacity) / domain_volume_m3(sim) *
+    *points = fmin(drops, (double)world_slots(sim)) / domain_volume_m3(sim) *
               box_volume_m3((Box){v3_max(region.min, sim->domain_m.min),
                                   v3_min(region.max, sim->domain_m.max)});
     return status;
+}
+
+/* The sample and the size are of the whole trace; the tables are of this rank's file. */
+static void keep_to_own_part(const Ranks *ranks, Forecast *forecast)
+{
+    forecast->rows_per_frame[DROP_TABLE] /= ranks->others + 1;
+    forecast->rows_per_frame[IMPACT_TABLE] /= ranks->others + 1;
+    for (TableId id = GLASS_DROP_TABLE; id <= GLASS_EVENT_TABLE; id++)
+        forecast->has_table[id] &= ranks->rank == 0;
 }
 
 ombro_status forecast_trace(ombro_world *world, Forecast *forecast, ombro_error *error)
@@ -163,12 +172,14 @@ ombro_status forecast_trace(ombro_world *world, Forecast *forecast, ombro_error 
     const double step_s = world->sim.step_s, duration_s = forecast->duration_s,
                  steps = round(duration_s / step_s);
     Box region;
-    uint32_t present;
+    uint32_t marked;
     TRY(find_region(world, &region, error));
     if (has_glass(&world->sim))
         TRY(world_audit(world, error));
     const Traffic traffic = foresee_traffic(world, region, steps);
-    TRY(world_mark_sample(world, (Sample){region, 1 << FAMILY_BITS, 1}, &present, error));
+    TRY(world_mark_sample(world, (Sample){region, 1 << FAMILY_BITS, 1}, &marked, error));
+    uint64_t present = marked;
+    TRY(ranks_add_up(world, TO_SIZE_TRACE, &present, 1, error));
 
     /* Droplets are among those present only if the world has run for as long as they live. */
     const double missing =
@@ -179,7 +190,7 @@ ombro_status forecast_trace(ombro_world *world, Forecast *forecast, ombro_error 
     double coming = 0;
     if (has_record(&world->scenery.rain))
         TRY(foresee_record(world, forecast, region, &coming, error));
-    const double points = fmax(coming, present + traffic.droplets * missing * built_up);
+    const double points = fmax(coming, (double)present + traffic.droplets * missing * built_up);
     const double impacts_per_s =
         item_number(own, TRACE_IMPACTS) *
         fmax(has_surfaces(&world->sim) ? coming / particle_life_s : 0,
@@ -210,5 +221,6 @@ ombro_status forecast_trace(ombro_world *world, Forecast *forecast, ombro_error 
         impacts_per_s * step_s * forecast->fraction * (double)forecast->steps_per_frame;
     forecast->rows_per_frame[COLLISION_TABLE] = collisions * forecast->fraction / frames;
     forecast->bytes = empty_file_bytes + frames * 400 + sph_bytes + bytes * forecast->fraction;
+    keep_to_own_part(&world->sim.ranks, forecast);
     return OMBRO_OK;
 }

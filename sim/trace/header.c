@@ -10,6 +10,8 @@ static TraceHeader numbers_of(const ombro_world *world, const Forecast *forecast
         .pane_count = world->scenery.panes.count,
         .weather_fingerprints = {weather_prints(world).record, weather_prints(world).field},
         .seed = world->sim.seed,
+        .rank = world->sim.ranks.rank,
+        .rank_count = world->sim.ranks.others + 1,
         .step_s = world->sim.step_s,
         .fraction = forecast->fraction,
         .resolved_fraction = forecast->resolved_fraction,

@@ -100,6 +100,11 @@ static void write_header(Hdf5 *hdf5, const TraceHeader *header)
     if (header->has_table[RESOLVED_TABLE])
         write_attribute(hdf5, "/ombro", "resolved_fraction", H5T_NATIVE_DOUBLE,
                         &header->resolved_fraction, 0);
+    if (header->rank_count > 1) {
+        write_attribute(hdf5, "/ombro", "rank", H5T_NATIVE_INT64, (int64_t[]){header->rank}, 0);
+        write_attribute(hdf5, "/ombro", "rank_count", H5T_NATIVE_INT64,
+                        (int64_t[]){header->rank_count}, 0);
+    }
     if (is_excerpt)
         write_attribute(hdf5, "/ombro", "lacks_columns", H5T_NATIVE_INT64, &is_excerpt, 0);
 }

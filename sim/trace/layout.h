@@ -12,6 +12,7 @@ typedef struct TraceHeader {
     const uint64_t *fingerprints;     /* of the objects before them */
     uint64_t weather_fingerprints[2]; /* of the rain record and the wind field */
     uint64_t seed;
+    uint32_t rank, rank_count; /* that wrote this file */
     double step_s, fraction, origin_m[3];
     double least_glass_m3, resolved_fraction;
     bool has_table[ALL_TABLES];

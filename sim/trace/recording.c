@@ -2,6 +2,7 @@
 #include "sim/trace/recording.h"
 
 #include "sim/base/text.h"
+#include "sim/trace/parts.h"
 
 #include <math.h>
 
@@ -109,7 +110,11 @@ static ombro_status read_numbers(ombro_recording *recording, ombro_error *error)
     if (!read_attribute(file, "/VTKHDF/Steps", "NSteps", H5T_NATIVE_INT64, &frames) || frames < 0)
         return BROKEN(recording, error, "NSteps is missing or negative");
     recording->frames = (size_t)frames;
-    if (!read_version(recording) ||
+    header->rank_count = 1;
+    read_attribute(file, "/ombro", "rank", H5T_NATIVE_UINT32, &header->rank);
+    read_attribute(file, "/ombro", "rank_count", H5T_NATIVE_UINT32, &header->rank_count);
+    if (!read_version(recording) || header->rank >= header->rank_count ||
+        header->rank_count > OMBRO_MAX_RANKS ||
         !read_attribute(file, "/ombro", "seed", H5T_NATIVE_UINT64, &header->seed) ||
         !read_attribute(file, "/ombro", "dt_s", H5T_NATIVE_DOUBLE, &header->step_s) ||
         !read_attribute(file, "/ombro", "fraction", H5T_NATIVE_DOUBLE, &header->fraction) ||
@@ -193,6 +198,10 @@ static ombro_status count_rows(ombro_recording *recording, TableId id, ombro_err
         table->rows = recording->frames;
         return OMBRO_OK;
     }
+    if (is_in_parts(recording, id)) {
+        table->rows = rows_before(recording, id, recording->frames);
+        return recording_status(recording, error);
+    }
     const Words path =
         id == DROP_TABLE ? (Words){"/VTKHDF/Steps/PointOffsets"} : column_path(id, "RowsCommitted");
     TRY(open_index(recording, path.text, INT64, &table->ends, error));
@@ -228,8 +237,9 @@ static ombro_status open_table(ombro_recording *recording, TableId id, uint64_t 
             recording->header.left_out[id] |= 1u << i;
             continue;
         }
-        TRY(open_column(recording, path.text, column->number, column->width, table->rows,
-                        &table->columns[i], &length, error));
+        TRY(open_column(recording, path.text, column->number, column->width,
+                        is_in_parts(recording, id) ? 0 : table->rows, &table->columns[i], &length,
+                        error));
         shortest = length < shortest ? length : shortest;
     }
     if (is_log_table(id) && id != EDIT_TABLE && closing_edits > 0)
@@ -237,7 +247,7 @@ static ombro_status open_table(ombro_recording *recording, TableId id, uint64_t 
     return OMBRO_OK;
 }
 
-static ombro_status read_structure(ombro_recording *recording, ombro_error *error)
+static ombro_status read_structure(ombro_recording *recording, bool is_part, ombro_error *error)
 {
     uint64_t closing_edits = 0;
     if (recording->input.content != TRACE_FILE)
@@ -246,12 +256,16 @@ static ombro_status read_structure(ombro_recording *recording, ombro_error *erro
                     content_name(recording->input.content));
     stat(recording->path, &recording->file);
     TRY(read_header(recording, error));
+    const size_t own_frames = recording->frames;
+    if (recording->header.rank_count > 1 && !is_part)
+        TRY(parts_open(recording, error));
     TRY(open_index(recording, "/VTKHDF/Steps/Values", FLOAT64, &recording->times, error));
     TRY(open_index(recording, "/ombro/state_hash", UINT64, &recording->hashes, error));
     TRY(open_index(recording, "/VTKHDF/NumberOfPoints", INT64, &recording->point_counts, error));
     TRY(check_times(recording, error));
-    read_attribute(recording->input.file, "/ombro/edits", "RowsAtClose", H5T_NATIVE_UINT64,
-                   &closing_edits);
+    if (recording->frames == own_frames)
+        read_attribute(recording->input.file, "/ombro/edits", "RowsAtClose", H5T_NATIVE_UINT64,
+                       &closing_edits);
     for (TableId id = 0; id < ALL_TABLES; id++) {
         char group[64];
         text_print(group, sizeof group, "/ombro/%s", table_layout(id)->name);
@@ -261,9 +275,9 @@ static ombro_status read_structure(ombro_recording *recording, ombro_error *erro
     return OMBRO_OK;
 }
 
-ombro_status ombro_recording_open(const char *path, ombro_recording **recording, ombro_error *error)
+ombro_status open_trace_file(const char *path, bool is_part, ombro_recording **recording,
+                             ombro_error *error)
 {
-    REQUIRE(path && recording, error);
     *recording = NULL;
     ombro_recording *made = calloc(1, sizeof *made);
     if (made)
@@ -275,7 +289,7 @@ ombro_status ombro_recording_open(const char *path, ombro_recording **recording,
         free(made);
         return status;
     }
-    status = read_structure(made, error);
+    status = read_structure(made, is_part, error);
     made->input.has_failed |= status != OMBRO_OK && made->input.content == TRACE_FILE;
     hdf5_unhush(made->input.hush);
     if (status == OMBRO_OK)
@@ -285,10 +299,17 @@ ombro_status ombro_recording_open(const char *path, ombro_recording **recording,
     return status;
 }
 
+ombro_status ombro_recording_open(const char *path, ombro_recording **recording, ombro_error *error)
+{
+    REQUIRE(path && recording, error);
+    return open_trace_file(path, false, recording, error);
+}
+
 void ombro_recording_close(ombro_recording *recording)
 {
     if (!recording)
         return;
+    parts_close(recording->parts);
     recording->input.hush = hdf5_hush();
     H5Dclose(recording->times.dataset);
     H5Dclose(recording->hashes.dataset);

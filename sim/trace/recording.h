@@ -24,6 +24,8 @@ typedef struct Stored {
     uint64_t rows;
 } Stored;
 
+typedef struct Parts Parts;
+
 struct ombro_recording {
     Input input;
     char *path;
@@ -37,9 +39,14 @@ struct ombro_recording {
     Stored tables[ALL_TABLES];
     EditLog log;
     bool has_log; /* once ombro_recording_edits has read it */
+    Parts *parts; /* NULL unless ranks wrote it */
 };
 
 /* ---- recording.c ---- */
+
+/* A file that is opened as a part is read by itself. */
+ombro_status open_trace_file(const char *path, bool is_part, ombro_recording **recording,
+                             ombro_error *error);
 
 /* `return BROKEN(recording, error, "%s is missing", name);` */
 #define BROKEN(...) (complain_of_trace(__VA_ARGS__), OMBRO_BAD_INPUT)

@@ -266,6 +266,7 @@ ombro_status ombro_recording_show(ombro_recording *recording, size_t frame, ombr
     REQUIRE(recording && world, error);
     TRY(check_frame(recording, frame, error));
     TRY(check_world(recording, world, error));
+    TRY(world_refuse_shared(world, "show a frame", "a picture needs all of its drops", error));
     const Showing showing = {recording, world, frame, error};
     const Checkpoint *checkpoint = &world->script->checkpoints[frame];
     world->is_shown = true;

@@ -64,7 +64,7 @@ hid_t number_type(Number number)
     return types[number];
 }
 
-static int order_impacts(const void *first, const void *second)
+int order_impacts(const void *first, const void *second)
 {
     const ImpactRow *a = first, *b = second;
     ORDER_BY(time_s);

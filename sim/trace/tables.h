@@ -65,6 +65,8 @@ hid_t number_type(Number number);
     if (a->member != b->member) \
     return a->member < b->member ? -1 : 1
 
+int order_impacts(const void *first, const void *second);
+
 /* Events arrive in any order, but a trace must repeat to the bit. */
 void table_sort(TableId id, Rows *rows);
 

@@ -246,6 +246,7 @@ static ombro_status start(ombro_trace *trace, const char *path, uint32_t flags, 
     ombro_world *world = trace->world;
     const Forecast *forecast = &trace->forecast;
     TraceFile *file;
+    char *own_path;
     TRY(forecast_trace(world, &trace->forecast, error));
     trace->impacts_step = world->steps;
     trace->impacts_per_step =
@@ -254,8 +255,10 @@ static ombro_status start(ombro_trace *trace, const char *path, uint32_t flags, 
         TRY(reserve_impact_rows(trace, trace->impacts_per_step, error));
     TRY(collision_trace_start(world, forecast, error));
     TRY(glass_trace_start(world, forecast, error));
-    TRY(create_trace_of(world, forecast, path, flags, &file, error));
-    return trace_writer_start(file, &trace->writer, error);
+    TRY(ombro_trace_part_path(path, world->sim.ranks.rank, &own_path, error));
+    const ombro_status status = create_trace_of(world, forecast, own_path, flags, &file, error);
+    free(own_path);
+    return status ? status : trace_writer_start(file, &trace->writer, error);
 }
 
 void trace_rest(ombro_trace *trace)

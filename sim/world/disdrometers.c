@@ -35,7 +35,8 @@ ombro_status disdrometers_fetch(ombro_world *world, ombro_error *error)
     if (all->count > 0 && !*sums && !(*sums = calloc(all->count, sizeof **sums)))
         return FAIL_MEMORY(error);
     world_copy(world, *sums, all->sums, all->count * sizeof **sums);
-    return world_status(world, error);
+    return ranks_add_up(world, TO_READ_DISDROMETERS, (uint64_t *)*sums,
+                        all->count * sizeof **sums / sizeof(uint64_t), error);
 }
 
 DropFigures disdrometer_figures(const ombro_world *world, uint32_t index, const DropSums *before,

@@ -112,7 +112,7 @@ static ombro_status follow_and_log(ombro_world *world, const Item *item, Key key
 {
     EditLog *log = &world->log;
     const Box winds_m_s = world->winds_m_s;
-    const uint32_t throwers = world->sim.thrower_capacity;
+    const uint32_t throwers = world_thrower_capacity(&world->sim);
     const size_t count = edit_count(log);
     const bool is_felt = !is_harmless(key);
     LiveSetting setting = {.key = whole_key(item, key)};
@@ -128,7 +128,8 @@ static ombro_status follow_and_log(ombro_world *world, const Item *item, Key key
     if (is_felt && count > 0 && !edit_sets(log, count - 1, setting.key.text))
         log->firm = count;
     log_setting(log, world->steps, &setting);
-    if (throwers != world->sim.thrower_capacity || !box_contains(winds_m_s, world->winds_m_s.min) ||
+    if (throwers != world_thrower_capacity(&world->sim) ||
+        !box_contains(winds_m_s, world->winds_m_s.min) ||
         !box_contains(winds_m_s, world->winds_m_s.max))
         log->firm = edit_count(log);
     return OMBRO_OK;

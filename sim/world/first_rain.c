@@ -77,23 +77,25 @@ ombro_status world_start_weather(ombro_world *world, ombro_error *error)
     if (world->sim.rain.weight > 1)
         notes_add(&world->notes,
                   "each particle stands for %u raindrops, since about %.3g real ones are in the "
-                  "air and sim.max_particles is %u; measurements stay unbiased",
+                  "air and sim.max_particles is %.0f; measurements stay unbiased",
                   world->sim.rain.weight,
                   world->rain.drops_per_m3 * domain_volume_m3(&world->sim) * world->rain.open_share,
-                  world->sim.pool.capacity);
+                  (double)world_slots(&world->sim));
     const Detail *detail = &world->sim.detail;
     if (detail->zone_count > 0)
         notes_add(&world->notes,
                   "in the boxes of `details` it stands for %u; sim.detail_share=0 spreads the "
                   "particles evenly",
                   detail->weight);
+    ranks_begin_counting(world);
     for (uint32_t zone = 0; zone <= detail->zone_count; zone++)
         TRY(fill_zone(world, zone, error));
+    TRY(ranks_end_counting(world, TO_FILL, error));
     world_note_births(world);
     world_seat_newborns(world);
     State state = {0};
     world_copy(world, &state, world->sim.state, sizeof state);
-    if (state.chunks_in_use == 0 && world->sim.rain.reserved_slots > 200)
+    if (state.chunks_in_use + state.used_elsewhere == 0 && world->sim.rain.reserved_slots > 200)
         notes_add(&world->notes, "no rain reaches the domain, as objects shelter all of it");
     return OMBRO_OK;
 }

@@ -31,13 +31,16 @@ BitSet allocate_bits(Memory *memory, size_t chunks)
     return (BitSet){memory_allocate(memory, chunks, CHUNK_BITS / 8), allocate_scan(memory, chunks)};
 }
 
+/* sim.max_particles is of the whole world. Its default does not grow with the ranks, so that they
+ * change no result. */
 ombro_status world_size_pool(ombro_world *world, ombro_error *error)
 {
     Item *own = &world->scene->own;
-    const double available = (double)world->backend->call->available_bytes(world->backend);
+    Sim *sim = &world->sim;
+    uint64_t available = world->backend->call->available_bytes(world->backend);
+    TRY(ranks_find_least(world, TO_SIZE_POOL, &available, error));
     const double slot_bytes = bytes_per_slot + collision_bytes_per_slot(own),
-                 fitting = floor(available / slot_bytes);
-    TRY(world_status(world, error));
+                 fitting = room_of_world(sim, floor((double)available / slot_bytes));
     if (!item_given(own, SIM_MAX_PARTICLES)) {
         /* Leaves room for the picture, and is round so that it seldom differs between runs. */
         const double share = fmax(1e5, 1e6 * floor(0.75 * fitting / 1e6));
@@ -45,14 +48,20 @@ ombro_status world_size_pool(ombro_world *world, ombro_error *error)
             world->backend->threads ? item_number(own, SIM_CPU_PARTICLES) : GPU_PARTICLES, share);
         TRY(item_set_numbers(own, SIM_MAX_PARTICLES, &usual, error));
     }
-    const double capacity = item_number(own, SIM_MAX_PARTICLES);
-    if (capacity > fitting)
+    const double whole = item_number(own, SIM_MAX_PARTICLES), capacity = room_of_rank(sim, whole);
+    if (whole > fitting)
         return REFUSE(error, own, SIM_MAX_PARTICLES,
-                      "is %.0f, which needs %.1f GB, but only %.1f GB of memory are free on %s; "
+                      "is %.0f, which needs %.1f GB%s, but only %.1f GB of memory are free on %s; "
                       "lower it to %.0f or less",
-                      capacity, capacity * slot_bytes / 1e9, available / 1e9,
-                      world->backend->device_name, 1e5 * floor(0.95 * fitting / 1e5));
-    world->sim.pool.capacity = (uint32_t)capacity;
+                      whole, capacity * slot_bytes / 1e9, is_shared(sim) ? " on each rank" : "",
+                      (double)available / 1e9, world->backend->device_name,
+                      1e5 * floor(0.95 * fitting / 1e5));
+    if (capacity > MOST_SLOTS_OF_RANK)
+        return REFUSE(error, own, SIM_MAX_PARTICLES,
+                      "is %.0f, but a rank holds at most %.0f; lower it, or run more ranks", whole,
+                      MOST_SLOTS_OF_RANK);
+    sim->pool.capacity = (uint32_t)capacity;
+    sim->ranks.slots_elsewhere = (uint64_t)(whole - capacity);
     return OMBRO_OK;
 }
 
@@ -107,8 +116,8 @@ ombro_status world_allocate_pool(ombro_world *world, ombro_error *error)
     TRY(world_status(world, error));
     if (memory_ran_out(memory))
         return REFUSE(error, &world->scene->own, SIM_MAX_PARTICLES,
-                      "is %u, which does not fit in the memory of %s; lower it", pool->capacity,
-                      world->backend->device_name);
+                      "is %.0f, which does not fit in the memory of %s; lower it",
+                      (double)world_slots(sim), world->backend->device_name);
     sim->charges.count = &sim->state->charge_count;
     sim->walked_charges.count = &sim->state->walked_count;
     world_copy(world, pool->weight, &(uint32_t){1}, sizeof *pool->weight);
@@ -200,8 +209,10 @@ ombro_status ombro_world_add_drops(ombro_world *world, size_t count, const doubl
     world_copy(world, &state, world->sim.state, sizeof state);
     world_copy(world, &holes, world->sim.holes.scan.head, sizeof holes);
     TRY(world_status(world, error));
-    const Sim host = {
-        .state = &state, .pool.capacity = world->sim.pool.capacity, .holes.scan.head = &holes};
+    const Sim host = {.state = &state,
+                      .pool.capacity = world->sim.pool.capacity,
+                      .holes.scan.head = &holes,
+                      .ranks = world->sim.ranks};
     if (count > free_slot_count(&host))
         return FAIL(error, OMBRO_BAD_INPUT,
                     "%zu drops do not fit in the %u free slots; raise sim.max_particles", count,

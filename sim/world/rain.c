@@ -134,7 +134,7 @@ static void weigh_details(const Item *own, Plan *plan, Demand whole, double room
     if (sim->detail.zone_count == 0)
         return;
     sim->rain.weight = (uint32_t)coarse;
-    sim->rain.reserved_slots = (uint32_t)(slots_for(inside, fine) + slots_for(whole, coarse));
+    sim->rain.reserved_slots = (uint64_t)(slots_for(inside, fine) + slots_for(whole, coarse));
     sim->detail.weight = (uint32_t)fine;
     sim->detail.candidates_per_m3 = candidates_at(plan, fine);
     plan->landings_per_step = whole.births / coarse + inside.births / fine;
@@ -146,24 +146,25 @@ static ombro_status choose_weight(const Item *own, Plan *plan, ombro_error *erro
     Rain *rain = &plan->sim.rain;
     const bool has_splash = plan->sim.has_splash;
     const double room =
-        floor(plan->sim.pool.capacity * (has_splash              ? rain_share
-                                         : has_cells(&plan->sim) ? rain_share_with_drips
-                                                                 : 1));
+        floor((double)world_slots(&plan->sim) * (has_splash              ? rain_share
+                                                 : has_cells(&plan->sim) ? rain_share_with_drips
+                                                                         : 1));
     const Demand whole = {plan->facts.drops_per_m3 * domain_volume_m3(&plan->sim) *
                               plan->facts.open_share,
                           plan->births_per_step};
     const double weight = least_weight(whole, room);
     if (weight == 0)
         return REFUSE(error, own, SIM_MAX_PARTICLES,
-                      "is %u, so that a particle would stand for more than 2^31 drops; raise it, "
+                      "is %.0f, so that a particle would stand for more than 2^31 drops; raise it, "
                       "or shrink the domain",
-                      plan->sim.pool.capacity);
+                      (double)world_slots(&plan->sim));
     rain->weight = (uint32_t)weight;
-    rain->reserved_slots = (uint32_t)slots_for(whole, weight);
+    rain->reserved_slots = (uint64_t)slots_for(whole, weight);
     plan->landings_per_step = whole.births / weight;
     weigh_details(own, plan, whole, room);
-    plan->sim.likely_slots = (uint32_t)fmin(plan->sim.pool.capacity,
-                                            (has_splash ? 3.0 : 1.0) * rain->reserved_slots + 1e5);
+    const double own_rain = (double)rain->reserved_slots / (plan->sim.ranks.others + 1);
+    plan->sim.likely_slots =
+        (uint32_t)fmin(plan->sim.pool.capacity, (has_splash ? 3.0 : 1.0) * own_rain + 1e5);
     rain->candidates_per_m3 = candidates_at(plan, rain->weight);
     return OMBRO_OK;
 }
@@ -183,7 +184,7 @@ static ombro_status lay_entry(ombro_world *world, Plan *plan, ombro_error *error
                       tiles + rim_tiles, MAX_ENTRY_TILES);
     sim->rain.tile_count = (uint32_t)tiles;
     allocate_tiles(&world->memory, &sim->rain, sim->rain.tile_count);
-    const double births = plan->births_per_step / sim->rain.weight;
+    const double births = plan->births_per_step / sim->rain.weight / (sim->ranks.others + 1);
     sim->rain.ready_capacity = (uint32_t)fmin(births + 8 * sqrt(births), sim->nursery.capacity);
     sim->rain.ready = memory_allocate(&world->memory, sim->rain.ready_capacity, sizeof(Particle));
     if (sim->detail.zone_count > 0) {
@@ -202,14 +203,17 @@ static ombro_status lay_entry(ombro_world *world, Plan *plan, ombro_error *error
 static void allocate_throwers(ombro_world *world, Plan *plan)
 {
     Sim *sim = &plan->sim;
-    const double droplet_slots = sim->pool.capacity - sim->rain.reserved_slots;
+    const double slots = (double)world_slots(sim),
+                 droplet_slots = slots - (double)sim->rain.reserved_slots;
     const double expected = 1.25 * plan->landings_per_step + 3 * droplet_slots * sim->step_s;
-    const uint32_t needed = (uint32_t)fmin(sim->pool.capacity, fmax(expected, 1 << 18));
-    const uint32_t wanted =
-        plan->recalled ? plan->recalled->thrower_capacity : max_u(needed, sim->thrower_capacity);
-    if (wanted == sim->thrower_capacity)
+    const uint32_t needed =
+        (uint32_t)fmin(fmin(slots, MOST_SLOTS_OF_RANK), fmax(expected, 1 << 18));
+    const uint32_t whole = plan->recalled ? plan->recalled->thrower_capacity
+                                          : max_u(needed, world_thrower_capacity(sim));
+    if (whole == world_thrower_capacity(sim))
         return;
-    sim->thrower_capacity = wanted;
+    const uint32_t wanted = sim->thrower_capacity = (uint32_t)room_of_rank(sim, whole);
+    sim->ranks.throwers_elsewhere = whole - wanted;
     sim->throwers = memory_allocate(&world->memory, wanted, sizeof *sim->throwers);
     sim->thrower_order = memory_allocate(&world->memory, wanted, sizeof *sim->thrower_order);
     sim->parcels = allocate_scan(&world->memory, wanted);

@@ -45,18 +45,19 @@ static ombro_status remember(ombro_readings *readings, const ombro_world *world,
     return flush(readings, error);
 }
 
+/* Without a draft, the rows go nowhere: another rank writes them. */
 static ombro_status begin(ombro_readings *readings, ombro_world *world, Draft *draft,
                           ombro_error *error)
 {
     readings->world = world;
-    readings->file = fopen(draft->draft_path, "we");
+    readings->file = fopen(draft ? draft->draft_path : "/dev/null", "we");
     if (!readings->file)
         return FAIL(error, OMBRO_IO_ERROR, "%s: cannot write it: %s", readings->path,
                     strerror(errno));
     print_header(readings->file, has_record(&world->scenery.rain));
     TRY(disdrometers_fetch(world, error));
     TRY(remember(readings, world, error));
-    return draft_publish(draft, error);
+    return draft ? draft_publish(draft, error) : OMBRO_OK;
 }
 
 ombro_status ombro_readings_open(ombro_world *world, const char *path, uint32_t flags,
@@ -69,11 +70,13 @@ ombro_status ombro_readings_open(ombro_world *world, const char *path, uint32_t 
                     "%s: the scene has no disdrometer to read; add one, as with --set "
                     "disdrometers.mast.center_m=0,1,0",
                     path);
-    Draft draft;
-    TRY(draft_begin(&draft, path, flags, error));
+    Draft draft = {0};
+    const bool is_written = world->sim.ranks.rank == 0;
+    if (is_written)
+        TRY(draft_begin(&draft, path, flags, error));
     ombro_readings *made = calloc(1, sizeof *made);
     const ombro_status status = made && (made->path = strdup(path))
-                                    ? begin(made, world, &draft, error)
+                                    ? begin(made, world, is_written ? &draft : NULL, error)
                                     : FAIL_MEMORY(error);
     draft_end(&draft);
     if (status == OMBRO_OK)

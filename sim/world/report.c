@@ -18,7 +18,7 @@ ombro_status world_audit(ombro_world *world, ombro_error *error)
     Audit *result = &world->audit;
     if (result->is_current)
         return OMBRO_OK;
-    world_run(world, STAGE_AUDIT);
+    TRY(world_count(world, STAGE_AUDIT, TO_AUDIT, error));
     if (has_glass(&world->sim))
         glass_run_audit(world);
     if (has_cells(&world->sim))
@@ -31,6 +31,7 @@ ombro_status world_audit(ombro_world *world, ombro_error *error)
     if (has_glass(&world->sim))
         glass_read_audit(world);
     TRY(disdrometers_fetch(world, error));
+    TRY(moving_fetch_caught(world, error));
     result->hash = hash_totals(world, hash_with(found(world, AUDIT_HASH), world->steps),
                                WATER_ENTERED, WATER_LEFT + 1);
     result->hash = hash_totals(world, result->hash, GAUGES, world->sim.counter_count);
@@ -116,7 +117,7 @@ static json_t *report_particles(const ombro_world *world)
                      real_splash = (json_int_t)found(world, AUDIT_DROPS + DROPLET);
     return json_pack(
         "{sI sI sI sI sI sI sI sI sI sb sI sI sI sI}", "capacity",
-        (json_int_t)world->sim.pool.capacity, "airborne", rain + splash + drips, "rain", rain,
+        (json_int_t)world_slots(&world->sim), "airborne", rain + splash + drips, "rain", rain,
         "splash", splash, "drips", drips, "real_raindrops", real_rain, "real_droplets", real_splash,
         "rain_weight", (json_int_t)world->sim.rain.weight, "detail_weight",
         (json_int_t)(world->sim.detail.zone_count ? world->sim.detail.weight
@@ -165,7 +166,7 @@ static json_t *make_report(ombro_world *world)
     text_print(hash, sizeof hash, "%016llx", (unsigned long long)world->audit.hash);
     return json_pack(
         "{ss ss ss ss si sI sI sf sf ss so so so so so so so so so so so sI sI sf sI so so so so* "
-        "so* so*}",
+        "so* so* so*}",
         "version", ombro_version(), "backend", backend->name, "device", backend->device_name,
         "driver", backend->driver, "threads", backend->threads, "seed", (json_int_t)world->sim.seed,
         "steps", (json_int_t)world->steps, "dt_s", world->sim.step_s, "time_s",
@@ -179,7 +180,7 @@ static json_t *make_report(ombro_world *world)
         "memory_bytes", (json_int_t)world->memory.bytes, "edits", report_edits(world),
         "disdrometers", report_disdrometers(world), "moving", report_moving(world), "record",
         report_record(world), "resolved", report_resolved(world), "collisions",
-        report_collisions(world));
+        report_collisions(world), "ranks", report_ranks(world));
 }
 
 ombro_status ombro_world_report(ombro_world *world, char **json, ombro_error *error)

@@ -64,7 +64,6 @@ static void keep_books(Backend *backend, const Sim *sim)
     backend->call->join(backend, BOOKS_LANE);
 }
 
-/* Rain is handed over at the detail boxes here, since both wait for the holes' index. */
 static void throw_droplets(Backend *backend, const Sim *sim)
 {
     if (sim->has_splash) {
@@ -74,8 +73,19 @@ static void throw_droplets(Backend *backend, const Sim *sim)
     }
     hear_step(backend, sim);
     RUN(STAGE_FINISH_STEP);
+}
+
+static void hand_over_rain(Backend *backend, const Sim *sim)
+{
     if (sim->detail.zone_count > 0)
         RUN(STAGE_COUNT_CROSSED, STAGE_PLACE_CROSSED, STAGE_COMMIT_CROSSED);
+}
+
+/* Rain is handed over at the detail boxes here, since both wait for the holes' index. */
+static void bear_drops(Backend *backend, const Sim *sim)
+{
+    throw_droplets(backend, sim);
+    hand_over_rain(backend, sim);
 }
 
 static const struct {
@@ -83,7 +93,7 @@ static const struct {
     void (*run)(Backend *, const Sim *);
 } phases[] = {{"emit", emit_rain},        {"coalesce", collide_in_air},
               {"advance", advance_drops}, {"collide", resolve_impacts},
-              {"books", keep_books},      {"splash", throw_droplets},
+              {"books", keep_books},      {"splash", bear_drops},
               {"glass", flow_on_glass},   {"ground", flow_on_ground},
               {"ripples", age_ripples},   {"resolved", flow_in_drops}};
 
@@ -96,16 +106,61 @@ static void run_phase(Backend *backend, const Sim *sim, size_t index)
     backend->call->name_range(NULL);
 }
 
-static void whole_step(Backend *backend, const Sim *sim)
+static void run_phases(Backend *backend, const Sim *sim, size_t first, size_t end)
 {
-    for (size_t i = 0; i < COUNT_OF(phases); i++)
+    for (size_t i = first; i < end; i++)
         run_phase(backend, sim, i);
     join_lanes(backend);
 }
 
+static void whole_step(Backend *backend, const Sim *sim)
+{
+    run_phases(backend, sim, 0, COUNT_OF(phases));
+}
+
+/* ---- Among ranks, a step has three parts, between which they meet ---- */
+
+enum { BOOKS_PHASE = 4, GLASS_PHASE = 6 };
+
+static void fly_own_drops(Backend *backend, const Sim *sim)
+{
+    RUN(STAGE_FOLD_COUNTERS);
+    run_phases(backend, sim, 0, BOOKS_PHASE);
+    seal_counts(backend, sim);
+}
+
+static void throw_own_splash(Backend *backend, const Sim *sim)
+{
+    keep_books(backend, sim);
+    throw_droplets(backend, sim);
+    join_lanes(backend);
+    seal_landings(backend, sim);
+}
+
+static void flow_in_common(Backend *backend, const Sim *sim)
+{
+    hand_over_rain(backend, sim);
+    run_phases(backend, sim, GLASS_PHASE, COUNT_OF(phases));
+}
+
+static ombro_status step_among_ranks(ombro_world *world, ombro_error *error)
+{
+    Backend *backend = world->backend;
+    const Sim own = own_sim(&world->sim);
+    backend->call->replay(backend, fly_own_drops, &own, world->sim_changed);
+    TRY(ranks_share(world, TO_THIN_SPLASH, error));
+    backend->call->replay(backend, throw_own_splash, &own, false);
+    TRY(ranks_share(world, TO_WET_SURFACES, error));
+    backend->call->replay(backend, flow_in_common, &world->sim, false);
+    return OMBRO_OK;
+}
+
+/* ---- Taking a step ---- */
+
 static ombro_status begin_step(ombro_world *world, ombro_error *error)
 {
     TRY(world_refuse_shown(world, "be stepped", error));
+    TRY(world_status(world, error));
     TRY(ombro_world_finish_edits(world, error));
     if (!world->is_rain_ready) {
         world_copy(world, &world->sim.ahead->step, &world->sim.state->step, sizeof(uint64_t));
@@ -129,11 +184,15 @@ static ombro_status count_step(ombro_world *world, ombro_error *error)
 
 static ombro_status take_step(ombro_world *world, ombro_error *error)
 {
+    ombro_status status = OMBRO_OK;
     world->backend->call->name_range("step");
-    world->backend->call->replay(world->backend, whole_step, &world->sim, world->sim_changed);
+    if (is_shared(&world->sim))
+        status = step_among_ranks(world, error);
+    else
+        world->backend->call->replay(world->backend, whole_step, &world->sim, world->sim_changed);
     world->backend->call->name_range(NULL);
     world->sim_changed = false;
-    return count_step(world, error);
+    return status ? status : count_step(world, error);
 }
 
 ombro_status ombro_world_step(ombro_world *world, ombro_error *error)
@@ -169,6 +228,9 @@ ombro_status ombro_world_step_timed(ombro_world *world, double *step_s, double *
                                     size_t stage_count, ombro_error *error)
 {
     REQUIRE(world && step_s && (stage_s || stage_count == 0), error);
+    if (stage_count > 0)
+        TRY(world_refuse_shared(world, "be timed stage by stage", "they meet between stages",
+                                error));
     TRY(begin_step(world, error));
     Backend *backend = world->backend;
     const int last = (int)COUNT_OF(phases);

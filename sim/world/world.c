@@ -20,7 +20,9 @@ void ombro_free(void *text)
 ombro_status world_status(const ombro_world *world, ombro_error *error)
 {
     if (!world->backend->failure[0])
-        return OMBRO_OK;
+        return world->ranks.status
+                   ? FAIL(error, world->ranks.status, "%s", world->ranks.error.message)
+                   : OMBRO_OK;
     if (world->backend->is_out_of_memory)
         return FAIL(error, OMBRO_NO_MEMORY,
                     "%s has run out of memory; lower sim.max_particles, or end what else uses it",
@@ -123,6 +125,7 @@ static ombro_status build(ombro_world *world, const ombro_scene *scene, ombro_wo
 {
     TRY(scene_copy(scene, &world->scene, error));
     TRY(scene_check(world->scene, error));
+    TRY(ranks_join(world, options.ranks, error));
     TRY(start_backend(world, options, error));
     TRY(scene_resolve(world->scene, &world->scenery, &world->notes, error));
     TRY(frame_for_backend(world->scene, world->backend->cuda_device >= 0, error));
@@ -143,6 +146,8 @@ static ombro_status build(ombro_world *world, const ombro_scene *scene, ombro_wo
     TRY(glass_start(world, error));
     TRY(world_allocate_pool(world, error));
     TRY(ground_start(world, error));
+    TRY(ranks_compare_worlds(world, error));
+    TRY(ranks_allocate_mail(world, error));
     moving_send(world, 1);
     TRY(world_start_weather(world, error));
     moving_recall(world, false);
@@ -164,6 +169,10 @@ ombro_status world_create(const ombro_scene *scene, const ombro_world_options *o
     ombro_world_options whole;
     *world = NULL;
     TRY(read_options(options, &whole, error));
+    if (is_unspun && whole.ranks && whole.ranks->count > 1)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "ranks cannot share a snapshot, since it holds one pool, slot by slot; resume "
+                    "it with one rank, or replay a trace");
     ombro_world *made = calloc(1, sizeof *made);
     const ombro_status status =
         made ? build(made, scene, whole, is_unspun, error) : FAIL_MEMORY(error);
@@ -187,6 +196,7 @@ void ombro_world_destroy(ombro_world *world)
     if (world->trace)
         trace_detach(world->trace);
     sound_detach(world);
+    ranks_free(world);
     world_release_backend(world);
     ombro_scene_destroy(world->scene);
     ombro_scene_destroy(world->first_scene);
@@ -198,6 +208,7 @@ void ombro_world_destroy(ombro_world *world)
     script_free(world->script);
     free(world->audit.totals);
     free(world->audit.drop_sums);
+    free(world->audit.caught);
     free(world);
 }
 

@@ -6,6 +6,7 @@
 #include "sim/glass/glass.h"
 #include "sim/ground/ground.h"
 #include "sim/motion/moving.h"
+#include "sim/ranks/ranks.h"
 #include "sim/resolved/resolved.h"
 #include "sim/ripples/ripples.h"
 #include "sim/scene/resolve.h"
@@ -39,6 +40,7 @@ typedef struct Audit {
     bool is_current;
     Total *totals;
     DropSums *drop_sums; /* by disdrometer */
+    BodyLedger *caught;  /* by body */
     State state;
     uint64_t hash;
 } Audit;
@@ -64,6 +66,7 @@ struct ombro_world {
     HostMoving moving;
     Collisions collisions; /* the host's copy of the Sim's */
     HostResolved resolved;
+    HostRanks ranks;
     Drag drags[FLIGHT_CLASSES];
     RainFacts rain;
     const Spell *spell; /* of the record, for the coming step; NULL while it is dry */
@@ -125,7 +128,7 @@ static inline void world_copy(ombro_world *world, void *to, const void *from, si
 ombro_status world_create(const ombro_scene *scene, const ombro_world_options *options,
                           bool is_unspun, ombro_world **world, ombro_error *error);
 
-/* The back end's failure, if it has had one. */
+/* The back end's failure or the ranks', if there has been one. */
 ombro_status world_status(const ombro_world *world, ombro_error *error);
 
 /* `deed` follows "cannot". */

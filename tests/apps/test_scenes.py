@@ -159,7 +159,7 @@ MISTAKES = [
     ("sim: {seed: 1.5}", 2, ["whole number"]),
     ("sim: {dt_s: 0}", 2, ["sim.dt_s", "from 1e-06"]),
     ("sim: {dt_s: 1e-6}", 2, ["rounded", "at least"]),
-    ("sim: {max_particles: 1e12}", 2, ["sim.max_particles", "to 2000000000"]),
+    ("sim: {max_particles: 1e12}", 2, ["sim.max_particles", "to 30000000000"]),
     ("objects: [{shape: sphere}]\nsim: {grid_cell_m: 0.0001}", 3, ["past the limit", "raise it"]),
     ("domain: {min_m: [0, 0, 0], max_m: [1, -1, 1]}", 2, ["y = -1", "larger"]),
     ("domain: {min_m: [0, 0, 0], max_m: [9e3, 9e3, 9e3]}", 2, ["past the limit", "shrink"]),

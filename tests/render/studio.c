@@ -23,7 +23,7 @@ static ombro_world *world_from(const char *text)
         if (!memmem(text, strlen(text), sections[i], strcspn(sections[i], " ")))
             fputs(sections[i], out);
     fclose(out);
-    const ombro_world_options options = {sizeof options, OMBRO_BACKEND_CPU, 0, 1};
+    const ombro_world_options options = {sizeof options, OMBRO_BACKEND_CPU, 0, 1, NULL};
     ombro_scene *scene = NULL;
     ombro_world *world = NULL;
     assert_ok(ombro_scene_parse(whole, &scene, &error));

@@ -118,7 +118,7 @@ static void the_cpu_and_a_snapshot_give_the_same_world(void **state)
     const ombro_world_options options = test_options();
     ombro_world *worlds[3] = {
         make_world(NESTED(WINDY)),
-        make_world_with((ombro_world_options){sizeof options, OMBRO_BACKEND_CPU, 0, 1},
+        make_world_with((ombro_world_options){sizeof options, OMBRO_BACKEND_CPU, 0, 1, NULL},
                         NESTED(WINDY))};
     for (int i = 0; i < 2; i++) {
         run_steps(worlds[i], 10);

@@ -2,6 +2,7 @@
 #include "sim/ground/picture.h"
 #include "sim/ripples/picture.h"
 #include "sim/world/world.h"
+#include "tests/support/ranks.h"
 #include "tests/support/sight.h"
 #include "tests/support/spy.h"
 #include "tests/support/weather.h"
@@ -288,6 +289,27 @@ static void a_resolved_drop_lands_and_runs_over_the_edge(void **state)
     ombro_world_destroy(world);
 }
 
+static ombro_status take_a_few_steps(ombro_world *world, uint32_t rank, ombro_error *error)
+{
+    (void)rank;
+    return take_steps(world, 5, error);
+}
+
+static void two_ranks_mail_their_landings(void **state)
+{
+    (void)state;
+    Accounts accounts = live_as_ranks(
+        2,
+        "{" AIR
+        ", sim: {max_particles: 4000}, panes: [{center_m: [0, 0.7, 0.3], size_m: [0.2, 0.2]}]}",
+        NULL, take_a_few_steps);
+    assert_true(reported(accounts.ranks, "ranks.per_step.deposits") > 0 &&
+                reported(accounts.ranks, "ranks.per_step.ripple_impacts") > 0 &&
+                reported(accounts.ranks, "ranks.per_step.pane_impacts") > 0);
+    assert_true(reported(accounts.ranks, "water_m3.imbalance") == 0);
+    free_accounts(&accounts);
+}
+
 static void that_was_every_stage(void **state)
 {
     (void)state;
@@ -305,6 +327,7 @@ int main(int count, char **words)
         cmocka_unit_test(things_move_wade_wipe_and_are_heard),
         cmocka_unit_test(drops_collide_in_a_dense_swarm),
         cmocka_unit_test(a_resolved_drop_lands_and_runs_over_the_edge),
+        cmocka_unit_test(two_ranks_mail_their_landings),
         cmocka_unit_test(that_was_every_stage),
     };
     return choose_backend(count, words) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;

@@ -42,7 +42,7 @@ static void every_back_end_gives_the_pinned_hash(void **state)
 {
     (void)state;
     ombro_world *reference = make_world_with(
-        (ombro_world_options){sizeof(ombro_world_options), OMBRO_BACKEND_CPU, 0, 1}, STORM);
+        (ombro_world_options){sizeof(ombro_world_options), OMBRO_BACKEND_CPU, 0, 1, NULL}, STORM);
     ombro_world_options options = test_options();
     options.threads = 3;
     ombro_world *world = make_world_with(options, STORM);
@@ -246,7 +246,7 @@ static void glass_in_a_model_holds_rain_and_drips_into_its_hole(void **state)
         "{rain: {rate_mm_h: 100}, wind: {velocity_m_s: [0, 0, -6]}, objects: [{name: o, model: %s,"
         " material: glass}], domain: {min_m: [-0.1, 0.9, -0.05], max_m: [0.1, 1.1, 0.1]}}",
         path);
-    const ombro_world_options one_thread = {sizeof one_thread, OMBRO_BACKEND_CPU, 0, 1};
+    const ombro_world_options one_thread = {sizeof one_thread, OMBRO_BACKEND_CPU, 0, 1, NULL};
     ombro_world *worlds[] = {make_world_with(one_thread, scene), make_world("%s", scene)};
     unlink(path);
     for (int i = 0; i < 2; i++) {

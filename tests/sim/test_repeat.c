@@ -15,7 +15,8 @@ static const uint64_t pinned_hash = 0x3ecc783cbcda156eu,
 static ombro_world *on_cpu(int threads, const char *yaml)
 {
     return make_world_with(
-        (ombro_world_options){sizeof(ombro_world_options), OMBRO_BACKEND_CPU, 0, threads}, yaml);
+        (ombro_world_options){sizeof(ombro_world_options), OMBRO_BACKEND_CPU, 0, threads, NULL},
+        yaml);
 }
 
 static void assert_same_rows(ombro_world *first, ombro_world *second)

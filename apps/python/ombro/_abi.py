@@ -32,6 +32,7 @@ LENS_BROWN, LENS_FISHEYE = range(2)
 SAMPLE_UINT8, SAMPLE_UINT16, SAMPLE_FLOAT32 = range(3)
 UP_Y, UP_Z, UP_MINUS_Y = range(3)
 MAX_SIZE_BINS = 128
+MAX_RANKS = 1024
 SOUND_RATE_HZ, SOUND_CHANNELS = 48000, 2
 RENDER_CURRENT_CONTEXT, RENDER_NO_INTEROP, RENDER_DEBUG = 1, 2, 4
 
@@ -69,8 +70,21 @@ class Parameter(Structure):
     )
 
 
+class Ranks(_Sized):
+    _fields_ = _members(
+        (c_uint32, "size flags rank count"),
+        (c_void_p, "context"),
+        (
+            CFUNCTYPE(c_int, c_void_p, COUNT, c_uint64, POINTER(COUNT), COUNT, POINTER(Error)),
+            "gather",
+        ),
+    )
+
+
 class WorldOptions(_Sized):
-    _fields_ = _members((c_uint32, "size"), (c_int32, "backend device threads"))
+    _fields_ = _members(
+        (c_uint32, "size"), (c_int32, "backend device threads"), (POINTER(Ranks), "ranks")
+    )
 
 
 class GlassDrops(_Sized):
@@ -232,6 +246,7 @@ SIMULATION: dict[str, tuple[Any, ...]] = {
     "world_copy_rate": (STATUS, HANDLE, DOUBLES),
     "world_available_bytes": (STATUS, HANDLE, DOUBLES),
     "trace_open": (STATUS, HANDLE, TEXT, c_uint32, NEW_HANDLE),
+    "trace_part_path": (STATUS, TEXT, c_uint32, NEW_TEXT),
     "trace_fraction": (c_double, HANDLE),
     "trace_expected_bytes": (c_double, HANDLE),
     "trace_record": (STATUS, HANDLE),

@@ -70,7 +70,7 @@ static uint64_t garden_hash(Trial *trial, const ombro_world_options *options)
 /* For another scene than the release's, the reference is made here, on one thread of the CPU. */
 static void same_bits(Trial *trial)
 {
-    const ombro_world_options plain = {sizeof plain, OMBRO_BACKEND_CPU, 0, 1};
+    const ombro_world_options plain = {sizeof plain, OMBRO_BACKEND_CPU, 0, 1, NULL};
     const uint64_t found = garden_hash(trial, NULL);
     const bool is_changed = trial_is_changed(trial);
     const uint64_t known = is_changed ? garden_hash(trial, &plain) : GARDEN_HASH;

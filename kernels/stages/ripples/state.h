@@ -53,6 +53,7 @@ typedef struct RippleState {
     /* Notes go round a buffer, which so holds the last few steps. These counts wrap. */
     uint32_t notes_taken, first_note;       /* the first of this step */
     uint32_t step_starts[REMEMBERED_STEPS]; /* first_note of earlier steps, latest first */
+    uint32_t notes_elsewhere; /* of this step, which other ranks have kept to themselves */
 } RippleState;
 
 typedef struct Ripples {

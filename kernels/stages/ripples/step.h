@@ -36,12 +36,21 @@ OMBRO_FN void move_survivor(const Sim *sim, uint32_t index)
         next_half(sim)[place] = *stored_ripple(sim, index);
 }
 
+OMBRO_FN uint32_t notes_of_step(const Sim *sim)
+{
+    return sim->ripples.state->notes_taken - sim->ripples.state->first_note;
+}
+
 /* Which notes found room depends on their order, so a step with too many keeps none. */
+OMBRO_FN uint32_t refused_notes(const Sim *sim)
+{
+    const uint32_t count = notes_of_step(sim) + sim->ripples.state->notes_elsewhere;
+    return count > sim->ripples.note_mask + 1 ? count : 0;
+}
+
 OMBRO_FN uint32_t fresh_notes(const Sim *sim)
 {
-    const RippleState *state = sim->ripples.state;
-    const uint32_t count = state->notes_taken - state->first_note;
-    return count <= sim->ripples.note_mask + 1 ? count : 0;
+    return refused_notes(sim) > 0 ? 0 : notes_of_step(sim);
 }
 
 OMBRO_FN ImpactNote *fresh_note(const Sim *sim, uint32_t index)
@@ -68,13 +77,18 @@ OMBRO_FN uint32_t survey_team_bits(const Sim *sim)
     return sim->state->has_weights && fresh_notes(sim) < MOST_NOTES_FOR_TEAMS ? 3 : 0;
 }
 
+OMBRO_FN bool may_start_ripples(const Sim *sim, const ImpactNote *note)
+{
+    return note->column != NO_CELL &&
+           !(note->volume_pl > 0 &&
+             kinetic_energy(note->volume_pl, note->velocity_m_s) < sim->ripples.least_impact_j);
+}
+
 OMBRO_FN void survey_note(const Sim *sim, uint32_t index)
 {
     const uint32_t bits = survey_team_bits(sim), first_copy = index & ((1u << bits) - 1);
     ImpactNote *note = fresh_note(sim, index >> bits);
-    if (first_copy >= note->weight || note->column == NO_CELL ||
-        (note->volume_pl > 0 &&
-         kinetic_energy(note->volume_pl, note->velocity_m_s) < sim->ripples.least_impact_j) ||
+    if (first_copy >= note->weight || !may_start_ripples(sim, note) ||
         (note->weight == 1 && note->outcome != SPLASH && !can_ripple(&sim->ground, note->column)))
         return;
     const Ripple original = record_of(sim, note);
@@ -177,8 +191,8 @@ OMBRO_FN void commit_ripples(const Sim *sim)
     RippleState *state = sim->ripples.state;
     state->count = state->next_count;
     state->half = 1 - state->half;
-    tally_add(tally_row(sim, 0), RIPPLES + RIPPLE_IMPACTS_REFUSED,
-              state->notes_taken - state->first_note - fresh_notes(sim));
+    tally_add(tally_row(sim, 0), RIPPLES + RIPPLE_IMPACTS_REFUSED, refused_notes(sim));
+    state->notes_elsewhere = 0;
     for (uint32_t back = REMEMBERED_STEPS - 1; back > 0; back--)
         state->step_starts[back] = state->step_starts[back - 1];
     state->step_starts[0] = state->first_note;

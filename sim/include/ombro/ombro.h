@@ -144,12 +144,31 @@ typedef enum ombro_backend {
     OMBRO_BACKEND_CPU = 2
 } ombro_backend;
 
+/* Processes or threads that share one world's airborne drops: see docs/ranks.md. Each makes a world
+ * of the same scene, and then makes the same calls on it in the same order. Measurements are of the
+ * whole world; the drops that are read, sought or drawn are the rank's own. */
+typedef struct ombro_ranks {
+    uint32_t size;        /* sizeof(ombro_ranks) */
+    uint32_t flags;       /* none yet: 0 */
+    uint32_t rank, count; /* from 0; and 1 to OMBRO_MAX_RANKS */
+    void *context;
+
+    /* Waits for every rank to call it. It points `all` to the words of all, rank after rank, which
+     * must last until the next call, and fills `counts` by rank. Once a rank has given up, it must
+     * fail on the others, whose worlds can then only be destroyed. */
+    ombro_status (*gather)(void *context, const uint64_t *own, uint64_t count, const uint64_t **all,
+                           uint64_t *counts, ombro_error *error);
+} ombro_ranks;
+
+enum { OMBRO_MAX_RANKS = 1024 };
+
 /* Where a world runs. For one resolved scene, none of this changes the result. */
 typedef struct ombro_world_options {
-    uint32_t size;   /* sizeof(ombro_world_options) */
-    int32_t backend; /* an ombro_backend */
-    int32_t device;  /* CUDA device number */
-    int32_t threads; /* CPU threads; 0 for one per core */
+    uint32_t size;            /* sizeof(ombro_world_options) */
+    int32_t backend;          /* an ombro_backend */
+    int32_t device;           /* CUDA device number */
+    int32_t threads;          /* CPU threads; 0 for one per core */
+    const ombro_ranks *ranks; /* which the world copies; NULL if it is not shared */
 } ombro_world_options;
 
 /* Loads the geometry, fills the domain with rain and soaks the surfaces for sim.spin_up_s.
@@ -166,7 +185,8 @@ OMBRO_API const ombro_scene *ombro_world_scene(const ombro_world *world);
 /* Warnings and facts that the user should hear, oldest first; NULL past the last one. */
 OMBRO_API const char *ombro_world_note(const ombro_world *world, size_t index);
 
-/* Advances by sim.dt_s. On a GPU it returns once the step is queued. */
+/* Advances by sim.dt_s. On a GPU it returns once the step is queued; among ranks, once most of it
+ * is done. */
 OMBRO_API ombro_status ombro_world_step(ombro_world *world, ombro_error *error);
 
 /* Waits for queued steps. Functions that read the world do this themselves. */
@@ -298,9 +318,15 @@ OMBRO_API ombro_status ombro_world_available_bytes(ombro_world *world, double *b
 typedef struct ombro_trace ombro_trace;
 
 /* Creates a VTKHDF file as the scene's trace.* parameters say. A world has one trace at a time.
- * Destroying the world finishes the file; the trace must still be closed. */
+ * Destroying the world finishes the file; the trace must still be closed. Ranks all give the same
+ * path, and each writes its part. */
 OMBRO_API ombro_status ombro_trace_open(ombro_world *world, const char *path, uint32_t flags,
                                         ombro_trace **trace, ombro_error *error);
+
+/* The file of one rank's part, for ombro_free: the path itself for rank 0, and for rank 2 of
+ * rain.vtkhdf, rain.rank2.vtkhdf. */
+OMBRO_API ombro_status ombro_trace_part_path(const char *path, uint32_t rank, char **part_path,
+                                             ombro_error *error);
 
 /* The share of the drops that the trace keeps, and its likely size after sim.duration_s. */
 OMBRO_API double ombro_trace_fraction(const ombro_trace *trace);
@@ -317,7 +343,8 @@ OMBRO_API ombro_status ombro_trace_close(ombro_trace *trace, ombro_error *error)
 
 typedef struct ombro_fields ombro_fields;
 
-/* Begins a VTKHDF file of the water on surfaces, with a quad for each row of "ground.*". */
+/* Begins a VTKHDF file of the water on surfaces, with a quad for each row of "ground.*". Of several
+ * ranks, only the first writes it. */
 OMBRO_API ombro_status ombro_fields_open(ombro_world *world, const char *path, uint32_t flags,
                                          ombro_fields **fields, ombro_error *error);
 
@@ -333,7 +360,8 @@ OMBRO_API ombro_status ombro_fields_close(ombro_fields *fields, ombro_error *err
 
 typedef struct ombro_readings ombro_readings;
 
-/* Creates a CSV file of what the scene's disdrometers measure from now on. */
+/* Creates a CSV file of what the scene's disdrometers measure from now on. Of several ranks, only
+ * the first writes it. */
 OMBRO_API ombro_status ombro_readings_open(ombro_world *world, const char *path, uint32_t flags,
                                            ombro_readings **readings, ombro_error *error);
 

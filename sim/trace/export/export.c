@@ -2,6 +2,7 @@
 
 #include "sim/base/json.h"
 #include "sim/base/text.h"
+#include "sim/trace/parts.h"
 
 #include <math.h>
 
@@ -23,10 +24,9 @@ ombro_status report_progress(Export *export, double done, double all)
 
 ombro_status check_not_input(const Export *export, const char *path)
 {
-    const struct stat *input = &export->recording->file;
     struct stat facts;
     if ((path ? stat(path, &facts) : fstat(export->options.descriptor, &facts)) == 0 &&
-        facts.st_dev == input->st_dev && facts.st_ino == input->st_ino)
+        is_file_of(export->recording, &facts))
         return FAIL(export->error, OMBRO_BAD_INPUT,
                     "%s: is the trace itself; give the export another name",
                     path ? path : "the output");

@@ -97,7 +97,7 @@ typedef struct Findings {
 /* The pairs are tried in a twin on the CPU, whose pool the test can read. */
 static Findings assert_same_pairs(Trial trial)
 {
-    const ombro_world_options on_cpu = {sizeof on_cpu, OMBRO_BACKEND_CPU, 0, 1};
+    const ombro_world_options on_cpu = {sizeof on_cpu, OMBRO_BACKEND_CPU, 0, 1, NULL};
     ombro_world *world = prepare(test_options(), &trial), *twin = prepare(on_cpu, &trial);
     CollisionState state;
     uint64_t *pairs = search(world, &state);

@@ -117,9 +117,9 @@ static void a_far_roof_shelters_it_and_every_back_end_agrees(void **state)
     snprintf(scene, sizeof scene, SCENE,
              "objects: [{shape: plane, size_m: [10, 10], position_m: [-5, 0.5, -2]}]");
     ombro_world *world = make_world_with(test_options(), scene),
-                *plain = make_world_with(
-                    (ombro_world_options){sizeof(ombro_world_options), OMBRO_BACKEND_CPU, 0, 1},
-                    scene);
+                *plain = make_world_with((ombro_world_options){sizeof(ombro_world_options),
+                                                               OMBRO_BACKEND_CPU, 0, 1, NULL},
+                                         scene);
     const Caught drops = pack(world, 1, 5, 40000), expected = pack(plain, 1, 5, 40000);
     uint32_t counts[2][2] = {{0}};
     for (uint32_t i = 0; i < drops.count; i++)

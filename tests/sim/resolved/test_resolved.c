@@ -42,7 +42,7 @@ static void a_snapshot_resumes_to_the_bit(void **unused)
     (void)unused;
     char path[64];
     snprintf(path, sizeof path, "/tmp/ombro-resolved-%d.snapshot", (int)getpid());
-    const ombro_world_options cpu = {sizeof cpu, OMBRO_BACKEND_CPU, 0, 0};
+    const ombro_world_options cpu = {sizeof cpu, OMBRO_BACKEND_CPU, 0, 0, NULL};
     ombro_world *world = make_world(LANDING), *resumed;
     run_steps(world, 9);
     assert_ok(ombro_snapshot_save(world, path, OMBRO_REPLACE, &error));

@@ -22,7 +22,8 @@
 static ombro_world *on_cpu(int threads, const char *yaml)
 {
     return make_world_with(
-        (ombro_world_options){sizeof(ombro_world_options), OMBRO_BACKEND_CPU, 0, threads}, yaml);
+        (ombro_world_options){sizeof(ombro_world_options), OMBRO_BACKEND_CPU, 0, threads, NULL},
+        yaml);
 }
 
 static double weight_alive(ombro_world *world)

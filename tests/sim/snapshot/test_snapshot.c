@@ -9,8 +9,8 @@
 
 static char path[] = "/tmp/ombro-snapshot-XXXXXX";
 
-static const ombro_world_options two_threads = {sizeof two_threads, OMBRO_BACKEND_CPU, 0, 2},
-                                 one_thread = {sizeof one_thread, OMBRO_BACKEND_CPU, 0, 1};
+static const ombro_world_options two_threads = {sizeof two_threads, OMBRO_BACKEND_CPU, 0, 2, NULL},
+                                 one_thread = {sizeof one_thread, OMBRO_BACKEND_CPU, 0, 1, NULL};
 
 /* Too small a pool for its rain, so that drops are weighted and splashes thinned and refused. */
 static const char crowded_yard[] =

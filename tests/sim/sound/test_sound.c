@@ -45,7 +45,7 @@ static uint64_t state_hash(ombro_world *world)
 static void the_samples_are_the_same_anywhere_and_water_does_not_feel_them(void **state)
 {
     (void)state;
-    const ombro_world_options alone = {sizeof alone, OMBRO_BACKEND_CPU, 0, 1};
+    const ombro_world_options alone = {sizeof alone, OMBRO_BACKEND_CPU, 0, 1, NULL};
     ombro_world_options shared = test_options();
     shared.threads = 3;
     ombro_world *worlds[] = {make_world_with(alone, STORM), make_world_with(shared, STORM),

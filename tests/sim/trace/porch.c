@@ -5,7 +5,7 @@
 
 char path[] = "/tmp/ombro-replay-XXXXXX", other_path[] = "/tmp/ombro-replay-XXXXXX";
 
-const ombro_world_options on_cpu = {sizeof on_cpu, OMBRO_BACKEND_CPU, 0, 2};
+const ombro_world_options on_cpu = {sizeof on_cpu, OMBRO_BACKEND_CPU, 0, 2, NULL};
 
 const char porch[] =
     "{rain: {rate_mm_h: 60}, wind: {velocity_m_s: [0, 0, -4], gust_m_s: 1},"

@@ -56,7 +56,8 @@ static void a_wiped_drive_has_the_pinned_hash_on_any_threads_and_when_resumed(vo
     ombro_world_options options = test_options();
     options.threads = 2;
     ombro_world *worlds[3] = {
-        make_world_with((ombro_world_options){sizeof options, OMBRO_BACKEND_CPU, 0, 1}, DRIVE),
+        make_world_with((ombro_world_options){sizeof options, OMBRO_BACKEND_CPU, 0, 1, NULL},
+                        DRIVE),
         make_world_with(options, DRIVE)};
     for (int step = 1; step <= 60; step++) {
         for (int i = 0; i < 3 && worlds[i]; i++) {

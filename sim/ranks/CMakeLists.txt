@@ -1,0 +1,1 @@
+target_sources(ombro_sim PRIVATE group.c mail.c)

@@ -1,0 +1,1 @@
+ombro_world_test(ranks test_ranks.c)
