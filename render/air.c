@@ -2,9 +2,6 @@
 
 #include <stdlib.h>
 
-/* Meteorological visibility leaves 5% of a contrast. */
-static const double VISIBILITY_DEPTH = 2.9957323;
-
 /* Of render.streak_distance_m, where haze starts to take over. */
 static const float FADING_SHARE = 0.6f;
 

@@ -4,11 +4,12 @@
 #include "render/renderer.h"
 #include "render/wet_lens.h"
 #include "sim/base/lens.h"
+#include "sim/base/triples.h"
 
 _Static_assert(sizeof(ombro_photo) == 48 + sizeof(ombro_lens) + 25 * sizeof(double),
                "ombro_photo has no padding");
 
-static const double MAX_TIME_S = 1e11, MAX_PLACE_M = 1e9, MAX_RATE_MM_H = 2000;
+static const double MAX_PLACE_M = 1e9;
 
 struct ombro_augmenter {
     ombro_world *world;
@@ -118,12 +119,12 @@ static ombro_status check_weather(const ombro_photo *photo, ombro_error *error)
     if (photo->flags || photo->up_axis < OMBRO_UP_Y || photo->up_axis > OMBRO_UP_MINUS_Y)
         return FAIL(error, OMBRO_BAD_INPUT,
                     "the photo's flags must be 0, and its up_axis an ombro_up_axis");
-    if (!(photo->rate_mm_h >= 0 && photo->rate_mm_h <= MAX_RATE_MM_H))
+    if (!(photo->rate_mm_h >= 0 && photo->rate_mm_h <= OMBRO_PHOTO_MAX_RATE_MM_H))
         return FAIL(error, OMBRO_BAD_INPUT, "the rate is %g mm/h; give one from 0 to %g",
-                    photo->rate_mm_h, MAX_RATE_MM_H);
-    if (!(fabs(photo->time_s) <= MAX_TIME_S))
+                    photo->rate_mm_h, OMBRO_PHOTO_MAX_RATE_MM_H);
+    if (!(fabs(photo->time_s) <= OMBRO_PHOTO_MAX_TIME_S))
         return FAIL(error, OMBRO_BAD_INPUT, "the time is %g s; give it in seconds, within %g",
-                    photo->time_s, MAX_TIME_S);
+                    photo->time_s, OMBRO_PHOTO_MAX_TIME_S);
     if (photo->seed >> 53)
         return FAIL(error, OMBRO_BAD_INPUT, "the seed must be a whole number from 0 to 2^53 - 1");
     return OMBRO_OK;
@@ -158,7 +159,7 @@ static ombro_status read_pose(const ombro_photo *photo, Pose *pose, Notes *notes
     double place_m[3];
     pose_point(pose, photo->offset_m, place_m);
     memcpy(pose->position_m, place_m, sizeof place_m);
-    if (!is_sound || !(length_of(place_m) <= MAX_PLACE_M))
+    if (!is_sound || !(length3(place_m) <= MAX_PLACE_M))
         return FAIL(error, OMBRO_BAD_INPUT,
                     "the pose must be a rotation without scale, and a position within %g m",
                     MAX_PLACE_M);

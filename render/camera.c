@@ -1,5 +1,7 @@
 #include "render/camera.h"
 
+#include "sim/base/triples.h"
+
 _Static_assert(sizeof(ombro_lens) == 16 + 18 * sizeof(double), "ombro_lens has no padding");
 _Static_assert(sizeof(ombro_view) == 16 + 21 * sizeof(double) + sizeof(ombro_lens),
                "ombro_view has no padding");
@@ -103,14 +105,9 @@ ombro_status ombro_view_geometry(const ombro_view *view, ombro_lens *lens,
     return OMBRO_OK;
 }
 
-double length_of(const double vector[3])
-{
-    return hypot(hypot(vector[0], vector[1]), vector[2]);
-}
-
 bool unit_vector(const double vector[3], vec3 unit)
 {
-    const double length = length_of(vector);
+    const double length = length3(vector);
     for (int i = 0; i < 3; i++)
         unit[i] = length > 0 ? (float)(vector[i] / length) : 0;
     return length > 0;
@@ -138,10 +135,10 @@ ombro_status camera_aim(struct Frame *frame, const ombro_view *view, const doubl
         frame->down[i] = (float)pose.axes[POSE_DOWN][i];
         frame->forward[i] = (float)pose.axes[POSE_FORWARD][i];
     }
-    frame->near_m = (float)fmin(fmax(NEAR_SHARE * length_of(ahead_m), MIN_NEAR_M), MAX_NEAR_M);
+    frame->near_m = (float)fmin(fmax(NEAR_SHARE * length3(ahead_m), MIN_NEAR_M), MAX_NEAR_M);
     frame->blur_px_m = (float)(0.5 * view->aperture_m * frame->focal_px);
     frame->inverse_focus =
-        (float)(1 / fmax(view->focus_m > 0 ? view->focus_m : length_of(ahead_m), MIN_FOCUS_M));
+        (float)(1 / fmax(view->focus_m > 0 ? view->focus_m : length3(ahead_m), MIN_FOCUS_M));
     frame->exposure_s = (float)view->exposure_s;
     frame->lag_s = (float)view->lag_s;
     return OMBRO_OK;
@@ -149,7 +146,7 @@ ombro_status camera_aim(struct Frame *frame, const ombro_view *view, const doubl
 
 void camera_move(StreakSetup *streaks, const ombro_view *view)
 {
-    const double half_turn = 0.5 * length_of(view->spin_rad_s) * view->exposure_s;
+    const double half_turn = 0.5 * length3(view->spin_rad_s) * view->exposure_s;
     unit_vector(view->spin_rad_s, streaks->eye_turn);
     for (int i = 0; i < 3; i++) {
         streaks->eye_travel_m[i] = (float)(view->velocity_m_s[i] * view->exposure_s);

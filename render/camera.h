@@ -31,7 +31,5 @@ void camera_sweep(StreakRequest *request, const StreakSetup *streaks);
 /* scene_camera.c: that of a camera of the scene, if it has the view's lens or field of view. */
 double camera_aperture_m(Settings camera, const ombro_view *view);
 
-double length_of(const double vector[3]);
-
 /* Scales to length one. False for the zero vector. */
 bool unit_vector(const double vector[3], vec3 unit);

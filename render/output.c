@@ -152,8 +152,8 @@ static ombro_status read_named(ombro_renderer *renderer, const char *layer, void
 {
     char names[400] = "";
     for (int i = 0; i < (int)COUNT_OF(layers); i++) {
-        size_t bytes = strlen(names);
-        text_print(names + bytes, sizeof names - bytes, "%s%s", i ? ", " : "", layers[i].name);
+        size_t bytes = 0;
+        text_add_item(names, sizeof names, "%s", layers[i].name);
         if (!layer || strcmp(layer, layers[i].name) != 0)
             continue;
         TRY(size_layer(renderer, layer, layers[i].pixel_bytes, values, capacity_bytes, &bytes,

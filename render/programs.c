@@ -57,7 +57,7 @@ Features programs_features(Programs *programs, const char *name, bool is_whole)
         return feature_named(programs, name, strlen(name));
     Features features = 0;
     for (int i = 0; i < programs->feature_count; i++)
-        if (strncmp(programs->feature_names[i], name, strlen(name)) == 0)
+        if (text_starts_with(programs->feature_names[i], name))
             features |= (Features)1 << i;
     return features;
 }

@@ -2,14 +2,11 @@
  * the axis. Nothing here depends on handedness, on scale, or on how z is laid out. */
 #include "render/projection.h"
 
+#include "sim/base/triples.h"
+
 enum { X, Y, Z, W };
 
 static const double MAX_SKEW = 1e-3, MAX_STRETCH = 8, MIN_NEAR_M = 1e-5;
-
-static double dot(const double a[3], const double b[3])
-{
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
 
 /* One side of the picture: clip over w is `scale` times the slope along `axis`, plus `shift`. */
 typedef struct Side {
@@ -18,10 +15,10 @@ typedef struct Side {
 
 static Side side_of(const double row[4], const double forward[3])
 {
-    Side side = {.shift = dot(row, forward)};
+    Side side = {.shift = dot3(row, forward)};
     for (int i = 0; i < 3; i++)
         side.axis[i] = row[i] - side.shift * forward[i];
-    side.scale = sqrt(dot(side.axis, side.axis));
+    side.scale = sqrt(dot3(side.axis, side.axis));
     for (int i = 0; i < 3; i++)
         side.axis[i] /= side.scale;
     return side;
@@ -41,7 +38,7 @@ static void find_eye(double rows[4][4], const Side *across, const Side *down, do
 {
     const double ahead = -rows[W][3], right = (-rows[X][3] - across->shift * ahead) / across->scale;
     const double below = (-rows[Y][3] - down->shift * ahead) / down->scale;
-    const double skew = dot(across->axis, down->axis), norm = 1 - skew * skew;
+    const double skew = dot3(across->axis, down->axis), norm = 1 - skew * skew;
     for (int i = 0; i < 3; i++)
         eye_m[i] = ahead * rows[W][i] + (right - skew * below) / norm * across->axis[i] +
                    (below - skew * right) / norm * down->axis[i];
@@ -54,9 +51,9 @@ static bool read_depths(double rows[4][4], const Side *across, const Side *down,
     const double *z = rows[Z], *range = caller->depth_range;
     const double lowest = caller->clip_depth_mode == GL_ZERO_TO_ONE ? 0 : -1;
     const double per_value = (1 - lowest) / (range[1] - range[0]);
-    const double at_eye = dot(z, projection->eye_m) + z[3], on_axis = dot(z, rows[W]);
-    const double per_x = dot(z, across->axis) / frame->focal_px,
-                 per_y = dot(z, down->axis) / frame->focal_px;
+    const double at_eye = dot3(z, projection->eye_m) + z[3], on_axis = dot3(z, rows[W]);
+    const double per_x = dot3(z, across->axis) / frame->focal_px,
+                 per_y = dot3(z, down->axis) / frame->focal_px;
     const double factors[4] = {-per_x, -per_y, per_value,
                                lowest - per_value * range[0] - on_axis +
                                    per_x * frame->center_px[0] + per_y * frame->center_px[1]};
@@ -79,8 +76,8 @@ ombro_status projection_read(const ombro_overlay *overlay, const CallerState *ca
     read_rows(overlay->clip_from_world, caller->clip_origin == GL_UPPER_LEFT, rows);
     const Side across = side_of(rows[X], rows[W]), down = side_of(rows[Y], rows[W]);
     find_eye(rows, &across, &down, projection->eye_m);
-    if (!(fabs(dot(across.axis, down.axis)) <= MAX_SKEW &&
-          dot(projection->eye_m, projection->eye_m) < 1e24))
+    if (!(fabs(dot3(across.axis, down.axis)) <= MAX_SKEW &&
+          dot3(projection->eye_m, projection->eye_m) < 1e24))
         return FAIL(
             error, OMBRO_BAD_INPUT,
             "the overlay's clip_from_world is not a perspective camera's; give projection "

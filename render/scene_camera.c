@@ -1,6 +1,7 @@
 /* From a camera of the scene to a view. */
 #include "render/camera.h"
 #include "sim/base/text.h"
+#include "sim/base/triples.h"
 #include "sim/motion/picture.h"
 
 enum { USUAL_WIDTH = 1920, USUAL_HEIGHT = 1080 };
@@ -9,10 +10,8 @@ static ombro_status refuse_camera(const ombro_scene *scene, const char *camera, 
 {
     char names[512] = "";
     const char *name = NULL;
-    for (size_t i = 0; (name = ombro_scene_item_name(scene, "cameras", i)); i++) {
-        const size_t length = strlen(names);
-        text_print(names + length, sizeof names - length, "%s%s", i ? ", " : "", name);
-    }
+    for (size_t i = 0; (name = ombro_scene_item_name(scene, "cameras", i)); i++)
+        text_add_item(names, sizeof names, "%s", name);
     return FAIL(error, OMBRO_BAD_INPUT, "the scene has no camera '%s'; its cameras are: %s",
                 camera ? camera : "", names);
 }
@@ -58,8 +57,7 @@ static void read_place(const ombro_world *world, Settings camera, size_t index, 
     settings_numbers(camera, "look_at_m", given_m, 3);
     pose_point(&place.pose, (const double[]){0, 0, place.reach_m}, view->look_at_m);
     /* A camera that stands where the scene says keeps the scene's own numbers. */
-    if (hypot(hypot(given_m[0] - view->look_at_m[0], given_m[1] - view->look_at_m[1]),
-              given_m[2] - view->look_at_m[2]) < 1e-9 * place.reach_m)
+    if (distance3(given_m, view->look_at_m) < 1e-9 * place.reach_m)
         memcpy(view->look_at_m, given_m, sizeof given_m);
     const bool is_upright = fabs(pose_roll_deg(&place.pose)) < 1e-9;
     for (int i = 0; i < 3; i++) {

@@ -1,5 +1,6 @@
 /* The numbers in a case's result, and those that follow from them. */
 #include "apps/bench/bench.h"
+#include "sim/base/order.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -25,12 +26,6 @@ double figure_at(const json_t *result, const char *path)
     return json_number_value(value_at(result, path));
 }
 
-static int ascending(const void *first, const void *second)
-{
-    const double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 json_t *summarise(json_t *times_s)
 {
     const size_t count = json_array_size(times_s);
@@ -40,7 +35,7 @@ json_t *summarise(json_t *times_s)
         double sum_s = 0;
         for (size_t i = 0; i < count; i++)
             sum_s += sorted[i] = json_number_value(json_array_get(times_s, i));
-        qsort(sorted, count, sizeof *sorted, ascending);
+        qsort(sorted, count, sizeof *sorted, order_doubles);
         summary = json_pack("{sI sf sf sf sf}", "count", (json_int_t)count, "mean_s",
                             sum_s / (double)count, "median_s",
                             (sorted[(count - 1) / 2] + sorted[count / 2]) / 2, "p10_s",

@@ -38,7 +38,8 @@ static bool read_pose(const Arguments *arguments, PhotoRow *usual)
     else if (text)
         photo_row_pose(usual, &pose);
     return !fault && option_choice(arguments, "--up-axis", "y z -y", &usual->photo.up_axis) &&
-           option_number(arguments, "--time", -1e11, 1e11, &usual->photo.time_s);
+           option_number(arguments, "--time", -OMBRO_PHOTO_MAX_TIME_S, OMBRO_PHOTO_MAX_TIME_S,
+                         &usual->photo.time_s);
 }
 
 /* What is missing or out of place; or NULL. */

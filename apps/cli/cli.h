@@ -1,6 +1,8 @@
 /* What the subcommands of `ombro` share. They reach the libraries through the public C API only. */
 #pragma once
 
+#include "sim/base/clock.h"
+
 #include <ombro/recording.h>
 
 #include <jansson.h>
@@ -162,8 +164,6 @@ typedef struct ShortText {
 } ShortText;
 ShortText bytes_text(double bytes);
 ShortText count_text(double count);
-
-double clock_s(void);
 
 /* After this, Ctrl-C and SIGTERM only set a flag; a second one ends the program. */
 void catch_interrupts(void);

@@ -134,13 +134,6 @@ ShortText count_text(double count)
     return with_prefix(count, "");
 }
 
-double clock_s(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 static void note_interrupt(int number)
 {
     (void)number;

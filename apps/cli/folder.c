@@ -1,6 +1,7 @@
 #include "apps/cli/folder.h"
 
 #include "apps/cli/cli.h"
+#include "sim/base/text.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -55,7 +56,7 @@ void remove_drafts(const char *folder)
 {
     DIR *listing = opendir(folder);
     for (const struct dirent *entry; listing && (entry = readdir(listing));)
-        if (strncmp(entry->d_name, DRAFT_MARK, strlen(DRAFT_MARK)) == 0)
+        if (text_starts_with(entry->d_name, DRAFT_MARK))
             unlinkat(dirfd(listing), entry->d_name, 0);
     if (listing)
         closedir(listing);

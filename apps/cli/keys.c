@@ -21,7 +21,7 @@ const ombro_parameter *parameter_of_key(const char *key)
 int number_count(const ombro_parameter *parameter)
 {
     const char *type = parameter->type;
-    if (strncmp(type, "vector", strlen("vector")) == 0)
+    if (text_starts_with(type, "vector"))
         return type[strlen("vector")] - '0';
     return strcmp(type, "number") == 0 || strcmp(type, "integer") == 0 ||
            strcmp(type, "boolean") == 0;

@@ -1,6 +1,7 @@
 /* Following one drop. */
 #include "apps/viewer/rig.h"
 #include "apps/viewer/state.h"
+#include "sim/base/triples.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -24,11 +25,6 @@ static const double MIN_HEIR_SHARE = 0.7;
  */
 static const double SINKING_SLOPE = 0.2;
 
-static double length_of(const double vector[3])
-{
-    return hypot(hypot(vector[0], vector[1]), vector[2]);
-}
-
 void follow_position(const Viewer *viewer, double position_m[3])
 {
     const Follower *follower = &viewer->follower;
@@ -51,7 +47,7 @@ static void extend_trail(Follower *follower, double time_s)
             trail[i] = trail[2 * i];
     }
     TrailPoint *point = &trail[follower->trail_count++];
-    *point = (TrailPoint){.time_s = time_s, .speed_m_s = length_of(follower->drop.velocity_m_s)};
+    *point = (TrailPoint){.time_s = time_s, .speed_m_s = length3(follower->drop.velocity_m_s)};
     memcpy(point->position_m, follower->drop.position_m, sizeof point->position_m);
 }
 
@@ -121,7 +117,7 @@ static bool is_in_domain(const ombro_world *world, const double point_m[3], doub
 static ombro_status take_up_heir(Viewer *viewer, const double towards[3], ombro_error *error)
 {
     Follower *follower = &viewer->follower;
-    const double distance_m = 4 * follower->drop.diameter_m / length_of(towards);
+    const double distance_m = 4 * follower->drop.diameter_m / length3(towards);
     ombro_pick pick = {.size = sizeof pick, .spread = 0.25};
     for (int i = 0; i < 3; i++) {
         pick.apex_m[i] = follower->drop.position_m[i] + distance_m * towards[i];
@@ -136,8 +132,8 @@ static ombro_status take_up_heir(Viewer *viewer, const double towards[3], ombro_
                              ? heir.kind == OMBRO_KIND_GLASS
                              : (heir.kind == OMBRO_KIND_GLASS || heir.kind == OMBRO_KIND_DRIP) &&
                                    heir.diameter_m > MIN_HEIR_SHARE * follower->drop.diameter_m;
-    follower->is_present = heir.id && is_heir &&
-                           length_of(apart_m) < 2 * (heir.diameter_m + follower->drop.diameter_m);
+    follower->is_present =
+        heir.id && is_heir && length3(apart_m) < 2 * (heir.diameter_m + follower->drop.diameter_m);
     if (follower->is_present)
         follower->drop = heir;
     return status;
@@ -180,7 +176,7 @@ static ombro_status end_in_air(Viewer *viewer, Line *fate, ombro_error *error)
     }
     for (int i = 0; i < 3; i++)
         inward_m_s -= hit.normal[i] * drop->velocity_m_s[i];
-    const double speed_m_s = length_of(drop->velocity_m_s);
+    const double speed_m_s = length3(drop->velocity_m_s);
     const double angle_deg = acos(fmin(inward_m_s / fmax(speed_m_s, 1e-9), 1)) * 180 / M_PI;
     memcpy(drop->position_m, hit.position_m, sizeof hit.position_m);
     status = hit.pane >= 0 ? take_up_heir(viewer, hit.normal, error) : OMBRO_OK;

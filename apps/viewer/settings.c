@@ -1,15 +1,11 @@
 /* Parameters by their keys. A live edit goes to the world, and to the scene from which a restart
  * makes the next one. Any other waits for that restart. */
 #include "apps/viewer/state.h"
+#include "sim/base/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 static Line group_of(const char *key)
 {
@@ -45,8 +41,8 @@ bool is_waiting(const Viewer *viewer, const char *key)
 /* Water does not feel these, so they can change while a trace is shown. */
 static bool is_look(const char *key)
 {
-    return starts_with(key, "render.") || starts_with(key, "sky.") ||
-           starts_with(key, "cameras.") || starts_with(key, "lights.");
+    return text_starts_with(key, "render.") || text_starts_with(key, "sky.") ||
+           text_starts_with(key, "cameras.") || text_starts_with(key, "lights.");
 }
 
 bool is_in_world(const Viewer *viewer, const char *key)
@@ -112,7 +108,7 @@ static ombro_status set_in_given(const Viewer *viewer, ombro_scene *scene, const
         for (size_t i = 0; (parameter = ombro_parameter_at(i)); i++) {
             Value held;
             const Line whole = line_of("%s.%s%s", list.text, name, strrchr(parameter->key, '.'));
-            if (starts_with(parameter->key, prefix.text) &&
+            if (text_starts_with(parameter->key, prefix.text) &&
                 read_value(resolved, whole.text, &held) == OMBRO_OK)
                 ombro_scene_set(scene, whole.text, held.text, NULL);
         }
@@ -126,7 +122,7 @@ static void follow_camera_edit(Viewer *viewer, const char *key)
     Picture *picture = &viewer->picture;
     const char *name =
         ombro_scene_item_name(ombro_world_scene(viewer->session.world), "cameras", picture->camera);
-    if (!starts_with(key, "cameras.") || strcmp(item_of(key).text, name) != 0)
+    if (!text_starts_with(key, "cameras.") || strcmp(item_of(key).text, name) != 0)
         return;
     if (strcmp(strrchr(key, '.'), ".position_m") == 0 ||
         strcmp(strrchr(key, '.'), ".look_at_m") == 0)

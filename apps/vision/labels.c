@@ -52,12 +52,6 @@ uint32_t label_flags(Label label)
     return LABELS[label].flags;
 }
 
-static void append(char list[200], const char *word)
-{
-    const size_t used = strlen(list);
-    text_print(list + used, 200 - used, "%s%s", used ? ", " : "", word);
-}
-
 static ombro_status add_output(Outputs *outputs, Label label, const char *ending, Format preferred,
                                ombro_error *error)
 {
@@ -67,7 +61,7 @@ static ombro_status add_output(Outputs *outputs, Label label, const char *ending
     for (Format other = PNG; ending && other < FORMAT_COUNT; other++) {
         if (!(LABELS[label].formats >> other & 1))
             continue;
-        append(known, format_name(other));
+        text_add_item(known, sizeof known, "%s", format_name(other));
         is_known |= text_equal_any_case(ending, format_name(other));
         format = text_equal_any_case(ending, format_name(other)) ? other : format;
     }
@@ -98,7 +92,7 @@ ombro_status outputs_parse(const char *list, Format preferred, bool is_of_photo,
         for (Label label = LABEL_RAINY; label < LABEL_COUNT; label++) {
             if (!(LABELS[label].uses & (is_of_photo ? OF_PHOTOS : OF_SETS)))
                 continue;
-            append(known, LABELS[label].name);
+            text_add_item(known, sizeof known, "%s", LABELS[label].name);
             if (!is_all && !text_is_among(word, LABELS[label].name))
                 continue;
             is_known = true;

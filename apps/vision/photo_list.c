@@ -147,11 +147,12 @@ static ombro_status read_numbers(const PhotoList *list, const CsvRow *fields, co
     const struct {
         int column;
         double *value, least, most;
-    } numbers[] = {{COLUMN_DEPTH_SCALE, &row->depth_scale, MIN_DEPTH_SCALE, MAX_DEPTH_SCALE},
-                   {COLUMN_TIME, &row->photo.time_s, -1e11, 1e11},
-                   {COLUMN_RATE, &row->photo.rate_mm_h, 0, 2000},
-                   {COLUMN_SEED, &seed, 0, (double)MAX_SEED},
-                   {COLUMN_EXPOSURE, &row->photo.exposure_s, 0, 1}};
+    } numbers[] = {
+        {COLUMN_DEPTH_SCALE, &row->depth_scale, MIN_DEPTH_SCALE, MAX_DEPTH_SCALE},
+        {COLUMN_TIME, &row->photo.time_s, -OMBRO_PHOTO_MAX_TIME_S, OMBRO_PHOTO_MAX_TIME_S},
+        {COLUMN_RATE, &row->photo.rate_mm_h, 0, OMBRO_PHOTO_MAX_RATE_MM_H},
+        {COLUMN_SEED, &seed, 0, (double)MAX_SEED},
+        {COLUMN_EXPOSURE, &row->photo.exposure_s, 0, 1}};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         const char *field = csv_field(fields, list->columns[numbers[i].column]),
                    *names = COLUMN_NAMES[numbers[i].column];

@@ -12,7 +12,7 @@
 
 layout(binding = FROXELS_UNIT) uniform sampler3D froxel_sums;
 
-const float VISIBILITY_DEPTH = 2.9957323, FARTHEST_M = 1e7;
+const float FARTHEST_M = 1e7;
 
 // Of the rain at this distance, what is drawn as streaks.
 float streak_share(float distance_m)

@@ -19,6 +19,9 @@
 /* The values of fog.form and render.streak_shape. */
 #define FOG_SQUARED 1
 #define FOG_LINEAR 2
+
+/* The optical depth that leaves 5% of a contrast, by which visibility is defined. */
+#define VISIBILITY_DEPTH 2.9957323
 #define STREAK_TEARDROP 1
 #define STREAK_SPINDLE 2
 

@@ -3,7 +3,7 @@
 #include <time.h>
 
 /* For telling how long something took. Nothing that is simulated may depend on it. */
-static inline double wall_clock_s(void)
+static inline double clock_s(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

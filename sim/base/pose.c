@@ -1,15 +1,12 @@
 #include "sim/base/pose.h"
 
+#include "sim/base/triples.h"
+
 #include <math.h>
 #include <string.h>
 
 /* Four decimals, as pose files often have, stay well within this. */
 static const double TOLERANCE = 0.02;
-
-static double dot(const double a[3], const double b[3])
-{
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
 
 static void cross(const double a[3], const double b[3], double product[3])
 {
@@ -20,7 +17,7 @@ static void cross(const double a[3], const double b[3], double product[3])
 /* Returns the length that it had. */
 static double normalize(double vector[3])
 {
-    const double length = hypot(hypot(vector[0], vector[1]), vector[2]);
+    const double length = length3(vector);
     for (int i = 0; i < 3 && length > 0; i++)
         vector[i] /= length;
     return length;
@@ -33,7 +30,7 @@ static Pose pose_along(const double position_m[3], const double ahead[3], const 
     memcpy(pose.position_m, position_m, sizeof pose.position_m);
     memcpy(forward, ahead, sizeof pose.axes[0]);
     normalize(forward);
-    cross(forward, up && dot(up, up) > 0 ? up : (const double[]){0, 1, 0}, right);
+    cross(forward, up && dot3(up, up) > 0 ? up : (const double[]){0, 1, 0}, right);
     if (normalize(right) == 0)
         cross(forward, (const double[]){0, 1, 0}, right);
     if (normalize(right) == 0)
@@ -51,7 +48,8 @@ Pose pose_looking(const double position_m[3], const double look_at_m[3], const d
 
 static bool from_quaternion(const double numbers[7], Pose *pose)
 {
-    const double *vector = numbers + 3, real = numbers[6], norm = dot(vector, vector) + real * real;
+    const double *vector = numbers + 3, real = numbers[6],
+                 norm = dot3(vector, vector) + real * real;
     if (!(fabs(norm - 1) <= 2 * TOLERANCE))
         return false;
     memcpy(pose->position_m, numbers, sizeof pose->position_m);
@@ -71,7 +69,7 @@ static bool from_matrix(const double rows[12], Pose *pose)
     *pose = pose_along((const double[]){rows[3], rows[7], rows[11]},
                        (const double[]){rows[2], rows[6], rows[10]},
                        (const double[]){-rows[1], -rows[5], -rows[9]});
-    bool is_rotation = dot(pose->axes[POSE_FORWARD], pose->axes[POSE_FORWARD]) > 0;
+    bool is_rotation = dot3(pose->axes[POSE_FORWARD], pose->axes[POSE_FORWARD]) > 0;
     for (int i = 0; i < 9; i++)
         is_rotation &= fabs(pose->axes[i % 3][i / 3] - rows[i / 3 * 4 + i % 3]) <= TOLERANCE;
     return is_rotation;
@@ -79,11 +77,11 @@ static bool from_matrix(const double rows[12], Pose *pose)
 
 bool pose_from_numbers(const double *numbers, size_t count, Pose *pose)
 {
-    if (count == 16 && !(dot(numbers + 12, numbers + 12) + fabs(numbers[15] - 1) <= 1e-6))
+    if (count == 16 && !(dot3(numbers + 12, numbers + 12) + fabs(numbers[15] - 1) <= 1e-6))
         return false;
     const bool is_read = count == 7 ? from_quaternion(numbers, pose)
                                     : (count == 12 || count == 16) && from_matrix(numbers, pose);
-    return is_read && isfinite(dot(pose->position_m, pose->position_m));
+    return is_read && isfinite(dot3(pose->position_m, pose->position_m));
 }
 
 /* Shepperd's (1978) method: from the largest component, which is never small. */
@@ -157,8 +155,8 @@ double pose_roll_deg(const Pose *pose)
 {
     const Pose upright = pose_along(pose->position_m, pose->axes[POSE_FORWARD], NULL);
     const double *right = pose->axes[POSE_RIGHT];
-    return atan2(dot(right, upright.axes[POSE_DOWN]), dot(right, upright.axes[POSE_RIGHT])) * 180 /
-           M_PI;
+    return atan2(dot3(right, upright.axes[POSE_DOWN]), dot3(right, upright.axes[POSE_RIGHT])) *
+           180 / M_PI;
 }
 
 void pose_point(const Pose *pose, const double offset_m[3], double point_m[3])

@@ -48,6 +48,17 @@ void text_print(char *text, size_t size, const char *format, ...)
     va_end(arguments);
 }
 
+void text_add_item(char *list, size_t size, const char *format, ...)
+{
+    size_t used = strlen(list);
+    text_print(list + used, size - used, "%s", used ? ", " : "");
+    used = strlen(list);
+    va_list arguments;
+    va_start(arguments, format);
+    text_print_list(list + used, size - used, format, arguments);
+    va_end(arguments);
+}
+
 char *text_new(const char *format, ...)
 {
     char *text = NULL;
@@ -80,6 +91,11 @@ void text_from_number(char text[32], double value)
 static int lower(char letter)
 {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+bool text_starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
 }
 
 bool text_equal_any_case(const char *a, const char *b)

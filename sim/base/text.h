@@ -10,6 +10,9 @@
 void text_print(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
 void text_print_list(char *text, size_t size, const char *format, va_list arguments);
 
+/* Adds to a list of names, after a comma unless it is the first. */
+void text_add_item(char *list, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
+
 /* A new string for free(), or NULL without memory. */
 char *text_new(const char *format, ...) PRINTF_LIKE(1, 2);
 
@@ -18,6 +21,8 @@ double text_to_number(const char *text, char **end);
 
 /* The shortest decimal that reads back to the same bits. */
 void text_from_number(char text[32], double value);
+
+bool text_starts_with(const char *text, const char *start);
 
 /* Ignores the case of ASCII letters only, as Turkish locales would not. */
 bool text_equal_any_case(const char *a, const char *b);

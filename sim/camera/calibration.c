@@ -66,12 +66,9 @@ static ombro_status refuse_missing(const Calibration *calibration, const char *w
                                    ombro_error *error)
 {
     char names[300] = "";
-    for (size_t i = 0; i < calibration->entries->count; i++) {
-        const size_t used = strlen(names);
+    for (size_t i = 0; i < calibration->entries->count; i++)
         if (may_be_matrix(&calibration->entries->items[i]))
-            text_print(names + used, sizeof names - used, "%s%s", used ? ", " : "",
-                       calibration->entries->items[i].name);
-    }
+            text_add_item(names, sizeof names, "%s", calibration->entries->items[i].name);
     if (!names[0])
         return FAIL(error, OMBRO_BAD_INPUT,
                     "%s: holds no camera matrix; give a calibration file of OpenCV's or ROS's, "

@@ -3,6 +3,7 @@
 #include "sim/camera/camera.h"
 
 #include "sim/base/spline.h"
+#include "sim/base/triples.h"
 
 #include <math.h>
 #include <string.h>
@@ -40,7 +41,7 @@ static CameraPlace place_of(const Item *item, Key position, Key look_at, Key rol
     item_numbers(item, look_at, to_m);
     return (CameraPlace){
         pose_turned_about(pose_looking(from_m, to_m, NULL), POSE_FORWARD, item_number(item, roll)),
-        hypot(hypot(to_m[0] - from_m[0], to_m[1] - from_m[1]), to_m[2] - from_m[2])};
+        distance3(to_m, from_m)};
 }
 
 static CameraPlace keyframe_place(const Item *keyframe)

@@ -1,5 +1,6 @@
 /* From cameras as a scene gives them to cameras with nothing left to read or derive. */
 #include "sim/base/lens.h"
+#include "sim/base/triples.h"
 #include "sim/camera/camera.h"
 #include "sim/scene/references.h"
 
@@ -109,7 +110,7 @@ static bool head(const Stop *from, const Stop *to, double heading[3])
     item_numbers(to->keyframe, KEYFRAME_POSITION, way_m);
     for (int i = 0; i < 3; i++)
         way_m[i] -= from_m[i];
-    const double length_m = hypot(hypot(way_m[0], way_m[1]), way_m[2]);
+    const double length_m = length3(way_m);
     for (int i = 0; i < 3 && length_m > 1e-6; i++)
         heading[i] = way_m[i] / length_m;
     return length_m > 1e-6;
@@ -170,8 +171,7 @@ static bool has_own_place(const ombro_scene *scene, const Item *camera)
     if (!item_given(carrier, CAMERA_POSITION) || !item_given(carrier, CAMERA_LOOK_AT))
         return true;
     const Pose pose = camera_place(scene, camera, 0).pose;
-    return hypot(hypot(pose.position_m[0] - given_m[0], pose.position_m[1] - given_m[1]),
-                 pose.position_m[2] - given_m[2]) > 1e-6;
+    return distance3(pose.position_m, given_m) > 1e-6;
 }
 
 ombro_status cameras_read_files(ombro_scene *scene, Notes *notes, ombro_error *error)

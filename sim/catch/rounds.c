@@ -54,12 +54,12 @@ static ombro_status begin(ombro_catch *map, ombro_error *error)
 ombro_status ombro_catch_begin(ombro_catch *map, size_t index, ombro_error *error)
 {
     REQUIRE(map && index < case_count(map->scene), error);
-    const double started_s = wall_clock_s();
+    const double started_s = clock_s();
     item_free(&map->now.own);
     map->now = (CatchCase){.index = index, .sheaves_per_call = 1};
     map->ratios.sheaves = 0;
     const ombro_status status = begin(map, error);
-    map->now.wall_s = wall_clock_s() - started_s;
+    map->now.wall_s = clock_s() - started_s;
     return status;
 }
 
@@ -89,16 +89,16 @@ static ombro_status follow_more(ombro_catch *map, ombro_error *error)
 {
     CatchCase *now = &map->now;
     const uint32_t sheaf_drops = map->catching.bundle_count * BUNDLE_DROPS;
-    const double started_s = wall_clock_s(),
+    const double started_s = clock_s(),
                  sheaves = floor(fmin(fmin(now->sheaves_per_call, 0x1p30 / sheaf_drops),
                                       (double)(now->goal - now->sheaves)));
     map->catching.first_sheaf = now->sheaves;
     map_run(map, now->sim, STAGE_CATCH_DROPS, (uint32_t)sheaves * sheaf_drops);
     TRY(map_status(map, error));
     now->sheaves += (uint64_t)sheaves;
-    now->sheaves_per_call = fmax(1, sheaves * fmin(call_s / (wall_clock_s() - started_s), 8));
+    now->sheaves_per_call = fmax(1, sheaves * fmin(call_s / (clock_s() - started_s), 8));
     const ombro_status status = now->sheaves == now->goal ? set_next_goal(map, error) : OMBRO_OK;
-    now->wall_s += wall_clock_s() - started_s;
+    now->wall_s += clock_s() - started_s;
     return status;
 }
 

@@ -13,10 +13,7 @@ enum { CROWDED = 12, CROWDED_OUTSIDE = 48, MAX_DEPTH = 4, PARTS = 256, MAX_REFER
 typedef struct Builder {
     const Grid *grid;
     Box domain_m;
-    GridNode *nodes;
-    GridCell *cells;
-    GridMember *members;
-    size_t node_count, cell_count, member_count, node_room, cell_room, member_room;
+    Rows nodes, cells, members;
     double budget; /* of cells and references, for nested grids */
 } Builder;
 
@@ -45,24 +42,19 @@ static bool finish_cell(Builder *builder, const GridNode *parent, uint32_t place
         builder->budget -= work + cell_count(&node);
         if (!fill_node(builder, &node, members, depth + 1))
             return false;
-        GridNode *nodes =
-            with_room(builder->nodes, &builder->node_room, builder->node_count + 1, sizeof node);
-        if (!nodes)
+        if (rows_reserve(&builder->nodes, 1, sizeof node, NULL) != OMBRO_OK)
             return false;
-        builder->nodes = nodes;
-        *cell = (GridCell){(uint32_t)builder->node_count, NESTED_GRID};
-        nodes[builder->node_count++] = node;
+        *cell = (GridCell){(uint32_t)builder->nodes.count, NESTED_GRID};
+        ((GridNode *)builder->nodes.items)[builder->nodes.count++] = node;
         return true;
     }
-    GridMember *all = with_room(builder->members, &builder->member_room,
-                                builder->member_count + members.count, sizeof *all);
-    if (!all)
+    if (rows_reserve(&builder->members, members.count, sizeof(GridMember), NULL) != OMBRO_OK)
         return false;
-    builder->members = all;
-    cell->first = (uint32_t)builder->member_count;
+    GridMember *all = builder->members.items;
+    cell->first = (uint32_t)builder->members.count;
     for (size_t i = 0; i < members.count; i++) {
         const uint32_t triangle = members.indices[i];
-        all[builder->member_count++] =
+        all[builder->members.count++] =
             (GridMember){triangle, tenths_under(triangle_box(&grid->triangles[triangle]), box.min,
                                                 parent->cells_per_m)};
     }
@@ -71,24 +63,22 @@ static bool finish_cell(Builder *builder, const GridNode *parent, uint32_t place
 
 static bool fill_node(Builder *builder, GridNode *node, Members members, int depth)
 {
-    const uint32_t count = (uint32_t)cell_count(node), first = (uint32_t)builder->cell_count;
-    GridCell *cells =
-        with_room(builder->cells, &builder->cell_room, (size_t)first + count, sizeof *cells);
-    if (!cells)
+    const uint32_t count = (uint32_t)cell_count(node), first = (uint32_t)builder->cells.count;
+    if (rows_reserve(&builder->cells, count, sizeof(GridCell), NULL) != OMBRO_OK)
         return false;
-    builder->cells = cells;
-    builder->cell_count += count;
+    GridCell *cells = builder->cells.items;
+    builder->cells.count += count;
     node->first_cell = first;
-    Pairs pairs = {0};
+    Rows pairs = {0};
     uint32_t *sorted = pair_up(builder->grid, node, members, &pairs)
                            ? sort_pairs(&pairs, 1, cells + first, count)
                            : NULL;
     free(pairs.items);
     bool is_done = sorted;
     for (uint32_t i = 0; is_done && i < count; i++) {
-        GridCell cell = builder->cells[first + i];
+        GridCell cell = ((GridCell *)builder->cells.items)[first + i];
         is_done = finish_cell(builder, node, i, sorted, &cell, depth);
-        builder->cells[first + i] = cell;
+        ((GridCell *)builder->cells.items)[first + i] = cell;
     }
     free(sorted);
     return is_done;
@@ -96,7 +86,7 @@ static bool fill_node(Builder *builder, GridNode *node, Members members, int dep
 
 static uint32_t *sort_root(const Grid *grid, int threads, GridCell *cells)
 {
-    Pairs lists[PARTS] = {{0}};
+    Rows lists[PARTS] = {{0}};
     bool is_done = true;
 #pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(&& : is_done)
     for (size_t i = 0; i < PARTS; i++) {
@@ -147,9 +137,9 @@ static bool join_parts(HostGrid *host, Part parts[PARTS], const GridCell *root_c
         part->first_node = host->node_count;
         part->first_cell = host->cell_count;
         part->first_member = host->member_count;
-        host->node_count += part->builder.node_count;
-        host->cell_count += part->builder.cell_count;
-        host->member_count += part->builder.member_count;
+        host->node_count += part->builder.nodes.count;
+        host->cell_count += part->builder.cells.count;
+        host->member_count += part->builder.members.count;
     }
     GridNode *nodes = malloc((host->node_count + 1) * sizeof *nodes);
     GridCell *cells = malloc((host->cell_count + 1) * sizeof *cells);
@@ -165,14 +155,15 @@ static bool join_parts(HostGrid *host, Part parts[PARTS], const GridCell *root_c
         const Part *part = &parts[i];
         for (uint32_t j = part->first; j < part->end; j++)
             cells[j] = joined_cell(part, root_cells[j]);
-        for (size_t j = 0; j < part->builder.cell_count; j++)
-            cells[part->first_cell + j] = joined_cell(part, part->builder.cells[j]);
-        for (size_t j = 0; j < part->builder.node_count; j++) {
-            nodes[part->first_node + j] = part->builder.nodes[j];
+        for (size_t j = 0; j < part->builder.cells.count; j++)
+            cells[part->first_cell + j] =
+                joined_cell(part, ((GridCell *)part->builder.cells.items)[j]);
+        for (size_t j = 0; j < part->builder.nodes.count; j++) {
+            nodes[part->first_node + j] = ((GridNode *)part->builder.nodes.items)[j];
             nodes[part->first_node + j].first_cell += (uint32_t)part->first_cell;
         }
-        for (size_t j = 0; j < part->builder.member_count; j++)
-            members[part->first_member + j] = part->builder.members[j];
+        for (size_t j = 0; j < part->builder.members.count; j++)
+            members[part->first_member + j] = ((GridMember *)part->builder.members.items)[j];
     }
     return true;
 }
@@ -194,9 +185,9 @@ static bool fill_root(HostGrid *host, Box domain_m, int threads)
     free(sorted);
     is_done = is_done && join_parts(host, parts, cells, threads);
     for (size_t i = 0; parts && i < PARTS; i++) {
-        free(parts[i].builder.nodes);
-        free(parts[i].builder.cells);
-        free(parts[i].builder.members);
+        free(parts[i].builder.nodes.items);
+        free(parts[i].builder.cells.items);
+        free(parts[i].builder.members.items);
     }
     free(parts);
     free(cells);

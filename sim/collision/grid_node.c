@@ -103,16 +103,15 @@ static bool is_touched(const Slabs *slabs, double x, double y, double z)
     return is_within;
 }
 
-bool pair_up(const Grid *grid, const GridNode *node, Members members, Pairs *pairs)
+bool pair_up(const Grid *grid, const GridNode *node, Members members, Rows *pairs)
 {
     for (size_t i = 0; i < members.count; i++) {
         const Triangle *triangle = &grid->triangles[member_at(members, i)];
         const CellRange range = cells_under(node, triangle, grid->margin_m);
         const size_t size = (size_t)range_size(range);
-        Pair *items = with_room(pairs->items, &pairs->room, pairs->count + size, sizeof *items);
-        if (!items)
+        if (rows_reserve(pairs, size, sizeof(Pair), NULL) != OMBRO_OK)
             return false;
-        pairs->items = items;
+        Pair *items = pairs->items;
         Slabs slabs;
         if (size > 2)
             find_slabs(&slabs, triangle, node, grid->margin_m);
@@ -127,12 +126,12 @@ bool pair_up(const Grid *grid, const GridNode *node, Members members, Pairs *pai
     return true;
 }
 
-uint32_t *sort_pairs(const Pairs *lists, size_t list_count, GridCell *cells, size_t count)
+uint32_t *sort_pairs(const Rows *lists, size_t list_count, GridCell *cells, size_t count)
 {
     memset(cells, 0, count * sizeof *cells);
-    for (const Pairs *list = lists; list < lists + list_count; list++)
+    for (const Rows *list = lists; list < lists + list_count; list++)
         for (size_t i = 0; i < list->count; i++)
-            cells[list->items[i].cell].count++;
+            cells[((const Pair *)list->items)[i].cell].count++;
     uint32_t total = 0;
     for (size_t i = 0; i < count; i++) {
         const uint32_t in_cell = cells[i].count;
@@ -140,10 +139,11 @@ uint32_t *sort_pairs(const Pairs *lists, size_t list_count, GridCell *cells, siz
         total += in_cell;
     }
     uint32_t *sorted = malloc(((size_t)total + 1) * sizeof *sorted);
-    for (const Pairs *list = lists; sorted && list < lists + list_count; list++)
+    for (const Rows *list = lists; sorted && list < lists + list_count; list++)
         for (size_t i = 0; i < list->count; i++) {
-            GridCell *cell = &cells[list->items[i].cell];
-            sorted[cell->first + cell->count++] = list->items[i].triangle;
+            const Pair pair = ((const Pair *)list->items)[i];
+            GridCell *cell = &cells[pair.cell];
+            sorted[cell->first + cell->count++] = pair.triangle;
         }
     return sorted;
 }

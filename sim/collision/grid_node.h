@@ -1,6 +1,7 @@
 /* One level of the nested grid: the size of its cells, and the triangles in each. */
 #pragma once
 
+#include "sim/base/rows.h"
 #include "sim/collision/collision.h"
 
 #include <stdlib.h>
@@ -15,21 +16,6 @@ typedef struct Pair {
     uint32_t cell, triangle;
 } Pair;
 
-typedef struct Pairs {
-    Pair *items;
-    size_t count, room;
-} Pairs;
-
-/* Returns the array, moved if it had to grow, or NULL. */
-static inline void *with_room(void *array, size_t *room, size_t wanted, size_t element_size)
-{
-    if (wanted <= *room)
-        return array;
-    void *grown = realloc(array, (wanted + wanted / 2) * element_size);
-    *room = grown ? wanted + wanted / 2 : *room;
-    return grown;
-}
-
 static inline double cell_count(const GridNode *node)
 {
     return (double)node->count[0] * node->count[1] * node->count[2];
@@ -41,10 +27,10 @@ GridNode node_with_cells_of(Box box, Vec3 cell_m);
 double work_of(const Grid *grid, const GridNode *node, Members members);
 
 /* Each triangle with each of its cells. */
-bool pair_up(const Grid *grid, const GridNode *node, Members members, Pairs *pairs);
+bool pair_up(const Grid *grid, const GridNode *node, Members members, Rows *pairs);
 
 /* The triangles in the order of their cells, for free(), or NULL. `cells` say where each run is. */
-uint32_t *sort_pairs(const Pairs *lists, size_t list_count, GridCell *cells, size_t count);
+uint32_t *sort_pairs(const Rows *lists, size_t list_count, GridCell *cells, size_t count);
 
 /* The mean size of the triangles' parts in the box, made rounder. Cells of this shape run along a
  * moulding or a pipe, where cubes would each hold the same long triangles. */

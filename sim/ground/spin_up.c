@@ -173,7 +173,7 @@ ombro_status ground_spin_up(ombro_world *world, ombro_error *error)
     if (!has_cells(&world->sim) || item_number(&world->scene->own, SIM_SPIN_UP) == 0)
         return OMBRO_OK;
     TRY(ombro_world_wait(world, error));
-    const double start_s = wall_clock_s();
+    const double start_s = clock_s();
     Sim sim = world->sim;
     /* Packets all fly at one moment, whose eddies would leave their pattern on the ground. */
     sim.wind.eddies.speed_m_s = 0;
@@ -186,6 +186,6 @@ ombro_status ground_spin_up(ombro_world *world, ombro_error *error)
     memory_release(&world->memory, sim.ground.spin_up.volumes_pl);
     memory_release(&world->memory, sim.ground.spin_up.rates_pl);
     world->sim_changed = true;
-    world->ground.spin_up_wall_s = wall_clock_s() - start_s;
+    world->ground.spin_up_wall_s = clock_s() - start_s;
     return status;
 }

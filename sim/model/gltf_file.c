@@ -1,6 +1,7 @@
 /* The container, the JSON and the buffers of a glTF file. */
 #include "sim/model/gltf.h"
 
+#include "sim/base/text.h"
 #include "sim/model/companions.h"
 
 #include <math.h>
@@ -8,11 +9,6 @@
 #include <string.h>
 
 enum { GLB_HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8 };
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 ombro_status gltf_forgive(Gltf *gltf, ombro_status status, const char *array, size_t index,
                           const char *outcome)
@@ -22,7 +18,7 @@ ombro_status gltf_forgive(Gltf *gltf, ombro_status status, const char *array, si
     if (status != OMBRO_BAD_INPUT)
         return status;
     const char *cause = reader->error ? reader->error->message : "";
-    if (starts_with(cause, reader->path))
+    if (text_starts_with(cause, reader->path))
         cause += strlen(reader->path);
     if (gltf->flaw_count++ < MOST_NOTED)
         notes_add(reader->notes, "%s: %s[%zu] %s%s", reader->path, array, index, outcome, cause);
@@ -139,7 +135,7 @@ static ombro_status check_extension(const Gltf *gltf, const char *name)
         "EXT_lights_",           "KHR_animation_",          "KHR_xmp",
         "KHR_mesh_quantization", "EXT_mesh_gpu_instancing", "CESIUM_RTC"};
     for (size_t i = 0; i < COUNT_OF(accepted); i++)
-        if (starts_with(name, accepted[i]))
+        if (text_starts_with(name, accepted[i]))
             return OMBRO_OK;
     if (strstr(name, "_compression"))
         return REFUSE(gltf->reader, 0,
@@ -176,7 +172,7 @@ ombro_status gltf_open(Reader *reader, Bytes *file, Gltf *gltf)
 {
     *gltf = (Gltf){.reader = reader};
     Span json = {0};
-    const bool is_glb = starts_with(file->data, "glTF");
+    const bool is_glb = text_starts_with(file->data, "glTF");
     if (is_glb) {
         TRY(split_glb(gltf, file, &json));
     } else {
@@ -234,7 +230,7 @@ ombro_status gltf_decode_data_uri(const Gltf *gltf, const char *uri, Bytes *byte
 
 static ombro_status load_buffer(const Gltf *gltf, const char *uri, Bytes *bytes)
 {
-    if (starts_with(uri, "data:"))
+    if (text_starts_with(uri, "data:"))
         return gltf_decode_data_uri(gltf, uri, bytes);
     char *path = companion_find(gltf->reader->path, uri);
     if (!path)
@@ -248,7 +244,7 @@ static ombro_status load_buffer(const Gltf *gltf, const char *uri, Bytes *bytes)
     free(path);
     if (status != OMBRO_OK)
         return FAIL(gltf->reader->error, status, "%s: %s", gltf->reader->path, cause.message);
-    if (starts_with(bytes->data, "version https://git-lfs"))
+    if (text_starts_with(bytes->data, "version https://git-lfs"))
         return REFUSE(gltf->reader, 0,
                       "its data file '%.200s' is a Git LFS pointer; fetch it with 'git lfs pull'",
                       uri);

@@ -96,7 +96,7 @@ static ombro_status load_texture(Gltf *gltf, const json_t *use, int *index)
     }
     TRY(gltf_item(gltf, "images", source, &image));
     const char *uri = json_string_value(json_object_get(image, "uri"));
-    if (uri && strncmp(uri, "data:", strlen("data:")) != 0)
+    if (uri && !text_starts_with(uri, "data:"))
         return image_from_file(gltf->reader, gltf->reader->path, uri, index);
     char name[40];
     text_print(name, sizeof name, "images[%zu]", gltf_size(source, 0));

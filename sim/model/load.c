@@ -88,7 +88,7 @@ static ombro_status refuse_impostor(const Reader *reader, const Bytes *file)
         return REFUSE(reader, 0, "is empty; " COPY_AGAIN);
     const char *start = file->data + strspn(file->data, " \r\n");
     for (size_t i = 0; i < COUNT_OF(impostors); i++)
-        if (strncmp(start, impostors[i].start, strlen(impostors[i].start)) == 0)
+        if (text_starts_with(start, impostors[i].start))
             return REFUSE(reader, 0, "%s", impostors[i].message);
     return OMBRO_OK;
 }

@@ -1,5 +1,7 @@
 #include "sim/model/origin.h"
 
+#include "sim/base/order.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -7,12 +9,6 @@ enum { MAX_SAMPLES = 1001 };
 
 /* Floats below this lie at most 15 millionths of a unit apart. */
 #define NEAR_ZERO 256
-
-static int compare_numbers(const void *a, const void *b)
-{
-    const double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
-}
 
 Point origin_of(const Point *points, size_t count)
 {
@@ -22,7 +18,7 @@ Point origin_of(const Point *points, size_t count)
         double samples[MAX_SAMPLES];
         for (size_t i = 0; i < taken; i++)
             samples[i] = points[i * count / taken].at[axis];
-        qsort(samples, taken, sizeof *samples, compare_numbers);
+        qsort(samples, taken, sizeof *samples, order_doubles);
         const double median = samples[taken / 2];
         const double spread = samples[3 * taken / 4] - samples[taken / 4];
         if (fabs(median) > NEAR_ZERO && fabs(median) > 2 * spread)

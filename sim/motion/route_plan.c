@@ -1,4 +1,5 @@
 /* From an object's keys and keyframes to its route. */
+#include "sim/base/triples.h"
 #include "sim/motion/route.h"
 #include "sim/scene/references.h"
 
@@ -110,14 +111,9 @@ static ombro_status lay_knots(const Item *object, const Stop *stops, size_t coun
     return OMBRO_OK;
 }
 
-static bool is_vector_set(const double vector[3])
-{
-    return vector[0] != 0 || vector[1] != 0 || vector[2] != 0;
-}
-
 static bool is_steady(const Route *route)
 {
-    return is_vector_set(route->rates) || is_vector_set(route->rates + ROTATION);
+    return is_nonzero3(route->rates) || is_nonzero3(route->rates + ROTATION);
 }
 
 static bool steers(const Item *object)
@@ -136,7 +132,7 @@ static ombro_status plan_route(const ombro_scene *scene, const Item *object, con
     const bool has_motion = item_number(&scene->own, SIM_MOTION) != 0,
                is_driven = item_number(object, OBJECT_DRIVEN) != 0;
     if (is_steady(route) && (is_driven || count > 0))
-        return REFUSE(error, object, is_vector_set(route->rates) ? OBJECT_VELOCITY : OBJECT_SPIN,
+        return REFUSE(error, object, is_nonzero3(route->rates) ? OBJECT_VELOCITY : OBJECT_SPIN,
                       "is given as well as %s; remove one", is_driven ? "driven" : "keyframes");
     if (is_driven && count > 0)
         return REFUSE(error, object, OBJECT_DRIVEN, "is given as well as keyframes; remove one");

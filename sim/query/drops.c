@@ -1,5 +1,6 @@
 /* One drop, by its id or by pointing at it, and the surface in its way. */
 #include "kernels/stages/pool.h"
+#include "sim/base/triples.h"
 #include "sim/world/world.h"
 
 #include <ombro/query.h>
@@ -58,7 +59,7 @@ ombro_status ombro_world_pick(ombro_world *world, const ombro_pick *pick, ombro_
     if (pick->size < sizeof *pick || pick->flags != 0)
         return FAIL(error, OMBRO_BAD_INPUT, "set pick.size to sizeof(ombro_pick), and flags to 0");
     const double *apex = pick->apex_m, *way = pick->direction;
-    const double length = hypot(hypot(way[0], way[1]), way[2]);
+    const double length = length3(way);
     if (!(length > 0 && isfinite(length) && is_a_place(apex)))
         return FAIL(error, OMBRO_BAD_INPUT,
                     "a pick needs a finite apex_m, and a finite direction that is not zero");

@@ -1,3 +1,4 @@
+#include "sim/base/order.h"
 #include "sim/base/text.h"
 #include "sim/record/reading.h"
 
@@ -59,12 +60,6 @@ void note_oddity(const Reading *reading, Oddity oddity, const char *what)
                   oddity.first_line, oddity.count, what);
 }
 
-static int order_numbers(const void *first, const void *second)
-{
-    const double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 /* Rows without a value still show the logger's pace. */
 static ombro_status find_pace(Reading *reading)
 {
@@ -76,7 +71,7 @@ static ombro_status find_pace(Reading *reading)
     for (size_t i = 1; i < reading->entries.count; i++)
         if (entries[i].time_s > entries[i - 1].time_s)
             steps_s[count++] = entries[i].time_s - entries[i - 1].time_s;
-    qsort(steps_s, count, sizeof *steps_s, order_numbers);
+    qsort(steps_s, count, sizeof *steps_s, order_doubles);
     reading->usual_step_s = count > 0 ? steps_s[(count - 1) / 2] : 0;
     reading->shortest_step_s = count > 0 ? steps_s[0] : 0;
     reading->longest_step_s = count > 0 ? steps_s[count - 1] : 0;

@@ -26,7 +26,7 @@ typedef struct Contents {
 static int find_tag(const CsvRow *row)
 {
     for (int i = 0; i < row->count; i++)
-        if (strncmp(csv_field(row, i), TAG, strlen(TAG)) == 0)
+        if (text_starts_with(csv_field(row, i), TAG))
             return i;
     return -1;
 }
@@ -147,7 +147,7 @@ static ombro_status read_disdrometer(Reading *reading, const Contents *contents,
         entry->interval_s = (float)number;
     const int tag = contents->is_tagged ? find_tag(row) : -1,
               count = reading->record->classes == &rd80_classes ? RD80_CLASSES : PARSIVEL_BINS;
-    if (tag >= 0 && strncmp(csv_field(row, tag), TAG "ZERO", strlen(TAG "ZERO")) == 0)
+    if (tag >= 0 && text_starts_with(csv_field(row, tag), TAG "ZERO"))
         return OMBRO_OK;
     if (tag >= 0
             ? read_series(row, tag, strlen(TAG), count, values)

@@ -1,4 +1,5 @@
 /* Defaults that make a picture of whatever a scene holds: its domain, a camera and light. */
+#include "sim/base/triples.h"
 #include "sim/scene/resolve.h"
 
 #include <math.h>
@@ -43,11 +44,6 @@ Bounds frame_domain(const Bounds *subject)
     }
     domain.max[1] = ceil(subject->max[1] + fmax(2, margin / 2));
     return domain;
-}
-
-static double dot(const double a[3], const double b[3])
-{
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
 static double half_side(double side_px, double center_px, double focal_px)
@@ -97,8 +93,8 @@ static void place_camera(const Item *camera, const Subject *whole, const double 
         double offset[3];
         for (int axis = 0; axis < 3; axis++)
             offset[axis] = (corner >> axis & 1 ? subject->max : subject->min)[axis] - target[axis];
-        const double reach = fmax(fabs(dot(offset, up)), fabs(dot(offset, right)) / ASPECT);
-        distance = fmax(distance, dot(offset, back) + reach / slope);
+        const double reach = fmax(fabs(dot3(offset, up)), fabs(dot3(offset, right)) / ASPECT);
+        distance = fmax(distance, dot3(offset, back) + reach / slope);
     }
     for (int axis = 0; axis < 3; axis++)
         position[axis] = target[axis] + back[axis] * distance;

@@ -47,8 +47,7 @@ static ombro_status refuse_missing(const char *path, ombro_error *error)
 {
     char names[200] = "";
     for (const EmbeddedFile *file = builtin_scenes; file->name; file++)
-        text_print(names + strlen(names), sizeof names - strlen(names), "%s%.*s",
-                   names[0] ? ", " : "", (int)strcspn(file->name, "."), file->name);
+        text_add_item(names, sizeof names, "%.*s", (int)strcspn(file->name, "."), file->name);
     return FAIL(error, OMBRO_BAD_INPUT,
                 "%s: no such file; check the path, or name a built-in scene: %s", path, names);
 }

@@ -24,11 +24,10 @@ ombro_status refuse_name(const Item *item, Key key, const char *typed, const cha
     const char *nearest = nearest_name(typed, names, count);
     char known[240] = "";
     for (size_t i = 0; i < count; i++) {
-        const size_t length = strlen(known);
-        if (length < 160)
-            text_print(known + length, sizeof known - length, "%s%.60s", i ? ", " : "", names[i]);
+        if (strlen(known) < 160)
+            text_add_item(known, sizeof known, "%.60s", names[i]);
         else if (!text_ends_with(known, "..."))
-            text_print(known + length, sizeof known - length, ", ...");
+            text_add_item(known, sizeof known, "...");
     }
     /* 0xcc starts the combining accents, with which two names can differ and look alike. */
     if (nearest)

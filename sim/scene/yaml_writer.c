@@ -209,8 +209,8 @@ ombro_status ombro_scene_save(const ombro_scene *scene, const char *path, uint32
 {
     REQUIRE(scene && path, error);
     char *text;
-    TRY(scene_write_yaml(scene, path, &text, error));
-    const ombro_status status = file_write(path, text, strlen(text), flags, error);
+    TRY(write_yaml(scene, path, flags & OMBRO_OMIT_DEFAULTS, &text, error));
+    const ombro_status status = file_write(path, text, strlen(text), flags & OMBRO_REPLACE, error);
     free(text);
     return status;
 }

@@ -93,8 +93,7 @@ ombro_status check_frame(const ombro_recording *recording, size_t frame, ombro_e
 
 static void add_to_list(Words *list, const char *word)
 {
-    const size_t length = strlen(list->text);
-    text_print(list->text + length, sizeof list->text - length, "%s%s", length ? ", " : "", word);
+    text_add_item(list->text, sizeof list->text, "%s", word);
 }
 
 ombro_status find_table(const ombro_recording *recording, const char *name, TableId *id,

@@ -74,8 +74,7 @@ static void list_names(const VtkFile *file, uint32_t components, char *list, siz
     list[0] = '\0';
     for (size_t i = 0; i < file->arrays.count && strlen(list) + 1 < size; i++)
         if (find_array(file, arrays[i].name, components) == &arrays[i])
-            text_print(list + strlen(list), size - strlen(list), "%s%s", list[0] ? ", " : "",
-                       arrays[i].name);
+            text_add_item(list, size, "%s", arrays[i].name);
 }
 
 /* The only one, or the only one that is named as a velocity; or NULL. */

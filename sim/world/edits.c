@@ -42,7 +42,7 @@ bool values_differ(const Item *a, const Item *b, Key key)
 
 static bool is_in(Key key, const char *group)
 {
-    return strncmp(parameter_of(key)->described.key, group, strlen(group)) == 0;
+    return text_starts_with(parameter_of(key)->described.key, group);
 }
 
 /* These say what to record, and are no part of the run. */

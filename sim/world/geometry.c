@@ -104,7 +104,7 @@ static ombro_status build_and_upload(ombro_world *world, HostGrid *host, HostCle
         return REFUSE(error, own, SIM_TRIANGLE_PIECES,
                       "takes the scene past the limit of %d triangles; lower it", MAX_TRIANGLES);
     TRY(cut_triangles(host, host->chart_count, (uint32_t)pieces, error));
-    const double started_s = wall_clock_s();
+    const double started_s = clock_s();
     const ombro_status status =
         grid_build(host, sim->domain_m, (float)item_number(own, SIM_GRID_CELL),
                    world->backend->threads, &cause);
@@ -144,7 +144,7 @@ static ombro_status build_and_upload(ombro_world *world, HostGrid *host, HostCle
                     "%u triangles do not fit in the memory of %s; simplify the objects, or raise "
                     "sim.grid_cell_m",
                     host->grid.triangle_count, world->backend->device_name);
-    world->grid_wall_s = wall_clock_s() - started_s;
+    world->grid_wall_s = clock_s() - started_s;
     return glass_lay_faces(world, host, error);
 }
 

@@ -1,6 +1,7 @@
 /* Plans the rain outside the domain: kernels/stages/open_rain.h has the method. */
 #include "kernels/stages/open_rain.h"
 #include "kernels/stages/ground/cells.h"
+#include "sim/base/triples.h"
 #include "sim/world/weather_tables.h"
 
 /* The lowest layer's tiles are cubes of 64 m, and the highest passes the densest rain. */
@@ -106,8 +107,7 @@ static Cone cone_of(const StreakRequest *request)
 static double stray_m(const StreakRequest *request, const OpenClass *drops)
 {
     const double *velocity = drops->velocity_m_s, largest_diameter_m = 0.01;
-    return hypot(hypot(velocity[0], velocity[1]), velocity[2]) * request->exposure_s +
-           request->sweep_m + largest_diameter_m;
+    return length3(velocity) * request->exposure_s + request->sweep_m + largest_diameter_m;
 }
 
 /* A drop is thinned once its diameter over its distance falls below `angle`. */

@@ -245,6 +245,23 @@ static void misuse_is_refused_and_changes_nothing(void **state)
     ombro_world_destroy(world);
 }
 
+static void a_scene_is_saved_without_defaults_and_replaces_nothing_unasked(void **state)
+{
+    (void)state;
+    char path[] = "/tmp/ombro-scene-XXXXXX", text[200] = "";
+    close(mkstemp(path));
+    ombro_scene *scene = NULL;
+    assert_ok(ombro_scene_parse("rain: {rate_mm_h: 7}", &scene, &error));
+    assert_int_not_equal(ombro_scene_save(scene, path, OMBRO_OMIT_DEFAULTS, NULL), OMBRO_OK);
+    assert_ok(ombro_scene_save(scene, path, OMBRO_OMIT_DEFAULTS | OMBRO_REPLACE, &error));
+    FILE *file = fopen(path, "r");
+    assert_in_range(fread(text, 1, sizeof text - 1, file), 1, sizeof text - 2);
+    fclose(file);
+    unlink(path);
+    assert_true(strstr(text, "rate_mm_h: 7") && !strstr(text, "distribution"));
+    ombro_scene_destroy(scene);
+}
+
 int main(int count, char **words)
 {
     const struct CMUnitTest tests[] = {
@@ -257,6 +274,7 @@ int main(int count, char **words)
         cmocka_unit_test(a_trace_leaves_the_world_as_it_was),
         cmocka_unit_test(a_trace_may_outlive_its_world),
         cmocka_unit_test(an_added_drop_can_be_followed_by_its_id),
+        cmocka_unit_test(a_scene_is_saved_without_defaults_and_replaces_nothing_unasked),
         cmocka_unit_test(misuse_is_refused_and_changes_nothing),
     };
     return choose_backend(count, words) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;

@@ -1,6 +1,7 @@
 /* Where, when and how strongly impacts start ripples. Their rings are worked out in pictures. */
 #include "apps/validate/probes/ripples.h"
 #include "apps/validate/check.h"
+#include "sim/base/order.h"
 
 #include <stdlib.h>
 
@@ -94,11 +95,6 @@ typedef struct Births {
 } Births;
 
 /* Also for births, by their time. */
-static int ascending(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* Of ripples that live for more than the 0.1 s between readings, in order of time. */
 static Births watch_births(ombro_world *world, double time_s, uint8_t source)
 {
@@ -115,7 +111,7 @@ static Births watch_births(ombro_world *world, double time_s, uint8_t source)
                                                       rows.position[i][2], rows.weight[i]};
         free_ripples(&rows);
     }
-    qsort(births.list, births.count, sizeof(Birth), ascending);
+    qsort(births.list, births.count, sizeof(Birth), order_doubles);
     return births;
 }
 
@@ -139,7 +135,7 @@ static void compare_dispersion(Trial *trial, Births births, int sides, int spans
 static void compare_uniform(Trial *trial, const char *name, double *shares, size_t count)
 {
     double worst = 0;
-    qsort(shares, count, sizeof *shares, ascending);
+    qsort(shares, count, sizeof *shares, order_doubles);
     for (size_t i = 0; i < count; i++)
         worst = fmax(worst, fabs(shares[i] - ((double)i + 0.5) / (double)count));
     compare_between(trial, (Quantity){name, "", NULL, 0}, 0, worst, 0, 0,

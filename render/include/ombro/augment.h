@@ -19,6 +19,10 @@ typedef enum ombro_sample_type {
 /* The axis of the poses' world that points up. */
 typedef enum ombro_up_axis { OMBRO_UP_Y = 0, OMBRO_UP_Z = 1, OMBRO_UP_MINUS_Y = 2 } ombro_up_axis;
 
+/* The most that a photo's `time_s`, either side of zero, and its `rate_mm_h` may be. */
+#define OMBRO_PHOTO_MAX_TIME_S 1e11
+#define OMBRO_PHOTO_MAX_RATE_MM_H 2000.0
+
 /* A photo, and the rain that it is to get. */
 typedef struct ombro_photo {
     uint32_t size;  /* sizeof(ombro_photo) */

@@ -95,14 +95,14 @@ OMBRO_API ombro_status ombro_scene_get_text(const ombro_scene *scene, const char
 OMBRO_API const char *ombro_scene_item_name(const ombro_scene *scene, const char *list,
                                             size_t index);
 
-/* Writes YAML that states every parameter. */
+/* Writes YAML that states every parameter. `flags` takes OMBRO_REPLACE and the one below. */
 OMBRO_API ombro_status ombro_scene_save(const ombro_scene *scene, const char *path, uint32_t flags,
                                         ombro_error *error);
 
 /* A default that is stated counts as chosen, so that sim.duration_s no longer follows a rain
  * record, for example. A world's scene has none of those left. Any other needs this flag to come
  * back the same. */
-enum { OMBRO_OMIT_DEFAULTS = 1 /* states only the values that were given */ };
+enum { OMBRO_OMIT_DEFAULTS = 2 /* states only the values that were given */ };
 
 /* The same as text, for ombro_scene_parse. Its paths are absolute. */
 OMBRO_API ombro_status ombro_scene_text(const ombro_scene *scene, uint32_t flags, char **text,

@@ -29,8 +29,9 @@ static Coat cut_coat(const Tailor *tailor)
                   {1.478f, -0.084f, 0.052f, 0.11f},
                   {1.5f, -0.068f, 0.04f, 0.055f}}};
     for (Slice *slice = coat.slices; slice < coat.slices + COAT_SLICES; slice++) {
-        const float girth = mix_f(mix_f(tailor->hips, tailor->waist, ramp(slice->up, 0.9f, BELT_M)),
-                                  1, ramp(slice->up, BELT_M, 1.42f));
+        const float girth =
+            mix_f(mix_f(tailor->hips, tailor->waist, smooth_step(slice->up, 0.9f, BELT_M)), 1,
+                  smooth_step(slice->up, BELT_M, 1.42f));
         slice->front *= girth;
         slice->back *= girth;
         slice->wide *= girth;
@@ -41,7 +42,8 @@ static Coat cut_coat(const Tailor *tailor)
 /* The skirt hangs in folds, which deepen towards the hem. */
 static Vec3 coat_point(const Coat *coat, float up, float turns, float grow_m)
 {
-    const float fold_m = 0.007f * ramp(up, BELT_M, 0.7f) * (sincos_turns(7 * turns).cos - 0.3f);
+    const float fold_m =
+        0.007f * smooth_step(up, BELT_M, 0.7f) * (sincos_turns(7 * turns).cos - 0.3f);
     return slice_point(coat->slices, COAT_SLICES, 0.17f, up, turns, grow_m + fold_m);
 }
 
@@ -85,7 +87,7 @@ static void add_collar(Builder *builder)
     for (size_t row = 0; row < COUNT_OF(FOLD); row++)
         for (int column = 0; column < COLUMNS; column++) {
             const SinCos angle = sincos_turns(mix_f(0.075f, 0.925f, share(column, COLUMNS - 1)));
-            const float droop_m = 0.052f * ramp(angle.cos, -0.6f, 1.3f);
+            const float droop_m = 0.052f * smooth_step(angle.cos, -0.6f, 1.3f);
             *point++ = v3(FOLD[row].out * angle.cos * 0.95f - 0.012f + 0.3f * droop_m,
                           FOLD[row].up - droop_m, -FOLD[row].out * angle.sin);
         }
@@ -141,11 +143,12 @@ static Influence skin_of_coat(const Tailor *tailor, Vec3 point, int side)
 {
     (void)tailor, (void)side;
     if (point.y > 1.05f)
-        return shared_with(follow(LINK_PELVIS), LINK_CHEST, ramp(point.y, 1.05f, 1.26f));
+        return shared_with(follow(LINK_PELVIS), LINK_CHEST, smooth_step(point.y, 1.05f, 1.26f));
     Influence skirt =
-        shared_with(follow(LINK_BACK_HEM), LINK_FRONT_HEM, ramp(point.x, -0.11f, 0.11f));
-    skirt = shared_with(skirt, LINK_THIGH + (point.z > 0), 0.75f * ramp(fabsf(point.z), 0, 0.2f));
-    return shared_with(skirt, LINK_PELVIS, ramp(point.y, 0.78f, 1.05f));
+        shared_with(follow(LINK_BACK_HEM), LINK_FRONT_HEM, smooth_step(point.x, -0.11f, 0.11f));
+    skirt = shared_with(skirt, LINK_THIGH + (point.z > 0),
+                        0.75f * smooth_step(fabsf(point.z), 0, 0.2f));
+    return shared_with(skirt, LINK_PELVIS, smooth_step(point.y, 0.78f, 1.05f));
 }
 
 void add_coat(Tailor *tailor)
@@ -174,7 +177,8 @@ static float past_joint(const Limb *limb, Vec3 point, float span_m)
     const Vec3 joint = v3_from_d3(limb->joint),
                upper = v3_normalize(v3_sub(joint, v3_from_d3(limb->root))),
                lower = v3_normalize(v3_sub(v3_from_d3(limb->end), joint));
-    return ramp(v3_dot(v3_sub(point, joint), v3_normalize(v3_add(upper, lower))), -span_m, span_m);
+    return smooth_step(v3_dot(v3_sub(point, joint), v3_normalize(v3_add(upper, lower))), -span_m,
+                       span_m);
 }
 
 static Influence skin_of_sleeve(const Tailor *tailor, Vec3 point, int side)
@@ -182,7 +186,7 @@ static Influence skin_of_sleeve(const Tailor *tailor, Vec3 point, int side)
     const Limb arm = figure_arm(side, tailor->has_umbrella);
     const Influence bent = shared_with(follow(LINK_UPPER_ARM + side), LINK_FOREARM + side,
                                        past_joint(&arm, point, 0.05f));
-    return shared_with(bent, LINK_CHEST, ramp(point.y, 1.36f, 1.47f));
+    return shared_with(bent, LINK_CHEST, smooth_step(point.y, 1.36f, 1.47f));
 }
 
 void add_sleeve(Tailor *tailor, int side)
@@ -217,7 +221,7 @@ static Influence skin_of_trousers(const Tailor *tailor, Vec3 point, int side)
     const Limb leg = figure_leg(side);
     const Influence bent =
         shared_with(follow(LINK_THIGH + side), LINK_SHIN + side, past_joint(&leg, point, 0.07f));
-    return shared_with(bent, LINK_FOOT + side, 0.6f * ramp(point.y, 0.17f, 0.08f));
+    return shared_with(bent, LINK_FOOT + side, 0.6f * smooth_step(point.y, 0.17f, 0.08f));
 }
 
 void add_trouser_leg(Tailor *tailor, int side)

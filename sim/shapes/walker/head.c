@@ -79,12 +79,13 @@ static void add_hair(Builder *builder, Haircut haircut)
                         up = mix_f(hairline_m(haircut, turns), CROWN_M, part * (2 - part)),
                         locks_m = 0.003f * draw(haircut, side),
                         thick_m =
-                            (haircut == HAIR_BOB ? 0.011f : 0.004f + 0.008f * ramp(part, 0, 0.3f)) +
+                            (haircut == HAIR_BOB ? 0.011f
+                                                 : 0.004f + 0.008f * smooth_step(part, 0, 0.3f)) +
                             locks_m;
             *point = skull_point(
                 haircut == HAIR_BOB && row >= 0 ? max_f(up, 1.62f + 0.2f * (up - 1.62f)) : up,
-                turns, row < 0 ? -0.003f : thick_m * ramp(part, 1, 0.6f));
-            point++->y = up + (row < 0 ? 0 : top_m * ramp(up, 1.68f, CROWN_M));
+                turns, row < 0 ? -0.003f : thick_m * smooth_step(part, 1, 0.6f));
+            point++->y = up + (row < 0 ? 0 : top_m * smooth_step(up, 1.68f, CROWN_M));
         }
     use_finish(builder, FINISH_HAIR);
     add_grid(builder, (Grid){.rows = HAIR_ROWS + 1, .columns = HAIR_SIDES, .is_ring = true});
@@ -95,7 +96,7 @@ static void add_hair(Builder *builder, Haircut haircut)
 static Influence skin_of_neck(const Tailor *tailor, Vec3 point, int side)
 {
     (void)tailor, (void)side;
-    return shared_with(follow(LINK_CHEST), LINK_HEAD, ramp(point.y, 1.49f, 1.56f));
+    return shared_with(follow(LINK_CHEST), LINK_HEAD, smooth_step(point.y, 1.49f, 1.56f));
 }
 
 void add_head(Tailor *tailor)

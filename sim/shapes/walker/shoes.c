@@ -20,7 +20,7 @@ static Influence skin_of_shoe(const Tailor *tailor, Vec3 point, int side)
     (void)tailor;
     const float span_m = 0.001f + 0.9f * point.y;
     return shared_with(follow(LINK_FOOT + side), LINK_TOES + side,
-                       ramp(point.x - (float)BALL_M, -span_m, span_m));
+                       smooth_step(point.x - (float)BALL_M, -span_m, span_m));
 }
 
 static Vec3 sole_point(const Last *last, float turns)

@@ -32,12 +32,6 @@ Vec3 slice_point(const Slice *slices, int count, float squareness, float up, flo
     return v3(mix_f(back, front, 0.5f + 0.5f * out * angle.cos), up, -wide * out * angle.sin);
 }
 
-float ramp(float value, float from, float to)
-{
-    const float part = clamp_f((value - from) / (to - from), 0, 1);
-    return part * part * (3 - 2 * part);
-}
-
 Influence follow(int link)
 {
     const uint16_t only = (uint16_t)link;

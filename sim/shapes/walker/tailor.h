@@ -4,6 +4,7 @@
 
 #include "sim/base/rows.h"
 #include "sim/shapes/solids.h"
+#include "sim/shapes/terrain.h"
 #include "sim/shapes/walker/figure.h"
 
 typedef enum Haircut { HAIR_SHORT, HAIR_BOB, HAIR_BUN, HAIRCUTS } Haircut;
@@ -35,9 +36,6 @@ typedef struct Slice {
  * the front and go to the left. A `squareness` of 0 gives ellipses, and 0.2 rounded boxes. */
 Vec3 slice_point(const Slice *slices, int count, float squareness, float up, float turns,
                  float grow_m);
-
-/* From 0 at `from` to 1 at `to`, level at both. */
-float ramp(float value, float from, float to);
 
 Influence follow(int link);
 
