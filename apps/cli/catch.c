@@ -266,6 +266,7 @@ static const Option options[] = {
      "catch.target_error"},
     {"--winds", "SPEED@FROM,...", "wind cases in m/s and degrees; 270 blows along +x", NULL},
     {"--legend-max", "RATIO", "top of the pictures' legend, to compare cases", NULL},
+    {"--duration", NULL, NULL, NULL},
     {0},
 };
 

@@ -338,3 +338,34 @@ def test_bad_usage_is_refused_and_nothing_is_written(ombro, folder, words, compl
     before = files_in(folder)
     assert complaint in ombro("augment", *words, status=2).stderr
     assert files_in(folder) == before
+
+
+@pytest.mark.long
+def test_a_photos_rain_follows_its_time_its_up_axis_and_its_saved_scene(ombro, folder):
+    level_with_z_up = "0,0,0,-0.7071067811865476,0,0,0.7071067811865476"
+    words = [
+        "augment",
+        "photo.png",
+        "--depth=depth.png",
+        "--calibration=lens.txt",
+        SCALE,
+        "--lens-wet=0",
+        "--force",
+    ]
+
+    def rainy(*more):
+        ombro(*words, "--out=rainy.png", *more)
+        return pixels(folder / "rainy.png").astype(int)
+
+    upright = [f"--pose={level_with_z_up}", "--up-axis=z"]
+    first = rainy(*SMALL, *upright, "--rate=200", "--time=2", "--save-scene=saved.yaml")
+    assert np.array_equal(
+        rainy(*upright, "--scene=saved.yaml", "--time=2", "--no-interop", "--gl-debug"), first
+    )
+    assert not np.array_equal(rainy(*upright, "--scene=saved.yaml", "--time=3"), first)
+    assert not np.array_equal(rainy(upright[0], "--scene=saved.yaml", "--time=2"), first)
+
+
+def test_a_device_that_is_not_there_is_refused(ombro, folder):
+    words = ["photo.png", "--depth=depth.png", SCALE, "--out=rainy.png", "--device=99"]
+    assert "CUDA cannot be used" in ombro("augment", *words, status=2).stderr

@@ -1,7 +1,9 @@
 """`ombro bench`: every case at a tiny size. No test here depends on how long anything takes."""
 
 import json
+import os
 import re
+import subprocess
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
@@ -215,6 +217,17 @@ def test_quick_runs_four_cases_as_a_table(ombro):
     assert text.count("x the floor") == 3
     assert text.count("impacts and") == 4
     assert "neighbours" in text
+
+
+@pytest.mark.slow
+def test_all_adds_the_storm_and_the_sweeps(ombro):
+    command = ombro.command("bench", "--all", "--json", *TINY, "--duration=0.01", "--repeats=1")
+    result = subprocess.run(
+        command, cwd=ombro.folder, env=os.environ | BARE, capture_output=True, check=False
+    )
+    cases = json.loads(result.stdout)["cases"]
+    assert {"gauge", "storm"} <= {case["name"] for case in cases}
+    assert any("sweep" in case for case in cases)
 
 
 def test_wrong_results_are_not_timed(ombro):

@@ -143,3 +143,19 @@ def test_an_interrupted_case_keeps_its_counts(hut):
     cells = pd.read_csv(hut.folder / "catch/wind_3.csv")
     assert cells["error"].max() > 0.001
     assert not (hut.folder / "catch/wind_4.csv").exists()
+
+
+def test_a_map_has_no_duration(hut):
+    assert "unknown option" in hut("catch", "hut.yaml", "--duration=1", status=2).stderr
+
+
+def test_the_seed_picks_the_drops(hut):
+    def ratios(seed):
+        [case] = hut.json(
+            "catch", "hut.yaml", "--winds=5@270", "--cell-m=2", "--seed", seed, "--force"
+        )["cases"]
+        return [face["ratio"] for face in case["faces"]]
+
+    first, other = ratios(1), ratios(2)
+    assert ratios(1) == first != other
+    assert other == pytest.approx(first, abs=0.2)

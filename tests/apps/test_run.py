@@ -135,3 +135,20 @@ def test_the_street_is_as_large_as_promised(ombro):
     ]
     assert facts["triangles"] > 200_000
     assert size == pytest.approx([40, 15, 30])
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["render", "gauge", "--out=a.png"], ["catch", "shelter"], ["bench", "gauge"], ["doctor"]],
+    ids=lambda words: words[0],
+)
+def test_a_device_that_is_not_there_is_named_as_the_cause(ombro, words):
+    result = ombro(*words, "--device=99", status=0 if words == ["doctor"] else 2)
+    assert "CUDA cannot be used" in result.stdout + result.stderr
+
+
+def test_readings_come_as_often_as_asked(ombro):
+    site = ["--set=disdrometers.d.size_m=1,1", "--set=sim.max_particles=5000", "--duration=0.1"]
+    ombro("run", "gauge", *site, "--disdrometers=d.csv", "--disdrometer-interval=0.04")
+    with (ombro.folder / "d.csv").open() as file:
+        assert [float(row["end_s"]) for row in csv.DictReader(file)] == [0.04, 0.08, 0.1]

@@ -213,3 +213,32 @@ def test_bad_input_is_refused(wet, arguments, complaint):
 def test_a_scene_with_scenery_is_refused():
     with pytest.raises(ombro.InputError, match="base: photo"):
         ombro.Augmenter("shelter")
+
+
+def test_depth_may_come_scaled_and_nothing_lies_beyond_the_far_depth(dry):
+    def thickness(augmenter, depth, **options):
+        augmenter.apply(GREY, depth, PLAIN, rate_mm_h=50, **options)
+        return -np.log(augmenter.read("haze")[..., 3]).mean()
+
+    at_60_m = thickness(dry, FAR)
+    assert thickness(dry, np.uint16(256 * FAR), depth_scale=256) == at_60_m
+    changes = {"photo.lens_wet_s": 0, "photo.far_m": 60, "photo.sky": 0, "photo.highlights": 1}
+    with ombro.Augmenter(changes=SMALL | changes | {"render.defocus": False}) as near:
+        assert thickness(near, 5 * FAR) == pytest.approx(at_60_m, rel=0.01)
+        # A clipped photo lights the rain as if it were `photo.highlights` times as bright.
+        for augmenter in (near, dry):
+            augmenter.apply(np.full(GREY.shape, 255, np.uint8), FAR, PLAIN, rate_mm_h=50)
+        assert dry.read("haze")[..., 1].mean() / near.read("haze")[..., 1].mean() == pytest.approx(
+            4, rel=0.05
+        )
+
+
+def test_the_lens_starts_afresh_at_each_wipe():
+    changes = {"photo.lens_wet_s": 0.1, "photo.lens_wipe_s": 2, "photo.lens_wind_m_s": 8}
+    with ombro.Augmenter(changes=SMALL | changes) as augmenter:
+
+        def cover(time_s):
+            augmenter.apply(GREY, FAR, PLAIN, rate_mm_h=100, time_s=time_s)
+            return augmenter.read("glass")[..., 3].mean()
+
+        assert cover(1.95) > 3 * cover(2.05)

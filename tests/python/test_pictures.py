@@ -96,6 +96,7 @@ def test_rain_is_drawn_into_the_callers_context(python):
     python("""
         from ctypes import CDLL, byref, c_int, c_uint, c_void_p
         import numpy as np
+        from optics import linear
         from small_worlds import VACUUM, make
         import ombro
 
@@ -136,4 +137,15 @@ def test_rain_is_drawn_into_the_callers_context(python):
             gl.glClear(0x4100)
             renderer.overlay(projection @ view, viewport=(0, 0, 32, 32), framebuffer=frame.value)
             assert np.abs(np.argwhere(pixels().any(axis=2)).mean(axis=0) - (7.5, 23.5)).max() < 1
+
+            def peak(**options):
+                gl.glClear(0x4100)
+                box = {"viewport": (0, 0, 32, 32), "framebuffer": frame.value}
+                renderer.overlay(projection @ view, exposure_s=0, **box, **options)
+                return pixels().max() / 255
+
+            white = next(w for w in 2.0 ** np.arange(20) if peak(white_cd_m2=w) < 0.9)
+            light = peak(white_cd_m2=white, colors="linear")
+            assert abs(peak(white_cd_m2=2 * white, colors="linear") - light / 2) < 0.01
+            assert abs(linear(255 * peak(white_cd_m2=white, colors="srgb")) - light) < 0.01
     """)

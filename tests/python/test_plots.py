@@ -41,6 +41,19 @@ def test_sizes_lie_on_the_law(run, source, ax):
     assert law[:10] == pytest.approx(8000 * np.exp(-4.1 * 25**-0.21 * diameter_mm[:10]), rel=0.25)
 
 
+def test_sizes_take_their_bins_and_label(run, ax):
+    ombro.plot.sizes(run["world"], edges_m=[1e-3, 2e-3, 4e-3], label="yard", ax=ax)
+    assert ax.lines[0].get_xdata() == pytest.approx([1.5, 3])
+    assert "yard" in [text.get_text() for text in ax.get_legend().texts]
+
+
+def test_a_trace_says_what_it_holds(run):
+    trace = run["trace"]
+    assert set(trace.tables) == {"drops", "impacts", "frames"}
+    facts = trace.describe()
+    assert (facts["frames"], facts["fraction"]) == (6, 0.5)
+
+
 @pytest.mark.parametrize("source", ["world", "trace"])
 def test_raindrops_lie_on_the_drag_law(run, source, ax):
     ombro.plot.speeds(run[source], max_points=500, ax=ax)

@@ -142,6 +142,14 @@ def test_a_pickled_model_keeps_its_fitted_ground():
     assert make(pickle.loads(pickle.dumps(scene))).scene == make(scene).scene
 
 
+def test_a_pickled_record_still_gives_the_duration():
+    Path("rain.csv").write_text("time_s,rate_mm_h\n60,1\n120,2\n")
+    scene = ombro.Scene("rain.csv", {"sim.max_particles": 20000})
+    twin = pickle.loads(pickle.dumps(scene))
+    assert twin == scene
+    assert make(twin)["sim.duration_s"] == 120
+
+
 def test_copies_are_apart_and_files_are_kept():
     scene = ombro.Scene(YARD)
     for twin in [scene.copy(), copy.copy(scene), copy.deepcopy(scene)]:

@@ -100,6 +100,14 @@ def test_drops_on_glass_are_where_they_were_put():
     assert (row["id"], row["pane"], row["side"]) == (id, "pane", "back")
     assert (row["position_x_m"], row["volume_m3"]) == pytest.approx((0.02, 1e-9), rel=1e-3)
     assert len(world.read("glass_particles")) == 0
+    assert world.pane_names == ("pane",)
+
+
+def test_a_pick_looks_as_widely_as_its_spread():
+    world = make(changes=VACUUM)
+    (id,) = world.add_drops(position_m=(0.05, 0.5, -0.5), diameter_m=1e-3)
+    assert world.pick((0, 0.5, 0), (0, 0, -1), spread=0.08) is None
+    assert world.pick((0, 0.5, 0), (0, 0, -1), spread=0.12).id == id
 
 
 def test_a_disturbance_starts_ripples_on_the_ground():

@@ -61,6 +61,12 @@ static void the_style_keys_scale_colour_and_shape_a_streak(void **state)
     assert_near(studio_mean(studio, 0, MID_Y, WIDTH, 70) /
                     studio_mean(studio, 0, MID_Y - 70, WIDTH, 70),
                 7, 0.8);
+    /* As 6 s (1 - s), the middle half of a spindle has 11/16 of its light. */
+    studio_set(studio, "render.streak_shape", "spindle");
+    studio_shoot(studio);
+    assert_near(studio_mean(studio, 0, MID_Y - 30, WIDTH, 60) * 60 /
+                    (studio_mean(studio, 0, MID_Y - 70, WIDTH, 140) * 140),
+                11.0 / 16, 0.03);
     studio_set(studio, "lights.sun.illuminance_lx", "0");
     studio_set(studio, "render.streak_glow", "0.5");
     studio_shoot(studio);

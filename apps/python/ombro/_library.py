@@ -84,13 +84,17 @@ class _Functions:
 c = _Functions()
 
 
-def read_json(function: Callable[..., None], *arguments: object) -> Any:
+def read_text(function: Callable[..., None], *arguments: object) -> str:
     text = ctypes.c_char_p()
     function(*arguments, text)
     try:
-        return json.loads(text.value or b"null")
+        return (text.value or b"").decode()
     finally:
         c.free(text)
+
+
+def read_json(function: Callable[..., None], *arguments: object) -> Any:
+    return json.loads(read_text(function, *arguments) or "null")
 
 
 def read_texts(

@@ -15,7 +15,7 @@ from . import _abi, _arguments, _parameters
 from ._arguments import Doubles, PathLike, pointer
 from ._errors import InputError, NotFoundError
 from ._handle import free_with
-from ._library import c, read_texts
+from ._library import c, read_text, read_texts
 
 
 def _open(source: bytes, scene: c_void_p) -> None:
@@ -206,7 +206,9 @@ class Scene:
         return Scene(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Scene, (self.to_dict(),)
+        with self._lock:
+            text = read_text(c.scene_text, self._pointer, _abi.OMIT_DEFAULTS)
+        return Scene.parse, (text,), {"_base": self._base}
 
     def __repr__(self) -> str:
         counts = {name: len(self.names(name)) for name in _parameters.list_names()}

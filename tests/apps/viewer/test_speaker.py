@@ -69,3 +69,21 @@ def test_the_view_rides_on_a_driven_object_until_it_is_moved(ombro, view):
     assert window.state["position_m"][0] == pytest.approx(0.5)
     window.press("r")
     window.wait(lambda: window.state["position_m"] == pytest.approx([-0.5, 0.5, 2]))
+
+
+def test_muted_it_looks_for_no_sound_device(ombro, display, sound_device):
+    sound_device("no-such-driver")
+    words = [
+        "view",
+        "yard.yaml",
+        *SMALL,
+        "--size",
+        "8x8",
+        "--no-panel",
+        "--fps",
+        50,
+        "--duration",
+        0.02,
+    ]
+    assert "sound" not in ombro(*words, "--mute", "--no-interop", env=display).stderr
+    assert "CUDA cannot be used" in ombro(*words, "--device=99", env=display, status=2).stderr
