@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from launcher import as_ranks
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -73,10 +74,9 @@ def module_ombro(tmp_path_factory):
 @pytest.fixture
 def ranks(ombro):
     """`ranks(3)` is `ombro` as three MPI ranks."""
-    if not (shutil.which("mpirun") and list(ombro.path.parents[1].glob("lib*/libombro_mpi*"))):
-        pytest.skip("this build has no MPI")
-    options = ["--allow-run-as-root", "--oversubscribe", "--mca", "btl", "self,vader"]
-    return lambda count: Program(ombro.folder, ["mpirun", *options, "-n", str(count)])
+    if not shutil.which("mpirun"):
+        pytest.skip("Open MPI is not installed")
+    return lambda count: Program(ombro.folder, as_ranks(count))
 
 
 @pytest.fixture

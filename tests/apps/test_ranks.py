@@ -13,6 +13,7 @@ from select import select as wait_for
 import h5py
 import numpy as np
 import pytest
+from launcher import MPI, MPIRUN
 from trace_tables import SCENE as PORCH
 from trace_tables import TABLES, assert_same_table, read_table, select
 
@@ -35,20 +36,11 @@ disdrometers: [{name: mast, center_m: [0, 2, 0], size_m: [1, 1]}]
 RUN = ["run", "yard.yaml", "--backend=cpu", "--threads=1"]
 SMALL = [*RUN, "--set=sim.max_particles=3000"]
 ENDLESS = [*SMALL, "--duration=1e6", "--trace=t.vtkhdf", "--trace-fraction=1"]
-MPI = {
-    "OMPI_ALLOW_RUN_AS_ROOT": "1",
-    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    "OMPI_MCA_pml": "ob1",
-    "OMPI_MCA_btl": "^tcp,openib,ofi,uct",
-    "OMPI_MCA_odls_base_sigkill_timeout": "0",
-    # Open MPI leaks, in plug-ins that a suppression could not name.
-    "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0",
-}
 
 
 def launch(ombro, *groups, env=None):
     """Each group is a number of ranks and their words."""
-    command = ["mpirun", "--oversubscribe", "--bind-to", "none"]
+    command = [*MPIRUN]
     for count, words in groups:
         command += ["-n", str(count), *words, ":"]
     return subprocess.Popen(

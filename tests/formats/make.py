@@ -15,6 +15,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from conftest import Program
 from formats import kept
+from launcher import as_ranks
 
 program = Program(kept.ORIGIN)
 sys.path.insert(0, str(program.path.parents[1] / "python"))
@@ -93,7 +94,7 @@ def note_trace(path, values):
     with ombro.Trace(path) as trace:
         values["traces"][path] = {
             "python": kept.read_in_python(trace),
-            "exported": kept.exported(program, path, [*trace.tables, "frames"]),
+            "exported": kept.exported(program, path, trace.tables),
         }
 
 
@@ -128,6 +129,9 @@ def make_files():
     check_tables_are_filled(values["snapshots"], "ombro_snapshot")
     program("export", "yard.vtkhdf", "--table=glass_events", "--out=copy.vtkhdf")
     note_trace("copy.vtkhdf", values)
+    shared = ["--backend=cpu", "--set=collisions.enabled=false", "--duration=0.05"]
+    Program(kept.ORIGIN, as_ranks(2))("run", "yard.yaml", *shared, "--trace=ranks.vtkhdf")
+    note_trace("ranks.vtkhdf", values)
     program("run", "yard.yaml", "--backend=cpu", "--fields=fields.vtkhdf", "--fields-interval=0.1")
     files = [*values["traces"], *values["snapshots"], "fields.vtkhdf"]
     values["facts"] = {path: program.json("inspect", path) for path in files}

@@ -162,7 +162,8 @@ class Recorded(Closable):
     ) -> Table:
         """As `read`, but as NumPy arrays with vectors whole, which needs no pandas."""
         self._known(table)
-        frames, rows = range(len(self)), Rows()
+        frames = range(len(self))
+        rows: Rows = {}
         if frame is not None:
             if start_s is not None or end_s is not None:
                 raise InputError("give a frame or a range of time, not both")
