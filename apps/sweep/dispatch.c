@@ -123,8 +123,10 @@ static ombro_status record(Dispatch *dispatch, const Job *job, json_t *result, o
     if (!is_done(result))
         dispatch->status = EXIT_FAILED;
     dispatch->has_news = true;
-    announce(dispatch, job, result);
-    return outcome_write(sweep, &job->run, job->files, result, error);
+    const ombro_status status = outcome_write(sweep, &job->run, job->files, result, error);
+    if (status == OMBRO_OK || !is_done(result))
+        announce(dispatch, job, result);
+    return status;
 }
 
 static void stop_unless(Dispatch *dispatch, ombro_status status, const ombro_error *error)
