@@ -171,10 +171,10 @@ ombro_status ranks_share(ombro_world *world, Errand errand, ombro_error *error)
     const size_t sum_bytes = world->sim.counter_count * sizeof *ranks->sums;
     size_t count = 0;
     TRY(write_message(world, errand == TO_WET_SURFACES, &count, error));
-    const double started_s = wall_clock_s();
+    const double started_s = clock_s();
     TRY(ranks_exchange(world, errand, count, error));
     if (errand == TO_THIN_SPLASH || errand == TO_WET_SURFACES) {
-        ranks->postage.wall_s += wall_clock_s() - started_s;
+        ranks->postage.wall_s += clock_s() - started_s;
         ranks->postage.gathers += 1;
         for (uint32_t rank = 0; rank < ranks->group.count; rank++)
             ranks->postage.bytes += (1 + ranks->word_counts[rank]) * sizeof(uint64_t);
