@@ -368,8 +368,9 @@ def test_ombro_alone_gives_each_process_its_own_work(ombro):
 
 
 @pytest.mark.long
-def test_a_launcher_of_another_mpi_is_noticed(ombro):
-    err = ombro(*SMALL, status=2, env=MPI | {"PMI_SIZE": "2", "PMI_RANK": "0"}).stderr
+@pytest.mark.parametrize("variable", ["PMI_SIZE", "SLURM_STEP_NUM_TASKS"])
+def test_a_launcher_that_mpi_does_not_know_is_noticed(ombro, variable):
+    err = ombro(*SMALL, status=2, env=MPI | {variable: "2"}).stderr
     assert "started as one of 2 ranks, but MPI finds 1" in err
 
 
@@ -378,7 +379,7 @@ def test_a_build_without_mpi_runs_alone_and_refuses_a_launcher(ombro):
     lib.mkdir()
     shutil.copy(ombro.path.parents[1] / "lib/libombro.so.0", lib)
     env = {"LD_LIBRARY_PATH": str(lib)}
-    assert ombro.json(*SMALL, env=env)["steps"] == 30
+    assert ombro.json(*SMALL, env=env | {"SLURM_NTASKS": "4"})["steps"] == 30
     out, err = mpirun(ombro, 2, *SMALL, status=2, env=env)
     assert "this build has no MPI" in err
     assert not out
