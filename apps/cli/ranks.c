@@ -245,7 +245,7 @@ static int join_ranks(long launched)
     const char *fault = load_mpi();
     if (fault) {
         say("started as one of %ld ranks, but this build has no MPI that it can load (%s); install "
-            "Open MPI's libopenmpi-dev and build again. %s",
+            "Open MPI's libopenmpi-dev and build with OMBRO_MPI=ON. %s",
             launched, fault, remedy);
         return EXIT_BAD_INPUT;
     }

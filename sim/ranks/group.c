@@ -1,5 +1,5 @@
 /* The caller's group of ranks: joining it, the room of each, and messages between them. */
-#include "kernels/stages/pool.h"
+#include "sim/base/clock.h"
 #include "sim/world/saved_run.h"
 
 #include <stdlib.h>
@@ -62,7 +62,7 @@ void ranks_free(ombro_world *world)
     free(ranks->word_counts);
     free(ranks->messages);
     free(ranks->used_slots);
-    free(ranks->mailbox);
+    free(ranks->sealed);
     free(ranks->sums);
 }
 
@@ -120,17 +120,28 @@ uint64_t *ranks_begin_message(ombro_world *world, size_t count)
     return ranks->outgoing + 1;
 }
 
+static void note_postage(HostRanks *ranks, double wall_s)
+{
+    ranks->postage.wall_s += wall_s;
+    ranks->postage.gathers += 1;
+    for (uint32_t rank = 0; rank < ranks->group.count; rank++)
+        ranks->postage.bytes += ranks->word_counts[rank] * sizeof(uint64_t);
+}
+
 ombro_status ranks_exchange(ombro_world *world, Errand errand, size_t count, ombro_error *error)
 {
     HostRanks *ranks = &world->ranks;
     const uint64_t *all = NULL;
     TRY(world_status(world, error));
     ranks->outgoing[0] = hash_with(hash_with(errand, world->steps), edit_count(&world->log));
+    const double started_s = clock_s();
     error_write(&ranks->error, "the ranks could not reach each other");
     const ombro_status status = ranks->group.gather(
         ranks->group.context, ranks->outgoing, count + 1, &all, ranks->word_counts, &ranks->error);
     if (status != OMBRO_OK)
         return ranks_fail(world, status, error);
+    if (errand >= TO_THIN_SPLASH)
+        note_postage(ranks, clock_s() - started_s);
     for (uint32_t rank = 0; rank < ranks->group.count; rank++) {
         if (!all || ranks->word_counts[rank] == 0 || all[0] != ranks->outgoing[0])
             return ranks_fail(world,
@@ -229,10 +240,10 @@ json_t *report_ranks(const ombro_world *world)
     json_t *used = json_array();
     for (uint32_t rank = 0; rank < ranks->group.count; rank++)
         json_array_append_new(used, json_integer((json_int_t)ranks->used_slots[rank]));
-    return json_pack("{sI sI so s{sf sf sf sf sf sf}}", "count", (json_int_t)ranks->group.count,
+    return json_pack("{sI sI so s{sf sf sf sf sf}}", "count", (json_int_t)ranks->group.count,
                      "capacity", (json_int_t)world->sim.pool.capacity, "used_slots", used,
                      "per_step", "gathers", (double)postage->gathers / steps, "bytes",
                      (double)postage->bytes / steps, "deposits", (double)postage->deposits / steps,
-                     "ripple_impacts", (double)postage->notes / steps, "pane_impacts",
-                     (double)postage->arrivals / steps, "wall_s", postage->wall_s / steps);
+                     "pane_impacts", (double)postage->arrivals / steps, "wall_s",
+                     postage->wall_s / steps);
 }

@@ -4,16 +4,15 @@
  * step's landings the body that kernels/stages/ranks/mail.h lays out. It passes through the host.
  */
 #include "kernels/stages/ranks/mail.h"
-#include "sim/base/clock.h"
 #include "sim/world/world.h"
 
 #include <stdlib.h>
 
 enum { ENVELOPE_WORDS = sizeof(Envelope) / sizeof(uint64_t) };
 
-static size_t mailbox_bytes(const Sim *sim)
+static size_t sealed_bytes(const Sim *sim)
 {
-    return sizeof(Mailbox) + sim->counter_count * sizeof(Total);
+    return sizeof(Envelope) + sim->counter_count * sizeof(Total);
 }
 
 ombro_status ranks_allocate_mail(ombro_world *world, ombro_error *error)
@@ -24,17 +23,17 @@ ombro_status ranks_allocate_mail(ombro_world *world, ombro_error *error)
         return OMBRO_OK;
     sim->ranks.landings = memory_allocate(memory, cell_count(sim) + 1, sizeof(Store));
     sim->ranks.deposits = allocate_bits(memory, cell_chunks(sim) + 1);
-    sim->ranks.mailbox = memory_allocate(memory, 1, mailbox_bytes(sim));
+    sim->ranks.sealed = memory_allocate(memory, 1, sealed_bytes(sim));
     sim->ranks.sums = memory_allocate(memory, sim->counter_count, sizeof(uint64_t));
-    world->ranks.mailbox = calloc(1, mailbox_bytes(sim));
+    world->ranks.sealed = calloc(1, sealed_bytes(sim));
     world->ranks.sums = calloc(sim->counter_count, sizeof(uint64_t));
     TRY(world_status(world, error));
     if (memory_ran_out(memory))
         return REFUSE(error, &world->scene->own, SIM_MAX_PARTICLES,
                       "leaves no memory on %s for what the ranks exchange; lower it",
                       world->backend->device_name);
-    sim->ranks.drained = (Total *)(sim->ranks.mailbox + 1);
-    return world->ranks.mailbox && world->ranks.sums ? OMBRO_OK : FAIL_MEMORY(error);
+    sim->ranks.drained = (Total *)(sim->ranks.sealed + 1);
+    return world->ranks.sealed && world->ranks.sums ? OMBRO_OK : FAIL_MEMORY(error);
 }
 
 /* ---- Stages ---- */
@@ -56,7 +55,7 @@ void seal_counts(Backend *backend, const Sim *sim)
 
 void seal_landings(Backend *backend, const Sim *sim)
 {
-    RUN(STAGE_FIND_DEPOSITS, STAGE_INDEX_DEPOSITS, STAGE_COUNT_NOTES);
+    RUN(STAGE_FIND_DEPOSITS, STAGE_INDEX_DEPOSITS);
     seal_counts(backend, sim);
 }
 
@@ -89,14 +88,14 @@ static ombro_status write_message(ombro_world *world, bool has_landings, size_t 
                                   ombro_error *error)
 {
     const Sim *sim = &world->sim;
-    Mailbox *mailbox = world->ranks.mailbox;
-    world_copy(world, mailbox, sim->ranks.mailbox, mailbox_bytes(sim));
+    Envelope *sealed = world->ranks.sealed;
+    world_copy(world, sealed, sim->ranks.sealed, sealed_bytes(sim));
     TRY(world_status(world, error));
-    const Envelope sealed = mailbox->envelope, bare = {.used_slots = sealed.used_slots,
-                                                       .throwers = sealed.throwers,
-                                                       .is_overfull = sealed.is_overfull};
-    const Envelope *envelope = has_landings ? &sealed : &bare;
-    const Total *drained = (const Total *)(mailbox + 1);
+    const Envelope bare = {.used_slots = sealed->used_slots,
+                           .throwers = sealed->throwers,
+                           .is_overfull = sealed->is_overfull};
+    const Envelope *envelope = has_landings ? sealed : &bare;
+    const Total *drained = (const Total *)(sealed + 1);
     const size_t bytes = mail_bytes(envelope), body_words = (bytes + 7) / 8;
     uint64_t *message = ranks_begin_message(world, ENVELOPE_WORDS + mask_words(sim) +
                                                        sim->counter_count + body_words);
@@ -148,13 +147,12 @@ static ombro_status read_message(ombro_world *world, uint32_t rank, Envelope *ot
     const uint64_t *body = read_counts(world, ranks->messages[rank]);
     ranks->used_slots[rank] = envelope.used_slots;
     ranks->postage.deposits += envelope.deposits;
-    ranks->postage.notes += envelope.notes;
     ranks->postage.arrivals += envelope.arrivals;
     if (rank == ranks->group.rank)
         return OMBRO_OK;
     others->used_slots += envelope.used_slots;
     others->throwers += envelope.throwers;
-    others->unsent_notes += envelope.unsent_notes;
+    others->notes += envelope.notes;
     others->unsent_arrivals += envelope.unsent_arrivals;
     const size_t bytes = mail_bytes(&envelope);
     if (bytes == 0)
@@ -171,14 +169,7 @@ ombro_status ranks_share(ombro_world *world, Errand errand, ombro_error *error)
     const size_t sum_bytes = world->sim.counter_count * sizeof *ranks->sums;
     size_t count = 0;
     TRY(write_message(world, errand == TO_WET_SURFACES, &count, error));
-    const double started_s = clock_s();
     TRY(ranks_exchange(world, errand, count, error));
-    if (errand == TO_THIN_SPLASH || errand == TO_WET_SURFACES) {
-        ranks->postage.wall_s += clock_s() - started_s;
-        ranks->postage.gathers += 1;
-        for (uint32_t rank = 0; rank < ranks->group.count; rank++)
-            ranks->postage.bytes += (1 + ranks->word_counts[rank]) * sizeof(uint64_t);
-    }
     Envelope others = {0};
     memset(ranks->sums, 0, sum_bytes);
     for (uint32_t rank = 0; rank < ranks->group.count; rank++)

@@ -16,19 +16,22 @@ typedef enum Errand {
     TO_SIZE_POOL,
     TO_COMPARE_WORLDS,
     TO_FILL,
-    TO_THIN_SPLASH,
-    TO_WET_SURFACES,
     TO_AUDIT,
     TO_READ_DISDROMETERS,
     TO_READ_BODIES,
     TO_COUNT_SIZES,
     TO_FORECAST,
-    TO_SIZE_TRACE
+    TO_SIZE_TRACE,
+    TO_COUNT_RIPPLES,
+    /* Those of a step: */
+    TO_THIN_SPLASH,
+    TO_WET_SURFACES,
+    TO_THIN_RIPPLES
 } Errand;
 
 /* Within steps, and of all ranks together. */
 typedef struct Postage {
-    uint64_t gathers, bytes, deposits, notes, arrivals;
+    uint64_t gathers, bytes, deposits, arrivals;
     double wall_s; /* this rank's, with its wait for the others */
 } Postage;
 
@@ -39,7 +42,7 @@ typedef struct HostRanks {
     uint64_t *word_counts;     /* by rank, of the last messages */
     const uint64_t **messages; /* likewise */
     uint64_t *used_slots;      /* likewise */
-    Mailbox *mailbox;          /* a copy, with the drained totals after it */
+    Envelope *sealed;          /* a copy, with the drained totals after it */
     uint64_t *sums;
     Postage postage;
     ombro_status status; /* the first failure, after which the world is lost */

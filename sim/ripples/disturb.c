@@ -175,10 +175,17 @@ static ombro_status place_hollows(ombro_world *world, const Rows *rows, ombro_er
     world_copy(world, world->staging, rows->items, rows->count * sizeof(Ripple));
     world->sim.query = (Query){.row_count = (uint32_t)rows->count};
     world->sim.ripples.added = world->staging;
-    world_run(world, STAGE_PLACE_DISTURBANCES);
+    if (world->sim.ranks.rank == 0)
+        world_run(world, STAGE_PLACE_DISTURBANCES);
     world->ripples.disturbances += rows->count;
     world->audit.is_current = false;
     return world_status(world, error);
+}
+
+static ombro_status count_records(ombro_world *world, uint64_t *count, ombro_error *error)
+{
+    *count = ripples_state(world).count;
+    return ranks_add_up(world, TO_COUNT_RIPPLES, count, 1, error);
 }
 
 static void log_points(ombro_world *world, const ombro_disturbance *wish)
@@ -204,14 +211,14 @@ ombro_status ombro_world_disturb(ombro_world *world, const ombro_disturbance *di
         return FAIL(error, OMBRO_BAD_INPUT,
                     "this world has no ripples; they need ripples.enabled, ground.water and a "
                     "surface in the domain");
-    const uint32_t before = ripples_state(world).count;
-    TRY(world_status(world, error));
+    uint64_t before, after = 0;
+    TRY(count_records(world, &before, error));
     TRY(world_begin_edit(world, DISTURB, disturbance->point_count, error));
     Hollows hollows = {.world = world,
                        .wish = disturbance,
                        .spacing_m = disturbance->spacing_m > 0 ? disturbance->spacing_m
                                                                : disturbance->radius_m,
-                       .room = world->sim.ripples.capacity - before};
+                       .room = world->sim.ripples.capacity - (uint32_t)before};
     ombro_status status = disturbance->shape == OMBRO_DISTURB_POINTS ? lay_points(&hollows, error)
                           : disturbance->shape == OMBRO_DISTURB_PATH ? lay_path(&hollows, error)
                                                                      : lay_region(&hollows, error);
@@ -219,8 +226,9 @@ ombro_status ombro_world_disturb(ombro_world *world, const ombro_disturbance *di
         status = place_hollows(world, &hollows.rows, error);
     if (status == OMBRO_OK)
         log_points(world, disturbance);
+    status = status ? status : count_records(world, &after, error);
     if (status == OMBRO_OK && started)
-        *started = ripples_state(world).count - before;
+        *started = after - before;
     free(hollows.rows.items);
     return status;
 }

@@ -119,17 +119,63 @@ RippleState ripples_state(ombro_world *world)
     return state;
 }
 
-void age_ripples(Backend *backend, const Sim *sim)
+void survey_ripples(Backend *backend, const Sim *sim)
 {
     if (sim->ripples.capacity > 0)
-        RUN(STAGE_COUNT_SURVIVORS, STAGE_SURVEY_OR_MOVE, STAGE_CLASS_WISHES, STAGE_CHOOSE_BIRTHS,
-            STAGE_BEAR_RIPPLES, STAGE_COMMIT_RIPPLES);
+        RUN(STAGE_COUNT_SURVIVORS, STAGE_SURVEY_OR_MOVE, STAGE_CLASS_WISHES);
+}
+
+static void bear_chosen(Backend *backend, const Sim *sim)
+{
+    if (sim->ripples.capacity > 0)
+        RUN(STAGE_CHOOSE_BIRTHS, STAGE_BEAR_RIPPLES, STAGE_COMMIT_RIPPLES);
+}
+
+void age_ripples(Backend *backend, const Sim *sim)
+{
+    survey_ripples(backend, sim);
+    bear_chosen(backend, sim);
+}
+
+ombro_status bear_ripples_among_ranks(ombro_world *world, ombro_error *error)
+{
+    const Ripples *ripples = &world->sim.ripples;
+    if (ripples->capacity == 0)
+        return OMBRO_OK;
+    RippleState state = ripples_state(world);
+    ScanHead survivors = {0};
+    world_copy(world, &survivors, ripples->survivors.head, sizeof survivors);
+    uint64_t counts[2 + BIRTH_CLASSES] = {survivors.total, state.wish_count};
+    memcpy(counts + 2, state.wishes, sizeof state.wishes);
+    TRY(ranks_add_up(world, TO_THIN_RIPPLES, counts, COUNT_OF(counts), error));
+    state.survivors_elsewhere = counts[0] - survivors.total;
+    state.wish_count = counts[1];
+    memcpy(state.wishes, counts + 2, sizeof state.wishes);
+    world->backend->call->send(world->backend, ripples->state, &state, sizeof state);
+    bear_chosen(world->backend, &world->sim);
+    return OMBRO_OK;
 }
 
 void ripples_run_audit(ombro_world *world)
 {
     if (world->sim.ripples.capacity > 0)
         world_run(world, STAGE_AUDIT_RIPPLES);
+}
+
+ombro_status ripples_add_up_audit(ombro_world *world, ombro_error *error)
+{
+    Total *totals = world->audit.totals;
+    uint64_t *const own[] = {
+        &totals[RIPPLES + RIPPLES_BORN].low, &totals[RIPPLES + RIPPLES_THINNED].low,
+        &totals[RIPPLES + CROWNS_BORN].low,  &totals[AUDIT_RIPPLE_HASH].recent,
+        &totals[AUDIT_LIVE_RINGS].recent,    &totals[AUDIT_LIVE_CROWNS].recent};
+    uint64_t sums[COUNT_OF(own)];
+    for (size_t i = 0; i < COUNT_OF(own); i++)
+        sums[i] = *own[i];
+    TRY(ranks_add_up(world, TO_COUNT_RIPPLES, sums, COUNT_OF(sums), error));
+    for (size_t i = 0; i < COUNT_OF(own); i++)
+        *own[i] = sums[i];
+    return OMBRO_OK;
 }
 
 json_t *report_ripples(const ombro_world *world)

@@ -14,12 +14,16 @@ typedef struct HostRipples {
 ombro_status ripples_start(ombro_world *world, ombro_error *error);
 ombro_status ripples_follow_edit(ombro_world *world, const char *key, ombro_error *error);
 
-/* The last phase of a step. */
+/* The last phase of a step. Ranks each keep the ripples of their own drops, and take it in two
+ * halves, of which the second begins by agreeing on how many there is room for. */
 void age_ripples(Backend *backend, const Sim *sim);
+void survey_ripples(Backend *backend, const Sim *sim);
+ombro_status bear_ripples_among_ranks(ombro_world *world, ombro_error *error);
 
 /* The audit's stages run before the counters are folded. They may add to AUDIT_RIPPLES and the
  * seven counters after it, of which the first goes into the state hash. */
 void ripples_run_audit(ombro_world *world);
+ombro_status ripples_add_up_audit(ombro_world *world, ombro_error *error); /* over the ranks */
 json_t *report_ripples(const ombro_world *world);
 
 /* rows.c. The records are the whole state, with HostRipples and the counters. They come sorted, so

@@ -30,6 +30,7 @@ ombro_status world_audit(ombro_world *world, ombro_error *error)
     world_copy(world, &result->state, world->sim.state, sizeof(State));
     if (has_glass(&world->sim))
         glass_read_audit(world);
+    TRY(ripples_add_up_audit(world, error));
     TRY(disdrometers_fetch(world, error));
     TRY(moving_fetch_caught(world, error));
     result->hash = hash_totals(world, hash_with(found(world, AUDIT_HASH), world->steps),

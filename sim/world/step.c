@@ -118,9 +118,9 @@ static void whole_step(Backend *backend, const Sim *sim)
     run_phases(backend, sim, 0, COUNT_OF(phases));
 }
 
-/* ---- Among ranks, a step has three parts, between which they meet ---- */
+/* ---- Among ranks, a step comes in parts, between which they meet ---- */
 
-enum { BOOKS_PHASE = 4, GLASS_PHASE = 6 };
+enum { BOOKS_PHASE = 4, GLASS_PHASE = 6, RIPPLES_PHASE = 8 };
 
 static void fly_own_drops(Backend *backend, const Sim *sim)
 {
@@ -140,7 +140,8 @@ static void throw_own_splash(Backend *backend, const Sim *sim)
 static void flow_in_common(Backend *backend, const Sim *sim)
 {
     hand_over_rain(backend, sim);
-    run_phases(backend, sim, GLASS_PHASE, COUNT_OF(phases));
+    run_phases(backend, sim, GLASS_PHASE, RIPPLES_PHASE);
+    survey_ripples(backend, sim);
 }
 
 static ombro_status step_among_ranks(ombro_world *world, ombro_error *error)
@@ -152,7 +153,7 @@ static ombro_status step_among_ranks(ombro_world *world, ombro_error *error)
     backend->call->replay(backend, throw_own_splash, &own, false);
     TRY(ranks_share(world, TO_WET_SURFACES, error));
     backend->call->replay(backend, flow_in_common, &world->sim, false);
-    return OMBRO_OK;
+    return bear_ripples_among_ranks(world, error);
 }
 
 /* ---- Taking a step ---- */

@@ -111,7 +111,7 @@ def test_one_two_and_three_ranks_give_the_same_run(ombro, slots):
         assert results(report) == results(alone)
         assert err.count("will take about") == 1
         assert report["ranks"]["count"] == count
-        assert report["ranks"]["per_step"]["gathers"] == 2
+        assert report["ranks"]["per_step"]["gathers"] == 3
         for ending in ["csv", "yaml", "h5"]:
             first, other = (ombro.folder / f"{number}.{ending}" for number in [1, count])
             assert first.read_bytes() == other.read_bytes(), ending

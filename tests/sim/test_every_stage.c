@@ -304,7 +304,6 @@ static void two_ranks_mail_their_landings(void **state)
         ", sim: {max_particles: 4000}, panes: [{center_m: [0, 0.7, 0.3], size_m: [0.2, 0.2]}]}",
         NULL, take_a_few_steps);
     assert_true(reported(accounts.ranks, "ranks.per_step.deposits") > 0 &&
-                reported(accounts.ranks, "ranks.per_step.ripple_impacts") > 0 &&
                 reported(accounts.ranks, "ranks.per_step.pane_impacts") > 0);
     assert_true(reported(accounts.ranks, "water_m3.imbalance") == 0);
     free_accounts(&accounts);

@@ -1,5 +1,5 @@
-/* What a rank's drops have done to the surfaces in a step goes to all others: water for cells,
- * impacts that may start ripples, and arrivals on panes. None of these depends on its order. */
+/* What a rank's drops have left on the surfaces in a step goes to all others: water for cells, and
+ * arrivals on panes. Neither depends on its order. */
 #pragma once
 
 #include "kernels/stages/arrivals.h"
@@ -7,7 +7,6 @@
 
 typedef struct Mail {
     uint64_t *amounts_pl;
-    ImpactNote *notes;
     Arrival *arrivals;
     uint32_t *cells; /* of the amounts */
 } Mail;
@@ -16,8 +15,7 @@ OMBRO_FN Mail mail_of(const Ranks *ranks)
 {
     Mail mail;
     mail.amounts_pl = ranks->body;
-    mail.notes = (ImpactNote *)(mail.amounts_pl + ranks->envelope.deposits);
-    mail.arrivals = (Arrival *)(mail.notes + ranks->envelope.notes);
+    mail.arrivals = (Arrival *)(mail.amounts_pl + ranks->envelope.deposits);
     mail.cells = (uint32_t *)(mail.arrivals + ranks->envelope.arrivals);
     return mail;
 }
@@ -25,7 +23,7 @@ OMBRO_FN Mail mail_of(const Ranks *ranks)
 OMBRO_FN size_t mail_bytes(const Envelope *envelope)
 {
     return envelope->deposits * (sizeof(uint64_t) + sizeof(uint32_t)) +
-           envelope->notes * sizeof(ImpactNote) + envelope->arrivals * sizeof(Arrival);
+           envelope->arrivals * sizeof(Arrival);
 }
 
 /* ---- Counting ---- */
@@ -46,40 +44,27 @@ OMBRO_FN uint32_t count_deposits(const Sim *sim, uint32_t chunk)
     return bits_in_chunk(&sim->ranks.deposits, chunk);
 }
 
-OMBRO_FN uint32_t notes_to_post(const Sim *sim)
-{
-    return sim->ripples.capacity > 0 ? fresh_notes(sim) : 0;
-}
-
-OMBRO_FN void count_note(const Sim *sim, uint32_t index, Tally unused)
-{
-    (void)unused;
-    if (may_start_ripples(sim, fresh_note(sim, index)))
-        add_to_crowded_sum(&sim->ranks.mailbox->envelope.notes, 1);
-}
-
-/* The rest are only counted, since a list that overflows must do so on every rank. */
+/* What is not sent is counted, since a list that overflows must do so on every rank. */
 OMBRO_FN void seal_envelope(const Sim *sim)
 {
-    Envelope *envelope = &sim->ranks.mailbox->envelope;
+    Envelope *envelope = sim->ranks.sealed;
     envelope->used_slots = own_used_slots(sim);
     envelope->throwers = sim->state->thrower_count;
     envelope->is_overfull = sim->state->is_overfull;
     envelope->deposits = sim->ranks.deposits.scan.head->total;
     if (sim->ripples.capacity > 0)
-        envelope->unsent_notes = notes_of_step(sim) - (uint32_t)envelope->notes;
+        envelope->notes = notes_of_step(sim);
     if (sim->glass.face_count > 0) {
         envelope->arrivals = listed_arrivals(sim);
         envelope->unsent_arrivals = sim->glass.state->arrival_count - envelope->arrivals;
     }
-    sim->ranks.mailbox->packed_notes = 0;
 }
 
 /* ---- Packing and opening ---- */
 
-OMBRO_FN uint32_t items_to_post(const Sim *sim)
+OMBRO_FN uint32_t items_in_mail(const Sim *sim)
 {
-    return sim->ranks.envelope.deposits + sim->ranks.envelope.arrivals + notes_to_post(sim);
+    return sim->ranks.envelope.deposits + sim->ranks.envelope.arrivals;
 }
 
 /* Also gives this rank's deposits to its own cells. */
@@ -88,27 +73,17 @@ OMBRO_FN void pack_mail(const Sim *sim, uint32_t index, Tally unused)
     (void)unused;
     const Ranks *ranks = &sim->ranks;
     const Mail mail = mail_of(ranks);
-    const uint32_t deposits = ranks->envelope.deposits, arrivals = ranks->envelope.arrivals;
-    if (index < deposits) {
-        const uint32_t cell = bitset_select(&ranks->deposits, index);
-        const uint64_t amount_pl = ranks->landings[cell].landed_pl;
-        mail.cells[index] = cell;
-        mail.amounts_pl[index] = amount_pl;
-        sim->ground.stores[cell].landed_pl += amount_pl;
-        ranks->landings[cell].landed_pl = 0;
-    } else if (index - deposits < arrivals) {
+    const uint32_t deposits = ranks->envelope.deposits;
+    if (index >= deposits) {
         mail.arrivals[index - deposits] = sim->glass.arrivals[index - deposits];
-    } else {
-        const ImpactNote *note = fresh_note(sim, index - deposits - arrivals);
-        if (may_start_ripples(sim, note))
-            mail.notes[take_ticket(&ranks->mailbox->packed_notes)] = *note;
+        return;
     }
-}
-
-OMBRO_FN uint32_t items_in_mail(const Sim *sim)
-{
-    const Envelope *envelope = &sim->ranks.envelope;
-    return envelope->deposits + envelope->arrivals + (uint32_t)envelope->notes;
+    const uint32_t cell = bitset_select(&ranks->deposits, index);
+    const uint64_t amount_pl = ranks->landings[cell].landed_pl;
+    mail.cells[index] = cell;
+    mail.amounts_pl[index] = amount_pl;
+    sim->ground.stores[cell].landed_pl += amount_pl;
+    ranks->landings[cell].landed_pl = 0;
 }
 
 /* Of one other rank, which names no cell twice. */
@@ -116,13 +91,11 @@ OMBRO_FN void open_mail(const Sim *sim, uint32_t index, Tally unused)
 {
     (void)unused;
     const Mail mail = mail_of(&sim->ranks);
-    const uint32_t deposits = sim->ranks.envelope.deposits, arrivals = sim->ranks.envelope.arrivals;
+    const uint32_t deposits = sim->ranks.envelope.deposits;
     if (index < deposits)
         sim->ground.stores[mail.cells[index]].landed_pl += mail.amounts_pl[index];
-    else if (index - deposits < arrivals)
-        list_arrival(&sim->glass, mail.arrivals[index - deposits]);
     else
-        take_note(&sim->ripples, mail.notes[index - deposits - arrivals]);
+        list_arrival(&sim->glass, mail.arrivals[index - deposits]);
 }
 
 OMBRO_FN uint32_t all_counters(const Sim *sim)
@@ -139,9 +112,8 @@ OMBRO_FN void take_sum(const Sim *sim, uint32_t counter, Tally tally)
         return;
     sim->state->used_elsewhere = others->used_slots;
     sim->state->throwers_elsewhere = others->throwers;
-    sim->ranks.mailbox->envelope.notes = 0;
-    if (others->unsent_notes > 0)
-        sim->ripples.state->notes_elsewhere = others->unsent_notes;
+    if (others->notes > 0)
+        sim->ripples.state->notes_elsewhere = others->notes;
     if (others->unsent_arrivals > 0)
         sim->glass.state->arrival_count += others->unsent_arrivals;
 }

@@ -1,5 +1,5 @@
-/* Ranks share a world's airborne drops. Each flies its own, and throws their splash. All else, the
- * water on every surface included, is worked out alike by all.
+/* Ranks share a world's airborne drops. Each flies its own, throws their splash and keeps their
+ * ripples. All else, the water on every surface included, is worked out alike by all.
  *
  * So a stage is either a rank's own, and what it counts or leaves on surfaces is mailed to the
  * others; or it is common, and the drops that it bears are dealt out in turn. */
@@ -10,17 +10,11 @@
 /* What a rank says of itself, and of the body of its mail. */
 typedef struct Envelope {
     uint64_t used_slots;
-    uint64_t notes; /* that may start ripples */
-    uint32_t unsent_notes;
     uint32_t throwers, deposits;
     uint32_t arrivals, unsent_arrivals;
+    uint32_t notes; /* of impacts, for ripples */
     uint32_t is_overfull;
 } Envelope;
-
-typedef struct Mailbox {
-    Envelope envelope;
-    uint32_t packed_notes, spare;
-} Mailbox;
 
 /* All zeros in a world that is not shared. */
 typedef struct Ranks {
@@ -32,8 +26,8 @@ typedef struct Ranks {
 
     Store *landings; /* by cell: what this rank's drops have left there in this step */
     BitSet deposits; /* the cells in which that is anything */
-    Mailbox *mailbox;
-    struct Total *drained; /* by counter; it lies just after the mailbox */
+    Envelope *sealed;
+    struct Total *drained; /* by counter; it lies just after that envelope */
     uint64_t *sums;        /* by counter, over all ranks */
 
     /* The arguments of the stages that pack and open mail. */

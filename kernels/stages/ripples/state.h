@@ -48,12 +48,14 @@ typedef struct RippleState {
     uint32_t count, half; /* of the records, and the half of the store that has them */
     uint32_t next_count;  /* while the other half fills */
     uint32_t least_class; /* of this step's births that are kept */
-    uint64_t wish_count, wishes[BIRTH_CLASSES];
+    uint64_t wish_count,
+        wishes[BIRTH_CLASSES]; /* of all ranks, by the time that births are chosen */
+    uint64_t survivors_elsewhere;
 
     /* Notes go round a buffer, which so holds the last few steps. These counts wrap. */
     uint32_t notes_taken, first_note;       /* the first of this step */
     uint32_t step_starts[REMEMBERED_STEPS]; /* first_note of earlier steps, latest first */
-    uint32_t notes_elsewhere; /* of this step, which other ranks have kept to themselves */
+    uint32_t notes_elsewhere;               /* the other ranks', in this step */
 } RippleState;
 
 typedef struct Ripples {

@@ -77,18 +77,13 @@ OMBRO_FN uint32_t survey_team_bits(const Sim *sim)
     return sim->state->has_weights && fresh_notes(sim) < MOST_NOTES_FOR_TEAMS ? 3 : 0;
 }
 
-OMBRO_FN bool may_start_ripples(const Sim *sim, const ImpactNote *note)
-{
-    return note->column != NO_CELL &&
-           !(note->volume_pl > 0 &&
-             kinetic_energy(note->volume_pl, note->velocity_m_s) < sim->ripples.least_impact_j);
-}
-
 OMBRO_FN void survey_note(const Sim *sim, uint32_t index)
 {
     const uint32_t bits = survey_team_bits(sim), first_copy = index & ((1u << bits) - 1);
     ImpactNote *note = fresh_note(sim, index >> bits);
-    if (first_copy >= note->weight || !may_start_ripples(sim, note) ||
+    if (first_copy >= note->weight || note->column == NO_CELL ||
+        (note->volume_pl > 0 &&
+         kinetic_energy(note->volume_pl, note->velocity_m_s) < sim->ripples.least_impact_j) ||
         (note->weight == 1 && note->outcome != SPLASH && !can_ripple(&sim->ground, note->column)))
         return;
     const Ripple original = record_of(sim, note);
@@ -127,15 +122,19 @@ OMBRO_FN void survey_or_move(const Sim *sim, uint32_t index, Tally unused)
 OMBRO_FN uint32_t allowed_births(const Sim *sim)
 {
     const Ripples *ripples = &sim->ripples;
-    const uint32_t room = ripples->capacity - ripples->survivors.head->total,
+    const uint32_t room = ripples->capacity - ripples->survivors.head->total -
+                          (uint32_t)ripples->state->survivors_elsewhere,
                    scarce = min_u(room, ripples->capacity / 2);
     const float rationed = (float)scarce * min_f(sim->dt_s / RIPPLE_THINNING_TIME_S, 1);
     return min_u(room, room - scarce + (uint32_t)rationed + 4);
 }
 
+/* A rank cannot know yet whether there are too many. */
 OMBRO_FN uint32_t notes_to_thin(const Sim *sim)
 {
-    return sim->ripples.state->wish_count > allowed_births(sim) ? fresh_notes(sim) : 0;
+    return sim->ranks.others > 0 || sim->ripples.state->wish_count > allowed_births(sim)
+               ? fresh_notes(sim)
+               : 0;
 }
 
 OMBRO_FN void class_wishes(const Sim *sim, uint32_t index, Tally unused)
@@ -154,7 +153,7 @@ OMBRO_FN void choose_births(const Sim *sim)
     uint32_t least = 0;
     for (; state->wish_count > allowed; least++)
         state->wish_count -= state->wishes[least];
-    if (least > 0)
+    if (least > 0 || sim->ranks.others > 0)
         memset(state->wishes, 0, sizeof state->wishes);
     state->least_class = least;
     state->next_count = sim->ripples.survivors.head->total;

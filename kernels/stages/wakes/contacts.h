@@ -159,20 +159,22 @@ OMBRO_FN void push_column(const Sim *sim, const Contact *contact)
     }
 }
 
-/* A bow heaps the water up, and a stern leaves a hollow. */
+/* A bow heaps the water up, and a stern leaves a hollow. Every rank counts the note, and one makes
+ * its ripple. */
 OMBRO_FN void start_wake_ripple(const Sim *sim, const Contact *contact, float rest_of_step)
 {
     const float radius_m = clamp_f(contact->side_m, NARROWEST_HOLLOW_M, WIDEST_HOLLOW_M),
                 height_m = bow_wave_m(contact->speed_m_s, radius_m);
-    const ImpactNote note = {contact->id,
-                             contact->point_m,
-                             v3(radius_m, contact->is_entering ? -height_m : height_m, 0),
-                             0,
-                             1,
-                             rest_of_step,
-                             contact->column,
-                             STICK,
-                             0};
+    const ImpactNote note = {
+        contact->id,
+        contact->point_m,
+        v3(radius_m, contact->is_entering ? -height_m : height_m, 0),
+        0,
+        1,
+        rest_of_step,
+        own_index(sim, (uint32_t)contact->id / 2) == NOT_DEALT ? NO_CELL : contact->column,
+        STICK,
+        0};
     take_note(&sim->ripples, note);
 }
 

@@ -146,7 +146,7 @@ typedef enum ombro_backend {
 
 /* Processes or threads that share one world's airborne drops: see docs/ranks.md. Each makes a world
  * of the same scene, and then makes the same calls on it in the same order. Measurements are of the
- * whole world; the drops that are read, sought or drawn are the rank's own. */
+ * whole world; the drops and ripples that are read, sought or drawn are the rank's own. */
 typedef struct ombro_ranks {
     uint32_t size;        /* sizeof(ombro_ranks) */
     uint32_t flags;       /* none yet: 0 */

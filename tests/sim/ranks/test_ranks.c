@@ -116,6 +116,30 @@ static void weights_thinning_detail_and_drips_are_shared(void **state)
         live_a_while, HAVING("particles.drips", "drains.gully.water_m3", "ripples.crowns_born"));
 }
 
+static ombro_status disturb_the_water(ombro_world *world, uint32_t rank, ombro_error *error)
+{
+    const ombro_disturbance hollows = {.size = sizeof hollows,
+                                       .point_count = 2,
+                                       .points_m = (double[]){0, 0, 0, 0.5, 0, 0},
+                                       .radius_m = 0.02,
+                                       .amplitude_m = 0.005};
+    uint64_t started = 0;
+    TRY(take_steps(world, 1, error));
+    TRY(ombro_world_disturb(world, &hollows, &started, error));
+    return started == 2 ? live_a_while(world, rank, error)
+                        : FAIL(error, OMBRO_BAD_INPUT, "%d hollows started", (int)started);
+}
+
+static void ripples_are_thinned_and_disturbed_as_one_store(void **state)
+{
+    (void)state;
+    assert_any_count_is_alike(
+        "{domain: {min_m: [-1, 0, -1], max_m: [1, 4, 1]}, objects: [{shape: plane, material: "
+        "water}],"
+        " ground: {cell_m: 0.1}, ripples: {max_count: 1000}, sim: {max_particles: 10000}}",
+        disturb_the_water, HAVING("ripples.thinned", "ripples.live"));
+}
+
 static void rain_without_surfaces_is_shared(void **state)
 {
     (void)state;
@@ -409,6 +433,7 @@ int main(int count, char **words)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_real_drop_is_shared),
         cmocka_unit_test(weights_thinning_detail_and_drips_are_shared),
+        cmocka_unit_test(ripples_are_thinned_and_disturbed_as_one_store),
         cmocka_unit_test(rain_without_surfaces_is_shared),
         cmocka_unit_test(panes_take_all_ranks_drops_and_drip),
         cmocka_unit_test(things_that_move_catch_and_spray_alike),
