@@ -101,23 +101,25 @@ ombro_status ranks_fail(ombro_world *world, ombro_status status, ombro_error *er
     return world_status(world, error);
 }
 
-uint64_t *ranks_begin_message(ombro_world *world, size_t count)
+ombro_status ranks_begin_message(ombro_world *world, size_t count, uint64_t **message,
+                                 ombro_error *error)
 {
     enum { PAGE_WORDS = 512 };
     HostRanks *ranks = &world->ranks;
-    if (count >= ranks->outgoing_room) {
+    if (!ranks->outgoing || count >= ranks->outgoing_room) {
         free_outgoing(world);
         /* Pinning takes whole pages, which nothing else that is pinned may share. */
         const size_t room = (count + count / 2) / PAGE_WORDS * PAGE_WORDS + PAGE_WORDS;
         ranks->outgoing = aligned_alloc(PAGE_WORDS * sizeof(uint64_t), room * sizeof(uint64_t));
         ranks->outgoing_room = ranks->outgoing ? room : 0;
         if (!ranks->outgoing) {
-            ranks_fail(world, FAIL_MEMORY(&ranks->error), NULL);
-            return NULL;
+            ranks_fail(world, FAIL_MEMORY(&ranks->error), error);
+            return OMBRO_NO_MEMORY;
         }
         world->backend->call->pin(world->backend, ranks->outgoing, room * sizeof(uint64_t));
     }
-    return ranks->outgoing + 1;
+    *message = ranks->outgoing + 1;
+    return OMBRO_OK;
 }
 
 static void note_postage(HostRanks *ranks, double wall_s)
@@ -160,9 +162,9 @@ ombro_status ranks_exchange(ombro_world *world, Errand errand, size_t count, omb
 static ombro_status exchange_words(ombro_world *world, Errand errand, const uint64_t *words,
                                    size_t count, ombro_error *error)
 {
-    uint64_t *message = ranks_begin_message(world, count);
-    if (message)
-        memcpy(message, words, count * sizeof *words);
+    uint64_t *message;
+    TRY(ranks_begin_message(world, count, &message, error));
+    memcpy(message, words, count * sizeof *words);
     return ranks_exchange(world, errand, count, error);
 }
 

@@ -97,10 +97,10 @@ static ombro_status write_message(ombro_world *world, bool has_landings, size_t 
     const Envelope *envelope = has_landings ? sealed : &bare;
     const Total *drained = (const Total *)(sealed + 1);
     const size_t bytes = mail_bytes(envelope), body_words = (bytes + 7) / 8;
-    uint64_t *message = ranks_begin_message(world, ENVELOPE_WORDS + mask_words(sim) +
-                                                       sim->counter_count + body_words);
-    if (!message)
-        return world_status(world, error);
+    uint64_t *message;
+    TRY(ranks_begin_message(world,
+                            ENVELOPE_WORDS + mask_words(sim) + sim->counter_count + body_words,
+                            &message, error));
     uint64_t *mask = message + ENVELOPE_WORDS, *next = mask + mask_words(sim);
     memcpy(message, envelope, sizeof *envelope);
     memset(mask, 0, mask_words(sim) * sizeof *mask);

@@ -69,8 +69,9 @@ ombro_status world_refuse_shared(const ombro_world *world, const char *deed, con
 double room_of_rank(const Sim *sim, double whole);
 double room_of_world(const Sim *sim, double each);
 
-/* Gives room for a message of so many words, or NULL; the second exchanges it for `messages`. */
-uint64_t *ranks_begin_message(ombro_world *world, size_t count);
+/* Gives room for a message of so many words; the second exchanges it for `messages`. */
+ombro_status ranks_begin_message(ombro_world *world, size_t count, uint64_t **message,
+                                 ombro_error *error);
 ombro_status ranks_exchange(ombro_world *world, Errand errand, size_t count, ombro_error *error);
 
 /* Keeps the failure that `world->ranks.error` explains. */
