@@ -15,8 +15,8 @@ add_subdirectory(record)
 add_library(
   ombro_sim OBJECT
   inspect.c
-  collision/clearance_build.c collision/grid_build.c collision/grid_node.c
-  collision/pieces.c collision/triangles.c
+  grid/clearance_build.c grid/grid_build.c grid/grid_node.c
+  grid/pieces.c grid/triangles.c
   scene/check.c scene/domain.c
   scene/framing.c scene/gauges.c scene/open.c scene/parameters.c scene/resolve.c
   scene/look_materials.c scene/material_facts.c scene/materials.c scene/references.c
@@ -24,7 +24,7 @@ add_library(
   scene/pane_finding.c scene/pane_items.c scene/pane_placing.c
   scene/scene.c scene/scenery.c scene/value.c scene/waters.c scene/yaml_reader.c
   scene/yaml_writer.c)
-add_subdirectory(air_collisions)
+add_subdirectory(collisions)
 add_subdirectory(arrays)
 add_subdirectory(camera)
 add_subdirectory(catch)

@@ -10,7 +10,7 @@
 #include "sim/scene/resolve.h"
 #include "sim/scene/winds.h"
 #include "sim/snapshot/parts.h"
-#include "sim/trace/recording.h"
+#include "sim/trace/reader.h"
 
 extern const EmbeddedFile builtin_scenes[];
 
@@ -175,10 +175,10 @@ ombro_status ombro_scene_inspect(const ombro_scene *scene, char **json, ombro_er
 static ombro_status inspect_hdf5(const char *path, json_t **facts, ombro_error *error)
 {
     if (ombro_source_of(path) == OMBRO_SOURCE_TRACE) {
-        ombro_recording *recording;
-        TRY(ombro_recording_open(path, &recording, error));
-        *facts = trace_facts(recording);
-        ombro_recording_close(recording);
+        ombro_trace_reader *reader;
+        TRY(ombro_trace_reader_open(path, &reader, error));
+        *facts = trace_facts(reader);
+        ombro_trace_reader_close(reader);
         return OMBRO_OK;
     }
     Input input;

@@ -44,7 +44,7 @@ set_tests_properties(glass glass_limits repeat scarcity watertight world PROPERT
 set_tests_properties(glass PROPERTIES TIMEOUT 10800)
 
 add_subdirectory(physics)
-add_subdirectory(sim/air_collisions)
+add_subdirectory(sim/collisions)
 add_subdirectory(sim/arrays)
 add_subdirectory(sim/camera)
 add_subdirectory(sim/ground)

@@ -1,8 +1,8 @@
 /* `bench --compare`: this run's times against those of an earlier one. */
 #include "apps/bench/bench.h"
 
-#include <errno.h>
-#include <iconv.h>
+#include "sim/base/file.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,41 +20,17 @@ static const char *const wholes[] = {"step",  "frame",    "making", "traced_inte
                                      "storm", "wind_case"};
 
 /* Windows' shells save what a program prints as UTF-16. */
-static json_t *parse(char *bytes, size_t size, json_error_t *error)
-{
-    if (size >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0)
-        return json_loadb(bytes + 3, size - 3, 0, error);
-    if (size < 2 || (memcmp(bytes, "\xff\xfe", 2) != 0 && memcmp(bytes, "\xfe\xff", 2) != 0))
-        return json_loadb(bytes, size, 0, error);
-    size_t room = 2 * size;
-    char *text = malloc(room), *end = text;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if (text && (intptr_t)converter != -1)
-        iconv(converter, &bytes, &size, &end, &room);
-    if ((intptr_t)converter != -1)
-        iconv_close(converter);
-    json_t *parsed = json_loadb(text ? text : "", (size_t)(end - text), 0, error);
-    free(text);
-    return parsed;
-}
-
 static json_t *read_json(const char *path)
 {
-    char *bytes = malloc(MAX_FILE_BYTES + 1);
-    FILE *file = bytes ? fopen(path, "rbe") : NULL;
-    const size_t size = file ? fread(bytes, 1, MAX_FILE_BYTES + 1, file) : 0;
-    json_error_t error;
+    Bytes bytes = {0};
+    ombro_error error;
+    json_error_t fault;
     json_t *parsed = NULL;
-    if (!file || ferror(file))
-        say("--compare '%s': cannot read it: %s", path, strerror(errno));
-    else if (size > MAX_FILE_BYTES)
-        say("--compare '%s': it is over the limit of 16 MB; give what `ombro bench --json` printed",
-            path);
-    else if (!(parsed = parse(bytes, size, &error)))
-        say("%s:%d: %s; give what `ombro bench --json` printed", path, error.line, error.text);
-    if (file)
-        fclose(file);
-    free(bytes);
+    if (file_read(path, MAX_FILE_BYTES, &bytes, &error) || file_decode_text(path, &bytes, &error))
+        say("--compare %s", error.message);
+    else if (!(parsed = json_loadb(bytes.data, bytes.size, 0, &fault)))
+        say("%s:%d: %s; give what `ombro bench --json` printed", path, fault.line, fault.text);
+    free(bytes.data);
     return parsed;
 }
 

@@ -3,7 +3,7 @@
 
 #include "sim/base/clock.h"
 
-#include <ombro/recording.h>
+#include <ombro/trace_reader.h>
 
 #include <jansson.h>
 #include <pthread.h>

@@ -13,7 +13,7 @@ static int show_progress(void *progress, double share_done)
 
 static bool read_options(const Arguments *arguments, bool is_piped, ombro_export *options)
 {
-    const char *up = option_text(arguments, "--up");
+    const char *up = option_text(arguments, "--up-axis");
     *options = (ombro_export){.size = sizeof *options,
                               .flags = write_flags(arguments),
                               .format = option_text(arguments, "--format"),
@@ -24,7 +24,7 @@ static bool read_options(const Arguments *arguments, bool is_piped, ombro_export
                               .descriptor = STDOUT_FILENO,
                               .progress = show_progress};
     if (up && !options->is_z_up && strcmp(up, "y") != 0)
-        say("--up is '%s'; choose y or z", up);
+        say("--up-axis is '%s'; choose y or z", up);
     else if (is_piped && option_text(arguments, "--json"))
         say("the CSV and --json cannot share the standard output; give --out a file");
     else
@@ -53,7 +53,7 @@ static int export_trace(const Arguments *arguments)
     }
     const bool is_piped = strcmp(out, "-") == 0 || strcmp(out, "/dev/stdout") == 0;
     ombro_export options;
-    ombro_recording *recording;
+    ombro_trace_reader *reader;
     ombro_error error;
     char *text = NULL;
     if (!read_options(arguments, is_piped, &options))
@@ -61,13 +61,13 @@ static int export_trace(const Arguments *arguments)
     Progress progress = progress_begin("exporting");
     progress.is_visible &= !is_piped;
     options.context = &progress;
-    ombro_status status = ombro_recording_open(operand(arguments, 0), &recording, &error);
+    ombro_status status = ombro_trace_reader_open(operand(arguments, 0), &reader, &error);
     if (!is_piped)
         hold_interrupts();
     status =
         status ? status
-               : ombro_recording_export(recording, is_piped ? NULL : out, &options, &text, &error);
-    ombro_recording_close(recording);
+               : ombro_trace_reader_export(reader, is_piped ? NULL : out, &options, &text, &error);
+    ombro_trace_reader_close(reader);
     progress_end(&progress);
     if (status != OMBRO_OK)
         return exit_status(status, &error);
@@ -92,7 +92,7 @@ static const Option options[] = {
     {"--columns", "LIST", "such as time,id,position (default: all)", NULL},
     {"--start", "SECONDS", "leave out what is earlier", NULL},
     {"--end", "SECONDS", "leave out what is later", NULL},
-    {"--up", "AXIS", "of a PLY: y (the default), or z for Blender", NULL},
+    {"--up-axis", "AXIS", "of a PLY: y (the default), or z for Blender", NULL},
     {"--force", NULL, "replace files that exist", NULL},
     {0},
 };
@@ -105,7 +105,7 @@ const Command export_command = {
                "  ombro export shower.vtkhdf --out drops.csv --start 1 --end 2\n"
                "  ombro export shower.vtkhdf --out - --table impacts --columns "
                "time,diameter,object | head\n"
-               "  ombro export shower.vtkhdf --out frames/rain_%04d.ply --up z\n"
+               "  ombro export shower.vtkhdf --out frames/rain_%04d.ply --up-axis z\n"
                "  ombro export shower.vtkhdf --out small.vtkhdf\n",
     .options = options,
     .max_operands = 1,

@@ -1,6 +1,7 @@
 #include "apps/cli/folder.h"
 
 #include "apps/cli/cli.h"
+#include "sim/base/file.h"
 #include "sim/base/text.h"
 
 #include <dirent.h>
@@ -80,18 +81,18 @@ bool path_exists(Path path)
 bool write_whole(const char *path, bool (*write)(FILE *stream, const void *content),
                  const void *content)
 {
-    char draft[PATH_MAX + 32];
-    snprintf(draft, sizeof draft, "%s.%d.part", path, (int)getpid());
-    FILE *stream = fopen(draft, "wx");
-    bool is_whole = stream && write(stream, content);
-    if (stream) {
-        is_whole &= !ferror(stream);
-        is_whole &= fclose(stream) == 0;
-    }
-    if (is_whole && rename(draft, path) == 0)
-        return true;
-    say("%s: cannot write it: %s; make room, or choose another folder", path, strerror(errno));
+    Draft draft;
+    ombro_error error;
+    ombro_status status = draft_begin(&draft, path, OMBRO_REPLACE, &error);
+    FILE *stream = status ? NULL : fopen(draft.draft_path, "wbe");
+    bool is_whole = stream && write(stream, content) && !ferror(stream);
     if (stream)
-        unlink(draft);
-    return false;
+        is_whole &= fclose(stream) == 0;
+    if (status == OMBRO_OK)
+        status = is_whole ? draft_publish(&draft, &error)
+                          : FAIL(&error, OMBRO_IO_ERROR,
+                                 "%s: cannot write it: %s; make room, or choose another folder",
+                                 path, strerror(errno));
+    draft_end(&draft);
+    return exit_status(status, &error) == EXIT_DONE;
 }

@@ -8,7 +8,7 @@ typedef struct Run {
     ombro_world *world;
     ombro_trace *trace;
     ombro_fields *fields;
-    ombro_readings *readings;
+    ombro_disdrometers *readings;
     Track track;
     double sound_start_s;
     double fields_interval_s, snapshot_interval_s, readings_interval_s; /* 0 for none */
@@ -92,8 +92,8 @@ static ombro_status open_readings(Run *run, ombro_error *error)
             ombro_world_measure(run->world, "record.interval_s", &interval_s, NULL) == OMBRO_OK;
         run->readings_interval_s = !has_record ? 1 : interval_s > 0 ? fmin(interval_s, 60) : 60;
     }
-    return ombro_readings_open(run->world, path, write_flags(run->arguments), &run->readings,
-                               error);
+    return ombro_disdrometers_open(run->world, path, write_flags(run->arguments), &run->readings,
+                                   error);
 }
 
 static ombro_status open_sound(Run *run, ombro_error *error)
@@ -140,7 +140,7 @@ static ombro_status record(Run *run, uint64_t steps_done, ombro_error *error)
 {
     ombro_status status = run->trace ? ombro_trace_record(run->trace, error) : OMBRO_OK;
     if (status == OMBRO_OK && is_due(run, run->readings_interval_s, ombro_world_steps(run->world)))
-        status = ombro_readings_record(run->readings, run->world, error);
+        status = ombro_disdrometers_record(run->readings, run->world, error);
     return status == OMBRO_OK && is_due(run, run->fields_interval_s, steps_done)
                ? ombro_fields_record(run->fields, run->world, error)
                : status;
@@ -194,7 +194,7 @@ static ombro_status simulate(Run *run, ombro_error *error)
     }
     progress_end(&progress);
     if (status == OMBRO_OK && run->readings)
-        status = ombro_readings_record(run->readings, run->world, error);
+        status = ombro_disdrometers_record(run->readings, run->world, error);
     status = status ? status : record_sound(run, error);
     status = status ? status : ombro_world_finish_edits(run->world, error);
     return status == OMBRO_OK ? ombro_world_wait(run->world, error) : status;
@@ -260,7 +260,7 @@ static int run_scene(const Arguments *arguments)
     Run run = {.arguments = arguments, .snapshot_flags = write_flags(arguments)};
     if (!may_write_outputs(arguments) ||
         !option_number(arguments, "--fields-interval", 1e-6, 1e7, &run.fields_interval_s) ||
-        !option_number(arguments, "--disdrometer-interval", 1e-6, 1e7, &run.readings_interval_s) ||
+        !option_number(arguments, "--disdrometers-interval", 1e-6, 1e7, &run.readings_interval_s) ||
         !option_number(arguments, "--snapshot-interval", 1e-6, 1e7, &run.snapshot_interval_s))
         return EXIT_BAD_INPUT;
     static const char *const outputs[] = {"--trace", "--fields", "--disdrometers", "--snapshot",
@@ -275,7 +275,7 @@ static int run_scene(const Arguments *arguments)
     wav_abandon(run.track.wav);
     ombro_world_destroy(run.world);
     ombro_error error;
-    const ombro_status closed = ombro_readings_close(run.readings, &error);
+    const ombro_status closed = ombro_disdrometers_close(run.readings, &error);
     return status ? status : exit_status(closed, &error);
 }
 
@@ -289,7 +289,7 @@ static const Option options[] = {
     {"--fields", "FILE", "write the water on surfaces at the end as VTKHDF", NULL},
     {"--fields-interval", "SECONDS", "and at the start and so often, as an animation", NULL},
     {"--disdrometers", "FILE", "write what the scene's disdrometers measure as CSV", NULL},
-    {"--disdrometer-interval", "SECONDS",
+    {"--disdrometers-interval", "SECONDS",
      "length of its rows (default: the record's, up to 60; or 1)", NULL},
     {"--sound", "FILE", "write the sound of the impacts as WAV", NULL},
     {"--camera", "NAME", "the camera at which that is heard (default: the first)", NULL},

@@ -118,7 +118,7 @@ static bool has_file_for_options(const Arguments *arguments)
     static const char *const needs[][2] = {
         {"--trace-interval", "--trace"},       {"--trace-fraction", "--trace"},
         {"--trace-start", "--trace"},          {"--trace-end", "--trace"},
-        {"--fields-interval", "--fields"},     {"--disdrometer-interval", "--disdrometers"},
+        {"--fields-interval", "--fields"},     {"--disdrometers-interval", "--disdrometers"},
         {"--snapshot-interval", "--snapshot"}, {"--camera", "--sound"}};
     for (size_t i = 0; i < sizeof needs / sizeof needs[0]; i++) {
         if (option_text(arguments, needs[i][0]) && !option_text(arguments, needs[i][1])) {

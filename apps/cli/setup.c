@@ -22,14 +22,14 @@ bool is_replayed(const Arguments *arguments)
 static ombro_status read_scene(const char *source, ombro_scene **scene, ombro_error *error)
 {
     const ombro_source kind = ombro_source_of(source);
-    ombro_recording *recording;
+    ombro_trace_reader *reader;
     if (kind == OMBRO_SOURCE_SCENE)
         return ombro_scene_open(source ? source : "street", scene, error);
     if (kind == OMBRO_SOURCE_SNAPSHOT)
         return ombro_snapshot_scene(source, scene, error);
-    ombro_status status = ombro_recording_open(source, &recording, error);
-    status = status ? status : ombro_recording_scene(recording, scene, error);
-    ombro_recording_close(recording);
+    ombro_status status = ombro_trace_reader_open(source, &reader, error);
+    status = status ? status : ombro_trace_reader_scene(reader, scene, error);
+    ombro_trace_reader_close(reader);
     return status;
 }
 
@@ -116,10 +116,10 @@ static ombro_status replay(const char *path, const ombro_scene *scene,
                            const ombro_world_options *options, ombro_world **world,
                            ombro_error *error)
 {
-    ombro_recording *recording;
-    ombro_status status = ombro_recording_open(path, &recording, error);
-    status = status ? status : ombro_recording_replay(recording, scene, options, world, error);
-    ombro_recording_close(recording);
+    ombro_trace_reader *reader;
+    ombro_status status = ombro_trace_reader_open(path, &reader, error);
+    status = status ? status : ombro_trace_reader_replay(reader, scene, options, world, error);
+    ombro_trace_reader_close(reader);
     return status;
 }
 

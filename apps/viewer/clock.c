@@ -11,7 +11,7 @@ static double fixed_fps(const Viewer *viewer)
 
 static size_t last_frame(const Viewer *viewer)
 {
-    return ombro_recording_frames(viewer->session.recording) - 1;
+    return ombro_trace_reader_frames(viewer->session.reader) - 1;
 }
 
 /* A damaged frame pauses the trace, and leaves the others to be shown. */
@@ -23,7 +23,7 @@ static void show_frame(Viewer *viewer, size_t frame)
     const char *key;
     json_t *value;
     ombro_world *world = viewer->session.world;
-    ombro_status status = ombro_recording_show(viewer->session.recording, frame, world, &error);
+    ombro_status status = ombro_trace_reader_show(viewer->session.reader, frame, world, &error);
     json_object_foreach(viewer->looks, key, value)
     {
         status = status ? status : ombro_world_set(world, key, json_string_value(value), &error);
@@ -43,7 +43,7 @@ void clock_seek(Viewer *viewer, size_t frame)
 
 void clock_pause(Viewer *viewer, bool is_paused)
 {
-    if (!is_paused && viewer->session.recording && viewer->frame == last_frame(viewer))
+    if (!is_paused && viewer->session.reader && viewer->frame == last_frame(viewer))
         clock_seek(viewer, 0);
     viewer->pace.is_paused = is_paused;
     viewer->picture.is_stale = true;
@@ -52,7 +52,7 @@ void clock_pause(Viewer *viewer, bool is_paused)
 void clock_step(Viewer *viewer, int direction)
 {
     clock_pause(viewer, true);
-    if (!viewer->session.recording)
+    if (!viewer->session.reader)
         viewer->pace.is_step_asked = direction > 0;
     else if (viewer->frame != (direction > 0 ? last_frame(viewer) : 0))
         clock_seek(viewer, direction > 0 ? viewer->frame + 1 : viewer->frame - 1);
@@ -95,7 +95,7 @@ static void play(Viewer *viewer, double elapsed_s)
     /* Frames lie at whole steps, which a sum of times may just miss. */
     const double rounding_s = 1e-7 * world_number(viewer->session.world, "sim.dt_s");
     show_frame(viewer,
-               ombro_recording_frame_at(viewer->session.recording, pace->goal_s + rounding_s));
+               ombro_trace_reader_frame_at(viewer->session.reader, pace->goal_s + rounding_s));
     pace_reach(pace, pace->goal_s, elapsed_s);
     if (viewer->frame != last_frame(viewer))
         return;
@@ -114,7 +114,7 @@ ombro_status clock_advance(Viewer *viewer, double elapsed_s, double budget_s, om
     pace_aim(pace, elapsed_s, fixed_fps(viewer));
     pace->goal_s = fmin(pace->goal_s, viewer->options->end_s);
     ombro_status status = OMBRO_OK;
-    if (viewer->session.recording) {
+    if (viewer->session.reader) {
         play(viewer, elapsed_s);
     } else {
         const uint64_t steps = steps_for_time(world, pace->goal_s);
@@ -137,8 +137,7 @@ bool clock_is_behind(const Viewer *viewer)
 
 double clock_shown_s(const Viewer *viewer)
 {
-    return viewer->session.recording ? ombro_world_time_s(viewer->session.world)
-                                     : viewer->pace.time_s;
+    return viewer->session.reader ? ombro_world_time_s(viewer->session.world) : viewer->pace.time_s;
 }
 
 Line clock_time_text(const Viewer *viewer)

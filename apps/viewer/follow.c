@@ -190,7 +190,7 @@ static ombro_status end_in_air(Viewer *viewer, Line *fate, ombro_error *error)
 ombro_status follow_update(Viewer *viewer, ombro_error *error)
 {
     Follower *follower = &viewer->follower;
-    const bool is_trace = viewer->session.recording;
+    const bool is_trace = viewer->session.reader;
     if (!follower->drop.id || !(follower->is_present || is_trace))
         return OMBRO_OK;
     const double time_s = ombro_world_time_s(viewer->session.world);

@@ -92,7 +92,7 @@ ombro_status listening_play(Viewer *viewer, double elapsed_s, ombro_error *error
 ombro_status listening_begin_film(Viewer *viewer, ombro_error *error)
 {
     Track *track = &viewer->listening.track;
-    if (!viewer->outputs.film.is_video || viewer->listening.is_muted || viewer->session.recording)
+    if (!viewer->outputs.film.is_video || viewer->listening.is_muted || viewer->session.reader)
         return OMBRO_OK;
     track->count = 0;
     ombro_status status = video_begin_sound(viewer->outputs.film.video, &track->raw, error);

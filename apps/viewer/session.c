@@ -9,7 +9,7 @@
 void session_close(Session *session)
 {
     ombro_world_destroy(session->world);
-    ombro_recording_close(session->recording);
+    ombro_trace_reader_close(session->reader);
     ombro_scene_destroy(session->scene);
     *session = (Session){0};
 }
@@ -17,20 +17,20 @@ void session_close(Session *session)
 ombro_status session_show_trace(Session *session, ombro_error *error)
 {
     const ombro_status status =
-        session->recording ? OMBRO_OK
-                           : ombro_recording_open(session->name, &session->recording, error);
-    return status ? status : ombro_recording_show(session->recording, 0, session->world, error);
+        session->reader ? OMBRO_OK
+                        : ombro_trace_reader_open(session->name, &session->reader, error);
+    return status ? status : ombro_trace_reader_show(session->reader, 0, session->world, error);
 }
 
 static ombro_status replay(Load *load, ombro_error *error)
 {
     Session *session = &load->session;
-    ombro_status status = ombro_recording_open(session->name, &session->recording, error);
+    ombro_status status = ombro_trace_reader_open(session->name, &session->reader, error);
     if (status == OMBRO_OK && !session->scene)
-        status = ombro_recording_scene(session->recording, &session->scene, error);
+        status = ombro_trace_reader_scene(session->reader, &session->scene, error);
     return status ? status
-                  : ombro_recording_replay(session->recording, session->scene, &load->options,
-                                           &session->world, error);
+                  : ombro_trace_reader_replay(session->reader, session->scene, &load->options,
+                                              &session->world, error);
 }
 
 static ombro_status run_on(Load *load, ombro_error *error)
@@ -38,8 +38,8 @@ static ombro_status run_on(Load *load, ombro_error *error)
     Session *session = &load->session;
     session->source = OMBRO_SOURCE_TRACE;
     ombro_status status = replay(load, error);
-    ombro_recording_close(session->recording);
-    session->recording = NULL;
+    ombro_trace_reader_close(session->reader);
+    session->reader = NULL;
     for (; !status && load->steps_done < load->steps && !load->is_cancelled; load->steps_done++) {
         status = ombro_world_step(session->world, error);
         status = status ? status : ombro_world_wait(session->world, error);

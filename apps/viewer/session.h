@@ -1,7 +1,7 @@
 /* What a window has open, and making the next such thing on a thread of its own. */
 #pragma once
 
-#include <ombro/recording.h>
+#include <ombro/trace_reader.h>
 
 #include <limits.h>
 #include <pthread.h>
@@ -13,7 +13,7 @@ typedef struct Session {
     ombro_source source;
     ombro_scene *scene; /* before its "auto" values were resolved, and with the live edits */
     ombro_world *world;
-    ombro_recording *recording; /* while the world shows its frames rather than runs */
+    ombro_trace_reader *reader; /* while the world shows its frames rather than runs */
 } Session;
 
 /* Leaves it empty. */

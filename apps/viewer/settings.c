@@ -66,7 +66,7 @@ static bool is_held_in_place(const Viewer *viewer, const char *key)
 
 bool is_live_now(const Viewer *viewer, const char *key)
 {
-    return parameter_of_key(key)->is_live && (!viewer->session.recording || is_look(key)) &&
+    return parameter_of_key(key)->is_live && (!viewer->session.reader || is_look(key)) &&
            is_in_world(viewer, key) && !is_held_in_place(viewer, key);
 }
 

@@ -6,7 +6,7 @@
 #include "kernels/stages/catching.h"
 #include "sim/base/rows.h"
 #include "sim/base/vector.h"
-#include "sim/collision/polygon.h"
+#include "sim/grid/polygon.h"
 
 enum { MAX_CELLS = 4000000, MAX_PIECES = 40000000, MAX_CELLS_ALONG = 60000 };
 

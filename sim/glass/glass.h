@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/backend.h"
-#include "sim/collision/collision.h"
+#include "sim/grid/collision.h"
 #include "sim/world/picture_source.h"
 
 #include <jansson.h>

@@ -1,7 +1,7 @@
 #include "sim/ground/patches.h"
 
 #include "kernels/stages/ground/cells.h"
-#include "sim/collision/polygon.h"
+#include "sim/grid/polygon.h"
 #include "sim/world/world.h"
 
 static Polygon part_inside(const Triangle *triangle, Box domain_m)

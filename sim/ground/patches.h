@@ -4,7 +4,7 @@
 #include "kernels/stages/grid.h"
 #include "kernels/stages/ground/state.h"
 #include "sim/base/rows.h"
-#include "sim/collision/polygon.h"
+#include "sim/grid/polygon.h"
 
 /* The surface in one cube that has one dominant axis. Each of its sides is a patch. */
 typedef struct Sheet {

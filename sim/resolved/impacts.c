@@ -2,24 +2,24 @@
 
 #include "sim/base/vector.h"
 
-#include <ombro/recording.h>
+#include <ombro/trace_reader.h>
 
 typedef struct Impact {
     Vec3 velocity_m_s, normal;
     float diameter_m, angle_deg;
 } Impact;
 
-static ombro_status read_impact(ombro_recording *recording, uint64_t row, Impact *impact,
+static ombro_status read_impact(ombro_trace_reader *reader, uint64_t row, Impact *impact,
                                 ombro_error *error)
 {
-    TRY(ombro_recording_read(recording, "impacts.velocity", row, 1, &impact->velocity_m_s,
-                             sizeof(Vec3), error));
-    TRY(ombro_recording_read(recording, "impacts.normal", row, 1, &impact->normal, sizeof(Vec3),
-                             error));
-    TRY(ombro_recording_read(recording, "impacts.diameter", row, 1, &impact->diameter_m,
-                             sizeof(float), error));
-    return ombro_recording_read(recording, "impacts.contact_angle", row, 1, &impact->angle_deg,
-                                sizeof(float), error);
+    TRY(ombro_trace_reader_read(reader, "impacts.velocity", row, 1, &impact->velocity_m_s,
+                                sizeof(Vec3), error));
+    TRY(ombro_trace_reader_read(reader, "impacts.normal", row, 1, &impact->normal, sizeof(Vec3),
+                                error));
+    TRY(ombro_trace_reader_read(reader, "impacts.diameter", row, 1, &impact->diameter_m,
+                                sizeof(float), error));
+    return ombro_trace_reader_read(reader, "impacts.contact_angle", row, 1, &impact->angle_deg,
+                                   sizeof(float), error);
 }
 
 static ombro_status fill_in(Item *item, Key key, const double *numbers, const Item *drop,
@@ -40,16 +40,16 @@ static ombro_status fill_in(Item *item, Key key, const double *numbers, const It
 /* The impact is turned so that its surface is level, and it slides along x. */
 static ombro_status take_impact(Item *own, Item *drop, ombro_error *error)
 {
-    ombro_recording *recording = NULL;
+    ombro_trace_reader *reader = NULL;
     ombro_error cause;
     Impact impact = {0};
     ombro_status status =
-        ombro_recording_open(item_text(drop, RESOLVED_DROP_TRACE), &recording, &cause);
+        ombro_trace_reader_open(item_text(drop, RESOLVED_DROP_TRACE), &reader, &cause);
     const Key culprit = status ? RESOLVED_DROP_TRACE : RESOLVED_DROP_IMPACT;
     status = status ? status
-                    : read_impact(recording, (uint64_t)item_number(drop, RESOLVED_DROP_IMPACT),
+                    : read_impact(reader, (uint64_t)item_number(drop, RESOLVED_DROP_IMPACT),
                                   &impact, &cause);
-    ombro_recording_close(recording);
+    ombro_trace_reader_close(reader);
     if (status != OMBRO_OK) {
         item_complain(error, drop, culprit, "cannot be read: %s", cause.message);
         return status;

@@ -1,7 +1,7 @@
 /* Rectangles placed by their normal, as gauges and panes are. */
 #pragma once
 
-#include "sim/collision/polygon.h"
+#include "sim/grid/polygon.h"
 
 typedef struct Rectangle {
     double center[3], normal[3], across[3], up[3], half_size[2];

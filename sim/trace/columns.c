@@ -6,55 +6,55 @@
 
 /* ---- Frames ---- */
 
-uint64_t index_at(ombro_recording *recording, Index *index, size_t frame)
+uint64_t index_at(ombro_trace_reader *reader, Index *index, size_t frame)
 {
     const size_t page = frame / PAGE_FRAMES + 1, first = frame - frame % PAGE_FRAMES,
-                 left = recording->frames - first;
+                 left = reader->frames - first;
     if (index->page != page) {
         const Hush hush = hdf5_hush();
         const bool is_read = read_rows(index->dataset, index->type, first,
                                        left < PAGE_FRAMES ? left : PAGE_FRAMES, 0, index->values);
         hdf5_unhush(hush);
-        recording->input.has_failed |= !is_read;
+        reader->input.has_failed |= !is_read;
         index->page = is_read ? page : 0;
     }
     return index->page ? index->values[frame - first] : 0;
 }
 
-ombro_status recording_status(ombro_recording *recording, ombro_error *error)
+ombro_status reader_status(ombro_trace_reader *reader, ombro_error *error)
 {
-    return recording->input.has_failed ? BROKEN(recording, error, "a part of it cannot be read")
-                                       : OMBRO_OK;
+    return reader->input.has_failed ? BROKEN(reader, error, "a part of it cannot be read")
+                                    : OMBRO_OK;
 }
 
-double frame_time_s(ombro_recording *recording, size_t frame)
+double frame_time_s(ombro_trace_reader *reader, size_t frame)
 {
-    const uint64_t bits = index_at(recording, &recording->times, frame);
+    const uint64_t bits = index_at(reader, &reader->times, frame);
     double time_s;
     memcpy(&time_s, &bits, sizeof time_s);
     return time_s;
 }
 
-uint64_t frame_hash(ombro_recording *recording, size_t frame)
+uint64_t frame_hash(ombro_trace_reader *reader, size_t frame)
 {
-    return index_at(recording, &recording->hashes, frame);
+    return index_at(reader, &reader->hashes, frame);
 }
 
-uint64_t frame_step(ombro_recording *recording, size_t frame)
+uint64_t frame_step(ombro_trace_reader *reader, size_t frame)
 {
-    return (uint64_t)llround(frame_time_s(recording, frame) / recording->header.step_s);
+    return (uint64_t)llround(frame_time_s(reader, frame) / reader->header.step_s);
 }
 
-uint64_t rows_before(ombro_recording *recording, TableId id, size_t frame)
+uint64_t rows_before(ombro_trace_reader *reader, TableId id, size_t frame)
 {
-    if (frame == 0 || !recording->header.has_table[id])
+    if (frame == 0 || !reader->header.has_table[id])
         return 0;
     if (id == FRAME_TABLE)
         return frame;
-    if (is_in_parts(recording, id))
-        return rows_before_in_parts(recording, id, frame);
-    return index_at(recording, &recording->tables[id].ends, frame - 1) +
-           (id == DROP_TABLE ? index_at(recording, &recording->point_counts, frame - 1) : 0);
+    if (is_in_parts(reader, id))
+        return rows_before_in_parts(reader, id, frame);
+    return index_at(reader, &reader->tables[id].ends, frame - 1) +
+           (id == DROP_TABLE ? index_at(reader, &reader->point_counts, frame - 1) : 0);
 }
 
 double time_slack_s(double time_s)
@@ -62,31 +62,31 @@ double time_slack_s(double time_s)
     return 1e-13 * fmin(fabs(time_s), 1e9);
 }
 
-size_t ombro_recording_frames(const ombro_recording *recording)
+size_t ombro_trace_reader_frames(const ombro_trace_reader *reader)
 {
-    return recording ? recording->frames : 0;
+    return reader ? reader->frames : 0;
 }
 
-double ombro_recording_time_s(ombro_recording *recording, size_t frame)
+double ombro_trace_reader_time_s(ombro_trace_reader *reader, size_t frame)
 {
-    return frame < ombro_recording_frames(recording) ? frame_time_s(recording, frame) : NAN;
+    return frame < ombro_trace_reader_frames(reader) ? frame_time_s(reader, frame) : NAN;
 }
 
-size_t ombro_recording_frame_at(ombro_recording *recording, double time_s)
+size_t ombro_trace_reader_frame_at(ombro_trace_reader *reader, double time_s)
 {
     size_t frame = 0;
-    for (size_t count = ombro_recording_frames(recording); count > 1; count -= count / 2)
-        if (frame_time_s(recording, frame + count / 2) <= time_s + time_slack_s(time_s))
+    for (size_t count = ombro_trace_reader_frames(reader); count > 1; count -= count / 2)
+        if (frame_time_s(reader, frame + count / 2) <= time_s + time_slack_s(time_s))
             frame += count / 2;
     return frame;
 }
 
-ombro_status check_frame(const ombro_recording *recording, size_t frame, ombro_error *error)
+ombro_status check_frame(const ombro_trace_reader *reader, size_t frame, ombro_error *error)
 {
-    return frame < recording->frames
+    return frame < reader->frames
                ? OMBRO_OK
                : FAIL(error, OMBRO_BAD_INPUT, "%s: has no frame %zu, but %zu that count from 0",
-                      recording->path, frame, recording->frames);
+                      reader->path, frame, reader->frames);
 }
 
 /* ---- Names ---- */
@@ -96,91 +96,91 @@ static void add_to_list(Words *list, const char *word)
     text_add_item(list->text, sizeof list->text, "%s", word);
 }
 
-ombro_status find_table(const ombro_recording *recording, const char *name, TableId *id,
+ombro_status find_table(const ombro_trace_reader *reader, const char *name, TableId *id,
                         ombro_error *error)
 {
     Words present = {""};
     for (size_t i = 0; i < ALL_TABLES; i++) {
         *id = (TableId)((i + DROP_TABLE) % ALL_TABLES);
-        if (is_log_table(*id) || !recording->header.has_table[*id])
+        if (is_log_table(*id) || !reader->header.has_table[*id])
             continue;
         if (strcmp(table_layout(*id)->name, name) == 0)
             return OMBRO_OK;
         add_to_list(&present, table_layout(*id)->name);
     }
-    return FAIL(error, OMBRO_BAD_INPUT, "%s: has no table '%.100s'; choose one of %s",
-                recording->path, name, present.text);
+    return FAIL(error, OMBRO_BAD_INPUT, "%s: has no table '%.100s'; choose one of %s", reader->path,
+                name, present.text);
 }
 
-ombro_status refuse_column(const ombro_recording *recording, TableId id, const char *name,
+ombro_status refuse_column(const ombro_trace_reader *reader, TableId id, const char *name,
                            ombro_error *error)
 {
     const TableLayout *table = table_layout(id);
     Words present = {""};
     for (size_t i = 0; i < table->column_count; i++)
-        if (recording->tables[id].columns[i])
+        if (reader->tables[id].columns[i])
             add_to_list(&present, table->columns[i].name);
     return FAIL(error, OMBRO_BAD_INPUT, "%s: its table %s has no column '%.100s'; choose among %s",
-                recording->path, table->name, name, present.text);
+                reader->path, table->name, name, present.text);
 }
 
 /* ---- Rows ---- */
 
-ombro_status ombro_recording_rows(ombro_recording *recording, const char *table, size_t frame,
-                                  uint64_t *first, uint64_t *count, ombro_error *error)
+ombro_status ombro_trace_reader_rows(ombro_trace_reader *reader, const char *table, size_t frame,
+                                     uint64_t *first, uint64_t *count, ombro_error *error)
 {
-    REQUIRE(recording && table && first && count, error);
+    REQUIRE(reader && table && first && count, error);
     TableId id;
-    TRY(find_table(recording, table, &id, error));
-    TRY(check_frame(recording, frame, error));
-    *first = rows_before(recording, id, frame);
-    *count = rows_before(recording, id, frame + 1) - *first;
-    return recording_status(recording, error);
+    TRY(find_table(reader, table, &id, error));
+    TRY(check_frame(reader, frame, error));
+    *first = rows_before(reader, id, frame);
+    *count = rows_before(reader, id, frame + 1) - *first;
+    return reader_status(reader, error);
 }
 
-ombro_status read_stored(ombro_recording *recording, TableId id, size_t column, uint64_t first,
+ombro_status read_stored(ombro_trace_reader *reader, TableId id, size_t column, uint64_t first,
                          uint64_t count, void *values, ombro_error *error)
 {
     const ColumnLayout *layout = &table_layout(id)->columns[column];
-    const hid_t dataset = recording->tables[id].columns[column];
+    const hid_t dataset = reader->tables[id].columns[column];
     if (!dataset)
-        return refuse_column(recording, id, layout->name, error);
-    if (is_in_parts(recording, id))
-        return read_from_parts(recording, id, column, first, count, values, error);
+        return refuse_column(reader, id, layout->name, error);
+    if (is_in_parts(reader, id))
+        return read_from_parts(reader, id, column, first, count, values, error);
     const Hush hush = hdf5_hush();
     const bool is_read = count == 0 || read_rows(dataset, number_type(layout->number), first, count,
                                                  layout->width, values);
     hdf5_unhush(hush);
-    recording->input.has_failed |= !is_read;
+    reader->input.has_failed |= !is_read;
     return is_read ? OMBRO_OK
-                   : BROKEN(recording, error, "%s cannot be read from row %llu on",
+                   : BROKEN(reader, error, "%s cannot be read from row %llu on",
                             column_path(id, layout->name).text, (unsigned long long)first);
 }
 
-ombro_status ombro_recording_read(ombro_recording *recording, const char *column, uint64_t first,
-                                  uint64_t count, void *values, size_t capacity_bytes,
-                                  ombro_error *error)
+ombro_status ombro_trace_reader_read(ombro_trace_reader *reader, const char *column, uint64_t first,
+                                     uint64_t count, void *values, size_t capacity_bytes,
+                                     ombro_error *error)
 {
-    REQUIRE(recording && column && (values || count == 0), error);
+    REQUIRE(reader && column && (values || count == 0), error);
     const size_t length = strcspn(column, ".");
     char name[104];
     TableId id;
     text_print(name, sizeof name, "%.*s", (int)fmin((double)length, 100), column);
-    TRY(find_table(recording, name, &id, error));
+    TRY(find_table(reader, name, &id, error));
     const ColumnLayout *layout = find_column(table_layout(id), column);
-    const uint64_t rows = recording->tables[id].rows;
+    const uint64_t rows = reader->tables[id].rows;
     if (!layout)
-        return refuse_column(recording, id, column + length + (column[length] != '\0'), error);
+        return refuse_column(reader, id, column + length + (column[length] != '\0'), error);
     if (first > rows || count > rows - first)
         return FAIL(error, OMBRO_BAD_INPUT, "%s: %s has %llu rows, so not %llu from row %llu on",
-                    recording->path, column, (unsigned long long)rows, (unsigned long long)count,
+                    reader->path, column, (unsigned long long)rows, (unsigned long long)count,
                     (unsigned long long)first);
     TRY(check_column_room(column, count * column_bytes(layout), capacity_bytes, error));
-    return read_stored(recording, id, (size_t)(layout - table_layout(id)->columns), first, count,
+    return read_stored(reader, id, (size_t)(layout - table_layout(id)->columns), first, count,
                        values, error);
 }
 
-ombro_status read_table(ombro_recording *recording, TableId id, uint64_t first, uint64_t count,
+ombro_status read_table(ombro_trace_reader *reader, TableId id, uint64_t first, uint64_t count,
                         Rows *rows, ombro_error *error)
 {
     const TableLayout *table = table_layout(id);
@@ -191,7 +191,7 @@ ombro_status read_table(ombro_recording *recording, TableId id, uint64_t first, 
     while (status == OMBRO_OK && rows->count < count) {
         const size_t length = count - rows->count < BLOCK_ROWS ? count - rows->count : BLOCK_ROWS;
         for (size_t i = 0; status == OMBRO_OK && i < table->column_count; i++) {
-            status = read_stored(recording, id, i, first + rows->count, length, block, error);
+            status = read_stored(reader, id, i, first + rows->count, length, block, error);
             scatter_column(table, &table->columns[i], block, status ? 0 : length,
                            (char *)rows->items + rows->count * table->row_bytes);
         }
@@ -203,23 +203,22 @@ ombro_status read_table(ombro_recording *recording, TableId id, uint64_t first, 
 
 /* ---- Edits ---- */
 
-ombro_status read_log(ombro_recording *recording, EditLog *log, ombro_error *error)
+ombro_status read_log(ombro_trace_reader *reader, EditLog *log, ombro_error *error)
 {
     for (TableId id = FIRST_LOG_TABLE; id <= EDIT_TABLE; id++)
-        TRY(read_table(recording, id, 0, recording->tables[id].rows,
-                       &log->tables[id - FIRST_LOG_TABLE], error));
-    const char *fault =
-        log_fault(log, recording->frames ? frame_step(recording, recording->frames - 1) : 0);
-    return fault ? BROKEN(recording, error, "%s", fault) : OMBRO_OK;
+        TRY(read_table(reader, id, 0, reader->tables[id].rows, &log->tables[id - FIRST_LOG_TABLE],
+                       error));
+    const char *fault = log_fault(log, reader->frames ? frame_step(reader, reader->frames - 1) : 0);
+    return fault ? BROKEN(reader, error, "%s", fault) : OMBRO_OK;
 }
 
 /* The first that has seen the edit, or the number of frames. */
-static size_t frame_of_edit(ombro_recording *recording, uint64_t edit)
+static size_t frame_of_edit(ombro_trace_reader *reader, uint64_t edit)
 {
     size_t frame = 0;
-    for (size_t end = recording->frames; frame < end;) {
+    for (size_t end = reader->frames; frame < end;) {
         const size_t middle = frame + (end - frame) / 2;
-        if (rows_before(recording, EDIT_TABLE, middle + 1) <= edit)
+        if (rows_before(reader, EDIT_TABLE, middle + 1) <= edit)
             frame = middle + 1;
         else
             end = middle;
@@ -227,18 +226,18 @@ static size_t frame_of_edit(ombro_recording *recording, uint64_t edit)
     return frame;
 }
 
-ombro_status ombro_recording_edits(ombro_recording *recording, uint64_t first, uint64_t count,
-                                   char **json, ombro_error *error)
+ombro_status ombro_trace_reader_edits(ombro_trace_reader *reader, uint64_t first, uint64_t count,
+                                      char **json, ombro_error *error)
 {
-    REQUIRE(recording && json, error);
-    if (!recording->has_log) {
-        log_free(&recording->log);
-        TRY(read_log(recording, &recording->log, error));
-        recording->has_log = true;
+    REQUIRE(reader && json, error);
+    if (!reader->has_log) {
+        log_free(&reader->log);
+        TRY(read_log(reader, &reader->log, error));
+        reader->has_log = true;
     }
-    json_t *edits = describe_edits(&recording->log, first, count, recording->header.step_s);
+    json_t *edits = describe_edits(&reader->log, first, count, reader->header.step_s);
     for (size_t i = 0; i < json_array_size(edits); i++)
         json_object_set_new(json_array_get(edits, i), "frame",
-                            json_integer((json_int_t)frame_of_edit(recording, first + i)));
+                            json_integer((json_int_t)frame_of_edit(reader, first + i)));
     return json_finish(edits, json, error);
 }

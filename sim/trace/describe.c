@@ -5,9 +5,9 @@
 
 #include <math.h>
 
-json_t *names_of_codes(const ombro_recording *recording, const ColumnLayout *column)
+json_t *names_of_codes(const ombro_trace_reader *reader, const ColumnLayout *column)
 {
-    const TraceHeader *header = &recording->header;
+    const TraceHeader *header = &reader->header;
     const bool is_pane = strcmp(column->name, "pane") == 0;
     if (!is_pane && strcmp(column->name, "object") != 0)
         return json_meanings(column);
@@ -18,53 +18,54 @@ json_t *names_of_codes(const ombro_recording *recording, const ColumnLayout *col
     return names;
 }
 
-static json_t *describe_table(const ombro_recording *recording, TableId id)
+static json_t *describe_table(const ombro_trace_reader *reader, TableId id)
 {
     const TableLayout *table = table_layout(id);
     json_t *columns = json_array();
     for (size_t i = 0; i < table->column_count; i++) {
         const ColumnLayout *column = &table->columns[i];
-        if (recording->tables[id].columns[i])
-            json_array_append_new(columns, json_column(column, names_of_codes(recording, column)));
+        if (reader->tables[id].columns[i])
+            json_array_append_new(columns, json_column(column, names_of_codes(reader, column)));
     }
-    return json_pack("{sI sb so}", "rows", (json_int_t)recording->tables[id].rows, "events",
+    return json_pack("{sI sb so}", "rows", (json_int_t)reader->tables[id].rows, "events",
                      is_event_table(id), "columns", columns);
 }
 
-json_t *trace_facts(ombro_recording *recording)
+json_t *trace_facts(ombro_trace_reader *reader)
 {
-    const TraceHeader *header = &recording->header;
-    const size_t frames = recording->frames;
+    const TraceHeader *header = &reader->header;
+    const size_t frames = reader->frames;
     json_t *facts = json_pack("{ss sI ss sI sI sf sf so sI}", "type", "trace", "format_version",
-                              (json_int_t)recording->input.version, "ombro_version",
-                              header->version, "frames", (json_int_t)frames, "seed",
-                              (json_int_t)header->seed, "fraction", header->fraction, "dt_s",
-                              header->step_s, "origin_m", json_vector(header->origin_m), "edits",
-                              (json_int_t)recording->tables[EDIT_TABLE].rows);
-    json_object_set_new(facts, "ranks", json_integer(part_count(recording)));
+                              (json_int_t)reader->input.version, "ombro_version", header->version,
+                              "frames", (json_int_t)frames, "seed", (json_int_t)header->seed,
+                              "fraction", header->fraction, "dt_s", header->step_s, "origin_m",
+                              json_vector(header->origin_m), "edits",
+                              (json_int_t)reader->tables[EDIT_TABLE].rows);
+    json_object_set_new(facts, "ranks", json_integer(part_count(reader)));
     if (frames == 0)
         return facts;
     char hash[17];
-    text_print(hash, sizeof hash, "%016llx", (unsigned long long)frame_hash(recording, frames - 1));
-    json_object_update_new(
-        facts, json_pack("{sf sf sI sI ss}", "start_s", frame_time_s(recording, 0), "end_s",
-                         frame_time_s(recording, frames - 1), "points",
-                         (json_int_t)recording->tables[DROP_TABLE].rows, "impacts",
-                         (json_int_t)recording->tables[IMPACT_TABLE].rows, "state_hash", hash));
+    text_print(hash, sizeof hash, "%016llx", (unsigned long long)frame_hash(reader, frames - 1));
+    json_object_update_new(facts, json_pack("{sf sf sI sI ss}", "start_s", frame_time_s(reader, 0),
+                                            "end_s", frame_time_s(reader, frames - 1), "points",
+                                            (json_int_t)reader->tables[DROP_TABLE].rows, "impacts",
+                                            (json_int_t)reader->tables[IMPACT_TABLE].rows,
+                                            "state_hash", hash));
     for (TableId id = COLLISION_TABLE; id < FIRST_LOG_TABLE; id++)
         if (header->has_table[id])
             json_object_set_new(facts, table_layout(id)->name,
-                                json_integer((json_int_t)recording->tables[id].rows));
+                                json_integer((json_int_t)reader->tables[id].rows));
     return facts;
 }
 
-ombro_status ombro_recording_describe(ombro_recording *recording, char **json, ombro_error *error)
+ombro_status ombro_trace_reader_describe(ombro_trace_reader *reader, char **json,
+                                         ombro_error *error)
 {
-    REQUIRE(recording && json, error);
-    json_t *facts = trace_facts(recording), *tables = json_object();
+    REQUIRE(reader && json, error);
+    json_t *facts = trace_facts(reader), *tables = json_object();
     for (TableId id = 0; id < ALL_TABLES; id++)
-        if (recording->header.has_table[id] && !is_log_table(id))
-            json_object_set_new(tables, table_layout(id)->name, describe_table(recording, id));
+        if (reader->header.has_table[id] && !is_log_table(id))
+            json_object_set_new(tables, table_layout(id)->name, describe_table(reader, id));
     json_object_set_new(facts, "tables", tables);
     return json_finish(facts, json, error);
 }

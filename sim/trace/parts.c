@@ -10,7 +10,7 @@
 enum { KEY_ROWS = 2048, IMPACT_TIME = 0, IMPACT_ID = 1 };
 
 typedef struct Part {
-    ombro_recording *file;
+    ombro_trace_reader *file;
     uint64_t first, end; /* its rows in the window */
     uint64_t frame_end;  /* of the frame in which the window ends */
     size_t next;         /* in the block, while rows are dealt from that */
@@ -50,7 +50,7 @@ ombro_status ombro_trace_part_path(const char *path, uint32_t rank, char **part_
 
 /* ---- Opening ---- */
 
-static bool is_of_same_run(ombro_recording *first, ombro_recording *part)
+static bool is_of_same_run(ombro_trace_reader *first, ombro_trace_reader *part)
 {
     const TraceHeader *a = &first->header, *b = &part->header;
     bool is_same = a->rank_count == b->rank_count && a->fraction == b->fraction &&
@@ -62,7 +62,7 @@ static bool is_of_same_run(ombro_recording *first, ombro_recording *part)
     return is_same;
 }
 
-static ombro_status open_part(ombro_recording *whole, const char *path, uint32_t rank,
+static ombro_status open_part(ombro_trace_reader *whole, const char *path, uint32_t rank,
                               ombro_error *error)
 {
     Part *parts = whole->parts->items;
@@ -72,7 +72,7 @@ static ombro_status open_part(ombro_recording *whole, const char *path, uint32_t
                     "or rename all parts together",
                     whole->path, whole->parts->count, rank, path);
     TRY(open_trace_file(path, true, &parts[rank].file, error));
-    ombro_recording *part = parts[rank].file;
+    ombro_trace_reader *part = parts[rank].file;
     if (part->header.rank != rank || !is_of_same_run(parts[0].file, part))
         return FAIL(error, OMBRO_BAD_INPUT,
                     "%s: should be the part of rank %u of %s, but is of another run or rank; copy "
@@ -82,15 +82,15 @@ static ombro_status open_part(ombro_recording *whole, const char *path, uint32_t
     return OMBRO_OK;
 }
 
-ombro_status parts_open(ombro_recording *recording, ombro_error *error)
+ombro_status parts_open(ombro_trace_reader *reader, ombro_error *error)
 {
-    TraceHeader *header = &recording->header;
+    TraceHeader *header = &reader->header;
     if (header->rank > 0)
         return FAIL(error, OMBRO_BAD_INPUT,
                     "%s: is only the part of rank %u of a trace that %u ranks wrote; open the "
                     "first, which has no .rank%u in its name",
-                    recording->path, header->rank, header->rank_count, header->rank);
-    Parts *parts = recording->parts = calloc(1, sizeof *parts);
+                    reader->path, header->rank, header->rank_count, header->rank);
+    Parts *parts = reader->parts = calloc(1, sizeof *parts);
     if (!parts || !(parts->items = calloc(header->rank_count, sizeof *parts->items)))
         return FAIL_MEMORY(error);
     parts->count = header->rank_count;
@@ -98,8 +98,8 @@ ombro_status parts_open(ombro_recording *recording, ombro_error *error)
     header->rank_count = 1;
     for (uint32_t rank = 0; rank < parts->count; rank++) {
         char *path;
-        TRY(ombro_trace_part_path(recording->path, rank, &path, error));
-        const ombro_status status = open_part(recording, path, rank, error);
+        TRY(ombro_trace_part_path(reader->path, rank, &path, error));
+        const ombro_status status = open_part(reader, path, rank, error);
         free(path);
         TRY(status);
     }
@@ -111,34 +111,33 @@ void parts_close(Parts *parts)
     if (!parts)
         return;
     for (uint32_t rank = 0; rank < parts->count; rank++)
-        ombro_recording_close(parts->items[rank].file);
+        ombro_trace_reader_close(parts->items[rank].file);
     free(parts->items);
     free(parts);
 }
 
-uint32_t part_count(const ombro_recording *recording)
+uint32_t part_count(const ombro_trace_reader *reader)
 {
-    return recording->parts ? recording->parts->count : 1;
+    return reader->parts ? reader->parts->count : 1;
 }
 
-bool is_file_of(const ombro_recording *recording, const struct stat *file)
+bool is_file_of(const ombro_trace_reader *reader, const struct stat *file)
 {
-    for (uint32_t rank = 0; rank < part_count(recording); rank++) {
-        const struct stat *own =
-            rank ? &recording->parts->items[rank].file->file : &recording->file;
+    for (uint32_t rank = 0; rank < part_count(reader); rank++) {
+        const struct stat *own = rank ? &reader->parts->items[rank].file->file : &reader->file;
         if (own->st_dev == file->st_dev && own->st_ino == file->st_ino)
             return true;
     }
     return false;
 }
 
-uint64_t rows_before_in_parts(ombro_recording *recording, TableId id, size_t frame)
+uint64_t rows_before_in_parts(ombro_trace_reader *reader, TableId id, size_t frame)
 {
     uint64_t rows = 0;
-    for (uint32_t rank = 0; rank < recording->parts->count; rank++) {
-        ombro_recording *part = recording->parts->items[rank].file;
+    for (uint32_t rank = 0; rank < reader->parts->count; rank++) {
+        ombro_trace_reader *part = reader->parts->items[rank].file;
         rows += rows_before(part, id, frame);
-        recording->input.has_failed |= part->input.has_failed;
+        reader->input.has_failed |= part->input.has_failed;
     }
     return rows;
 }
@@ -153,14 +152,14 @@ static void enter_frame(Parts *parts, size_t frame)
 }
 
 /* The window then ends where the frame of that row begins. */
-static void go_before(ombro_recording *recording, TableId id, uint64_t row)
+static void go_before(ombro_trace_reader *reader, TableId id, uint64_t row)
 {
-    Parts *parts = recording->parts;
+    Parts *parts = reader->parts;
     size_t frame = 0;
-    for (size_t count = recording->frames; count > 1; count -= count / 2)
-        if (rows_before(recording, id, frame + count / 2) <= row)
+    for (size_t count = reader->frames; count > 1; count -= count / 2)
+        if (rows_before(reader, id, frame + count / 2) <= row)
             frame += count / 2;
-    const uint64_t first = rows_before(recording, id, frame);
+    const uint64_t first = rows_before(reader, id, frame);
     if (parts->table == id && parts->end >= first && parts->end <= row)
         return;
     parts->table = id;
@@ -208,15 +207,15 @@ static ombro_status find_next(Parts *parts, Part **next, ombro_error *error)
 }
 
 /* Moves the window's end on to a row, and notes the owners on the way unless that is NULL. */
-static ombro_status extend(ombro_recording *recording, uint64_t end, uint16_t *owners,
+static ombro_status extend(ombro_trace_reader *reader, uint64_t end, uint16_t *owners,
                            ombro_error *error)
 {
-    Parts *parts = recording->parts;
+    Parts *parts = reader->parts;
     while (parts->end < end) {
         Part *part;
         TRY(find_next(parts, &part, error));
-        if (!part && parts->frame + 1 >= recording->frames)
-            return BROKEN(recording, error, "one of its parts cannot be read");
+        if (!part && parts->frame + 1 >= reader->frames)
+            return BROKEN(reader, error, "one of its parts cannot be read");
         if (!part) {
             enter_frame(parts, parts->frame + 1);
             continue;
@@ -231,18 +230,18 @@ static ombro_status extend(ombro_recording *recording, uint64_t end, uint16_t *o
     return OMBRO_OK;
 }
 
-static ombro_status move_window(ombro_recording *recording, TableId id, uint64_t first,
+static ombro_status move_window(ombro_trace_reader *reader, TableId id, uint64_t first,
                                 uint64_t end, ombro_error *error)
 {
-    Parts *parts = recording->parts;
+    Parts *parts = reader->parts;
     if (parts->table == id && parts->first == first && parts->end == end)
         return OMBRO_OK;
-    go_before(recording, id, first);
-    ombro_status status = extend(recording, first, NULL, error);
+    go_before(reader, id, first);
+    ombro_status status = extend(reader, first, NULL, error);
     parts->first = first;
     for (Part *part = parts->items; part < parts->items + parts->count; part++)
         part->first = part->end;
-    status = status ? status : extend(recording, end, parts->owners, error);
+    status = status ? status : extend(reader, end, parts->owners, error);
     if (status != OMBRO_OK)
         parts->table = ALL_TABLES;
     return status;
@@ -269,14 +268,14 @@ static ombro_status read_window(Parts *parts, size_t column, size_t bytes, char 
     return OMBRO_OK;
 }
 
-ombro_status read_from_parts(ombro_recording *recording, TableId id, size_t column, uint64_t first,
+ombro_status read_from_parts(ombro_trace_reader *reader, TableId id, size_t column, uint64_t first,
                              uint64_t count, void *values, ombro_error *error)
 {
     const size_t bytes = column_bytes(&table_layout(id)->columns[column]);
     for (uint64_t done = 0; done < count; done += BLOCK_ROWS) {
         const uint64_t end = count - done < BLOCK_ROWS ? count : done + BLOCK_ROWS;
-        TRY(move_window(recording, id, first + done, first + end, error));
-        TRY(read_window(recording->parts, column, bytes, (char *)values + done * bytes, error));
+        TRY(move_window(reader, id, first + done, first + end, error));
+        TRY(read_window(reader->parts, column, bytes, (char *)values + done * bytes, error));
     }
     return OMBRO_OK;
 }

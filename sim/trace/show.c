@@ -4,10 +4,10 @@
 #include "kernels/stages/pool.h"
 #include "sim/glass/rows.h"
 #include "sim/resolved/rows.h"
-#include "sim/trace/recording.h"
+#include "sim/trace/reader.h"
 
 typedef struct Showing {
-    ombro_recording *recording;
+    ombro_trace_reader *reader;
     ombro_world *world;
     size_t frame;
     ombro_error *error;
@@ -15,9 +15,8 @@ typedef struct Showing {
 
 static ombro_status refuse_row(const Showing *showing, TableId id)
 {
-    return BROKEN(showing->recording, showing->error,
-                  "frame %zu has %s that cannot be in its scene", showing->frame,
-                  table_layout(id)->name);
+    return BROKEN(showing->reader, showing->error, "frame %zu has %s that cannot be in its scene",
+                  showing->frame, table_layout(id)->name);
 }
 
 static bool is_speed(Vec3 velocity_m_s)
@@ -51,7 +50,7 @@ static ombro_status show_block(const Showing *showing, DropBlock *block, uint64_
                        .vy = block->axes[4],
                        .vz = block->axes[5]};
     for (size_t i = 0; i < COUNT_OF(columns); i++)
-        TRY(read_stored(showing->recording, DROP_TABLE, i, first_row, count, columns[i],
+        TRY(read_stored(showing->reader, DROP_TABLE, i, first_row, count, columns[i],
                         showing->error));
     for (uint32_t i = 0; i < count; i++) {
         if (kind_of(block->id[i]) >= AIRBORNE_KINDS ||
@@ -75,8 +74,8 @@ static ombro_status show_block(const Showing *showing, DropBlock *block, uint64_
 static ombro_status show_air(const Showing *showing, DropBlock *block)
 {
     ombro_world *world = showing->world;
-    const uint64_t first = rows_before(showing->recording, DROP_TABLE, showing->frame),
-                   count = rows_before(showing->recording, DROP_TABLE, showing->frame + 1) - first;
+    const uint64_t first = rows_before(showing->reader, DROP_TABLE, showing->frame),
+                   count = rows_before(showing->reader, DROP_TABLE, showing->frame + 1) - first;
     State state = {.has_weights = true};
     world_seat_newborns(world);
     ombro_status status =
@@ -193,9 +192,9 @@ static bool lay_particles(const Glass *host, Water *water)
 
 static ombro_status read_frame(const Showing *showing, TableId id, size_t room, Rows *rows)
 {
-    const uint64_t first = rows_before(showing->recording, id, showing->frame),
-                   count = rows_before(showing->recording, id, showing->frame + 1) - first;
-    return count <= room ? read_table(showing->recording, id, first, count, rows, showing->error)
+    const uint64_t first = rows_before(showing->reader, id, showing->frame),
+                   count = rows_before(showing->reader, id, showing->frame + 1) - first;
+    return count <= room ? read_table(showing->reader, id, first, count, rows, showing->error)
                          : refuse_row(showing, id);
 }
 
@@ -234,7 +233,7 @@ static ombro_status show_resolved(const Showing *showing)
     Rows rows = {0};
     bool is_sound = true;
     ombro_status status =
-        showing->recording->header.resolved_fraction == 1
+        showing->reader->header.resolved_fraction == 1
             ? read_frame(showing, RESOLVED_TABLE, showing->world->sim.mote_capacity, &rows)
             : OMBRO_OK;
     status = status ? status : resolved_show_rows(showing->world, &rows, &is_sound, showing->error);
@@ -244,30 +243,31 @@ static ombro_status show_resolved(const Showing *showing)
 
 /* ---- The whole ---- */
 
-static ombro_status check_world(ombro_recording *recording, const ombro_world *world,
+static ombro_status check_world(ombro_trace_reader *reader, const ombro_world *world,
                                 ombro_error *error)
 {
     const Script *script = world->script;
-    const size_t last = recording->frames - 1;
-    if (!script || script->progress.frames != recording->frames ||
-        script->checkpoints[last].hash != frame_hash(recording, last))
-        return FAIL(error, OMBRO_BAD_INPUT,
-                    "%s: can be shown only in a world that ombro_recording_replay has made of it",
-                    recording->path);
+    const size_t last = reader->frames - 1;
+    if (!script || script->progress.frames != reader->frames ||
+        script->checkpoints[last].hash != frame_hash(reader, last))
+        return FAIL(
+            error, OMBRO_BAD_INPUT,
+            "%s: can be shown only in a world that ombro_trace_reader_replay has made of it",
+            reader->path);
     if (world->trace)
         return FAIL(error, OMBRO_BAD_INPUT,
                     "a world that is being traced cannot show a frame; close its trace first");
     return OMBRO_OK;
 }
 
-ombro_status ombro_recording_show(ombro_recording *recording, size_t frame, ombro_world *world,
-                                  ombro_error *error)
+ombro_status ombro_trace_reader_show(ombro_trace_reader *reader, size_t frame, ombro_world *world,
+                                     ombro_error *error)
 {
-    REQUIRE(recording && world, error);
-    TRY(check_frame(recording, frame, error));
-    TRY(check_world(recording, world, error));
+    REQUIRE(reader && world, error);
+    TRY(check_frame(reader, frame, error));
+    TRY(check_world(reader, world, error));
     TRY(world_refuse_shared(world, "show a frame", "a picture needs all of its drops", error));
-    const Showing showing = {recording, world, frame, error};
+    const Showing showing = {reader, world, frame, error};
     const Checkpoint *checkpoint = &world->script->checkpoints[frame];
     world->is_shown = true;
     world->steps = checkpoint->step;
@@ -288,6 +288,6 @@ ombro_status ombro_recording_show(ombro_recording *recording, size_t frame, ombr
     for (size_t i = 0; i < COUNT_OF(used); i++)
         free(used[i]);
     TRY(status);
-    TRY(recording_status(recording, error));
+    TRY(reader_status(reader, error));
     return world_status(world, error);
 }

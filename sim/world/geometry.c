@@ -1,5 +1,5 @@
 /* Gives the back end what drops can meet. */
-#include "sim/collision/collision.h"
+#include "sim/grid/collision.h"
 
 #include "sim/base/clock.h"
 #include "sim/world/disdrometers.h"

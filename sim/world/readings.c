@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-struct ombro_readings {
+struct ombro_disdrometers {
     const ombro_world *world; /* only to be compared */
     char *path;
     FILE *file;
@@ -14,7 +14,7 @@ struct ombro_readings {
     DropSums sums[MAX_DISDROMETERS];
 };
 
-static ombro_status flush(const ombro_readings *readings, ombro_error *error)
+static ombro_status flush(const ombro_disdrometers *readings, ombro_error *error)
 {
     return fflush(readings->file) == 0 && !ferror(readings->file)
                ? OMBRO_OK
@@ -37,7 +37,8 @@ static void print_header(FILE *file, bool has_times)
     fputc('\n', file);
 }
 
-static ombro_status remember(ombro_readings *readings, const ombro_world *world, ombro_error *error)
+static ombro_status remember(ombro_disdrometers *readings, const ombro_world *world,
+                             ombro_error *error)
 {
     readings->step = world->steps;
     memcpy(readings->sums, world->audit.drop_sums,
@@ -46,7 +47,7 @@ static ombro_status remember(ombro_readings *readings, const ombro_world *world,
 }
 
 /* Without a draft, the rows go nowhere: another rank writes them. */
-static ombro_status begin(ombro_readings *readings, ombro_world *world, Draft *draft,
+static ombro_status begin(ombro_disdrometers *readings, ombro_world *world, Draft *draft,
                           ombro_error *error)
 {
     readings->world = world;
@@ -60,8 +61,8 @@ static ombro_status begin(ombro_readings *readings, ombro_world *world, Draft *d
     return draft ? draft_publish(draft, error) : OMBRO_OK;
 }
 
-ombro_status ombro_readings_open(ombro_world *world, const char *path, uint32_t flags,
-                                 ombro_readings **readings, ombro_error *error)
+ombro_status ombro_disdrometers_open(ombro_world *world, const char *path, uint32_t flags,
+                                     ombro_disdrometers **readings, ombro_error *error)
 {
     REQUIRE(world && path && readings, error);
     *readings = NULL;
@@ -74,7 +75,7 @@ ombro_status ombro_readings_open(ombro_world *world, const char *path, uint32_t 
     const bool is_written = world->sim.ranks.rank == 0;
     if (is_written)
         TRY(draft_begin(&draft, path, flags, error));
-    ombro_readings *made = calloc(1, sizeof *made);
+    ombro_disdrometers *made = calloc(1, sizeof *made);
     const ombro_status status = made && (made->path = strdup(path))
                                     ? begin(made, world, is_written ? &draft : NULL, error)
                                     : FAIL_MEMORY(error);
@@ -82,11 +83,11 @@ ombro_status ombro_readings_open(ombro_world *world, const char *path, uint32_t 
     if (status == OMBRO_OK)
         *readings = made;
     else
-        ombro_readings_close(made, NULL);
+        ombro_disdrometers_close(made, NULL);
     return status;
 }
 
-static ombro_status print_row(const ombro_readings *readings, const ombro_world *world,
+static ombro_status print_row(const ombro_disdrometers *readings, const ombro_world *world,
                               uint32_t index, ombro_error *error)
 {
     FILE *file = readings->file;
@@ -118,7 +119,8 @@ static ombro_status print_row(const ombro_readings *readings, const ombro_world 
     return OMBRO_OK;
 }
 
-ombro_status ombro_readings_record(ombro_readings *readings, ombro_world *world, ombro_error *error)
+ombro_status ombro_disdrometers_record(ombro_disdrometers *readings, ombro_world *world,
+                                       ombro_error *error)
 {
     REQUIRE(readings && world, error);
     if (world != readings->world)
@@ -132,7 +134,7 @@ ombro_status ombro_readings_record(ombro_readings *readings, ombro_world *world,
     return remember(readings, world, error);
 }
 
-ombro_status ombro_readings_close(ombro_readings *readings, ombro_error *error)
+ombro_status ombro_disdrometers_close(ombro_disdrometers *readings, ombro_error *error)
 {
     if (!readings)
         return OMBRO_OK;

@@ -3,7 +3,7 @@
 
 #include "sim/world/edits.h"
 
-#include <ombro/recording.h>
+#include <ombro/trace_reader.h>
 
 /* A frame of the trace. */
 typedef struct Checkpoint {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/backend.h"
-#include "sim/air_collisions/collisions.h"
+#include "sim/collisions/collisions.h"
 #include "sim/glass/glass.h"
 #include "sim/ground/ground.h"
 #include "sim/motion/moving.h"

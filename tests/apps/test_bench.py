@@ -279,13 +279,13 @@ def test_compare_reads_what_json_printed_and_the_kept_results(ombro, tmp_path):
 @pytest.mark.parametrize(
     ("text", "part"),
     [
-        (None, "cannot read it"),
+        (None, "cannot open it"),
         ("", "old.json:1"),
         ('{"format_version": 1,\n "cases": [', "old.json:2"),
         ('{"steps": 3}', "holds no results"),
         ("[]", "holds no results"),
         ('{"format_version": 2, "cases": []}', "upgrade Ombro"),
-        (" " * 17_000_000, "limit of 16 MB"),
+        (" " * 17_000_000, "limit of 16 MiB"),
     ],
     ids=range(7),
 )

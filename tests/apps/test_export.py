@@ -141,7 +141,7 @@ def test_ply_files_hold_each_frame(ombro, tmp_path, trace):
 
 
 def test_ply_turns_for_blender_and_takes_events_and_glass(ombro, tmp_path, trace):
-    words = ["--table=impacts", "--columns=time,normal,velocity", "--up=z"]
+    words = ["--table=impacts", "--columns=time,normal,velocity", "--up-axis=z"]
     ombro("export", trace, "--out=%s_%02d.ply", *words)
     impacts = read_table(trace, "impacts")
     (rows, _), kept = read_ply(tmp_path / "%s_03.ply"), select(impacts, impacts["frame"] == 3)
@@ -171,7 +171,7 @@ def test_a_far_origin_is_added_in_csv_and_stated_in_ply(ombro, tmp_path):
     (tmp_path / "air.yaml").write_text("rain: {rate_mm_h: 20}")
     ombro("run", "air.yaml", *box, "--duration=0", "--backend=cpu", "--trace=t.vtkhdf")
     drops = read_table(tmp_path / "t.vtkhdf", "drops")
-    note = ombro("export", "t.vtkhdf", "--out=t.ply", "--up=z").stderr
+    note = ombro("export", "t.vtkhdf", "--out=t.ply", "--up-axis=z").stderr
     rows, comments = read_ply(tmp_path / "t.ply")
     assert "relative to [500000, -4000000, 96] m" in note
     assert comments["origin_m"] == ["500000", "-4000000", "96"]

@@ -47,7 +47,7 @@ def test_bad_options_are_refused_and_nothing_is_written(ombro, tmp_path, small):
         (["--out=t.h5", "--start=0.11", "--end=0.19"], "3 frames run from 0 to 0.2 s"),
         (["--out=t.csv", "--table=impacts", "--start=5"], "no frame in that range"),
         (["--out=t.csv", "--start=0,1"], "give a number"),
-        (["--out=t.csv", "--up=z"], "only PLY"),
+        (["--out=t.csv", "--up-axis=z"], "only PLY"),
         (["--out=frames/", "--table=frames"], "export it as CSV"),
         (["--out=-", "--format=ply"], "only CSV"),
         (["--out=-", "--json"], "give --out a file"),

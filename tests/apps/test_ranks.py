@@ -186,10 +186,10 @@ def test_python_reads_them_as_one_in_any_order(porch):
             assert list(three.times_s) == list(one.times_s) and three.tables == one.tables
             for frame in [25, 1, 40, 39, 0]:
                 for table in ["impacts", "drops"]:
-                    a, b = (t.read_table(table, frame=frame) for t in [one, three])
+                    a, b = (t.read(table, frame=frame) for t in [one, three])
                     i, k = (np.argsort(t["id"], kind="stable") for t in [a, b])
                     assert all(np.array_equal(a[key][i], b[key][k]) for key in a.keys())
-            a, b = one.read_table("impacts"), three.read_table("impacts")
+            a, b = one.read("impacts"), three.read("impacts")
             assert all(np.array_equal(a[key], b[key]) for key in a.keys())
             print(len(b))
     """

@@ -149,6 +149,6 @@ def test_a_device_that_is_not_there_is_named_as_the_cause(ombro, words):
 
 def test_readings_come_as_often_as_asked(ombro):
     site = ["--set=disdrometers.d.size_m=1,1", "--set=sim.max_particles=5000", "--duration=0.1"]
-    ombro("run", "gauge", *site, "--disdrometers=d.csv", "--disdrometer-interval=0.04")
+    ombro("run", "gauge", *site, "--disdrometers=d.csv", "--disdrometers-interval=0.04")
     with (ombro.folder / "d.csv").open() as file:
         assert [float(row["end_s"]) for row in csv.DictReader(file)] == [0.04, 0.08, 0.1]

@@ -77,7 +77,8 @@ def test_the_keys_that_the_manual_names_exist(ombro):
     named += [
         name
         for name in re.findall(r"`(\w+(?:\.[\w-]+)?\.[a-z0-9_]+)[`:]", text)
-        if name.split(".")[0] in groups and not re.search(r"\.(csv|h|c|png|ply|json|yaml|txt)$", name)
+        if name.split(".")[0] in groups
+        and not re.search(r"\.(csv|h|c|png|ply|json|yaml|txt)$", name)
     ]
     assert len(named) > 200
     general = {

@@ -100,5 +100,5 @@ def read_in_python(trace):
         "edits": trace.edits(),
         "first_scene": values_in(trace.scene()),
         "last_scene": values_in(trace.scene(-1)),
-        "tables": {name: as_lists(trace.read_table(name)) for name in trace.tables},
+        "tables": {name: as_lists(trace.read(name)) for name in trace.tables},
     }

@@ -48,7 +48,7 @@ def test_traced_drops_lie_on_their_streaks_in_two_cameras():
         with world.record_trace("drops.vtkhdf", interval_s=0.1):
             world.run(0.1)
         trace = ombro.Trace("drops.vtkhdf")
-        drops = trace.read_table(frame=-1)
+        drops = trace.read(frame=-1)
         for name in ("rolled", "moving"):
             renderer.draw(name, layers=True, drops=True)
             opacity, listed = renderer.read("rain")[..., 3], renderer.read_drops()

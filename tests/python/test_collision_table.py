@@ -27,7 +27,7 @@ def run(module_ombro):
 
 def test_the_rows_are_those_that_the_report_counts_and_follow_straub(run):
     report, trace = run
-    rows = trace.read("collisions")
+    rows = trace.read_pandas("collisions")
     assert len(rows) == report["all"] == report["events"] > 1000
     assert rows["outcome"].value_counts().to_dict() == {
         name: report[name] for name in ["coalesce", "separate", "oversize"]
@@ -45,12 +45,15 @@ def test_the_rows_are_those_that_the_report_counts_and_follow_straub(run):
 
 def test_a_swallowed_drop_ends_and_the_other_grows_by_it(run):
     _, trace = run
-    rows, drops = trace.read("collisions"), trace.read(columns=["time_s", "id", "diameter_m"])
+    rows, drops = (
+        trace.read_pandas("collisions"),
+        trace.read_pandas(columns=["time_s", "id", "diameter_m"]),
+    )
     merges = rows[rows["outcome"] == "coalesce"]
     assert (merges["merged_id"] == merges["id"]).all()
     assert (rows.drop(merges.index)["merged_id"] == 0).all()
     ends = merges.set_index("partner_id", verify_integrity=True)["time_s"]
-    for table in [drops, trace.read("impacts"), rows]:
+    for table in [drops, trace.read_pandas("impacts"), rows]:
         assert not (table["time_s"] > table["id"].map(ends)).any()
     rain = drops[drops["id"] < 1 << 61].groupby("id")
     first, last = rain.first(), rain.last()
@@ -61,7 +64,7 @@ def test_a_swallowed_drop_ends_and_the_other_grows_by_it(run):
     np.testing.assert_allclose(last["diameter_m"] ** 3, grown, rtol=1e-5)
     swallowed = int(ends.index[0])
     assert trace.follow(swallowed).collisions["partner_id"].iloc[-1] == swallowed
-    assert trace.read("collisions", ids=[swallowed])["time_s"].iloc[-1] == ends.iloc[0]
+    assert trace.read_pandas("collisions", ids=[swallowed])["time_s"].iloc[-1] == ends.iloc[0]
 
 
 def test_export_and_inspect_have_the_table(run, module_ombro):
@@ -69,20 +72,20 @@ def test_export_and_inspect_have_the_table(run, module_ombro):
     assert module_ombro.json("inspect", trace.path)["collisions"] == report["events"]
     module_ombro("export", trace.path, "--table=collisions", "--out=c.csv")
     module_ombro("export", trace.path, "--out=copy.vtkhdf")
-    rows, exported = trace.read("collisions"), pd.read_csv(module_ombro.folder / "c.csv")
+    rows, exported = trace.read_pandas("collisions"), pd.read_csv(module_ombro.folder / "c.csv")
     assert sorted(exported) == sorted(rows)
     for name in ["partner_id", "outcome"]:
         assert exported[name].tolist() == rows[name].tolist()
     with ombro.Trace(module_ombro.folder / "copy.vtkhdf") as copy:
-        pd.testing.assert_frame_equal(copy.read("collisions"), rows)
+        pd.testing.assert_frame_equal(copy.read_pandas("collisions"), rows)
 
 
 def test_a_sample_keeps_each_collision_of_its_drops_with_fair_weights(run, module_ombro):
     report, trace = run
     module_ombro("run", trace.path, "--backend=cpu", "--trace=half.vtkhdf", "--trace-fraction=0.5")
-    whole = trace.read("collisions")
+    whole = trace.read_pandas("collisions")
     with ombro.Trace(module_ombro.folder / "half.vtkhdf") as half:
-        rows = half.read("collisions")
+        rows = half.read_pandas("collisions")
     is_kept = (whole["id"] & 1 << 23 == 0) | (whole["partner_id"] & 1 << 23 == 0)
     assert rows["time_s"].tolist() == whole["time_s"][is_kept].tolist()
     assert rows["weight"].sum() == pytest.approx(report["all"], rel=0.1)

@@ -208,7 +208,7 @@ def test_a_full_disk_raises_and_leaves_the_world_and_the_frames(python):
         world.step()
         twin.step(world.steps)
         assert world.state_hash() == twin.state_hash()
-        assert len(ombro.Trace("full.vtkhdf").read_table(frame=-1)) > 0
+        assert len(ombro.Trace("full.vtkhdf").read(frame=-1)) > 0
     """)
 
 
@@ -222,7 +222,7 @@ def test_ctrl_c_ends_an_export_without_a_file(python):
         signal.signal(signal.SIGINT, signal.default_int_handler)
         with make() as world, world.record_trace("a.vtkhdf"):
             world.run(0.1)
-        trace, export = ombro.Trace("a.vtkhdf"), ombro._library.c.recording_export
+        trace, export = ombro.Trace("a.vtkhdf"), ombro._library.c.trace_reader_export
 
         def interrupted(*arguments):
             os.kill(os.getpid(), signal.SIGINT)
@@ -230,9 +230,9 @@ def test_ctrl_c_ends_an_export_without_a_file(python):
                 time.sleep(0.001)
             export(*arguments)
 
-        ombro._library.c.recording_export = interrupted
+        ombro._library.c.trace_reader_export = interrupted
         with pytest.raises(KeyboardInterrupt):
             trace.export("a.csv")
         assert os.listdir() == ["a.vtkhdf"]
-        assert len(trace.read_table()) > 0
+        assert len(trace.read()) > 0
     """)

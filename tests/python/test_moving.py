@@ -127,7 +127,7 @@ def test_a_trace_has_impacts_in_the_world_and_replays_every_move():
             world.step()
         expected, cells = world.state_hash(), len(world.read("ground")["depth"])
     with ombro.Trace("sail.vtkhdf") as trace:
-        impacts = trace.read_table("impacts")
+        impacts = trace.read("impacts")
     assert len(impacts["time"]) > 500
     assert np.abs(impacts["position"][:, 0] - 10 * impacts["time"]).max() < 1e-4
     assert np.abs(impacts["normal"] - [1, 0, 0]).max() < 1e-5

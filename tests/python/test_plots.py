@@ -65,7 +65,9 @@ def test_raindrops_lie_on_the_drag_law(run, source, ax):
 
 def test_droplets_start_where_their_parent_landed(run, ax):
     trace = run["trace"]
-    impacts = trace.read("impacts", end_s=0.05).query("outcome == 'splash' and parent_id == 0")
+    impacts = trace.read_pandas("impacts", end_s=0.05).query(
+        "outcome == 'splash' and parent_id == 0"
+    )
     impact = impacts.loc[impacts["diameter_m"].idxmax()]
     ombro.plot.tracks(trace.follow(impact["id"]), plane="zy", ax=ax)
     (fall,), droplets = (each.get_segments() for each in ax.collections)

@@ -21,7 +21,7 @@ def traced(path, settings, duration_s=0.003):
 
 def test_a_trace_holds_every_particle_and_shows_it_again(tmp_path):
     world, trace = traced(tmp_path / "t.vtkhdf", {})
-    now, last = world.read("resolved_particles"), trace.read_table("resolved_particles", frame=-1)
+    now, last = world.read("resolved_particles"), trace.read("resolved_particles", frame=-1)
     for column in ("id", "drop", "position", "velocity", "pressure"):
         assert np.array_equal(now[column], last[column])
     volume = len(now["id"]) * world.measure("resolved.spacing_m") ** 3
@@ -33,7 +33,7 @@ def test_a_trace_holds_every_particle_and_shows_it_again(tmp_path):
 
     shown = ombro.World(trace.path, backend="cpu")
     trace.show(2, shown)
-    frame, read = trace.read_table("resolved_particles", frame=2), shown.read("resolved_particles")
+    frame, read = trace.read("resolved_particles", frame=2), shown.read("resolved_particles")
     assert np.abs(read["position"] - frame["position"]).max() < 1e-8
     assert np.abs(read["velocity"] - frame["velocity"]).max() < 1e-6
 
@@ -46,7 +46,7 @@ def test_a_trace_holds_every_particle_and_shows_it_again(tmp_path):
 
 def test_a_sample_follows_the_same_particles(tmp_path):
     world, trace = traced(tmp_path / "t.vtkhdf", {"trace.resolved_fraction": 0.25}, 0.001)
-    first, last = (trace.read_table("resolved_particles", frame=i)["id"] for i in (0, -1))
+    first, last = (trace.read("resolved_particles", frame=i)["id"] for i in (0, -1))
     assert np.array_equal(first, last)
     assert len(first) / world.measure("resolved.particles") == pytest.approx(0.25, abs=0.06)
 

@@ -177,3 +177,11 @@ def test_the_parameter_table_is_whole():
     assert "stokes" in ombro.parameters()["drag.model"].choices
     assert "gauges.open.size_m" in dict(ombro.Scene(YARD))
     assert "25 mm/h" in repr(ombro.Scene(YARD))
+
+
+def test_a_scene_saved_without_defaults_holds_only_what_was_given():
+    ombro.Scene({"rain": {"rate_mm_h": 7}}).save("given.yaml", defaults=False)
+    text = Path("given.yaml").read_text("utf-8")
+    assert "rate_mm_h: 7" in text
+    assert "duration_s" not in text
+    assert ombro.Scene("given.yaml")["rain.rate_mm_h"] == 7

@@ -58,7 +58,7 @@ def heard_and_due(folder, material, duration_s, **changes):
     world.record_trace(folder / "run.vtkhdf", fraction=1, interval_s=duration_s, force=True)
     heard = power(pascals(world, duration_s))
     with ombro.Trace(folder / "run.vtkhdf") as trace:
-        impacts = trace.read_table("impacts")
+        impacts = trace.read("impacts")
     mass_kg = 998.2 * np.pi / 6 * impacts["diameter"].astype(float) ** 3 * impacts["weight"]
     kinetic_j = mass_kg / 2 * impacts["velocity"][:, 1] ** 2
     areas_m2 = 2 * np.pi * ((impacts["position"] - (0, 1, 0)) ** 2).sum(axis=1)

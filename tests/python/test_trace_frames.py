@@ -33,15 +33,15 @@ def test_a_frame_is_what_the_world_held(run):
     trace, world = run
     assert trace.times_s == pytest.approx([0, 0.1, 0.2, 0.3])
     assert (len(trace), trace.frame_at(0.25), "4 frames" in repr(trace)) == (4, 2, True)
-    last = trace.read(frame=-1)
+    last = trace.read_pandas(frame=-1)
     assert set(zip(last.pop("time_s"), last.pop("frame"), strict=True)) == {(world.time_s, 3)}
     pd.testing.assert_frame_equal(by_id(last), by_id(world.read().to_pandas()), check_exact=True)
-    assert trace.read("frames")["state_hash"].iloc[-1] == world.state_hash()
+    assert trace.read_pandas("frames")["state_hash"].iloc[-1] == world.state_hash()
 
 
 def test_impacts_are_the_files_and_the_reports(run):
     trace, world = run
-    impacts = trace.read("impacts")
+    impacts = trace.read_pandas("impacts")
     with h5py.File(trace.path) as file:
         assert np.array_equal(impacts["time_s"], file["ombro/impacts/time"])
         assert np.array_equal(impacts["velocity_z_m_s"], file["ombro/impacts/velocity"][:, 2])
@@ -55,14 +55,14 @@ def test_impacts_are_the_files_and_the_reports(run):
     ("start", "end"), [(0.1, 0.3), (0.05, 0.15), (None, 0.1), (0.21, 0.22), (9, None)]
 )
 def test_a_range_of_time_has_both_ends(run, table, start, end):
-    whole = run[0].read(table)
+    whole = run[0].read_pandas(table)
     inside = whole[whole["time_s"].round(9).between(start or 0, end or 99)].reset_index(drop=True)
-    pd.testing.assert_frame_equal(run[0].read(table, start_s=start, end_s=end), inside)
+    pd.testing.assert_frame_equal(run[0].read_pandas(table, start_s=start, end_s=end), inside)
 
 
 def test_columns_and_ids_are_chosen(run):
     trace, _ = run
-    whole = trace.read()
+    whole = trace.read_pandas()
     names = [
         "diameter_m",
         "position_y_m",
@@ -71,13 +71,13 @@ def test_columns_and_ids_are_chosen(run):
         "velocity_y_m_s",
         "velocity_z_m_s",
     ]
-    chosen = trace.read(columns=["diameter", "position_y_m", "time_s", "velocity"])
+    chosen = trace.read_pandas(columns=["diameter", "position_y_m", "time_s", "velocity"])
     pd.testing.assert_frame_equal(chosen, whole[names])
     ids = whole["id"].iloc[[0, 500, -1]]
     pd.testing.assert_frame_equal(
-        trace.read(ids=ids), whole[whole["id"].isin(ids)].reset_index(drop=True)
+        trace.read_pandas(ids=ids), whole[whole["id"].isin(ids)].reset_index(drop=True)
     )
-    assert trace.read_table(frame=0, columns=["position"])["position"].shape == (
+    assert trace.read(frame=0, columns=["position"])["position"].shape == (
         (whole["frame"] == 0).sum(),
         3,
     )
@@ -98,21 +98,21 @@ def test_a_replay_repeats_the_run_and_shows_its_frames(run):
         assert len(ombro.Trace("fine.vtkhdf")) == 7
         trace.show(1, replay)
         assert replay.time_s == pytest.approx(0.1)
-        assert sorted(replay.read()["id"]) == sorted(trace.read(frame=1)["id"])
+        assert sorted(replay.read()["id"]) == sorted(trace.read_pandas(frame=1)["id"])
 
 
 @pytest.mark.parametrize("table", ["drops", "impacts"])
 def test_an_export_reads_as_the_frame(run, table):
     trace, _ = run
     result = trace.export(Path("out.csv"), table=table, start_s=0.2)
-    expected = trace.read(table, start_s=0.2)
+    expected = trace.read_pandas(table, start_s=0.2)
     found = pd.read_csv("out.csv", dtype=expected.dtypes.to_dict(), float_precision="round_trip")
     pd.testing.assert_frame_equal(found, expected, check_exact=True)
     assert result["rows"] == len(expected)
     with pytest.raises(ombro.InputError, match="already exists"):
         trace.export("out.csv")
     assert trace.export("out.csv", columns=["id", "diameter"], force=True)["rows"] == len(
-        trace.read()
+        trace.read_pandas()
     )
 
 
@@ -120,7 +120,7 @@ def test_far_from_zero_positions_are_the_worlds_own():
     with make(FAR, VACUUM) as world, world.record_trace("far.vtkhdf"):
         world.add_drops(position_m=np.add(FAR_M, (0.123456, 0.05, 0)), diameter_m=2e-4)
         world.run(0.2)
-    (impact,) = ombro.Trace("far.vtkhdf").read("impacts").itertuples()
+    (impact,) = ombro.Trace("far.vtkhdf").read_pandas("impacts").itertuples()
     assert (impact.position_x_m, impact.position_y_m) == pytest.approx(
         (500000.123456, 300), abs=1e-5
     )
@@ -131,9 +131,9 @@ def test_glass_has_its_tables():
         (id,) = world.add_glass_drops(0, chart_m=(0.03, 0.1), volume_m3=1e-9)
         world.run(0.1)
     trace = ombro.Trace("pane.vtkhdf")
-    (drop,) = trace.read("glass_drops", frame=-1, ids=id).itertuples()
+    (drop,) = trace.read_pandas("glass_drops", frame=-1, ids=id).itertuples()
     assert (drop.pane, drop.chart_across_m) == ("pane", pytest.approx(0.03, abs=1e-5))
-    assert trace.read("glass_events")["kind"].tolist() == ["land"]
+    assert trace.read_pandas("glass_events")["kind"].tolist() == ["land"]
 
 
 def splash_twice():
@@ -151,7 +151,11 @@ def splash_twice():
 def test_following_a_drop_finds_all_of_its_splash_and_no_other():
     ids = splash_twice()
     trace = ombro.Trace("two.vtkhdf")
-    lineage, drops, impacts = trace.follow(ids[0]), trace.read(), trace.read("impacts")
+    lineage, drops, impacts = (
+        trace.follow(ids[0]),
+        trace.read_pandas(),
+        trace.read_pandas("impacts"),
+    )
     near = drops[drops["position_z_m"] > 0].reset_index(drop=True)
     pd.testing.assert_frame_equal(lineage.tracks.drop(columns="parent_id"), near)
     assert lineage.impacts["id"].tolist() == impacts["id"][impacts["position_z_m"] > 0].tolist()
@@ -177,13 +181,16 @@ def test_misuse_and_bad_files_are_refused(run):
     Path("cut.vtkhdf").write_bytes(trace.path.read_bytes()[:5000])
     h5py.File("foreign.h5", "w").close()
     for call, message in [
-        (lambda: trace.read("glass_drops"), "it has .*impacts"),
-        (lambda: trace.read(columns=["mass"]), "no column 'mass'"),
-        (lambda: trace.read(frame=4), "from -4 to 3"),
-        (lambda: trace.read(frame=0, end_s=1), "not both"),
-        (lambda: trace.read(start_s=2, end_s=1), "earlier time first"),
+        (lambda: trace.read_pandas("glass_drops"), "it has .*impacts"),
+        (lambda: trace.read_pandas(columns=["mass"]), "no column 'mass'"),
+        (lambda: trace.read_pandas(frame=4), "from -4 to 3"),
+        (lambda: trace.read_pandas(frame=0, end_s=1), "not both"),
+        (lambda: trace.read_pandas(start_s=2, end_s=1), "earlier time first"),
         (lambda: trace.follow(1), "no airborne drop"),
-        (lambda: trace.follow(trace.read(columns=["id", "weight"]).iloc[0]["id"]), "is a float"),
+        (
+            lambda: trace.follow(trace.read_pandas(columns=["id", "weight"]).iloc[0]["id"]),
+            "is a float",
+        ),
         (lambda: ombro.Trace("cut.vtkhdf"), "^cut.vtkhdf"),
         (lambda: ombro.Trace("foreign.h5"), "^foreign.h5"),
         (lambda: ombro.Trace("none.vtkhdf"), "^none.vtkhdf"),
@@ -206,9 +213,9 @@ def test_arguments_of_the_wrong_kind_are_named(run):
     trace, world = run
     for call, message in [
         (lambda: world.read(["position"]), "no table"),
-        (lambda: trace.read(["position"]), "no table"),
+        (lambda: trace.read_pandas(["position"]), "no table"),
         (lambda: world.read(columns=3), "a list of names"),
-        (lambda: trace.read(columns=[["id"]]), "a list of names"),
+        (lambda: trace.read_pandas(columns=[["id"]]), "a list of names"),
         (lambda: trace.export("never.csv", columns=[1]), "a list of names"),
         (lambda: trace.show(0, trace.path), "give World"),
     ]:

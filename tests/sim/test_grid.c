@@ -1,5 +1,5 @@
 /* The grid and the clearance map against brute force, on seeded random meshes. */
-#include "sim/collision/collision.h"
+#include "sim/grid/collision.h"
 #include "sim/shapes/finishes.h"
 #include "sim/shapes/shapes.h"
 #include "tests/support/worlds.h"

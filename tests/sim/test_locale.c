@@ -3,7 +3,7 @@
 #include "tests/support/worlds.h"
 
 #include <locale.h>
-#include <ombro/recording.h>
+#include <ombro/trace_reader.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -32,14 +32,14 @@ static void scenes_and_reports_keep_the_decimal_point(void **state)
     unlink(path);
 }
 
-static void assert_exports(ombro_recording *recording, const char *path, const char *format,
+static void assert_exports(ombro_trace_reader *reader, const char *path, const char *format,
                            const char *part)
 {
     const ombro_export options = {sizeof options,  OMBRO_REPLACE,
                                   format,          .columns = "time,position_y_m,diameter",
                                   .start_s = 0.01, .end_s = 1};
     char text[1024] = "";
-    assert_ok(ombro_recording_export(recording, path, &options, NULL, &error));
+    assert_ok(ombro_trace_reader_export(reader, path, &options, NULL, &error));
     FILE *file = fopen(path, "rb");
     assert_true(fread(text, 1, sizeof text - 1, file) > 0);
     fclose(file);
@@ -51,7 +51,7 @@ static void edits_and_exports_keep_the_decimal_point(void **state)
     (void)state;
     char path[] = "/tmp/ombro-trace-XXXXXX", out[] = "/tmp/ombro-export-XXXXXX", *edits;
     ombro_trace *trace;
-    ombro_recording *recording;
+    ombro_trace_reader *reader;
     close(mkstemp(path));
     close(mkstemp(out));
     ombro_world *world =
@@ -61,13 +61,13 @@ static void edits_and_exports_keep_the_decimal_point(void **state)
     assert_ok(ombro_world_set(world, "air.humidity", "0.25", &error));
     assert_ok(ombro_trace_open(world, path, OMBRO_REPLACE, &trace, &error));
     assert_ok(ombro_trace_close(trace, &error));
-    assert_ok(ombro_recording_open(path, &recording, &error));
-    assert_ok(ombro_recording_edits(recording, 0, 2, &edits, &error));
+    assert_ok(ombro_trace_reader_open(path, &reader, &error));
+    assert_ok(ombro_trace_reader_edits(reader, 0, 2, &edits, &error));
     assert_contains(edits, "\"0.25\"");
-    assert_exports(recording, out, "csv", "diameter_m\n0.0125,1.1,0.00");
-    assert_exports(recording, out, "ply", "time_s 0.0125\n");
+    assert_exports(reader, out, "csv", "diameter_m\n0.0125,1.1,0.00");
+    assert_exports(reader, out, "ply", "time_s 0.0125\n");
     ombro_free(edits);
-    ombro_recording_close(recording);
+    ombro_trace_reader_close(reader);
     ombro_world_destroy(world);
     unlink(path);
     unlink(out);

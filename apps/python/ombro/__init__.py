@@ -5,7 +5,7 @@
 ...     with world.record_trace("shelter.vtkhdf"):
 ...         world.run(2)
 ...     drops, picture = world.read(), world.render()
->>> impacts = ombro.Trace("shelter.vtkhdf").read("impacts")
+>>> impacts = ombro.Trace("shelter.vtkhdf").read_pandas("impacts")
 
 A `Scene` holds parameters, a `World` runs one, a `Trace` reads a recorded run, and `plot` draws
 figures of either. An `Augmenter` puts rain over photos, and a `CatchMap` maps the rain on a
@@ -39,7 +39,7 @@ from ._sound import Sound
 from ._table import Table
 from ._trace import Trace
 from ._world import ReplayProgress, World
-from ._writers import FieldsWriter, ReadingsWriter, TraceWriter
+from ._writers import DisdrometersWriter, FieldsWriter, TraceWriter
 
 __version__ = version()
 
@@ -48,6 +48,7 @@ __all__ = [
     "CatchMap",
     "ClosedError",
     "DeviceError",
+    "DisdrometersWriter",
     "Drop",
     "Error",
     "FieldsWriter",
@@ -63,7 +64,6 @@ __all__ = [
     "Parameter",
     "Pool",
     "PoolColumn",
-    "ReadingsWriter",
     "Renderer",
     "ReplayProgress",
     "Scene",

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from ._arguments import Doubles
 from ._errors import NotFoundError, require
-from ._recorded import Rows, naming_drops
 from ._table import Table
+from ._trace_tables import Rows, naming_drops
 
 if TYPE_CHECKING:
     import pandas as pd

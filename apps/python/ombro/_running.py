@@ -28,12 +28,12 @@ def _create(path: bytes | None, scene: Scene, options: _abi.WorldOptions, world:
     if kind == _abi.SOURCE_SNAPSHOT:
         c.snapshot_resume(path, scene._pointer, options, world)
     elif kind == _abi.SOURCE_TRACE:
-        recording = c_void_p()
+        reader = c_void_p()
         try:
-            c.recording_open(path, recording)
-            c.recording_replay(recording, scene._pointer, options, world)
+            c.trace_reader_open(path, reader)
+            c.trace_reader_replay(reader, scene._pointer, options, world)
         finally:
-            c.recording_close(recording)
+            c.trace_reader_close(reader)
     else:
         c.world_create(scene._pointer, options, world)
 

@@ -23,12 +23,12 @@ def _open(source: bytes, scene: c_void_p) -> None:
     if kind == _abi.SOURCE_SNAPSHOT:
         c.snapshot_scene(source, scene)
     elif kind == _abi.SOURCE_TRACE:
-        recording = c_void_p()
+        reader = c_void_p()
         try:
-            c.recording_open(source, recording)
-            c.recording_scene(recording, scene)
+            c.trace_reader_open(source, reader)
+            c.trace_reader_scene(reader, scene)
         finally:
-            c.recording_close(recording)
+            c.trace_reader_close(reader)
     else:
         c.scene_open(source, scene)
 
@@ -176,10 +176,15 @@ class Scene:
             members[name] = list(value) if isinstance(value, tuple) else value
         return scene | {name: list(items.values()) for name, items in lists.items()}
 
-    def save(self, path: PathLike, *, force: bool = False) -> None:
-        """Writes YAML that states every parameter. `force` lets it replace a file."""
+    def save(self, path: PathLike, *, defaults: bool = True, force: bool = False) -> None:
+        """Writes YAML. `force` lets it replace a file.
+
+        With `defaults` it states every parameter, and those then count as chosen: sim.duration_s
+        no longer follows a rain record, for example. Without, it states only what was given.
+        """
+        flags = _arguments.write_flags(force) | (0 if defaults else _abi.OMIT_DEFAULTS)
         with self._lock:
-            c.scene_save(self._pointer, _arguments.path(path), _arguments.write_flags(force))
+            c.scene_save(self._pointer, _arguments.path(path), flags)
 
     def spectrum(self, edges_m: ArrayLike) -> Doubles:
         """Raindrops per m³ between each two diameters, by the scene's size distribution."""

@@ -10,18 +10,18 @@ from ._arguments import PathLike
 from ._errors import InputError, warn
 from ._library import c, read_json
 from ._lineage import Lineage, follow
-from ._recorded import Recorded, Rows, time_range
 from ._scene import Scene
 from ._table import Table
+from ._trace_tables import Rows, TraceTables, time_range
 from ._world import World
 
 
-class Trace(Recorded):
+class Trace(TraceTables):
     """A recorded run. Only what is asked for is read, so the file may be larger than memory.
 
     >>> with Trace("shelter.vtkhdf") as trace:
-    ...     drops = trace.read(frame=-1)
-    ...     impacts = trace.read("impacts", start_s=1, end_s=2)
+    ...     drops = trace.read_pandas(frame=-1)
+    ...     impacts = trace.read_pandas("impacts", start_s=1, end_s=2)
     ...     lineage = trace.follow(impacts["id"].iloc[0])
 
     `len` counts its frames. `World(path)` replays it.
@@ -29,11 +29,13 @@ class Trace(Recorded):
 
     def edits(self) -> list[dict[str, Any]]:
         """What was done to the run: its "step", "time_s", "frame" and "kind", and any "key"."""
-        return self._handle.call(lambda it: list(read_json(c.recording_edits, it, 0, 2**63)))
+        return self._handle.call(lambda it: list(read_json(c.trace_reader_edits, it, 0, 2**63)))
 
     def scene(self, frame: int | None = None) -> Scene:
         """The resolved scene at time zero, or with the keys that had been set before a frame."""
-        scene = self._handle.call(lambda it: Scene._made_by(lambda new: c.recording_scene(it, new)))
+        scene = self._handle.call(
+            lambda it: Scene._made_by(lambda new: c.trace_reader_scene(it, new))
+        )
         if frame is not None:
             index = self._frame(frame)
             for edit in self.edits():
@@ -60,7 +62,7 @@ class Trace(Recorded):
         index = self._frame(frame)
         # The world's thread does the work, while this trace's stands still.
         world._change(
-            lambda it: self._handle.call(lambda own: c.recording_show(own, index, it), here=True)
+            lambda it: self._handle.call(lambda own: c.trace_reader_show(own, index, it), here=True)
         )
 
     def export(
@@ -96,7 +98,7 @@ class Trace(Recorded):
         )
         name = _arguments.path(path)
         result = self._handle.call(
-            lambda it: dict(read_json(c.recording_export, it, name, options)), stops_soon=True
+            lambda it: dict(read_json(c.trace_reader_export, it, name, options)), stops_soon=True
         )
         warn(result["notes"])
         return result

@@ -17,7 +17,7 @@ from ._pool import Pool
 from ._reading import Reading
 from ._render import Renderer
 from ._sound import Sound
-from ._writers import FieldsWriter, ReadingsWriter, TraceWriter
+from ._writers import DisdrometersWriter, FieldsWriter, TraceWriter
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -167,13 +167,13 @@ class World(Adding, Reading):
 
     def record_disdrometers(
         self, path: PathLike, *, interval_s: float = 1, force: bool = False
-    ) -> ReadingsWriter:
+    ) -> DisdrometersWriter:
         """Writes what the scene's disdrometers measure from now on as CSV, a row for each interval.
 
         Closing the writer or the world adds what is left of the last. `force` lets it replace a
         file.
         """
-        return ReadingsWriter(self, path, interval_s=interval_s, force=force)
+        return DisdrometersWriter(self, path, interval_s=interval_s, force=force)
 
     def save_snapshot(self, path: PathLike, *, force: bool = False) -> None:
         """Writes all that `World(path)` needs to go on. `force` lets it replace a file."""

@@ -108,7 +108,7 @@ class FieldsWriter(_Writer):
         self._handle.call(lambda fields: c.fields_record(fields, self._source))
 
 
-class ReadingsWriter(_Writer):
+class DisdrometersWriter(_Writer):
     """The disdrometers' CSV, as it is being written. `World.record_disdrometers` makes one."""
 
     def __init__(
@@ -119,16 +119,16 @@ class ReadingsWriter(_Writer):
         first, pointer = world.steps, world._handle.pointer
 
         def create(source: c_void_p, name: bytes, new: c_void_p) -> None:
-            c.readings_open(source, name, _arguments.write_flags(force), new)
+            c.disdrometers_open(source, name, _arguments.write_flags(force), new)
 
         def record(source: c_void_p) -> None:
             if (c.world_steps(source) - first) % every == 0:
-                c.readings_record(self._handle.pointer, source)
+                c.disdrometers_record(self._handle.pointer, source)
 
         def finish(readings: c_void_p) -> None:
             try:
-                c.readings_record(readings, pointer)
+                c.disdrometers_record(readings, pointer)
             finally:
-                c.readings_close(readings)
+                c.disdrometers_close(readings)
 
         self._begin(world, path, create, record, finish)

@@ -46,7 +46,7 @@ def _scene(source: World | Trace, frame: int | None) -> Scene:
 def _drops(source: World | Trace, frame: int | None, columns: list[str]) -> Table:
     if isinstance(source, World):
         return source.read(columns=columns)
-    return source.read_table(frame=-1 if frame is None else frame, columns=columns)
+    return source.read(frame=-1 if frame is None else frame, columns=columns)
 
 
 def _traced_volume_m3(scene: Scene) -> float:
@@ -170,8 +170,8 @@ def speeds(
 
 def _sample(trace: Trace, count: int) -> pd.DataFrame:
     """Drops of the middle frame. These bits of an id are a hash, so the least are a fair sample."""
-    ids = trace.read_table(frame=len(trace) // 2, columns=["id"])["id"]
-    return trace.read(ids=ids[np.argsort((ids >> 24) & 0xFFFFFFFF)[:count]])
+    ids = trace.read(frame=len(trace) // 2, columns=["id"])["id"]
+    return trace.read_pandas(ids=ids[np.argsort((ids >> 24) & 0xFFFFFFFF)[:count]])
 
 
 def _points(lineage: Lineage, names: list[str]) -> pd.DataFrame:
@@ -198,7 +198,7 @@ def tracks(
     """Paths of drops, as straight lines from frame to frame.
 
     Args:
-        source: What `Trace.follow` gives; rows of `Trace.read` with time, id and position;
+        source: What `Trace.follow` gives; rows of `Trace.read_pandas` with time, id and position;
             or a trace, of which it draws `count` drops.
         plane: The axes across and up the figure.
     """

@@ -173,10 +173,10 @@ void lay_out_files(Viewer *viewer)
     heading("Settings, as a scene",
             "Every parameter as the panel has it, and this view as the camera");
     lay_out_writing(viewer, FILE_SCENE);
-    if (!viewer->session.recording)
+    if (!viewer->session.reader)
         lay_out_trace(viewer);
     lay_out_film(viewer);
-    if (viewer->session.recording)
+    if (viewer->session.reader)
         return;
     heading("Snapshot", "The whole world, from which a run can go on");
     lay_out_writing(viewer, FILE_SNAPSHOT);

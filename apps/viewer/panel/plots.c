@@ -135,7 +135,7 @@ static void plot(Viewer *viewer, PlotKind kind)
     Measures *measures = &viewer->measures;
     const char *name = plots[kind].name;
     measures->is_shown[kind] = true;
-    if (viewer->session.recording && kind != PLOT_SIZES && kind != PLOT_PICTURE)
+    if (viewer->session.reader && kind != PLOT_SIZES && kind != PLOT_PICTURE)
         ui_text(name, FAINT_INK, "Not in a trace. Run on from a frame to see it.");
     else if (kind == PLOT_STEP && !measures->stages_s)
         ui_text(name, FAINT_INK, "Measured while the world steps.");

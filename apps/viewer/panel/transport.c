@@ -35,7 +35,7 @@ static void lay_out_speed(Viewer *viewer)
 
 static void lay_out_clock(Viewer *viewer)
 {
-    const bool is_paused = viewer->pace.is_paused, is_trace = viewer->session.recording;
+    const bool is_paused = viewer->pace.is_paused, is_trace = viewer->session.reader;
     const float speed_width = ui_room().width - shared_width(2) - ui_spacing();
     if (!is_trace && icon_button("restart", ICON_RESET, FIELD, "Restart from time zero"))
         restart(viewer);
@@ -58,7 +58,7 @@ static void lay_out_clock(Viewer *viewer)
 
 static void lay_out_timeline(Viewer *viewer)
 {
-    const size_t frames = ombro_recording_frames(viewer->session.recording);
+    const size_t frames = ombro_trace_reader_frames(viewer->session.reader);
     const Line text = line_of("frame %zu of %zu", viewer->frame + 1, frames);
     const float button = ui_px(76), knob = ui_px(4);
     const Grip grip =
@@ -120,7 +120,7 @@ void lay_out_transport(Viewer *viewer)
 {
     lay_out_title(viewer);
     lay_out_clock(viewer);
-    if (viewer->session.recording)
+    if (viewer->session.reader)
         lay_out_timeline(viewer);
     lay_out_views(viewer);
 }

@@ -358,20 +358,20 @@ OMBRO_API ombro_status ombro_fields_close(ombro_fields *fields, ombro_error *err
 
 /* ---- Disdrometers' readings ---------------------------------------------------------------- */
 
-typedef struct ombro_readings ombro_readings;
+typedef struct ombro_disdrometers ombro_disdrometers;
 
 /* Creates a CSV file of what the scene's disdrometers measure from now on. Of several ranks, only
  * the first writes it. */
-OMBRO_API ombro_status ombro_readings_open(ombro_world *world, const char *path, uint32_t flags,
-                                           ombro_readings **readings, ombro_error *error);
+OMBRO_API ombro_status ombro_disdrometers_open(ombro_world *world, const char *path, uint32_t flags,
+                                               ombro_disdrometers **readings, ombro_error *error);
 
 /* Writes a row for each disdrometer of the world that they were opened for, over the steps since
  * the last rows, if there were any. */
-OMBRO_API ombro_status ombro_readings_record(ombro_readings *readings, ombro_world *world,
-                                             ombro_error *error);
+OMBRO_API ombro_status ombro_disdrometers_record(ombro_disdrometers *readings, ombro_world *world,
+                                                 ombro_error *error);
 
 /* Frees the handle in any case, and may come after the world is destroyed. */
-OMBRO_API ombro_status ombro_readings_close(ombro_readings *readings, ombro_error *error);
+OMBRO_API ombro_status ombro_disdrometers_close(ombro_disdrometers *readings, ombro_error *error);
 
 /* ---- Snapshots ----------------------------------------------------------------------------- */
 
@@ -396,7 +396,7 @@ OMBRO_API ombro_status ombro_snapshot_resume(const char *path, const ombro_scene
 typedef enum ombro_source {
     OMBRO_SOURCE_SCENE = 0,    /* for ombro_scene_open */
     OMBRO_SOURCE_SNAPSHOT = 1, /* for ombro_snapshot_resume */
-    OMBRO_SOURCE_TRACE = 2     /* for ombro_recording_open, in ombro/recording.h */
+    OMBRO_SOURCE_TRACE = 2     /* for ombro_trace_reader_open, in ombro/trace_reader.h */
 } ombro_source;
 
 /* Which function opens `source`, or says what is wrong with it. */

@@ -15,8 +15,8 @@ cameras:
   - {name: chase, parent: ahead, position_m: [-4.6, 0.7, -2.2], look_at_m: [-1, 0.5, 0], fov_y_deg: 45}
 objects:
   - {name: own-car, position_m: [-28, 0.3, 1.3], velocity_m_s: [10, 0, 0], loop_s: 5}
-  - {name: left-wiper, shape: wiper, pane: windscreen, wipe_parked_deg: 0, wipe_sweep_deg: 95}
-  - {name: right-wiper, shape: wiper, pane: windscreen, wipe_parked_deg: 0, wipe_sweep_deg: 106}
+  - {name: left-wiper, shape: wiper, wipe_pane: windscreen, wipe_parked_deg: 0, wipe_sweep_deg: 95}
+  - {name: right-wiper, shape: wiper, wipe_pane: windscreen, wipe_parked_deg: 0, wipe_sweep_deg: 106}
   - {name: ahead, shape: car, variant: 9, position_m: [-19.5, 0.055, 1.3], velocity_m_s: [10, 0, 0], loop_s: 5}
   - {name: car-6, position_m: [28, 0.06, -1.2], rotation_deg: [0, 0, 0], velocity_m_s: [-10, 0, 0], loop_s: 5}
   # The walker keeps to the pavement.

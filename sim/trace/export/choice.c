@@ -38,7 +38,7 @@ static bool has_column(const Export *export, size_t column)
 {
     if (column == TIME_OF_FRAME)
         return !is_event_table(export->table) && export->table != FRAME_TABLE;
-    return column == NUMBER_OF_FRAME || export->recording->tables[export->table].columns[column];
+    return column == NUMBER_OF_FRAME || export->reader->tables[export->table].columns[column];
 }
 
 /* A name is a column's, or one field's as a CSV has it; NULL stands for any. */
@@ -82,7 +82,7 @@ static ombro_status choose_fields(Export *export)
         for (size_t column = 0; column <= NUMBER_OF_FRAME; column++)
             is_known |= add_fields(export, column, name);
         if (!is_known) {
-            refuse_column(export->recording, export->table, name, export->error);
+            refuse_column(export->reader, export->table, name, export->error);
             return FAIL(export->error, OMBRO_BAD_INPUT, "%s, %sframe", export->error->message,
                         has_column(export, TIME_OF_FRAME) ? "time, " : "");
         }
@@ -93,21 +93,20 @@ static ombro_status choose_fields(Export *export)
 
 ombro_status choose_rows(Export *export)
 {
-    ombro_recording *recording = export->recording;
+    ombro_trace_reader *reader = export->reader;
     const double start_s = export->options.start_s, end_s = export->options.end_s;
-    TRY(find_table(recording, export->options.table ? export->options.table : "drops",
-                   &export->table, export->error));
+    TRY(find_table(reader, export->options.table ? export->options.table : "drops", &export->table,
+                   export->error));
     TRY(choose_fields(export));
     if (!(start_s <= end_s))
         return FAIL(export->error, OMBRO_BAD_INPUT,
                     "the range starts at %.10g s but ends at %.10g s; give a later end", start_s,
                     end_s);
-    if (recording->frames == 0)
+    if (reader->frames == 0)
         return OMBRO_OK;
-    const size_t first = ombro_recording_frame_at(recording, start_s),
-                 last = ombro_recording_frame_at(recording, end_s);
-    export->first_frame =
-        first + (frame_time_s(recording, first) < start_s - time_slack_s(start_s));
-    export->end_frame = last + (frame_time_s(recording, last) <= end_s + time_slack_s(end_s));
+    const size_t first = ombro_trace_reader_frame_at(reader, start_s),
+                 last = ombro_trace_reader_frame_at(reader, end_s);
+    export->first_frame = first + (frame_time_s(reader, first) < start_s - time_slack_s(start_s));
+    export->end_frame = last + (frame_time_s(reader, last) <= end_s + time_slack_s(end_s));
     return OMBRO_OK;
 }

@@ -28,7 +28,7 @@ typedef struct Copy {
 static void plan_table(Copy *copy, TableId id)
 {
     const Export *export = copy->export;
-    ombro_recording *recording = export->recording;
+    ombro_trace_reader *reader = export->reader;
     TraceHeader *header = &copy->header;
     const TableLayout *table = table_layout(id);
     const bool is_wanted = is_log_table(id) || !export->options.table || id == export->table;
@@ -40,10 +40,10 @@ static void plan_table(Copy *copy, TableId id)
         if (!(chosen_columns(export) >> i & 1) && !is_needed_column(id, i))
             header->left_out[id] |= 1u << i;
     if (is_wanted) {
-        copy->first[id] = rows_before(recording, id, first_frame);
-        copy->end[id] = export->end_frame == recording->frames
-                            ? recording->tables[id].rows
-                            : rows_before(recording, id, export->end_frame);
+        copy->first[id] = rows_before(reader, id, first_frame);
+        copy->end[id] = export->end_frame == reader->frames
+                            ? reader->tables[id].rows
+                            : rows_before(reader, id, export->end_frame);
     }
     const double rows = (double)(copy->end[id] - copy->first[id]);
     header->chunk_rows[id] = (hsize_t)fmin(fmax(rows, 1024), CHUNK_ROWS);
@@ -58,7 +58,7 @@ static ombro_status rehome_scenes(Copy *copy)
 {
     TraceHeader *header = &copy->header;
     ombro_error *error = copy->export->error;
-    const SavedRun run = {copy->export->recording->path, "trace", NULL, error};
+    const SavedRun run = {copy->export->reader->path, "trace", NULL, error};
     const char *const texts[] = {header->first_scene_yaml, header->scene_yaml};
     if (strcmp(header->folder, "/") == 0)
         return OMBRO_OK;
@@ -101,8 +101,7 @@ static ombro_status copy_table(Copy *copy, TableId id)
             const size_t count =
                 copy->end[id] - row < BLOCK_ROWS ? copy->end[id] - row : BLOCK_ROWS;
             TRY(advance(copy, (double)(count * column_bytes(column)), sizeof(ColumnBlock)));
-            TRY(read_stored(export->recording, id, i, row, count, copy->layout.block,
-                            export->error));
+            TRY(read_stored(export->reader, id, i, row, count, copy->layout.block, export->error));
             dataset_append(&copy->output.hdf5, &table->columns[i], copy->layout.block, count);
         }
     }
@@ -112,12 +111,11 @@ static ombro_status copy_table(Copy *copy, TableId id)
 
 static Frame frame_in_copy(const Copy *copy, size_t frame)
 {
-    ombro_recording *recording = copy->export->recording;
-    Frame copied = {.time_s = frame_time_s(recording, frame),
-                    .state_hash = frame_hash(recording, frame)};
+    ombro_trace_reader *reader = copy->export->reader;
+    Frame copied = {.time_s = frame_time_s(reader, frame), .state_hash = frame_hash(reader, frame)};
     for (TableId id = 0; id <= DROP_TABLE; id++)
         if (copy->end[id] > copy->first[id])
-            copied.ends[id] = rows_before(recording, id, frame + 1) - copy->first[id];
+            copied.ends[id] = rows_before(reader, id, frame + 1) - copy->first[id];
     return copied;
 }
 
@@ -145,14 +143,14 @@ static ombro_status index_frames(Copy *copy)
         layout_commit_frame(layout, copied.time_s);
     }
     layout_commit_edits(layout);
-    return recording_status(export->recording, export->error);
+    return reader_status(export->reader, export->error);
 }
 
 static ombro_status write_copy(Copy *copy)
 {
     Export *export = copy->export;
     struct stat facts;
-    copy->header = export->recording->header;
+    copy->header = export->reader->header;
     copy->all = frame_work * (double)(export->end_frame - export->first_frame);
     for (TableId id = 0; id <= DROP_TABLE; id++)
         plan_table(copy, id);

@@ -36,7 +36,7 @@ static json_t *as_cell(const char *name)
 
 static void begin_csv(CsvWriter *csv, Export *export)
 {
-    const double *origin_m = export->recording->header.origin_m;
+    const double *origin_m = export->reader->header.origin_m;
     for (size_t i = 0; i < export->field_count; i++) {
         const Field field = export->fields[i];
         const ColumnLayout *column = layout_of(export, field.column);
@@ -48,7 +48,7 @@ static void begin_csv(CsvWriter *csv, Export *export)
                        field.component,
                        origin_m[field.component],
                        strcmp(column->name, "position") == 0 && is_far(origin_m),
-                       names_of_codes(export->recording, column)};
+                       names_of_codes(export->reader, column)};
         for (size_t k = 0; k < json_array_size(cell->names); k++)
             json_array_set_new(cell->names, k,
                                as_cell(json_string_value(json_array_get(cell->names, k))));
@@ -94,13 +94,12 @@ static char *put_cell(Stream *stream, const Cell *cell, size_t row)
 static void enter_frame_of(CsvWriter *csv, uint64_t row)
 {
     const Export *export = csv->stream->export;
-    ombro_recording *recording = export->recording;
-    while ((csv->frame_end = rows_before(recording, export->table, csv->frame + 1)) <= row &&
-           csv->frame + 1 < recording->frames)
+    ombro_trace_reader *reader = export->reader;
+    while ((csv->frame_end = rows_before(reader, export->table, csv->frame + 1)) <= row &&
+           csv->frame + 1 < reader->frames)
         csv->frame++;
     char *time = csv->of_frame[0].text, *number = csv->of_frame[1].text;
-    csv->of_frame[0].length =
-        (size_t)(put_double(time, frame_time_s(recording, csv->frame)) - time);
+    csv->of_frame[0].length = (size_t)(put_double(time, frame_time_s(reader, csv->frame)) - time);
     csv->of_frame[1].length = (size_t)(put_integer(number, (int64_t)csv->frame) - number);
 }
 
@@ -127,10 +126,10 @@ static void put_rows(CsvWriter *csv, uint64_t first, size_t count)
 static ombro_status count_events_before(const Export *export, double time_s, uint64_t *count)
 {
     *count = 0;
-    for (uint64_t end = export->recording->tables[export->table].rows; *count < end;) {
+    for (uint64_t end = export->reader->tables[export->table].rows; *count < end;) {
         const uint64_t middle = *count + (end - *count) / 2;
         double middle_s;
-        TRY(read_stored(export->recording, export->table, 0, middle, 1, &middle_s, export->error));
+        TRY(read_stored(export->reader, export->table, 0, middle, 1, &middle_s, export->error));
         if (middle_s < time_s)
             *count = middle + 1;
         else
@@ -142,8 +141,8 @@ static ombro_status count_events_before(const Export *export, double time_s, uin
 static ombro_status put_table(CsvWriter *csv, Export *export)
 {
     const double start_s = export->options.start_s, end_s = export->options.end_s;
-    uint64_t first = rows_before(export->recording, export->table, export->first_frame),
-             end = rows_before(export->recording, export->table, export->end_frame);
+    uint64_t first = rows_before(export->reader, export->table, export->first_frame),
+             end = rows_before(export->reader, export->table, export->end_frame);
     if (is_event_table(export->table)) {
         TRY(count_events_before(export, start_s - time_slack_s(start_s), &first));
         TRY(count_events_before(export, nextafter(end_s + time_slack_s(end_s), INFINITY), &end));

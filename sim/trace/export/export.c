@@ -16,7 +16,7 @@ static const struct {
 ombro_status report_progress(Export *export, double done, double all)
 {
     const ombro_export *options = &export->options;
-    TRY(recording_status(export->recording, export->error));
+    TRY(reader_status(export->reader, export->error));
     if (options->progress && options->progress(options->context, all > 0 ? done / all : 1) != 0)
         return FAIL(export->error, OMBRO_STOPPED, "the export was stopped");
     return OMBRO_OK;
@@ -26,7 +26,7 @@ ombro_status check_not_input(const Export *export, const char *path)
 {
     struct stat facts;
     if ((path ? stat(path, &facts) : fstat(export->options.descriptor, &facts)) == 0 &&
-        is_file_of(export->recording, &facts))
+        is_file_of(export->reader, &facts))
         return FAIL(export->error, OMBRO_BAD_INPUT,
                     "%s: is the trace itself; give the export another name",
                     path ? path : "the output");
@@ -69,26 +69,25 @@ static ombro_status choose_format(const Export *export, Format *format)
 /* Events have times of their own, so a CSV of them may lie between two frames. */
 static ombro_status check_range(const Export *export, Format format)
 {
-    ombro_recording *recording = export->recording;
-    const size_t frames = recording->frames;
+    ombro_trace_reader *reader = export->reader;
+    const size_t frames = reader->frames;
     if (frames == 0)
-        return format == AS_PLY ? FAIL(export->error, OMBRO_BAD_INPUT,
-                                       "%s: has no frames, since its run ended before the first",
-                                       recording->path)
-                                : OMBRO_OK;
+        return format == AS_PLY
+                   ? FAIL(export->error, OMBRO_BAD_INPUT,
+                          "%s: has no frames, since its run ended before the first", reader->path)
+                   : OMBRO_OK;
     if (export->first_frame < export->end_frame ||
         (format == AS_CSV && is_event_table(export->table) &&
          export->first_frame<frames &&export->end_frame> 0))
         return OMBRO_OK;
     return FAIL(export->error, OMBRO_BAD_INPUT,
                 "%s: has no frame in that range; its %zu frames run from %.10g to %.10g s",
-                recording->path, frames, frame_time_s(recording, 0),
-                frame_time_s(recording, frames - 1));
+                reader->path, frames, frame_time_s(reader, 0), frame_time_s(reader, frames - 1));
 }
 
 static json_t *describe(Export *export, Format format)
 {
-    const TraceHeader *header = &export->recording->header;
+    const TraceHeader *header = &export->reader->header;
     const char *path = export->first_path ? export->first_path : export->path;
     json_t *notes = json_array();
     if (header->fraction < 1 && (export->table == DROP_TABLE || export->table == IMPACT_TABLE ||
@@ -119,14 +118,14 @@ static ombro_status carry_out(Export *export, Stream *stream, char **json)
     return json ? json_finish(describe(export, format), json, export->error) : OMBRO_OK;
 }
 
-ombro_status ombro_recording_export(ombro_recording *recording, const char *path,
-                                    const ombro_export *options, char **json, ombro_error *error)
+ombro_status ombro_trace_reader_export(ombro_trace_reader *reader, const char *path,
+                                       const ombro_export *options, char **json, ombro_error *error)
 {
-    REQUIRE(recording && (path || options), error);
+    REQUIRE(reader && (path || options), error);
     if (options && options->size < sizeof *options)
         return FAIL(error, OMBRO_BAD_INPUT, "set options.size to sizeof(ombro_export)");
     ombro_error unheard;
-    Export export = {.recording = recording,
+    Export export = {.reader = reader,
                      .options = options ? *options : (ombro_export){.end_s = INFINITY},
                      .path = path,
                      .error = error ? error : &unheard,

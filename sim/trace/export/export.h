@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sim/base/file.h"
-#include "sim/trace/recording.h"
+#include "sim/trace/reader.h"
 
 /* Beside a table's own columns: the time and the number of each row's frame. */
 enum { TIME_OF_FRAME = MAX_TABLE_COLUMNS, NUMBER_OF_FRAME, MAX_FIELDS = 3 * NUMBER_OF_FRAME };
@@ -14,7 +14,7 @@ typedef struct Field {
 } Field;
 
 typedef struct Export {
-    ombro_recording *recording;
+    ombro_trace_reader *reader;
     ombro_export options;
     const char *path; /* NULL for the descriptor */
     ombro_error *error;

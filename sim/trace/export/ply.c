@@ -82,13 +82,13 @@ static void declare_column(Ply *ply, size_t column)
 static ombro_status declare_properties(Ply *ply, const Export *export)
 {
     for (size_t i = 0; i < MAX_TABLE_COLUMNS; i++)
-        if (export->recording->tables[export->table].columns[i] &&
+        if (export->reader->tables[export->table].columns[i] &&
             strcmp(layout_of(export, i)->name, "position") == 0)
             declare_column(ply, i);
     if (ply->count == 0)
         return FAIL(export->error, OMBRO_BAD_INPUT,
                     "%s: its table %s has no positions, which PLY needs; export it as CSV",
-                    export->recording->path, table_layout(export->table)->name);
+                    export->reader->path, table_layout(export->table)->name);
     for (size_t i = 0; i < export->field_count; i++)
         if (export->fields[i].column < TIME_OF_FRAME)
             declare_column(ply, export->fields[i].column);
@@ -183,7 +183,7 @@ static void put_header(Ply *ply, size_t frame, uint64_t count, const double orig
     const Export *export = ply->stream->export;
     const bool is_little = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
     char header[sizeof ply->declarations + 512], time_s[32];
-    text_from_number(time_s, frame_time_s(export->recording, frame));
+    text_from_number(time_s, frame_time_s(export->reader, frame));
     text_print(header, sizeof header,
                "ply\nformat binary_%s_endian 1.0\ncomment Ombro %s, in SI units with %c up\n"
                "comment frame %zu\ncomment time_s %s\ncomment origin_m %.17g %.17g %.17g\n"
@@ -199,8 +199,8 @@ static ombro_status put_frame(Ply *ply, size_t frame, const double origin_m[3], 
 {
     Stream *stream = ply->stream;
     Export *export = stream->export;
-    uint64_t row = rows_before(export->recording, export->table, frame);
-    const uint64_t end = rows_before(export->recording, export->table, frame + 1);
+    uint64_t row = rows_before(export->reader, export->table, frame);
+    const uint64_t end = rows_before(export->reader, export->table, frame + 1);
     put_header(ply, frame, end - row, origin_m);
     do {
         const size_t count = end - row < STREAM_ROWS ? end - row : STREAM_ROWS;
@@ -225,12 +225,12 @@ static ombro_status put_frame(Ply *ply, size_t frame, const double origin_m[3], 
 
 static ombro_status put_frames(Ply *ply, Export *export)
 {
-    const double *at_m = export->recording->header.origin_m;
+    const double *at_m = export->reader->header.origin_m;
     const bool is_turned = export->options.is_z_up;
     const double origin_m[3] = {at_m[0], is_turned ? 0 - at_m[2] : at_m[1],
                                 at_m[is_turned ? 1 : 2]};
-    const uint64_t rows = rows_before(export->recording, export->table, export->end_frame) -
-                          rows_before(export->recording, export->table, export->first_frame);
+    const uint64_t rows = rows_before(export->reader, export->table, export->end_frame) -
+                          rows_before(export->reader, export->table, export->first_frame);
     if (is_far(origin_m))
         notes_add(&export->notes,
                   "positions are relative to [%.10g, %.10g, %.10g] m, since readers of PLY keep "

@@ -52,7 +52,7 @@ ombro_status stream_read(Stream *stream, uint32_t columns, uint64_t first, size_
     const Export *export = stream->export;
     for (size_t i = 0; i < MAX_TABLE_COLUMNS; i++)
         if (columns >> i & 1)
-            TRY(read_stored(export->recording, export->table, i, first, count, stream->values[i],
+            TRY(read_stored(export->reader, export->table, i, first, count, stream->values[i],
                             export->error));
     return OMBRO_OK;
 }

@@ -23,7 +23,7 @@ objects:
   - {name: roof, model: roof.obj, unit: cm, position_m: [-0.1, 0.3, -0.1], rotation_deg: [0, 0, 10]}
   - {name: cart, shape: box, size_m: [0.05, 0.05, 0.05], material: metal}
   - {name: toy, shape: box, size_m: [0.03, 0.03, 0.03], position_m: [-0.15, 0.1, 0.15], driven: true}
-  - {name: blade, shape: wiper, pane: sheet, wipe_period_s: 2}
+  - {name: blade, shape: wiper, wipe_pane: sheet, wipe_period_s: 2}
 panes:
   - {name: sheet, center_m: [0.1, 0.25, -0.1], size_m: [0.1, 0.1], normal: [0, 0.5, 1], finish: coated}
 gauges:

@@ -1,7 +1,7 @@
 /* The table of materials, and which of them each look of a model or shape becomes. */
 #include "tests/sim/model/fixture.h"
 
-#include "sim/collision/collision.h"
+#include "sim/grid/collision.h"
 #include "sim/model/names.h"
 #include "sim/scene/look_materials.h"
 #include "sim/scene/resolve.h"

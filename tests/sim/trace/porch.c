@@ -94,19 +94,19 @@ ombro_trace *trace_of(ombro_world *world, const char *name)
     return trace;
 }
 
-ombro_recording *opened(const char *name)
+ombro_trace_reader *opened(const char *name)
 {
-    ombro_recording *recording = NULL;
-    assert_ok(ombro_recording_open(name, &recording, &error));
-    return recording;
+    ombro_trace_reader *reader = NULL;
+    assert_ok(ombro_trace_reader_open(name, &reader, &error));
+    return reader;
 }
 
 ombro_world *replay_of(const char *name, const ombro_scene *scene, ombro_world_options options)
 {
-    ombro_recording *recording = opened(name);
+    ombro_trace_reader *reader = opened(name);
     ombro_world *world = NULL;
-    assert_ok(ombro_recording_replay(recording, scene, &options, &world, &error));
-    ombro_recording_close(recording);
+    assert_ok(ombro_trace_reader_replay(reader, scene, &options, &world, &error));
+    ombro_trace_reader_close(reader);
     return world;
 }
 

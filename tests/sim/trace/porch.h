@@ -3,7 +3,7 @@
 
 #include "tests/support/glass.h"
 
-#include <ombro/recording.h>
+#include <ombro/trace_reader.h>
 
 enum { STEPS = 20, FRAMES = 5 };
 
@@ -30,5 +30,5 @@ void run_to(ombro_world *world, ombro_trace *trace, uint64_t last, uint64_t *has
 ombro_world *record_porch(ombro_world_options options, uint64_t hashes[STEPS + 1]);
 
 ombro_trace *trace_of(ombro_world *world, const char *name);
-ombro_recording *opened(const char *name);
+ombro_trace_reader *opened(const char *name);
 ombro_world *replay_of(const char *name, const ombro_scene *scene, ombro_world_options options);

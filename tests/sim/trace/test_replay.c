@@ -73,12 +73,12 @@ static void a_finer_trace_of_a_range_has_the_runs_hashes_and_replays_too(void **
         assert_ok(ombro_trace_record(trace, &error));
     assert_ok(ombro_trace_close(trace, &error));
     assert_ends_as(replay, world, FRAMES);
-    ombro_recording *recording = opened(other_path);
-    assert_int_equal(ombro_recording_frames(recording), 8);
+    ombro_trace_reader *reader = opened(other_path);
+    assert_int_equal(ombro_trace_reader_frames(reader), 8);
     assert_ok(
-        ombro_recording_read(recording, "frames.state_hash", 0, 8, fine, sizeof fine, &error));
+        ombro_trace_reader_read(reader, "frames.state_hash", 0, 8, fine, sizeof fine, &error));
     assert_memory_equal(fine, hashes + 4, sizeof fine);
-    ombro_recording_close(recording);
+    ombro_trace_reader_close(reader);
     replay = replay_of(other_path, NULL, on_cpu);
     run_steps(replay, 11);
     assert_int_equal(ombro_world_replay_progress(replay)->frames_matched, 8);
@@ -91,18 +91,18 @@ static void a_replay_takes_only_changes_that_water_does_not_feel(void **unused)
     (void)unused;
     uint64_t hashes[STEPS + 1];
     ombro_world *world = record_porch(on_cpu, hashes), *replay = NULL;
-    ombro_recording *recording = opened(path);
+    ombro_trace_reader *reader = opened(path);
     static const char *const refused[][2] = {
         {"rain.rate_mm_h", "61"}, {"sim.seed", "6"}, {"gauges.g.size_m", "1,1"}};
     ombro_scene *scene = NULL;
     for (size_t i = 0; i < COUNT_OF(refused); i++) {
-        assert_ok(ombro_recording_scene(recording, &scene, &error));
+        assert_ok(ombro_trace_reader_scene(reader, &scene, &error));
         assert_ok(ombro_scene_set(scene, refused[i][0], refused[i][1], &error));
-        assert_fails(ombro_recording_replay(recording, scene, &on_cpu, &replay, &error),
+        assert_fails(ombro_trace_reader_replay(reader, scene, &on_cpu, &replay, &error),
                      OMBRO_BAD_INPUT, "water feels it");
         ombro_scene_destroy(scene);
     }
-    assert_ok(ombro_recording_scene(recording, &scene, &error));
+    assert_ok(ombro_trace_reader_scene(reader, &scene, &error));
     /* The recorded edit holds until the key is set, even to the value that it first had. */
     for (int is_set = 0; is_set < 2; is_set++) {
         replay = replay_of(path, scene, here());
@@ -125,7 +125,7 @@ static void a_replay_takes_only_changes_that_water_does_not_feel(void **unused)
     assert_contains(replay->notes.lines[replay->notes.count - 1], "first differs from it at 0.1 s");
     ombro_world_destroy(replay);
     ombro_scene_destroy(scene);
-    ombro_recording_close(recording);
+    ombro_trace_reader_close(reader);
     ombro_world_destroy(world);
 }
 

@@ -277,7 +277,7 @@ static void mistakes_are_refused_with_a_remedy(void **state)
     (void)state;
     static const char *const cases[][2] = {
         {"objects: [{shape: wiper}]", "pane is missing, and 0 panes hold water"},
-        {"objects: [{shape: wiper, pane: scren}], panes: [{name: screen}]",
+        {"objects: [{shape: wiper, wipe_pane: scren}], panes: [{name: screen}]",
          "did you mean 'screen'"},
         {"objects: [{shape: box, wipe_period_s: 2}]",
          "wipe_period_s is only for the shape 'wiper'"},

@@ -265,7 +265,7 @@ objects:
   animation_start_s: 0
   animation_loop: true
   umbrella: true
-  pane: "sheet"
+  wipe_pane: "sheet"
   wipe_period_s: 2
   wipe_pause_s: 0
   wipe_start_s: 0

@@ -43,20 +43,20 @@ def _with_parts(known: dict[str, Column], names: Iterable[str] | None) -> tuple[
     return [owners.get(name, name) for name in names], list(dict.fromkeys(parts))
 
 
-class Recorded(Closable):
+class TraceTables(Closable):
     def __init__(self, path: PathLike) -> None:
         encoded = _arguments.path(path)
         self._path = Path(os.fsdecode(encoded)).absolute()
-        self._handle = Handle("trace", c.recording_close)
-        self._handle.open(lambda new: c.recording_open(encoded, new))
+        self._handle = Handle("trace", c.trace_reader_close)
+        self._handle.open(lambda new: c.trace_reader_open(encoded, new))
         self._handle.close_with(self)
-        self._facts = self._handle.call(lambda it: read_json(c.recording_describe, it))
+        self._facts = self._handle.call(lambda it: read_json(c.trace_reader_describe, it))
         self._columns = {
             name: {"time": _TIME, "frame": _FRAME} | columns_of(table)
             for name, table in self._facts["tables"].items()
         }
         self._times_s: Doubles = self._handle.call(
-            lambda it: self._fetch(it, "frames", _TIME, 0, c.recording_frames(it))
+            lambda it: self._fetch(it, "frames", _TIME, 0, c.trace_reader_frames(it))
         )
         self._times_s.flags.writeable = False
 
@@ -72,7 +72,7 @@ class Recorded(Closable):
 
     @property
     def tables(self) -> tuple[str, ...]:
-        """Those that it holds, of the ones that `read` lists."""
+        """Those that it holds, of the ones that `read_pandas` lists."""
         return tuple(self._columns)
 
     def __len__(self) -> int:
@@ -85,7 +85,7 @@ class Recorded(Closable):
     def frame_at(self, time_s: float) -> int:
         """The last frame at or before the time, or else 0."""
         time_s = number("time_s", time_s)
-        return self._handle.call(lambda it: int(c.recording_frame_at(it, time_s)))
+        return self._handle.call(lambda it: int(c.trace_reader_frame_at(it, time_s)))
 
     def _frame(self, frame: int) -> int:
         if not len(self):
@@ -97,14 +97,14 @@ class Recorded(Closable):
     ) -> NDArray[Any]:
         values, name = column.empty(count), f"{table}.{column.name}".encode()
         if count:
-            c.recording_read(it, name, first, count, values.ctypes.data, values.nbytes)
+            c.trace_reader_read(it, name, first, count, values.ctypes.data, values.nbytes)
         return values
 
     def _spans(self, it: c_void_p, table: str, frames: range) -> Iterator[tuple[int, int, int]]:
         first, count = c_uint64(), c_uint64()
         for frame in frames:
             self._handle.stop_if_abandoned()
-            c.recording_rows(it, table.encode(), frame, first, count)
+            c.trace_reader_rows(it, table.encode(), frame, first, count)
             for done in range(0, count.value, _ROWS_AT_ONCE):
                 yield frame, first.value + done, min(_ROWS_AT_ONCE, count.value - done)
 
@@ -150,7 +150,7 @@ class Recorded(Closable):
 
         return self._handle.call(work)
 
-    def read_table(
+    def read(
         self,
         table: str = "drops",
         *,
@@ -160,7 +160,7 @@ class Recorded(Closable):
         columns: Iterable[str] | None = None,
         ids: Iterable[int] | None = None,
     ) -> Table:
-        """As `read`, but as NumPy arrays with vectors whole, which needs no pandas."""
+        """As `read_pandas`, but as NumPy arrays with vectors whole, which needs no pandas."""
         self._known(table)
         frames = range(len(self))
         rows: Rows = {}
@@ -181,7 +181,7 @@ class Recorded(Closable):
             rows[naming_drops(table)] = lambda id: np.isin(id, wanted)
         return self._select(table, columns, frames, rows)
 
-    def read(
+    def read_pandas(
         self,
         table: str = "drops",
         *,
@@ -207,9 +207,7 @@ class Recorded(Closable):
             ids: Only these drops; of collisions, those in which one of them took part.
         """
         names, parts = _with_parts(self._known(table), columns)
-        found = self.read_table(
-            table, frame=frame, start_s=start_s, end_s=end_s, columns=names, ids=ids
-        )
+        found = self.read(table, frame=frame, start_s=start_s, end_s=end_s, columns=names, ids=ids)
         return found.to_pandas()[parts] if columns is not None else found.to_pandas()
 
 

@@ -1,9 +1,9 @@
 /* What comes of drops that meet in the air. `ombro validate` has the rate of two sizes in rain. */
 #include "kernels/physics/collision_laws.h"
 #include "sim/world/world.h"
-#include "tests/sim/air_collisions/clouds.h"
+#include "tests/sim/collisions/clouds.h"
 
-#include <ombro/recording.h>
+#include <ombro/trace_reader.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -292,7 +292,7 @@ static void a_trace_has_every_collision_and_replays(void **state)
     const ombro_world_options options = test_options();
     ombro_world *world = make_world(DOWNPOUR), *replay;
     ombro_trace *trace;
-    ombro_recording *recording;
+    ombro_trace_reader *reader;
     char path[64];
     snprintf(path, sizeof path, "/tmp/ombro-collisions-%d.vtkhdf", (int)getpid());
     assert_ok(ombro_trace_open(world, path, OMBRO_REPLACE, &trace, &error));
@@ -302,22 +302,22 @@ static void a_trace_has_every_collision_and_replays(void **state)
     }
     assert_ok(ombro_trace_close(trace, &error));
     assert_int_equal(hash_of(world), pinned_hash);
-    assert_ok(ombro_recording_open(path, &recording, &error));
+    assert_ok(ombro_trace_reader_open(path, &reader, &error));
     unlink(path);
     const size_t rows = (size_t)measure(world, "collisions.events");
     float *weights = must_allocate(rows, sizeof *weights);
-    assert_ok(ombro_recording_read(recording, "collisions.weight", 0, rows, weights,
-                                   rows * sizeof *weights, &error));
+    assert_ok(ombro_trace_reader_read(reader, "collisions.weight", 0, rows, weights,
+                                      rows * sizeof *weights, &error));
     double sum = 0;
     for (size_t i = 0; i < rows; i++)
         sum += weights[i];
     assert_true(sum == measure(world, "collisions.all"));
-    assert_ok(ombro_recording_replay(recording, NULL, &options, &replay, &error));
+    assert_ok(ombro_trace_reader_replay(reader, NULL, &options, &replay, &error));
     run_steps(replay, 40);
     assert_int_equal(hash_of(replay), pinned_hash);
     free(weights);
     ombro_world_destroy(replay);
-    ombro_recording_close(recording);
+    ombro_trace_reader_close(reader);
     ombro_world_destroy(world);
 }
 

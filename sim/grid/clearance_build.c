@@ -1,7 +1,7 @@
 /* Builds the clearance map, by clipping each triangle to the columns that it crosses. */
-#include "sim/collision/collision.h"
+#include "sim/grid/collision.h"
 
-#include "sim/collision/polygon.h"
+#include "sim/grid/polygon.h"
 
 #include <omp.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "sim/collision/grid_node.h"
+#include "sim/grid/grid_node.h"
 
 enum { CELLS_PER_TRIANGLE = 1, MAX_NODE_CELLS = 1 << 22 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/base/rows.h"
-#include "sim/collision/collision.h"
+#include "sim/grid/collision.h"
 
 #include <stdlib.h>
 

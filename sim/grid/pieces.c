@@ -1,5 +1,5 @@
 /* Cuts triangles into a lattice of smaller ones, and then some of those at their middles. */
-#include "sim/collision/collision.h"
+#include "sim/grid/collision.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* The grid finds each pair that trying them all finds, once, and no other. */
 #include "kernels/stages/collisions/pairs.h"
 #include "sim/world/world.h"
-#include "tests/sim/air_collisions/clouds.h"
+#include "tests/sim/collisions/clouds.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "sim/collision/collision.h"
+#include "sim/grid/collision.h"
 #include "sim/scene/scene.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Builds the nested uniform grid. A node gets about as many cells as it has triangles, and fewer if
  * long triangles would each fall into too many, so time and memory follow the triangle count.
  * Threads share out the root in a fixed number of parts, so that their count changes nothing. */
-#include "sim/collision/grid_node.h"
+#include "sim/grid/grid_node.h"
 
 #include <omp.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "sim/air_collisions/collisions.h"
+#include "sim/collisions/collisions.h"
 
 #include "sim/world/totals.h"
 

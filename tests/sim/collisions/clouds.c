@@ -1,4 +1,4 @@
-#include "tests/sim/air_collisions/clouds.h"
+#include "tests/sim/collisions/clouds.h"
 
 #include <stdlib.h>
 
