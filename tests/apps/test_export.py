@@ -23,7 +23,7 @@ CODES = {
     "pane": ["'+pane"],
     "side": ["front", "back"],
 }
-UNITS = {"time": "_s", "velocity": "_m_s", "volume": "_m3", "area": "_m2"}
+UNITS = {"time": "_s", "velocity": "_m_s", "volume": "_m3", "area": "_m2", "contact_angle": "_deg"}
 UNITS |= dict.fromkeys(["position", "chart", "diameter", "depth"], "_m")
 
 
