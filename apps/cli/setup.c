@@ -291,10 +291,4 @@ void warn_of_shortages(ombro_world *world)
         if (count > 0)
             say("%s %s", count_text(count).text, shortages[i].warning);
     }
-    double refused = 0, ranks = 1;
-    ombro_world_measure(world, "ranks.count", &ranks, NULL);
-    if (ranks > 1 &&
-        ombro_world_measure(world, shortages[0].measurement, &refused, NULL) == OMBRO_OK &&
-        refused > 0)
-        say("ranks choose those splashes by lot, so one rank's run may differ from this one");
 }

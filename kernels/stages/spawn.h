@@ -104,15 +104,12 @@ OMBRO_FN void order_thrower(const Sim *sim, uint32_t index, Tally unused)
     sim->thrower_order[bitset_rank(&sim->marks, sim->throwers[index].slot)] = index;
 }
 
-/* The admitted are spread evenly over the list. Ranks have no one list, so they draw lots, of which
- * eight standard deviations too few win. */
-OMBRO_FN bool is_admitted(const Sim *sim, uint32_t index, uint64_t id)
+/* By lot, which does not depend on slots or ranks. Eight standard deviations too few win. */
+OMBRO_FN bool is_admitted(const Sim *sim, uint64_t id)
 {
     const uint32_t all = world_throwers(sim), admitted = sim->state->admitted_throwers;
     if (admitted == all)
         return true;
-    if (sim->ranks.others == 0)
-        return (uint64_t)index * admitted % all < admitted;
     return uniform((uint32_t)hash_with(id, sim->state->step)) * (float)all <
            (float)admitted - 8 * sqrtf((float)admitted);
 }
@@ -120,7 +117,7 @@ OMBRO_FN bool is_admitted(const Sim *sim, uint32_t index, uint64_t id)
 OMBRO_FN uint32_t count_parcels(const Sim *sim, uint32_t index)
 {
     const Thrower *thrower = &sim->throwers[sim->thrower_order[index]];
-    return is_admitted(sim, index, thrower->drop.id)
+    return is_admitted(sim, thrower->drop.id)
                ? parcels_at_level(thrower->droplets, sim->state->thinning_level)
                : 0;
 }

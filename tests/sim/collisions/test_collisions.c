@@ -23,7 +23,7 @@
     "0]}]}"
 
 /* Of DOWNPOUR after 40 steps, as in test_repeat.c. */
-static const uint64_t pinned_hash = 0x29e9dbd643759486u;
+static const uint64_t pinned_hash = 0xe81badda34f96e10u;
 
 static const double still[3] = {0, 0, 0};
 

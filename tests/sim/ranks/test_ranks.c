@@ -250,21 +250,12 @@ static void lists_overflow_on_all_ranks_or_none(void **state)
         HAVING("ripples.impacts_refused", "glass.landings_refused", "glass.drops"));
 }
 
-/* One rank spreads them evenly instead, and must come to about the same. */
 static void splashes_that_do_not_fit_are_chosen_by_lot(void **state)
 {
     (void)state;
     const char *yaml = "{" PUDDLE ", rain: {rate_mm_h: 200, distribution: fixed, diameter_mm: 2}, "
                        "sim: {max_particles: 10000}}";
-    Accounts alone = live_as_ranks(1, yaml, NULL, live_a_while),
-             two = live_as_ranks(2, yaml, NULL, live_a_while);
-    assert_happened(two.ranks, HAVING("particles.splashes_refused"));
-    assert_like(two.ranks, live_as_ranks(3, yaml, NULL, live_a_while));
-    const double splash = reported(alone.ranks, "particles.splash");
-    assert_between(reported(two.ranks, "particles.splash"), 0.85 * splash, splash);
-    assert_true(reported(two.ranks, "gauges.g.drops") == reported(alone.ranks, "gauges.g.drops"));
-    free_accounts(&alone);
-    free_accounts(&two);
+    assert_any_count_is_alike(yaml, live_a_while, HAVING("particles.splashes_refused"));
 }
 
 static ombro_status do_nothing(ombro_world *world, uint32_t rank, ombro_error *error)

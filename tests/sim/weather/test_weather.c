@@ -8,7 +8,7 @@
 #include <ombro/catch.h>
 
 /* Of this release; they pin what a GPU computes to what the CPU does. */
-#define WORLD_HASH 0x834bda6d243134da
+#define WORLD_HASH 0x74ab5ad662b7ec0c
 static const uint64_t map_hashes[] = {0x6006585715fdfb61, 0xa381ce857d06d12, 0x6a1d4907df7e7f57};
 
 #define SCENE                                                                                      \
