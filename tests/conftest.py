@@ -4,12 +4,19 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from launcher import as_ranks
 
 ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = Path(os.environ.get("OMBRO_PROGRAM", ROOT / "build/bin/ombro")).resolve()
+
+# The package is that of the program's build folder, or without one the installed one. The process
+# that leads parallel workers needs it too, to show their warnings, and reads only this file.
+if (PROGRAM.parents[1] / "CMakeCache.txt").exists():
+    sys.path.insert(0, str(PROGRAM.parents[1] / "python"))
 
 
 def pytest_configure(config):
@@ -27,7 +34,7 @@ class Program:
 
     def __init__(self, folder, launcher=()):
         self.launcher = launcher
-        self.path = Path(os.environ.get("OMBRO_PROGRAM", ROOT / "build/bin/ombro")).resolve()
+        self.path = PROGRAM
         self.folder = folder
 
     def command(self, *words):

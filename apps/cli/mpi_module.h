@@ -24,7 +24,8 @@ MPI_MODULE_API void ombro_mpi_gather_evenly(const uint64_t *own, int count, uint
 /* `counts` and `starts` are by rank. This rank's words are in their place already. */
 MPI_MODULE_API void ombro_mpi_gather_in_place(uint64_t *all, const int *counts, const int *starts);
 
-#define MPI_MODULE_FUNCTIONS(FUNCTION)                                                  \
-    FUNCTION(ombro_mpi_start)                                                           \
-    FUNCTION(ombro_mpi_end) FUNCTION(ombro_mpi_abort) FUNCTION(ombro_mpi_gather_evenly) \
-        FUNCTION(ombro_mpi_gather_in_place)
+/* clang-format off */
+#define MPI_MODULE_FUNCTIONS(FUNCTION)                                          \
+    FUNCTION(ombro_mpi_start) FUNCTION(ombro_mpi_end) FUNCTION(ombro_mpi_abort) \
+    FUNCTION(ombro_mpi_gather_evenly) FUNCTION(ombro_mpi_gather_in_place)
+/* clang-format on */

@@ -100,9 +100,12 @@ static ombro_status collect_impacts(ombro_trace *trace, Buffer *buffer, ombro_er
     world_copy(world, counter, &(uint32_t){0}, sizeof count);
     TRY(world_status(world, error));
     for (ImpactRow *row = (ImpactRow *)rows->items + rows->count, *end = row + count; row < end;
-         row++)
-        row->contact_angle_deg = mean_angle_deg(
-            &world->scenery, row->object - (int32_t)world->scenery.object_count, row->material);
+         row++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.*): the copy fills the rows unless the world has
+         * failed */
+        const int32_t pane = row->object - (int32_t)world->scenery.object_count;
+        row->contact_angle_deg = mean_angle_deg(&world->scenery, pane, row->material);
+    }
     rows->count += count;
     return reserve_impact_rows(trace, per_step, error);
 }

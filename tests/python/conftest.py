@@ -1,4 +1,4 @@
-"""Imports `ombro` from the build folder of OMBRO_PROGRAM, or without one as it is installed."""
+"""Fixtures for the tests of the Python package, which ../conftest.py has put on the path."""
 
 import os
 import subprocess
@@ -8,15 +8,12 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ.get("OMBRO_PROGRAM", ROOT / "build/bin/ombro")).resolve().parents[1]
-CACHE = BUILD / "CMakeCache.txt"
+PROGRAM = os.environ.get("OMBRO_PROGRAM", Path(__file__).resolve().parents[2] / "build/bin/ombro")
+CACHE = Path(PROGRAM).resolve().parents[1] / "CMakeCache.txt"
 
-if CACHE.exists():
-    sys.path.insert(0, str(BUILD / "python"))
-    # An interpreter that was built without AddressSanitizer cannot load a library built with it.
-    if "OMBRO_SANITIZE:BOOL=ON" in CACHE.read_text(encoding="utf-8"):
-        collect_ignore_glob = ["test_*.py"]
+# An interpreter that was built without AddressSanitizer cannot load a library built with it.
+if CACHE.exists() and "OMBRO_SANITIZE:BOOL=ON" in CACHE.read_text(encoding="utf-8"):
+    collect_ignore_glob = ["test_*.py"]
 
 
 @pytest.fixture(autouse=True)

@@ -342,7 +342,7 @@ static void pictures_go_on_across_a_jump(void **state)
     assert_ok(ombro_view_from_camera(studio->world, "seat", &other, &error));
     assert_near(other.position_m[2], -38, 1e-6);
     assert_ok(ombro_renderer_read_flow(studio->renderer, &other, flow[0][0], sizeof flow, &error));
-    assert_near(hypot(flow[MID_Y + 9][MID_X + 9][0], flow[MID_Y + 9][MID_X + 9][1]), 0, 0.02);
+    assert_near(hypotf(flow[MID_Y + 9][MID_X + 9][0], flow[MID_Y + 9][MID_X + 9][1]), 0, 0.02);
     studio_close(studio);
 }
 

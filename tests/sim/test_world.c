@@ -28,7 +28,7 @@ static void a_full_pool_loses_no_water_and_starves_no_rain(void **state)
         PUDDLE
         "rain: {rate_mm_h: 200, distribution: fixed, diameter_mm: 2}\nsim: {max_particles: 20000}");
     run_balanced(world, 300);
-    const double splash_slots = 20000 - world->sim.rain.reserved_slots;
+    const double splash_slots = 20000 - (double)world->sim.rain.reserved_slots;
     assert_between(measure(world, "particles.splash"), 0.9 * splash_slots, splash_slots);
     assert_true(measure(world, "particles.splashes_refused") > 0 &&
                 measure(world, "particles.splash_thinned") > 0);

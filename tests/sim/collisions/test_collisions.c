@@ -129,7 +129,7 @@ static void a_passage_counts_once_and_leaves_both_as_they_were(void **state)
 static void set_weights(ombro_world *world, uint32_t first, uint32_t count, uint32_t weight)
 {
     world_seat_newborns(world);
-    Total entered;
+    Total entered = {0};
     world_run(world, STAGE_FOLD_COUNTERS);
     world_copy(world, &entered, world->sim.totals + WATER_ENTERED, sizeof entered);
     uint32_t *values = world_fetch(world, world->sim.pool.volume_pl + first, count, sizeof *values);

@@ -44,6 +44,7 @@ static uint64_t *search(ombro_world *world, CollisionState *state)
 {
     list_touches(world->backend, &world->sim);
     world_run(world, STAGE_FOLD_COUNTERS);
+    *state = (CollisionState){0};
     world_copy(world, state, world->collisions.state, sizeof *state);
     assert_true(state->touch_count <= world->collisions.touch_capacity);
     AirTouch *touches =

@@ -101,7 +101,7 @@ static void a_jump_gives_a_carried_camera_no_speed(void **state)
                  "cameras: [{parent: seat, position_m: [0, 1, 0], look_at_m: [9, 1, 0]}]\n"
                  "objects: [{name: seat, shape: box, parent: cart}, {name: cart, shape: box, %s",
                  cases[i].route);
-        ombro_world *world = make_world(text);
+        ombro_world *world = make_world("%s", text);
         if (world->scenery.rigging.routes[1].is_driven)
             assert_ok(ombro_world_move(world, "cart", POINT(900, 0, 0), POINT(0, 0, 0), 3, &error));
         run_steps(world, 1);
