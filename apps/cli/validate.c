@@ -209,7 +209,7 @@ const Command validate_command = {
     .operands = "[CHECK...]",
     .summary = "Run the physics against published values, on this machine",
     .details =
-        "CHECK is a check or a whole field; by default all, which takes under a minute on two\n"
+        "CHECK is a check or a whole field; by default all, which takes a minute or two on two\n"
         "cores. The status is 1 if one fails. A known miss is a measurement that the default law\n"
         "itself misses, and does not fail. A check that cannot run under a --set is skipped.\n\n"
         "Examples:\n"

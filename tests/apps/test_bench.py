@@ -61,6 +61,22 @@ def test_steps_are_checked_and_then_held_against_the_floor(ombro):
     )
 
 
+def test_a_resolved_drop_is_timed_by_its_neighbours(ombro):
+    large, small = bench(ombro, "resolved", "resolved-small", "--scale=0.2", env=BARE)
+    assert large["resolved"]["particles"] == pytest.approx(
+        10 * small["resolved"]["particles"], rel=0.02
+    )
+    for case in (large, small):
+        assert {"hash", "water"} <= passed(case)
+        steps = case["resolved"]["particles"] * case["resolved"]["substeps"]
+        assert case["particle_steps_per_s"] == pytest.approx(steps / case["step"]["median_s"])
+        # A ball with a radius of three spacings holds 113, and fewer at a surface.
+        assert 60 < case["mean_neighbours"] < 113
+        assert case["interactions_per_s"] == pytest.approx(
+            case["particle_steps_per_s"] * case["mean_neighbours"]
+        )
+
+
 def test_collisions_are_held_against_the_same_rain_without_them(ombro):
     for case in bench(ombro, "collisions", "collisions-small", env=BARE):
         assert {"hash", "water", "collisions"} <= passed(case)

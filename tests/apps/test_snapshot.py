@@ -76,6 +76,7 @@ def test_a_run_in_two_parts_is_the_run_in_one(ombro, tmp_path, saved):
         assert line in text
 
 
+@pytest.mark.slow
 def test_a_resumed_run_gives_the_same_picture(ombro, tmp_path, saved):
     small = ["--size", "96x54", *CPU]
     ombro("render", "scene.yaml", "--start", saved["time_s"], "--out", "whole.png", *small)

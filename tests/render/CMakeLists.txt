@@ -42,5 +42,5 @@ ombro_test(render_ripples SOURCES test_ripples.c ripple_pool.c ripple_weather.c
 
 set_tests_properties(
   shaders render_air render_ambient render_drops render_embedding render_finish render_lens
-  render_lights render_panes render_plants render_resolved render_ripples render_water render_wet
+  render_lights render_motion render_panes render_plants render_resolved render_ripples render_water render_wet
   PROPERTIES LABELS long)

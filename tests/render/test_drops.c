@@ -177,6 +177,7 @@ static void measure_cover(const char *sim, double covers[2])
 static void a_small_budget_covers_the_near_picture_as_every_drop_does(void **state)
 {
     (void)state;
+    skip_unless_slow();
     double every[2], detailed[2], even[2];
     measure_cover("max_particles: 2400000", every);
     measure_cover("max_particles: 200000", detailed);

@@ -68,8 +68,9 @@ static void each_allocation_that_fails_names_a_setting(void **state)
     ombro_scene *scene = NULL;
     assert_ok(ombro_scene_parse(scene_text, &scene, &error));
     ombro_error cause;
+    const long stride = getenv("OMBRO_SLOW_TESTS") ? 1 : 3;
     long allowed = 0;
-    for (; allocations_left = allowed, live_a_life(scene, &cause) != OMBRO_OK; allowed++) {
+    for (; allocations_left = allowed, live_a_life(scene, &cause) != OMBRO_OK; allowed += stride) {
         assert_names_a_setting(&cause);
         assert_int_equal(allocations_left, 0);
     }

@@ -50,12 +50,11 @@ static Axes time_axes(const Measures *measures, const char *name, const char *un
 static void plot_water(const Measures *measures)
 {
     const json_t *water = json_object_get(measures->report, "water_m3");
-    const int count = measures->sample_count,
-              parts = WATER_PARTS - !json_object_get(measures->report, "resolved");
+    const int count = measures->sample_count;
     double times_s[MAX_SAMPLES], litres[WATER_PARTS][MAX_SAMPLES];
     Line names[WATER_PARTS], totals[WATER_PARTS];
     Series series[WATER_PARTS];
-    for (int part = 0; part < parts; part++) {
+    for (int part = 0; part < WATER_PARTS; part++) {
         for (int i = 0; i < count; i++) {
             times_s[i] = measures->samples[i].time_s;
             litres[part][i] =
@@ -69,7 +68,7 @@ static void plot_water(const Measures *measures)
     }
     const Line name = line_of("change since %.6g s", times_s[0]);
     const Axes axes = time_axes(measures, name.text, "L");
-    chart("water", &axes, series, parts);
+    chart("water", &axes, series, WATER_PARTS);
     legend_row("water", &(Series){.name = "entered", .mark = MARK_NONE},
                line_of("%.4g L", 1e3 * number_in(water, "entered")).text);
     legend_row("water", &(Series){.name = "imbalance", .mark = MARK_NONE},

@@ -86,6 +86,7 @@ def test_every_parameter_has_a_control(ombro, view):
     lists += ["panes.m.size_m=0.02,0.02", "drains.m.capacity_l_s=1", "ponds.m.size_m=0.1,0.1"]
     lists += ["keyframes.m.position_m=0,1,2", "wind_cases.m.speed_m_s=1"]
     lists += ["disdrometers.m.splash=true", "resolved_drops.m.diameter_mm=1"]
+    lists += ["resolved.contact_angle_deg=90", "resolved.spacing_um=250"]
     lists += [
         f"{group}.m.{corner}"
         for group in ("probes", "details")
