@@ -21,9 +21,8 @@ static void print_usage(FILE *stream)
         fprintf(stream, "  %-8s %-10s %s\n", (*command)->name, (*command)->operands,
                 (*command)->summary);
     fputs("\nSCENE is gauge, shelter, street (the default), walk, window, windscreen, drive, pond, "
-          "park,\n"
-          "materials, a YAML file, a model, a rain record, a snapshot to resume or a trace to "
-          "replay.\n"
+          "park,\nmaterials, droplet, a YAML file, a model, a rain record, a snapshot to resume or "
+          "a trace to replay.\n"
           "`ombro COMMAND --help` gives a command's options; `ombro --version` the version.\n\n"
           "Examples:\n"
           "  ombro view house.glb --set wind.velocity_m_s=[5,0,0]\n"

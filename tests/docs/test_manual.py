@@ -85,3 +85,11 @@ def test_the_keys_that_the_manual_names_exist(ombro):
         re.sub(r"\..*\.", ".NAME.", name) if name.split(".")[0] in lists else name for name in named
     }
     assert general - keys == set()
+
+
+def test_the_help_and_the_manual_list_every_built_in_scene(ombro):
+    names = [path.stem for path in (ROOT / "sim/scene/builtin").glob("*.yaml")]
+    texts = [ombro("--help").stdout, *(prose(ROOT / f"docs/{p}.md") for p in ("scenes", "shapes"))]
+    # `photo` is only a base for `ombro augment`.
+    for name in set(names) - {"photo"}:
+        assert all(re.search(rf"\b{name}\b", text) for text in texts), name
