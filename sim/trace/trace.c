@@ -101,8 +101,7 @@ static ombro_status collect_impacts(ombro_trace *trace, Buffer *buffer, ombro_er
     TRY(world_status(world, error));
     for (ImpactRow *row = (ImpactRow *)rows->items + rows->count, *end = row + count; row < end;
          row++) {
-        /* NOLINTNEXTLINE(clang-analyzer-core.*): the copy fills the rows unless the world has
-         * failed */
+        /* NOLINTNEXTLINE(clang-analyzer-core.*): a copy that fails has returned above */
         const int32_t pane = row->object - (int32_t)world->scenery.object_count;
         row->contact_angle_deg = mean_angle_deg(&world->scenery, pane, row->material);
     }

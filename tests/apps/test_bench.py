@@ -62,7 +62,9 @@ def test_steps_are_checked_and_then_held_against_the_floor(ombro):
 
 
 def test_a_resolved_drop_is_timed_by_its_neighbours(ombro):
-    large, small = bench(ombro, "resolved", "resolved-small", "--scale=0.2", env=BARE)
+    large, small = bench(
+        ombro, "resolved", "resolved-small", "--scale=0.3", "--duration=2e-5", env=BARE
+    )
     assert large["resolved"]["particles"] == pytest.approx(
         10 * small["resolved"]["particles"], rel=0.02
     )

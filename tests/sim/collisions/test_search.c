@@ -120,7 +120,7 @@ static Findings assert_same_pairs(Trial trial)
     }
     assert_int_equal(count, state.touch_count);
     assert_between(count, 20, 1e5);
-    uint32_t parts;
+    uint32_t parts = 0;
     assert_int_equal(world->collisions.shelves, 1);
     world_copy(world, &parts, world->collisions.shelf_counts, sizeof parts);
     world->audit.is_current = false;
