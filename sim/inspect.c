@@ -113,16 +113,21 @@ static json_t *describe_scene(const ombro_scene *scene, const Scenery *scenery)
     return facts;
 }
 
-/* The buffers and material libraries that models were read from. */
+static void list_parts(const char *object, const Notes *paths, bool is_texture, json_t *list)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        json_array_append_new(list, json_pack("{ss ss sb}", "object", object, "path",
+                                              paths->lines[i], "is_texture", is_texture));
+}
+
+/* The buffers, material libraries and textures that models were read from. */
 static json_t *describe_model_parts(const ombro_scene *scene, const Scenery *scenery)
 {
     json_t *list = json_array();
     for (uint32_t i = 0; i < scenery->object_count; i++) {
-        const Notes *parts = &scenery->objects[i].model->parts;
-        for (size_t k = 0; k < parts->count; k++)
-            json_array_append_new(list, json_pack("{ss ss}", "object",
-                                                  scene->lists[IN_OBJECTS].items[i].name, "path",
-                                                  parts->lines[k]));
+        const char *name = scene->lists[IN_OBJECTS].items[i].name;
+        list_parts(name, &scenery->objects[i].model->parts, false, list);
+        list_parts(name, &scenery->objects[i].model->textures, true, list);
     }
     return list;
 }

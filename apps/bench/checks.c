@@ -140,7 +140,7 @@ bool checks_passed(const char *name, const json_t *checks)
     bool passed = true;
     for (size_t i = 0; i < json_array_size(checks); i++) {
         const json_t *check = json_array_get(checks, i);
-        if (!json_is_true(json_object_get(check, "passed"))) {
+        if (!is_so(check, "passed")) {
             say("%s gives wrong results, so it was not timed: %s", name, text_in(check, "finding"));
             passed = false;
         }

@@ -160,7 +160,7 @@ static void print_target(const char *label, const json_t *target)
     printf("  %s: %s is %.4g, against at %s %.4g: %s\n", label, text_in(target, "name"),
            number_in(target, "value"), is_most ? "most" : "least",
            number_in(target, is_most ? "at_most" : "at_least"),
-           json_is_true(json_object_get(target, "met")) ? "met" : "missed");
+           is_so(target, "met") ? "met" : "missed");
     if (json_object_get(target, "or_else"))
         print_target("or else", json_object_get(target, "or_else"));
 }

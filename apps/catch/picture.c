@@ -95,11 +95,10 @@ static void write_titles(Page *page)
     canvas_write(&page->canvas, page->lettering, (Pen){19, 0, FAINT_INK}, (Point){MARGIN, 98},
                  "%s%s. A ratio of 1 is the %.4g %s that open ground takes. Cells of %g m, with "
                  "errors of %.2g%%%s.",
-                 wind,
-                 json_is_true(json_object_get(report, "has_field")) ? ", in a wind field" : "",
+                 wind, is_so(report, "has_field") ? ", in a wind field" : "",
                  number_in(report, is_record ? "depth_mm" : "rate_mm_h"), is_record ? "mm" : "mm/h",
                  number_in(report, "cell_m"), 100 * number_in(report, "cell_error"),
-                 json_is_true(json_object_get(report, "is_done")) ? "" : " (unfinished)");
+                 is_so(report, "is_done") ? "" : " (unfinished)");
 }
 
 static void draw_pointer(Page *page, const MapView *view, Point middle, const double direction[3],

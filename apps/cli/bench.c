@@ -29,8 +29,8 @@ static int find_device(Bench *bench)
     bench->host_available_bytes = figure_at(machine, "cpu.available_bytes");
     bench->cores = (int)figure_at(machine, "cpu.threads");
     bench->output =
-        json_pack("{si ss ss ss ss ss si s[]}", "format_version", BENCH_FORMAT_VERSION, "version",
-                  ombro_version(), "backend", text_in(report, "backend"), "device",
+        json_pack("{si ss ss ss ss ss si s[]}", "format_version", BENCH_FORMAT_VERSION,
+                  "ombro_version", ombro_version(), "backend", text_in(report, "backend"), "device",
                   text_in(report, "device"), "driver", text_in(report, "driver"), "cpu",
                   text_in(json_object_get(machine, "cpu"), "name"), "threads",
                   (int)number_in(report, "threads"), "cases");
@@ -48,7 +48,7 @@ static const char *obstacle_to(const Bench *bench, const BenchCase *chosen)
     bool can_run = !is_drawn(chosen);
 #if OMBRO_HAS_GRAPHICS
     json_t *graphics = can_run ? NULL : describe_graphics(bench->arguments);
-    can_run |= json_is_true(json_object_get(graphics, "available"));
+    can_run |= is_so(graphics, "available");
     json_decref(graphics);
 #endif
     return can_run ? NULL : "there is no OpenGL; see `ombro doctor`";

@@ -1,7 +1,8 @@
-/* What the subcommands of `ombro` share. They reach the libraries through the public C API only. */
+/* What the subcommands of `ombro` share. Beyond sim/base, they use only the public C API. */
 #pragma once
 
 #include "sim/base/clock.h"
+#include "sim/base/error.h"
 
 #include <ombro/trace_reader.h>
 
@@ -141,10 +142,6 @@ void say_on_any_rank(const char *format, ...) __attribute__((format(printf, 1, 2
 bool keep_sayings(bool only_keep);
 const char *kept_sayings(void);
 
-/* Fails as the library does: `return REFUSE(error, OMBRO_BAD_INPUT, "%s: ...", path);` */
-#define REFUSE(error, status, ...) (explain(error, __VA_ARGS__), (ombro_status)(status))
-void explain(ombro_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
 /* Says the message unless the status is OMBRO_OK, and gives the exit status that goes with it. */
 int exit_status(ombro_status status, const ombro_error *error);
 
@@ -157,6 +154,7 @@ json_t *adopt_json(char *text);
 /* A member of a JSON object; 0 or "" if it is absent. */
 double number_in(const json_t *object, const char *key);
 const char *text_in(const json_t *object, const char *key);
+bool is_so(const json_t *object, const char *key);
 
 /* "1.3 GB", "33.1 M". The text lasts for the statement in which it is made. */
 typedef struct ShortText {

@@ -71,15 +71,6 @@ void say_on_any_rank(const char *format, ...)
     va_end(arguments);
 }
 
-void explain(ombro_error *error, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    if (error)
-        vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
-}
-
 int exit_status(ombro_status status, const ombro_error *error)
 {
     if (status == OMBRO_OK)
@@ -105,6 +96,11 @@ json_t *adopt_json(char *text)
 double number_in(const json_t *object, const char *key)
 {
     return json_number_value(json_object_get(object, key));
+}
+
+bool is_so(const json_t *object, const char *key)
+{
+    return json_is_true(json_object_get(object, key));
 }
 
 const char *text_in(const json_t *object, const char *key)

@@ -2,16 +2,11 @@
 
 #include <stdio.h>
 
-static bool is_so(const json_t *object, const char *key)
-{
-    return json_is_true(json_object_get(object, key));
-}
-
 static void print_compute(const json_t *machine)
 {
     const json_t *cpu = json_object_get(machine, "cpu"), *cuda = json_object_get(machine, "cuda"),
                  *devices = json_object_get(cuda, "devices");
-    printf("Ombro     %s\nCPU       %s, %.0f threads, %s free\n", text_in(machine, "version"),
+    printf("Ombro     %s\nCPU       %s, %.0f threads, %s free\n", text_in(machine, "ombro_version"),
            text_in(cpu, "name"), number_in(cpu, "threads"),
            bytes_text(number_in(cpu, "available_bytes")).text);
     for (size_t i = 0; i < json_array_size(devices); i++) {

@@ -18,10 +18,7 @@ bool make_folder(const char *folder);
  */
 bool lock_folder(const char *folder, const char *work, int *lock);
 
-/* How the names begin of files that are not whole yet. */
-#define DRAFT_MARK ".ombro-"
-
-/* Those that a killed run was writing. */
+/* The files that a killed run was writing. */
 void remove_drafts(const char *folder);
 
 /* Removes a file, if there is one, that is in the way of new work and would later pass for its own.

@@ -111,10 +111,10 @@ json_t *describe_graphics(const Arguments *arguments)
     json_t *found = adopt_json(report);
     json_object_update_existing(graphics, found);
     json_decref(found);
-    if (json_is_true(json_object_get(graphics, "software")))
+    if (is_so(graphics, "software"))
         advise(graphics, "OpenGL runs in software. If the machine has a GPU, install its graphics "
                          "driver; in a container, set NVIDIA_DRIVER_CAPABILITIES=all.");
-    if (has_cuda && !json_is_true(json_object_get(graphics, "interop")))
+    if (has_cuda && !is_so(graphics, "interop"))
         advise(graphics, "Drops reach OpenGL through the host, which is slower. Interop needs "
                          "NVIDIA's OpenGL on the GPU that runs CUDA; WSL2 has none.");
     if (!has_display)

@@ -29,7 +29,7 @@ static void print_value(const json_t *value)
 static void print_pane(const json_t *pane)
 {
     printf("%-13s %.4g m2, ", text_in(pane, "name"), number_in(pane, "area_m2"));
-    if (json_is_true(json_object_get(pane, "holds_water")))
+    if (is_so(pane, "holds_water"))
         printf("tilt %.0f deg, contact angles %g/%g deg", number_in(pane, "tilt_deg"),
                number_in(pane, "advancing_deg"), number_in(pane, "receding_deg"));
     else

@@ -17,7 +17,7 @@ Path manifest_in(const char *folder);
 /* Whether the source is such a manifest, or a folder that has one. `path` gets the file's. */
 bool is_manifest(const ManifestFormat *format, const char *source, Path *path);
 
-/* Only "format", "version", and "ombro" for the release. */
+/* Only "format", "format_version" and "ombro_version". */
 json_t *manifest_new(const ManifestFormat *format);
 
 /* `manifest` must be released after a failure too. */
@@ -30,10 +30,16 @@ ombro_status manifest_write(const char *path, const json_t *manifest, int digits
                             ombro_error *error);
 
 /* Gives `files` a member `key` with the file's "path", "bytes" and "checksum". It fails if
- * `before`, which may be NULL, has that member with the same path and another checksum. */
+ * `before`, which may be NULL, has that member with the same path, and the file or one of its parts
+ * has changed. */
 ombro_status manifest_add_file(const char *key, const char *path, const json_t *before,
                                json_t *files, ombro_error *error);
 
 /* The same for each file that the scene names. */
 ombro_status manifest_add_files(const ombro_scene *scene, const json_t *before, json_t *files,
+                                ombro_error *error);
+
+/* Loads the scene's models, and gives their members in `files` the "parts" that they were read
+ * from: buffers, material libraries and, if asked, textures. */
+ombro_status manifest_add_parts(const ombro_scene *scene, bool with_textures, json_t *files,
                                 ombro_error *error);

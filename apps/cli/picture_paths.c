@@ -59,29 +59,29 @@ ombro_status picture_paths_parse(const char *out, bool has_many_frames, PictureP
 {
     *paths = (PicturePaths){0};
     if (!out || !out[0] || strlen(out) >= PATH_MAX - NAME_MAX)
-        return REFUSE(error, OMBRO_BAD_INPUT,
-                      "name a file such as rain.png or rain.mp4, a pattern such as rain_%%04d.png, "
-                      "or a folder");
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "name a file such as rain.png or rain.mp4, a pattern such as rain_%%04d.png, "
+                    "or a folder");
     const char *slash = strrchr(out, '/'), *name = slash ? slash + 1 : out;
     const char *ending = strrchr(name, '.');
     if (is_folder(out))
         return name_folder(out, paths);
     if (!split_at_number(out, name, paths))
-        return REFUSE(error, OMBRO_BAD_INPUT,
-                      "%s: a pattern takes one number of at most %d digits, as in rain_%%04d.png",
-                      out, MAX_DIGITS);
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "%s: a pattern takes one number of at most %d digits, as in rain_%%04d.png",
+                    out, MAX_DIGITS);
     if (!ending && !paths->digits)
         return name_folder(out, paths);
     if (!ending || strcasecmp(ending, ".png") != 0)
-        return REFUSE(error, OMBRO_BAD_INPUT,
-                      "%s: pictures are PNG files or a video; end the name with .png, .mp4, .mkv, "
-                      ".mov or .webm, or with / for a folder",
-                      out);
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "%s: pictures are PNG files or a video; end the name with .png, .mp4, .mkv, "
+                    ".mov or .webm, or with / for a folder",
+                    out);
     if (has_many_frames && !paths->digits)
-        return REFUSE(error, OMBRO_BAD_INPUT,
-                      "%s names one file, but there are several frames; give a video, a folder, or "
-                      "a pattern such as rain_%%04d.png",
-                      out);
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "%s names one file, but there are several frames; give a video, a folder, or "
+                    "a pattern such as rain_%%04d.png",
+                    out);
     return OMBRO_OK;
 }
 
@@ -108,7 +108,7 @@ ombro_status picture_paths_prepare_folder(const PicturePaths *paths, ombro_error
     if (!cause && access(folder, W_OK | X_OK) != 0)
         cause = errno;
     if (cause)
-        return REFUSE(
+        return FAIL(
             error, OMBRO_BAD_INPUT,
             "%s: cannot write pictures there: %s; choose a folder that exists and is writable",
             folder, strerror(cause));

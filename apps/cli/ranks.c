@@ -116,8 +116,8 @@ ombro_status ranks_gather(void *context, const uint64_t *own, uint64_t count, co
     if (ended_rank < 0)
         exchange_letters(&letter);
     if (ended_rank >= 0)
-        return REFUSE(error, OMBRO_STOPPED, "rank %d has ended early, and so do the others",
-                      ended_rank);
+        return FAIL(error, OMBRO_STOPPED, "rank %d has ended early, and so do the others",
+                    ended_rank);
     collect_messages(own);
     *all = gathered;
     for (int rank = 0; rank < place.count; rank++)

@@ -144,7 +144,7 @@ static void print_report(const json_t *report)
     printf("particles   %s of rain and %s of splash, ",
            count_text(number_in(particles, "rain")).text,
            count_text(number_in(particles, "splash")).text);
-    if (json_is_true(json_object_get(particles, "every_drop")))
+    if (is_so(particles, "every_drop"))
         puts("each one real drop");
     else
         printf("weighted to stand for %s raindrops and %s droplets\n",

@@ -41,9 +41,9 @@ static ombro_status write_samples(const Track *track, const float *samples, size
 {
     if (track->raw &&
         fwrite(samples, OMBRO_SOUND_CHANNELS * sizeof *samples, count, track->raw) != count)
-        return REFUSE(error, OMBRO_IO_ERROR,
-                      "the video's sound cannot be written: %s; check the disk's space",
-                      strerror(errno));
+        return FAIL(error, OMBRO_IO_ERROR,
+                    "the video's sound cannot be written: %s; check the disk's space",
+                    strerror(errno));
     return track->wav ? wav_add(track->wav, samples, count, error) : OMBRO_OK;
 }
 

@@ -121,8 +121,8 @@ static void print_results(const Validation *run, json_t *settings)
     for (size_t i = 0; i < run->count; i++)
         json_array_append_new(checks, describe_result(&run->results[i]));
     const size_t *verdicts = run->verdicts;
-    print_json(json_pack("{ss ss ss sO s{sI sI sI sI} so}", "version", ombro_version(), "backend",
-                         text_in(run->machine, "backend"), "device",
+    print_json(json_pack("{ss ss ss sO s{sI sI sI sI} so}", "ombro_version", ombro_version(),
+                         "backend", text_in(run->machine, "backend"), "device",
                          text_in(run->machine, "device"), "settings", settings, "counts", "passed",
                          (json_int_t)verdicts[PASSED], "known_misses",
                          (json_int_t)verdicts[KNOWN_MISS], "skipped", (json_int_t)verdicts[SKIPPED],

@@ -1,11 +1,12 @@
 #include "apps/cli/video.h"
 
-#include "apps/cli/pending.h"
+#include "sim/base/file.h"
 
 #include <ombro/sound.h>
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,7 +22,7 @@
     "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p"
 
 struct Video {
-    Pending file;
+    Draft file;
     FILE *sound;    /* nameless, beside the video; or NULL */
     pid_t encoder;  /* 0 once it has ended */
     int input, log; /* the encoder's standard input and error */
@@ -42,13 +43,13 @@ bool is_video_path(const char *path)
 
 /* Without this, ffmpeg reads a leading '-' as an option and a ':' as a protocol. */
 typedef struct Address {
-    char text[sizeof((Pending *)0)->draft + 8];
+    char text[PATH_MAX + 8];
 } Address;
 
-static Address address_of(const Pending *file)
+static Address address_of(const Draft *file)
 {
     Address address;
-    snprintf(address.text, sizeof address.text, "file:%s", file->draft);
+    snprintf(address.text, sizeof address.text, "file:%s", file->draft_path);
     return address;
 }
 
@@ -91,7 +92,7 @@ static int spawn_encoder(Video *video, int input, int width, int height, double 
 }
 
 /* It copies the pictures as they are. Two pipes into one ffmpeg could each wait for the other. */
-static int spawn_dubber(Video *video, const Pending *dubbed)
+static int spawn_dubber(Video *video, const Draft *dubbed)
 {
     _Static_assert(OMBRO_SOUND_RATE_HZ == 48000 && OMBRO_SOUND_CHANNELS == 2, "as the words say");
     Address input = address_of(&video->file), output = address_of(dubbed);
@@ -121,10 +122,10 @@ static ombro_status start_encoder(Video *video, int width, int height, double fp
     }
     if (!cause)
         return OMBRO_OK;
-    return REFUSE(error, OMBRO_UNAVAILABLE,
-                  "%s: video needs the program ffmpeg, which cannot be started: %s; install it "
-                  "(apt-get install ffmpeg), or name a folder for PNG files",
-                  video->file.path, strerror(cause));
+    return FAIL(error, OMBRO_UNAVAILABLE,
+                "%s: video needs the program ffmpeg, which cannot be started: %s; install it "
+                "(apt-get install ffmpeg), or name a folder for PNG files",
+                video->file.path, strerror(cause));
 }
 
 ombro_status video_open(const char *path, int width, int height, double fps, uint32_t flags,
@@ -134,9 +135,9 @@ ombro_status video_open(const char *path, int width, int height, double fps, uin
     Video *made = calloc(1, sizeof *made + bytes);
     *video = NULL;
     if (!made)
-        return REFUSE(error, OMBRO_NO_MEMORY, "out of host memory; choose a smaller size");
+        return FAIL(error, OMBRO_NO_MEMORY, "out of host memory; choose a smaller size");
     *made = (Video){.input = -1, .log = -1, .picture_bytes = bytes};
-    ombro_status status = pending_begin(&made->file, path, flags, error);
+    ombro_status status = draft_begin_with_ending(&made->file, path, flags, error);
     status = status ? status : start_encoder(made, width, height, fps, error);
     if (status == OMBRO_OK)
         *video = made;
@@ -147,14 +148,14 @@ ombro_status video_open(const char *path, int width, int height, double fps, uin
 
 ombro_status video_begin_sound(Video *video, FILE **samples, ombro_error *error)
 {
-    Pending scratch;
-    const ombro_status status = pending_begin(&scratch, video->file.path, 0, error);
+    Draft scratch;
+    const ombro_status status = draft_begin(&scratch, video->file.path, OMBRO_REPLACE, error);
     if (status != OMBRO_OK)
         return status;
-    *samples = video->sound = fopen(scratch.draft, "w+e");
+    *samples = video->sound = fopen(scratch.draft_path, "w+e");
     if (!video->sound)
-        explain(error, "%s: cannot write its sound: %s", video->file.path, strerror(errno));
-    pending_discard(&scratch);
+        error_write(error, "%s: cannot write its sound: %s", video->file.path, strerror(errno));
+    draft_end(&scratch);
     return video->sound ? OMBRO_OK : OMBRO_IO_ERROR;
 }
 
@@ -171,10 +172,10 @@ static ombro_status finish_encoder(Video *video, ombro_error *error)
     said[strcspn(said, "\n")] = '\0';
     if (!video->has_failed)
         return OMBRO_OK;
-    return REFUSE(error, OMBRO_IO_ERROR,
-                  "%s: ffmpeg could not write it (%s); check the disk's space, or name a folder "
-                  "for PNG files",
-                  video->file.path, has_said ? said : "it gave no reason");
+    return FAIL(error, OMBRO_IO_ERROR,
+                "%s: ffmpeg could not write it (%s); check the disk's space, or name a folder "
+                "for PNG files",
+                video->file.path, has_said ? said : "it gave no reason");
 }
 
 static ombro_status send_picture(Video *video, ombro_error *error)
@@ -213,27 +214,28 @@ void video_abandon(Video *video)
     video_close(video, NULL);
 }
 
-/* A sound track that fails leaves the pictures, which took far longer to make. */
+/* Replaces the draft by one with sound. */
 static ombro_status dub(Video *video, ombro_error *error)
 {
-    Pending dubbed;
-    ombro_status status = pending_begin(&dubbed, video->file.path, video->file.flags, error);
+    Draft dubbed;
+    ombro_status status =
+        draft_begin_with_ending(&dubbed, video->file.draft_path, OMBRO_REPLACE, error);
     const int cause = status ? 0 : spawn_dubber(video, &dubbed);
     if (cause)
-        explain(error, "%s: %s", video->file.path, strerror(cause));
+        error_write(error, "%s: %s", video->file.path, strerror(cause));
     status = status ? status : cause ? OMBRO_IO_ERROR : finish_encoder(video, error);
-    if (status == OMBRO_OK) {
-        pending_discard(&video->file);
-        video->file = dubbed;
+    status = status ? status : draft_publish(&dubbed, error);
+    draft_end(&dubbed);
+    return status ? OMBRO_IO_ERROR : OMBRO_OK;
+}
+
+/* A sound track that fails leaves the pictures, which took far longer to make. */
+static ombro_status publish(Video *video, ombro_error *error)
+{
+    const bool is_silent = video->sound && ftell(video->sound) > 0 && dub(video, error) != OMBRO_OK;
+    if (!is_silent && draft_publish(&video->file, error) == OMBRO_OK)
         return OMBRO_OK;
-    }
-    pending_discard(&dubbed);
-    if (error) {
-        const ombro_error first = *error;
-        explain(error, "%s. Without its sound, the video is kept as %s", first.message,
-                video->file.draft);
-    }
-    video->file.draft[0] = '\0';
+    draft_keep(&video->file, is_silent ? "without its sound, the video" : "the video", error);
     return OMBRO_IO_ERROR;
 }
 
@@ -246,11 +248,9 @@ ombro_status video_close(Video *video, ombro_error *error)
         status = finish_encoder(video, error);
     else if (video->encoder)
         finish_encoder(video, NULL);
-    if (video->has_picture && !video->has_failed) {
-        status = video->sound && ftell(video->sound) > 0 ? dub(video, error) : OMBRO_OK;
-        status = status ? status : pending_publish(&video->file, error);
-    }
-    pending_discard(&video->file);
+    if (video->has_picture && !video->has_failed)
+        status = publish(video, error);
+    draft_end(&video->file);
     if (video->sound)
         fclose(video->sound);
     close(video->input);

@@ -1,7 +1,7 @@
 #include "apps/cli/wav.h"
 
 #include "apps/cli/library.h"
-#include "apps/cli/pending.h"
+#include "sim/base/file.h"
 
 #include <ombro/sound.h>
 
@@ -19,7 +19,7 @@ struct Wav {
     struct {
         SNDFILE_FUNCTIONS(LIBRARY_POINTER)
     } call;
-    Pending pending;
+    Draft draft;
     SNDFILE *file;
     bool has_failed;
 };
@@ -27,25 +27,25 @@ struct Wav {
 static ombro_status fail(Wav *wav, const char *cause, ombro_error *error)
 {
     wav->has_failed = true;
-    return REFUSE(error, OMBRO_IO_ERROR, "%s: cannot write it (%s); check the disk's space",
-                  wav->pending.path, cause);
+    return FAIL(error, OMBRO_IO_ERROR, "%s: cannot write it (%s); check the disk's space",
+                wav->draft.path, cause);
 }
 
 static ombro_status begin(Wav *wav, const char *path, uint32_t flags, ombro_error *error)
 {
     static const char *const names[] = {SNDFILE_FUNCTIONS(LIBRARY_NAME) NULL};
     if (!load_library("libsndfile.so.1", names, &wav->call))
-        return REFUSE(error, OMBRO_UNAVAILABLE,
-                      "%s: a WAV file needs libsndfile, which cannot be loaded (%s); install it "
-                      "(apt-get install libsndfile1)",
-                      path, dlerror());
-    const ombro_status status = pending_begin(&wav->pending, path, flags, error);
+        return FAIL(error, OMBRO_UNAVAILABLE,
+                    "%s: a WAV file needs libsndfile, which cannot be loaded (%s); install it "
+                    "(apt-get install libsndfile1)",
+                    path, dlerror());
+    const ombro_status status = draft_begin(&wav->draft, path, flags, error);
     if (status != OMBRO_OK)
         return status;
     SF_INFO format = {.samplerate = OMBRO_SOUND_RATE_HZ,
                       .channels = OMBRO_SOUND_CHANNELS,
                       .format = SF_FORMAT_WAV | SF_FORMAT_PCM_16};
-    wav->file = wav->call.sf_open(wav->pending.draft, SFM_WRITE, &format);
+    wav->file = wav->call.sf_open(wav->draft.draft_path, SFM_WRITE, &format);
     return wav->file ? OMBRO_OK : fail(wav, wav->call.sf_strerror(NULL), error);
 }
 
@@ -55,15 +55,14 @@ ombro_status wav_open(const char *path, double length_s, uint32_t flags, Wav **w
     const char *ending = strrchr(path, '.');
     *wav = NULL;
     if (!ending || strcasecmp(ending, ".wav") != 0)
-        return REFUSE(error, OMBRO_BAD_INPUT, "--sound is '%s'; give a name that ends with .wav",
-                      path);
+        return FAIL(error, OMBRO_BAD_INPUT, "--sound is '%s'; give a name that ends with .wav",
+                    path);
     if (length_s > LONGEST_S)
-        return REFUSE(error, OMBRO_BAD_INPUT,
-                      "%s: would last %.10g s, but a WAV file holds at most %g s; lower --duration",
-                      path, length_s, LONGEST_S);
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "%s: would last %.10g s, but a WAV file holds at most %g s; lower --duration",
+                    path, length_s, LONGEST_S);
     Wav *made = calloc(1, sizeof *made);
-    const ombro_status status = made ? begin(made, path, flags, error)
-                                     : REFUSE(error, OMBRO_NO_MEMORY, "out of host memory");
+    const ombro_status status = made ? begin(made, path, flags, error) : FAIL_MEMORY(error);
     if (status == OMBRO_OK)
         *wav = made;
     else
@@ -92,9 +91,11 @@ ombro_status wav_close(Wav *wav, ombro_error *error)
     ombro_status status = OMBRO_OK;
     if (wav->file && wav->call.sf_close(wav->file) != 0)
         status = fail(wav, "it could not be closed", error);
-    if (!wav->has_failed)
-        status = pending_publish(&wav->pending, error);
-    pending_discard(&wav->pending);
+    if (!wav->has_failed && draft_publish(&wav->draft, error) != OMBRO_OK) {
+        draft_keep(&wav->draft, "the sound", error);
+        status = OMBRO_IO_ERROR;
+    }
+    draft_end(&wav->draft);
     free(wav);
     return status;
 }

@@ -1,5 +1,6 @@
 /* Whose a sweep's folder is, and whose each of its runs. */
 #include "apps/sweep/sweep.h"
+#include "sim/base/file.h"
 #include "sim/base/text.h"
 
 #include <dirent.h>
@@ -48,9 +49,9 @@ static bool differs(const json_t *old, const json_t *fresh, ombro_error *differe
     list_keys(old, &old_keys);
     list_keys(fresh, &keys);
     const char *file = changed_file(json_object_get(old, "files"), json_object_get(fresh, "files"));
-    if (differs_in(old, fresh, "ombro"))
+    if (differs_in(old, fresh, "ombro_version"))
         error_write(difference, "of Ombro %s, whose runs may differ from those of %s",
-                    text_in(old, "ombro"), text_in(fresh, "ombro"));
+                    text_in(old, "ombro_version"), text_in(fresh, "ombro_version"));
     else if (strcmp(old_keys.message, keys.message) != 0)
         error_write(difference, "which varies %.400s, where this one varies %.400s",
                     old_keys.message, keys.message);

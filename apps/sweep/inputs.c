@@ -41,42 +41,13 @@ ombro_status add_varied_files(const json_t *axis, const json_t *known, ombro_sce
     return OMBRO_OK;
 }
 
-static ombro_status add_part(json_t *files, const char *model, const char *part, ombro_error *error)
-{
-    const char *key;
-    json_t *entry;
-    json_object_foreach(files, key, entry)
-    {
-        if (strcmp(text_in(entry, "path"), model) != 0)
-            continue;
-        if (!json_object_get(entry, "parts"))
-            json_object_set_new(entry, "parts", json_object());
-        json_t *parts = json_object_get(entry, "parts");
-        const char *name = strrchr(part, '/') ? strrchr(part, '/') + 1 : part;
-        if (!json_object_get(parts, name))
-            TRY(manifest_add_file(name, part, NULL, parts, error));
-    }
-    return OMBRO_OK;
-}
-
 static ombro_status resolve(const Sweep *sweep, json_t *values, ombro_error *error)
 {
     ombro_scene *scene = NULL;
-    char *text = NULL;
     ombro_status status = scene_with(sweep, values, &scene, error);
-    status = status ? status : ombro_scene_inspect(scene, &text, error);
-    json_t *facts = status ? NULL : adopt_json(text);
-    const json_t *parts = json_object_get(facts, "model_parts");
-    for (size_t i = 0; status == OMBRO_OK && i < json_array_size(parts); i++) {
-        const json_t *part = json_array_get(parts, i);
-        const char *model = "";
-        char key[256];
-        text_print(key, sizeof key, "objects.%s.model", text_in(part, "object"));
-        ombro_scene_get_text(scene, key, &model, NULL);
-        status = add_part(json_object_get(sweep->manifest, "files"), model, text_in(part, "path"),
-                          error);
-    }
-    json_decref(facts);
+    status =
+        status ? status
+               : manifest_add_parts(scene, false, json_object_get(sweep->manifest, "files"), error);
     ombro_scene_destroy(scene);
     return status;
 }
@@ -139,8 +110,11 @@ const char *changed_file(const json_t *old_files, json_t *files)
                      *old_parts = json_object_get(old, "parts");
         json_t *parts = json_object_get(entry, "parts");
         const char *part = changed_file(old_parts, parts);
-        if (old && (strcmp(text_in(old, "checksum"), text_in(entry, "checksum")) != 0 ||
-                    json_object_size(old_parts) != json_object_size(parts)))
+        /* A model that no run has loaded has no parts yet. */
+        const bool has_other_parts =
+            old_parts && parts && json_object_size(old_parts) != json_object_size(parts);
+        if (old &&
+            (strcmp(text_in(old, "checksum"), text_in(entry, "checksum")) != 0 || has_other_parts))
             return text_in(entry, "path");
         if (part)
             return part;

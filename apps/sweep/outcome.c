@@ -32,7 +32,7 @@ ombro_status outcome_read(const Sweep *sweep, const char *name, json_t **outcome
         manifest_read(&outcome_format, outcome_path(sweep, name).text, outcome, error);
     if (status == OMBRO_OK)
         return OMBRO_OK;
-    const bool is_later = number_in(*outcome, "version") > outcome_format.version;
+    const bool is_later = number_in(*outcome, "format_version") > outcome_format.version;
     json_decref(*outcome);
     *outcome = NULL;
     return is_later || status != OMBRO_BAD_INPUT ? status : OMBRO_OK;

@@ -27,9 +27,9 @@ Path table_path(const Sweep *sweep)
 /* What tells of the machine stays in the run's report. */
 static bool is_figure(const char *name, const json_t *value)
 {
-    static const char *const others[] = {"version", "backend",    "device",
-                                         "driver",  "threads",    "memory_bytes",
-                                         "seed",    "state_hash", "edits"};
+    static const char *const others[] = {"ombro_version", "backend",    "device",
+                                         "driver",        "threads",    "memory_bytes",
+                                         "seed",          "state_hash", "edits"};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (strcmp(name, others[i]) == 0)
             return false;

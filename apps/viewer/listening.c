@@ -80,7 +80,7 @@ ombro_status listening_play(Viewer *viewer, double elapsed_s, ombro_error *error
                                        OMBRO_SOUND_RATE_HZ);
     float *samples = malloc((count + 1) * OMBRO_SOUND_CHANNELS * sizeof *samples);
     if (!samples)
-        return REFUSE(error, OMBRO_NO_MEMORY, "out of host memory");
+        return FAIL_MEMORY(error);
     const double behind_s = (shown_s - track->heard_s) * exp(-elapsed_s / EVENING_S);
     const ombro_status status = track_read(track, shown_s - behind_s, samples, count, error);
     if (status == OMBRO_OK && count > 0)

@@ -21,7 +21,7 @@ ombro_status picture_start(Viewer *viewer, ombro_world *world, ombro_error *erro
     if (status != OMBRO_OK)
         return status;
     json_t *report = renderer_report(picture->renderer);
-    picture->is_software = json_is_true(json_object_get(report, "software"));
+    picture->is_software = is_so(report, "software");
     json_decref(report);
     picture->view.size = sizeof picture->view;
     picture->may_coarsen = picture->is_software && !viewer->options->width;

@@ -104,8 +104,8 @@ void load_start(Load *load)
     load->started_s = cause ? 0 : clock_s();
     if (!cause)
         return;
-    load->status = REFUSE(&load->error, OMBRO_NO_MEMORY,
-                          "cannot start a thread: %s; close other programs", strerror(cause));
+    load->status = FAIL(&load->error, OMBRO_NO_MEMORY,
+                        "cannot start a thread: %s; close other programs", strerror(cause));
     load->is_done = true;
 }
 

@@ -60,15 +60,15 @@ static ombro_status begin(Speaker *speaker, ombro_error *error)
     static const char *const names[] = {OPENAL_FUNCTIONS(LIBRARY_NAME) NULL};
     static const ALCint wishes[] = {ALC_FREQUENCY, OMBRO_SOUND_RATE_HZ, 0};
     if (!load_library("libopenal.so.1", names, &speaker->call))
-        return REFUSE(error, OMBRO_UNAVAILABLE,
-                      "OpenAL cannot be loaded, so the rain is silent; install it (apt-get install "
-                      "libopenal1), or give --mute");
+        return FAIL(error, OMBRO_UNAVAILABLE,
+                    "OpenAL cannot be loaded, so the rain is silent; install it (apt-get install "
+                    "libopenal1), or give --mute");
     speaker->device = open_quietly(speaker);
     if (speaker->device)
         speaker->context = speaker->call.alcCreateContext(speaker->device, wishes);
     if (!speaker->context || !speaker->call.alcMakeContextCurrent(speaker->context))
-        return REFUSE(error, OMBRO_UNAVAILABLE,
-                      "no sound device was found, so the rain is silent; --mute looks for none");
+        return FAIL(error, OMBRO_UNAVAILABLE,
+                    "no sound device was found, so the rain is silent; --mute looks for none");
     speaker->call.alGenSources(1, &speaker->source);
     /* The channels are already two ears. */
     speaker->call.alSourcei(speaker->source, AL_DIRECT_CHANNELS_SOFT, AL_TRUE);
@@ -78,8 +78,7 @@ static ombro_status begin(Speaker *speaker, ombro_error *error)
 ombro_status speaker_open(Speaker **speaker, ombro_error *error)
 {
     Speaker *made = calloc(1, sizeof *made);
-    const ombro_status status =
-        made ? begin(made, error) : REFUSE(error, OMBRO_NO_MEMORY, "out of host memory");
+    const ombro_status status = made ? begin(made, error) : FAIL_MEMORY(error);
     *speaker = status == OMBRO_OK ? made : NULL;
     if (status != OMBRO_OK)
         speaker_close(made);

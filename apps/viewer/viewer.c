@@ -83,7 +83,7 @@ static ombro_status start(Viewer *viewer, ombro_error *error)
     /* The renderer has found that it works. */
     glewInit();
     if (!ui_start(viewer->window))
-        return REFUSE(error, OMBRO_NO_MEMORY, "out of host memory");
+        return FAIL_MEMORY(error);
     forget_waiting(viewer);
     begin_session(viewer, false);
     go_to_camera(viewer, (size_t)view.camera - 1);

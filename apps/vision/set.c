@@ -157,7 +157,7 @@ static ombro_status settle_quality(Set *set, ombro_error *error)
         return OMBRO_OK;
     TRY(ombro_renderer_report(set->renderer, &text, error));
     json_t *report = adopt_json(text);
-    const bool is_software = json_is_true(json_object_get(report, "software"));
+    const bool is_software = is_so(report, "software");
     json_decref(report);
     return ombro_world_set(set->world, "render.quality", is_software ? "low" : "high", error);
 }

@@ -150,7 +150,7 @@ static int check_same(const Set *set, const json_t *manifest, Path path)
             set->folder.text, difference);
         status = EXIT_BAD_INPUT;
     }
-    static const char *const makers[] = {"ombro", "renderer"};
+    static const char *const makers[] = {"ombro_version", "renderer"};
     for (size_t i = 0; status == EXIT_DONE && i < COUNT_OF(makers); i++)
         if (strcmp(text_in(old, makers[i]), text_in(manifest, makers[i])) != 0)
             say("the set was begun with %s '%s' and goes on with '%s', so its pictures may differ "

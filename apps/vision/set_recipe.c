@@ -109,6 +109,8 @@ ombro_status recipe_make(const Set *set, json_t **manifest, ombro_error *error)
     if (set->source)
         TRY(manifest_add_file("source", set->source, before, files, error));
     TRY(manifest_add_files(ombro_world_scene(set->world), before, files, error));
+    if (json_object_size(files))
+        TRY(manifest_add_parts(ombro_world_scene(set->world), true, files, error));
     json_object_set_new(*manifest, "source", set->source ? json_string(set->source) : json_null());
     TRY(ombro_scene_text(ombro_world_scene(set->world), 0, &text, error));
     json_object_set_new(*manifest, "scene", json_string(text));

@@ -121,7 +121,8 @@ ombro_status file_may_write(const char *path, uint32_t flags, ombro_error *error
     return exists && !(flags & OMBRO_REPLACE) ? refuse_existing(path, error) : OMBRO_OK;
 }
 
-ombro_status draft_begin(Draft *draft, const char *path, uint32_t flags, ombro_error *error)
+static ombro_status begin_draft(Draft *draft, const char *path, const char *ending, uint32_t flags,
+                                ombro_error *error)
 {
     *draft = (Draft){.flags = flags};
     TRY(file_may_write(path, flags, error));
@@ -131,7 +132,7 @@ ombro_status draft_begin(Draft *draft, const char *path, uint32_t flags, ombro_e
     int cause = draft->path ? EEXIST : errno;
     for (int attempt = 0; draft->path && cause == EEXIST; attempt++) {
         char name[64];
-        text_print(name, sizeof name, ".ombro-%d-%d.part", (int)getpid(), attempt);
+        text_print(name, sizeof name, DRAFT_MARK "%d-%d.part%.16s", (int)getpid(), attempt, ending);
         char *candidate = file_beside(draft->path, name);
         const int file = candidate ? open(candidate, O_WRONLY | O_CREAT | O_EXCL, 0666) : -1;
         if (file >= 0) {
@@ -150,6 +151,18 @@ ombro_status draft_begin(Draft *draft, const char *path, uint32_t flags, ombro_e
                 strerror(cause));
 }
 
+ombro_status draft_begin(Draft *draft, const char *path, uint32_t flags, ombro_error *error)
+{
+    return begin_draft(draft, path, "", flags, error);
+}
+
+ombro_status draft_begin_with_ending(Draft *draft, const char *path, uint32_t flags,
+                                     ombro_error *error)
+{
+    const char *ending = strrchr(path, '.');
+    return begin_draft(draft, path, ending && !strchr(ending, '/') ? ending : "", flags, error);
+}
+
 ombro_status draft_publish(Draft *draft, ombro_error *error)
 {
     if (!(draft->flags & OMBRO_REPLACE) && access(draft->path, F_OK) == 0)
@@ -159,6 +172,14 @@ ombro_status draft_publish(Draft *draft, ombro_error *error)
     free(draft->draft_path);
     draft->draft_path = NULL;
     return OMBRO_OK;
+}
+
+void draft_keep(Draft *draft, const char *what, ombro_error *error)
+{
+    if (error)
+        error_write(error, "%s; %s is kept as %s", error->message, what, draft->draft_path);
+    free(draft->draft_path);
+    draft->draft_path = NULL;
 }
 
 void draft_end(Draft *draft)

@@ -24,6 +24,9 @@ char *file_beside(const char *file, const char *path);
 /* Refuses what is no ordinary file, and without OMBRO_REPLACE one that exists. */
 ombro_status file_may_write(const char *path, uint32_t flags, ombro_error *error);
 
+/* How the name of every draft begins. */
+#define DRAFT_MARK ".ombro-"
+
 /* A file that is written under `draft_path` and takes its name only when published. */
 typedef struct Draft {
     char *path, *draft_path;
@@ -32,7 +35,16 @@ typedef struct Draft {
 
 /* Checks that `path` may be written, and creates the empty draft beside it. */
 ombro_status draft_begin(Draft *draft, const char *path, uint32_t flags, ombro_error *error);
+
+/* The same for a writer that tells the format by the name: the draft's ends as `path` does. */
+ombro_status draft_begin_with_ending(Draft *draft, const char *path, uint32_t flags,
+                                     ombro_error *error);
+
 ombro_status draft_publish(Draft *draft, ombro_error *error);
+
+/* After a failure, leaves what took long to make under the draft's name, and adds that to the
+ * error: "...; WHAT is kept as ...". */
+void draft_keep(Draft *draft, const char *what, ombro_error *error);
 
 /* Frees the draft, and removes its file unless it was published. */
 void draft_end(Draft *draft);

@@ -226,8 +226,8 @@ ombro_status ombro_catch_report(ombro_catch *map, char **json, ombro_error *erro
         json_array_append_new(objects, json_string(map_object_name(map, i)));
     return json_finish(
         json_pack("{ss ss ss ss sI so sb sf sf sI sI sI sf sf sb sf so so so}", "case",
-                  ombro_catch_case_name(map, now->index), "version", ombro_version(), "backend",
-                  world->backend->name, "device", world->backend->device_name, "seed",
+                  ombro_catch_case_name(map, now->index), "ombro_version", ombro_version(),
+                  "backend", world->backend->name, "device", world->backend->device_name, "seed",
                   (json_int_t)world->sim.seed, "wind_m_s", json_vector(wind_m_s), "has_field",
                   now->sim.wind.field.nodes != NULL, rain_name, rain, "cell_m",
                   map->surfaces.cell_m, "cells", (json_int_t)map_cell_count(map), "drops",

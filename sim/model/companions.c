@@ -155,6 +155,7 @@ ombro_status image_from_file(Reader *reader, const char *file, const char *name,
     if (!recall_image(reader, path, index)) {
         Bytes bytes;
         ombro_error cause;
+        notes_add(&reader->textures, "%s", path);
         if (file_read(path, INT_MAX, &bytes, &cause) == OMBRO_OK)
             status = image_from_memory(reader, path, bytes.data, bytes.size, index);
         else

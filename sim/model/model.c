@@ -18,6 +18,7 @@ void model_free(Model *model)
         free(model->instances[i].influences);
     rig_free(model->rig);
     notes_free(&model->parts);
+    notes_free(&model->textures);
     free(model->capsules);
     free(model->meshes);
     free(model->instances);

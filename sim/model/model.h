@@ -111,6 +111,7 @@ typedef struct Model {
     uint32_t link_count; /* after link 0 */
     struct Rig *rig;     /* a file's animations; or NULL */
     Notes parts;         /* the other files that it was read from, but for images */
+    Notes textures;      /* the files of those */
 } Model;
 
 void model_free(Model *model);

@@ -133,7 +133,8 @@ void reader_finish(Reader *reader, Model *model)
                      .camera_count = (uint32_t)reader->cameras.count,
                      .link_count = reader->link_count,
                      .rig = reader->rig,
-                     .parts = reader->parts};
+                     .parts = reader->parts,
+                     .textures = reader->textures};
     json_decref(reader->image_by_name);
     *reader = (Reader){0};
 }

@@ -39,7 +39,7 @@ typedef struct Reader {
     uint64_t pixel_count;
     struct Rig *rig;
     uint32_t link_count;
-    Notes parts;
+    Notes parts, textures;
 } Reader;
 
 /* Adds `count` items and returns the first, or NULL without memory. */

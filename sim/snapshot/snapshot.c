@@ -98,8 +98,8 @@ static ombro_status load_record(Archive *archive, Record *record)
     TRY(load_text(archive, "report", &text));
     record->report = json_loads(text, 0, NULL);
     free(text);
-    return json_unpack(record->report, "{ss ss ss sF}", "version", &record->version, "state_hash",
-                       &record->state_hash, "device", &record->device, "memory_bytes",
+    return json_unpack(record->report, "{ss ss ss sF}", "ombro_version", &record->version,
+                       "state_hash", &record->state_hash, "device", &record->device, "memory_bytes",
                        &record->memory_bytes) == 0
                ? OMBRO_OK
                : DAMAGED(archive, "its report is not one of Ombro's");
@@ -123,7 +123,7 @@ ombro_status snapshot_describe(Input *input, json_t **facts, ombro_error *error)
 {
     static const struct {
         const char *name, *part, *member; /* in the report */
-    } shown[] = {{"ombro_version", NULL, "version"},
+    } shown[] = {{"ombro_version", NULL, "ombro_version"},
                  {"saved_on", NULL, "device"},
                  {"time_s", NULL, "time_s"},
                  {"steps", NULL, "steps"},

@@ -33,7 +33,7 @@ ombro_status ombro_describe_machine(char **json, ombro_error *error)
     if (!cpu)
         return FAIL_MEMORY(error);
     json_t *machine =
-        json_pack("{ss s{ss si sI} so}", "version", ombro_version(), "cpu", "name",
+        json_pack("{ss s{ss si sI} so}", "ombro_version", ombro_version(), "cpu", "name",
                   cpu->device_name, "threads", cpu->threads, "available_bytes",
                   (json_int_t)cpu->call->available_bytes(cpu), "cuda", describe_cuda());
     cpu->call->destroy(cpu);

@@ -168,7 +168,7 @@ static json_t *make_report(ombro_world *world)
     return json_pack(
         "{ss ss ss ss si sI sI sf sf ss so so so so so so so so so so so sI sI sf sI so so so so* "
         "so* so* so*}",
-        "version", ombro_version(), "backend", backend->name, "device", backend->device_name,
+        "ombro_version", ombro_version(), "backend", backend->name, "device", backend->device_name,
         "driver", backend->driver, "threads", backend->threads, "seed", (json_int_t)world->sim.seed,
         "steps", (json_int_t)world->steps, "dt_s", world->sim.step_s, "time_s",
         ombro_world_time_s(world), "state_hash", hash, "gauges", report_gauges(world), "water_m3",

@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import time
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -57,7 +58,7 @@ def home(module_ombro):
 def test_the_files_are_true_to_each_other_and_to_the_manifest(home):
     folder = home.folder / "whole/left"
     manifest = json.loads((folder.parent / "manifest.json").read_text())
-    assert (manifest["version"], manifest["objects"]) == (1, [None, "road", "sign"])
+    assert (manifest["format_version"], manifest["objects"]) == (1, [None, "road", "sign"])
     assert [camera["folder"] for camera in manifest["cameras"]] == ["left", "%2E%2E%2Fright"]
     assert manifest["cameras"][0]["camera_matrix"] == [[80, 0, 50], [0, 80, 30], [0, 0, 1]]
 
@@ -160,6 +161,38 @@ def test_the_manifest_alone_makes_the_set_again(home, ombro):
             (home.folder / name).write_text(text)
 
 
+def test_a_models_materials_and_textures_must_stay_as_they_were(ombro):
+    square = "v -1 0 0\nv 1 0 0\nv 1 2 0\nv -1 2 0\nvt 0 0\nf 1/1 2/1 3/1 4/1\n"
+    (ombro.folder / "sign.obj").write_text("mtllib sign.mtl\nusemtl face\n" + square)
+    library, texture = ombro.folder / "sign.mtl", ombro.folder / "maps/face.png"
+    library.write_text("newmtl face\nmap_Kd maps/face.png\nnewmtl back\nmap_Kd lost.png\n")
+    texture.parent.mkdir()
+    Image.new("RGB", (2, 2), "red").save(texture)
+    listed = {
+        (Path(row["path"]).name, row["is_texture"])
+        for row in ombro.json("inspect", "sign.obj")["model_parts"]
+    }
+    assert listed >= {("sign.mtl", False), ("face.png", True)}
+
+    words = ["render", "sign.obj", "--labels=depth", "--size=32x32", "--start=0", "--out=set"]
+    words += ["--set=rain.rate_mm_h=0"]
+    ombro(*words)
+    [model] = json.loads((ombro.folder / "set/manifest.json").read_text())["files"].values()
+    sizes = {name: part["bytes"] for name, part in model["parts"].items()}
+    assert sizes == {"sign.mtl": library.stat().st_size, "maps/face.png": texture.stat().st_size}
+    made = files_in(ombro.folder / "set")
+    for path in (library, texture):
+        data = path.read_bytes()
+        path.write_bytes(data + b"\n")
+        assert f"{path.name}: has changed" in ombro("render", "set", status=2).stderr
+        assert '"files" is different' in ombro(*words, status=2).stderr
+        path.unlink()
+        assert f"{path.name}: has gone" in ombro("render", "set", status=2).stderr
+        path.write_bytes(data)
+    assert ombro.json("render", "set")["files_written"] == 0
+    assert files_in(ombro.folder / "set") == made
+
+
 def test_another_set_is_replaced_only_by_force(home):
     small = ["render", "drive.yaml", "--labels=depth", "--camera=left", "--out=small"]
     home(*small, "--frames=2", "--labels=depth,objects")
@@ -198,7 +231,7 @@ def test_a_bad_option_is_refused(home, words, complaint):
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [
-        ({"version": 2}, "reads up to 1; upgrade"),
+        ({"format_version": 2}, "reads up to 1; upgrade"),
         ({"fps": "fast"}, '"fps" must be a number'),
         ({"labels": [3]}, "no label"),
         ({"cameras": []}, "lacks its labels, cameras or scene"),

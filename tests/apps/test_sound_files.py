@@ -98,12 +98,44 @@ def test_a_full_disk_is_told_and_leaves_no_file(ombro):
     assert not files(ombro)
 
 
+def wait_for_sound(ombro, process):
+    while process.poll() is None and not any(
+        draft.stat().st_size > 1000 for draft in ombro.folder.glob(".ombro*")
+    ):
+        time.sleep(0.01)
+
+
+def test_a_name_that_is_taken_meanwhile_loses_neither_file(ombro):
+    with ombro.start(*RUN, "--duration", 20000, "--sound", "a.wav") as process:
+        wait_for_sound(ombro, process)
+        (ombro.folder / "a.wav").write_text("precious")
+        process.send_signal(signal.SIGINT)
+        message = process.communicate(timeout=120)[1]
+    [draft] = files(ombro) - {"a.wav"}
+    assert process.returncode == 1 and f"the sound is kept as {draft}" in message
+    assert (ombro.folder / "a.wav").read_text() == "precious"
+    assert len(samples_of(ombro.folder / draft)) > 200
+
+
+@needs_ffmpeg
+@pytest.mark.long
+@pytest.mark.usefixtures("drawing")
+def test_force_replaces_what_a_link_leads_to(ombro):
+    store = ombro.folder / "store"
+    store.mkdir()
+    for name, target in [("a.mp4", "film"), ("a.wav", "sound")]:
+        (store / target).write_text("old")
+        (ombro.folder / name).symlink_to(store / target)
+    ombro(*RENDER, "--fps", 25, "--frames", 2, "--out", "a.mp4", "--sound", "a.wav", "--force")
+    assert all((ombro.folder / name).is_symlink() for name in files(ombro) - {"store"})
+    assert sorted(path.name for path in store.iterdir()) == ["film", "sound"]
+    assert list(streams_of(store / "film")) == ["video", "audio"]
+    assert len(samples_of(store / "sound")) == 2 * 48000 // 25
+
+
 def test_ctrl_c_leaves_a_whole_file(ombro):
     with ombro.start(*RUN, "--duration", 20000, "--sound", "a.wav", "--json") as process:
-        while process.poll() is None and not any(
-            draft.stat().st_size > 1000 for draft in ombro.folder.glob(".ombro*")
-        ):
-            time.sleep(0.01)
+        wait_for_sound(ombro, process)
         process.send_signal(signal.SIGINT)
         report = json.loads(process.communicate(timeout=120)[0])
     assert process.returncode == 1 and files(ombro) == {"a.wav"}

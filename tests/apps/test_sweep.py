@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 YARD = """
 rain: {rate_mm_h: 20}
@@ -333,7 +334,7 @@ def test_another_sweep_is_refused_until_it_is_forced(ombro):
         ("yard.yaml", "concrete", "metal", "metal"),
         ("b.obj", "0.8", "0.7", "b.obj was changed"),
         ("a.mtl", "Kd", "Ks", "a.mtl was changed"),
-        ("s/manifest.json", '"ombro": "', '"ombro": "0.0.', "of Ombro 0.0."),
+        ("s/manifest.json", '"ombro_version": "', '"ombro_version": "0.0.', "of Ombro 0.0."),
         ("s/manifest.json", '"backend": "', '"backend": "no-', "begun with --backend no-"),
     ]:
         path = ombro.folder / name
@@ -345,6 +346,20 @@ def test_another_sweep_is_refused_until_it_is_forced(ombro):
     (ombro.folder / "s/runs/notes.txt").write_text("mine")
     sweep(ombro, "--force")
     assert sorted(os.listdir(ombro.folder / "s/runs")) == [*column(ombro, "run"), "notes.txt"]
+
+
+def test_a_sweep_grows_by_the_scenes_own_model_and_minds_no_texture(ombro):
+    for name in "ab":
+        write_roof(ombro, name)
+    (ombro.folder / "b.mtl").write_text("newmtl top\nmap_Kd b.png\n")
+    Image.new("RGB", (2, 2), "red").save(ombro.folder / "b.png")
+    words = ["--set", "objects.roof.model=a.obj", "--vary"]
+    sweep(ombro, *words, "objects.roof.model=b.obj")
+    Image.new("RGB", (4, 4), "blue").save(ombro.folder / "b.png")
+    sweep(ombro, *words, "objects.roof.model=b.obj,a.obj")
+    assert column(ombro, "status") == ["done", "done"]
+    (ombro.folder / "a.mtl").write_text("newmtl top\nKd 0 1 0\n")
+    assert "a.mtl: has changed" in ombro("sweep", "s", status=2).stderr
 
 
 @pytest.mark.parametrize("name", ["results.csv", "manifest.json"])

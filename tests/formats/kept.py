@@ -49,7 +49,7 @@ def as_of_another_release(snapshot):
     with h5py.File(snapshot, "r+") as file:
         report = file["ombro_snapshot/report"]
         text = report[()].tobytes()
-        release = json.loads(text.rstrip(b"\0"))["version"].encode()
+        release = json.loads(text.rstrip(b"\0"))["ombro_version"].encode()
         bits = np.frombuffer(text.replace(release, b"0" * len(release), 1), np.uint8)
         report[...] = bits.view(report.dtype).reshape(report.shape)
         places = np.arange(1, len(bits) + 1, dtype=np.uint64)

@@ -154,7 +154,9 @@ def raise_version(path):
 def test_the_version_after_the_last_that_is_kept_is_refused(ombro, name, words):
     """If one is taken, its format has moved on, and make.py must make files of that version."""
     kept.unpack(kept.RELEASES[-1], ombro.folder)
-    edit_json(ombro.folder / "sweep/manifest.json", ombro=ombro("--version").stdout.split()[1])
+    edit_json(
+        ombro.folder / "sweep/manifest.json", ombro_version=ombro("--version").stdout.split()[1]
+    )
     path = next(ombro.folder.glob(name))
     raise_version(path)
     later, message = path.read_bytes(), ombro(*words, status=2).stderr
