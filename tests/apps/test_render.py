@@ -102,7 +102,7 @@ def test_replaces_only_with_force_and_checks_first(ombro, shower):
         (["--out", "absent/a.png"], "absent/"),
         (["--out", "shower.yaml/"], "shower.yaml/"),
         (["--out", "a.mp4"], "--duration or --frames"),
-        (["--out", "absent/a.mp4", "--frames", 2], "absent/a.mp4: cannot write"),
+        (["--out", "absent/a.mp4", "--frames", 2], "absent/a.mp4: cannot create it: No such"),
         (["--out", "a.mp4", "--frames", 2, "--camera", "sid"], "side, above"),
         (["--out", "a.png", "--speed", 0], "--speed"),
         (["--out", "a.png", "--frames", 0], "--frames"),
