@@ -5,6 +5,7 @@ import csv
 import json
 import os
 import resource
+import shutil
 import signal
 import time
 from pathlib import Path
@@ -379,6 +380,19 @@ def test_a_model_that_changes_on_the_way_stops_the_sweep(ombro):
         assert process.wait() == 1
         assert "was changed while the runs were reading it" in process.stderr.read()
     assert set(column(ombro, "status")) == {"done", "pending"}
+
+
+def test_a_program_that_is_rebuilt_on_the_way_stops_the_sweep(ombro, unbroken):
+    original = ombro.path
+    ombro.path = Path(shutil.copy(original, ombro.folder))
+    with under_way(ombro.start(*STUDY, "--out", "s"), runs_ended=1) as process:
+        ombro.path.unlink()
+        shutil.copy(original, ombro.path)
+        assert process.wait() == 1
+        assert "this program was rebuilt" in process.stderr.read()
+    assert set(column(ombro, "status")) == {"done", "pending"}
+    ombro("sweep", "s")
+    assert table_of(ombro) == unbroken
 
 
 def test_files_are_kept_on_request_also_afterwards(ombro):
