@@ -17,6 +17,7 @@ include(GNUInstallDirs)
 include(.cmake/needs.cmake)
 include(.cmake/toolchain.cmake)
 include(.cmake/embed.cmake)
+include(.cmake/search_path.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(sim)

@@ -8,16 +8,16 @@ if(OMBRO_GRAPHICS)
   set_target_properties(ombro_render PROPERTIES EXPORT_NAME render)
 endif()
 
-# Every path in the installed tree is relative, so that the tree can be moved.
+# Every path within the installed tree is relative, so that the tree can be moved.
 file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-set_target_properties(${ombro_libraries} PROPERTIES INSTALL_RPATH $ORIGIN)
+ombro_search_path($ORIGIN ${ombro_libraries})
 
 install(TARGETS ${ombro_libraries} EXPORT ombro-targets
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ${ombro_header_folders} TYPE INCLUDE)
 if(OMBRO_APPS)
-  set_target_properties(ombro_cli PROPERTIES INSTALL_RPATH $ORIGIN/${lib_from_bin})
+  ombro_search_path("$ORIGIN/${lib_from_bin};$ORIGIN/../lib" ombro_cli)
   install(TARGETS ombro_cli)
 endif()
 if(TARGET ombro_mpi)

@@ -4,8 +4,8 @@ option(OMBRO_BUNDLE "Put the libraries that Ombro links into the wheel, as into 
 
 # A wheel holds no links, so each library goes in once, under the name that it is loaded by.
 set_property(TARGET ${ombro_libraries} PROPERTY VERSION)
-set_target_properties(${ombro_libraries} ombro_dlpack PROPERTIES INSTALL_RPATH $ORIGIN)
-set_target_properties(ombro_cli PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+ombro_search_path($ORIGIN ${ombro_libraries} ombro_dlpack)
+ombro_search_path($ORIGIN/../lib ombro_cli)
 install(TARGETS ombro_cli DESTINATION bin)
 install(TARGETS ombro_dlpack DESTINATION lib)
 install(TARGETS ${ombro_libraries} LIBRARY DESTINATION lib NAMELINK_SKIP)

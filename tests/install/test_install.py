@@ -48,6 +48,15 @@ def test_the_installed_program_uses_the_installed_library(installed):
     assert json.loads(run(installed / "bin/ombro", *SHORT_RUN))["backend"] == "cpu"
 
 
+def test_no_library_is_looked_for_in_the_working_directory(build, installed):
+    for tree in (build, installed):
+        for file in [tree / "bin/ombro", *tree.glob("lib*/**/libombro*.so")]:
+            path = run("patchelf", "--print-rpath", file).strip()
+            assert not path or all(re.match(r"/|\$ORIGIN", entry) for entry in path.split(":")), (
+                file
+            )
+
+
 def test_the_libraries_export_only_the_api(installed):
     libraries = list(installed.glob("lib*/**/libombro*.so"))
     assert libraries
