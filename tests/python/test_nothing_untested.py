@@ -29,10 +29,6 @@ TESTS = read("tests/**/*.py", "tests/**/*.[ch]", "apps/validate/**/*.[ch]")
 WORDS = {path: set(re.findall(r"\w+(?:[-/]\w+)*|--[\w-]+", text)) for path, text in TESTS.items()}
 
 
-# Software OpenGL has no such filter.
-NEEDS_A_GPU = {"render.anisotropy"}
-
-
 def test_every_option(ombro):
     commands = re.findall(
         r"^  ([a-z]+) ", ombro("--help").stdout.split("\n\nSCENE")[0], re.MULTILINE
@@ -65,11 +61,7 @@ def is_set(key, is_unique):
 def test_every_key_and_choice():
     parameters = package.parameters()
     names = Counter(key.split(".")[-1] for key in parameters)
-    untested = [
-        key
-        for key in set(parameters) - NEEDS_A_GPU
-        if not is_set(key, names[key.split(".")[-1]] == 1)
-    ]
+    untested = [key for key in parameters if not is_set(key, names[key.split(".")[-1]] == 1)]
     words = set().union(*WORDS.values())
     choices = [(key, choice) for key, about in parameters.items() for choice in about.choices]
     untested += [f"{key}={choice}" for key, choice in choices if choice.lstrip("-") not in words]

@@ -167,6 +167,15 @@ double studio_count(const Studio *studio, const char *key)
     return count;
 }
 
+bool studio_is_software(const Studio *studio)
+{
+    char *report = NULL;
+    assert_ok(ombro_renderer_report(studio->renderer, &report, &error));
+    const bool is_software = report && strstr(report, "\"software\": true");
+    ombro_free(report);
+    return is_software;
+}
+
 void studio_look(Studio *studio, const double position_m[3], const double look_at_m[3])
 {
     memcpy(studio->view.position_m, position_m, sizeof(double[3]));

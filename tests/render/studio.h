@@ -63,6 +63,8 @@ double studio_mean(const Studio *studio, int left, int top, int width, int heigh
 /* A number in the renderer's report. */
 double studio_count(const Studio *studio, const char *key);
 
+bool studio_is_software(const Studio *studio);
+
 void studio_look(Studio *studio, const double position_m[3], const double look_at_m[3]);
 
 /* A path in a folder that goes when the program ends. It lasts until the next call. */

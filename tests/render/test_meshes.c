@@ -1,4 +1,4 @@
-/* Levels of detail, culling, billboards and parallax. */
+/* Levels of detail, culling, billboards, parallax and the filtering of textures. */
 #include "tests/render/studio.h"
 
 #include <stb_image_write.h>
@@ -117,6 +117,43 @@ static void the_floor_of_a_relief_shifts_by_its_depth(void **state)
     studio_close(studio);
 }
 
+/* Michelson's, along the middle row. */
+static double contrast_with(Studio *studio, int anisotropy)
+{
+    double least = INFINITY, most = 0;
+    studio_set(studio, "render.anisotropy", "%d", anisotropy);
+    studio_shoot(studio);
+    for (int x = MID_X - 32; x < MID_X + 32; x++) {
+        least = fmin(least, studio->luminance[MID_Y][x][1]);
+        most = fmax(most, studio->luminance[MID_Y][x][1]);
+    }
+    return (most - least) / (most + least);
+}
+
+/* A pixel covers one texel across the stripes and twelve along them, as at a slant of 85 degrees. A
+ * round filter then spans more than their period of eight. */
+static void anisotropy_keeps_stripes_that_a_round_filter_loses(void **state)
+{
+    (void)state;
+    static uint8_t stripes[256 * 256];
+    for (int i = 0; i < 256 * 256; i++)
+        stripes[i] = i % 8 < 4 ? 0 : 255;
+    assert_true(stbi_write_png(scratch_path("stripes.png"), 256, 256, 1, stripes, 256));
+    write_text("road.mtl", "newmtl road\nKd 1 1 1\nmap_Kd stripes.png\n");
+    write_text("road.obj", "mtllib road.mtl\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 "
+                           "0\nvt 1 12\nvt 0 12\nusemtl road\nf 1/1 2/2 3/3 4/4\n");
+    Studio *studio =
+        studio_openf(EVEN_SKY "objects: [{name: road, model: %s}]", scratch_path("road.obj"));
+    studio_look(studio, POINT(0, 0, 2 * FOCAL_PX / 256), POINT(0, 0, 0));
+    assert_between(contrast_with(studio, 1), 0, 0.02);
+    if (studio_is_software(studio))
+        assert_between(contrast_with(studio, 16), 0, 0.02);
+    else
+        assert_between(contrast_with(studio, 16), 0.8, 1);
+    assert_between(contrast_with(studio, 1), 0, 0.02);
+    studio_close(studio);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -124,6 +161,7 @@ int main(void)
         cmocka_unit_test(culling_leaves_out_instances_and_changes_no_pixel),
         cmocka_unit_test(a_far_tree_is_a_billboard_that_hides_as_much),
         cmocka_unit_test(the_floor_of_a_relief_shifts_by_its_depth),
+        cmocka_unit_test(anisotropy_keeps_stripes_that_a_round_filter_loses),
     };
     return can_draw() ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
 }
