@@ -9,14 +9,12 @@ from pathlib import Path
 
 import pytest
 from launcher import as_ranks
-
-ROOT = Path(__file__).resolve().parent.parent
-PROGRAM = Path(os.environ.get("OMBRO_PROGRAM", ROOT / "build/bin/ombro")).resolve()
+from tested_build import BUILD, PROGRAM, ROOT
 
 # The package is that of the program's build folder, or without one the installed one. The process
 # that leads parallel workers needs it too, to show their warnings, and reads only this file.
-if (PROGRAM.parents[1] / "CMakeCache.txt").exists():
-    sys.path.insert(0, str(PROGRAM.parents[1] / "python"))
+if BUILD:
+    sys.path.insert(0, str(BUILD / "python"))
 
 
 def pytest_configure(config):

@@ -14,6 +14,7 @@ import h5py
 import numpy as np
 import pytest
 from launcher import MPI, MPIRUN
+from tested_build import BUILD, IS_SANITIZED
 from trace_tables import SCENE as PORCH
 from trace_tables import TABLES, assert_same_table, read_table, select
 
@@ -177,8 +178,7 @@ def test_inspect_and_export_see_one_trace(porch):
 
 @pytest.mark.long
 def test_python_reads_them_as_one_in_any_order(porch):
-    build = porch.path.parents[1]
-    if "OMBRO_SANITIZE:BOOL=ON" in (build / "CMakeCache.txt").read_text():
+    if IS_SANITIZED:
         pytest.skip("Python cannot load a library that was built with AddressSanitizer")
     script = """if True:
         import numpy as np, ombro
@@ -196,7 +196,7 @@ def test_python_reads_them_as_one_in_any_order(porch):
     result = subprocess.run(
         [sys.executable, "-c", script],
         cwd=porch.folder,
-        env={**os.environ, "PYTHONPATH": str(build / "python")},
+        env={**os.environ, "PYTHONPATH": str(BUILD / "python")},
         capture_output=True,
         encoding="utf-8",
         check=False,

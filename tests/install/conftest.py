@@ -1,19 +1,17 @@
-import os
 import shutil
-from pathlib import Path
 
 import pytest
 from commands import ROOT, run
+from tested_build import BUILD, IS_SANITIZED
 
 
 @pytest.fixture(scope="session")
 def build():
-    folder = Path(os.environ.get("OMBRO_PROGRAM", ROOT / "build/bin/ombro")).resolve().parents[1]
-    if not (folder / "CMakeCache.txt").exists():
+    if not BUILD:
         pytest.skip("the program is not in a build folder")
-    if "OMBRO_SANITIZE:BOOL=ON" in (folder / "CMakeCache.txt").read_text(encoding="utf-8"):
+    if IS_SANITIZED:
         pytest.skip("a build with sanitizers is not for installing")
-    return folder
+    return BUILD
 
 
 @pytest.fixture(scope="session")

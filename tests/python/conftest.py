@@ -4,15 +4,12 @@ import os
 import subprocess
 import sys
 import textwrap
-from pathlib import Path
 
 import pytest
-
-PROGRAM = os.environ.get("OMBRO_PROGRAM", Path(__file__).resolve().parents[2] / "build/bin/ombro")
-CACHE = Path(PROGRAM).resolve().parents[1] / "CMakeCache.txt"
+from tested_build import IS_SANITIZED
 
 # An interpreter that was built without AddressSanitizer cannot load a library built with it.
-if CACHE.exists() and "OMBRO_SANITIZE:BOOL=ON" in CACHE.read_text(encoding="utf-8"):
+if IS_SANITIZED:
     collect_ignore_glob = ["test_*.py"]
 
 
