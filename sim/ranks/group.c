@@ -1,8 +1,10 @@
 /* The caller's group of ranks: joining it, the room of each, and messages between them. */
+#include "sim/base/abi.h"
 #include "sim/base/clock.h"
 #include "sim/world/saved_run.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 /* A rank's drops come in families, so their number varies as if each were about so many. */
 static const double family_size = 2048;
@@ -28,14 +30,12 @@ ombro_status ranks_join(ombro_world *world, const ombro_ranks *group, ombro_erro
     HostRanks *ranks = &world->ranks;
     if (!group)
         return OMBRO_OK;
-    if (group->size < sizeof *group)
-        return FAIL(error, OMBRO_BAD_INPUT, "set ranks.size to sizeof(ombro_ranks)");
-    if (group->flags != 0 || group->rank >= group->count || group->count > OMBRO_MAX_RANKS ||
-        !group->gather)
-        return FAIL(
-            error, OMBRO_BAD_INPUT,
-            "ranks need a count of 1 to %d, a rank below it, a gather function and no flags",
-            OMBRO_MAX_RANKS);
+    TRY(CHECK_SIZE(group, ombro_ranks, error));
+    TRY(check_flags(group->flags, 0, "the ranks", error));
+    if (group->rank >= group->count || group->count > OMBRO_MAX_RANKS || !group->gather)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "ranks need a count of 1 to %d, a rank below it and a gather function",
+                    OMBRO_MAX_RANKS);
     if (group->count == 1)
         return OMBRO_OK;
     TRY(refuse_unshareable(world, error));
@@ -181,20 +181,6 @@ ombro_status ranks_add_up(ombro_world *world, Errand errand, uint64_t *words, si
     return OMBRO_OK;
 }
 
-ombro_status ranks_find_least(ombro_world *world, Errand errand, uint64_t *value,
-                              ombro_error *error)
-{
-    const HostRanks *ranks = &world->ranks;
-    if (!is_shared(&world->sim))
-        return world_status(world, error);
-    TRY(exchange_words(world, errand, value, 1, error));
-    for (uint32_t rank = 0; rank < ranks->group.count; rank++)
-        *value = *ranks->messages[rank] < *value ? *ranks->messages[rank] : *value;
-    return OMBRO_OK;
-}
-
-/* ---- Comparing ---- */
-
 static uint64_t hash_of_text(const char *text)
 {
     uint64_t hash = 0;
@@ -202,6 +188,29 @@ static uint64_t hash_of_text(const char *text)
         hash = hash_with(hash, (uint8_t)*text);
     return hash;
 }
+
+/* A card refuses what does not fit, but a host promises its free memory to each rank that asks. */
+ombro_status ranks_find_room(ombro_world *world, uint64_t *bytes, ombro_error *error)
+{
+    const HostRanks *ranks = &world->ranks;
+    if (!is_shared(&world->sim))
+        return world_status(world, error);
+    char host[256] = "";
+    if (world->backend->cuda_device < 0)
+        gethostname(host, sizeof host - 1);
+    const uint64_t own[] = {*bytes, hash_of_text(host)};
+    TRY(exchange_words(world, TO_SIZE_POOL, own, COUNT_OF(own), error));
+    for (uint32_t rank = 0; rank < ranks->group.count; rank++) {
+        const uint64_t *said = ranks->messages[rank];
+        uint64_t sharers = 1;
+        for (uint32_t other = 0; said[1] != 0 && other < ranks->group.count; other++)
+            sharers += other != rank && ranks->messages[other][1] == said[1];
+        *bytes = said[0] / sharers < *bytes ? said[0] / sharers : *bytes;
+    }
+    return OMBRO_OK;
+}
+
+/* ---- Comparing ---- */
 
 ombro_status ranks_compare_worlds(ombro_world *world, ombro_error *error)
 {

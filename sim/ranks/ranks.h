@@ -80,8 +80,9 @@ ombro_status ranks_fail(ombro_world *world, ombro_status status, ombro_error *er
 /* In place, of the host's words. */
 ombro_status ranks_add_up(ombro_world *world, Errand errand, uint64_t *words, size_t count,
                           ombro_error *error);
-ombro_status ranks_find_least(ombro_world *world, Errand errand, uint64_t *value,
-                              ombro_error *error);
+
+/* Turns the free bytes of this rank's back end into the least that any rank can count on. */
+ombro_status ranks_find_room(ombro_world *world, uint64_t *bytes, ombro_error *error);
 
 /* That all have made the same world so far. */
 ombro_status ranks_compare_worlds(ombro_world *world, ombro_error *error);

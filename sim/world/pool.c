@@ -38,7 +38,7 @@ ombro_status world_size_pool(ombro_world *world, ombro_error *error)
     Item *own = &world->scene->own;
     Sim *sim = &world->sim;
     uint64_t available = world->backend->call->available_bytes(world->backend);
-    TRY(ranks_find_least(world, TO_SIZE_POOL, &available, error));
+    TRY(ranks_find_room(world, &available, error));
     const double slot_bytes = bytes_per_slot + collision_bytes_per_slot(own),
                  fitting = room_of_world(sim, floor((double)available / slot_bytes));
     if (!item_given(own, SIM_MAX_PARTICLES)) {
@@ -50,12 +50,13 @@ ombro_status world_size_pool(ombro_world *world, ombro_error *error)
     }
     const double whole = item_number(own, SIM_MAX_PARTICLES), capacity = room_of_rank(sim, whole);
     if (whole > fitting)
-        return REFUSE(error, own, SIM_MAX_PARTICLES,
-                      "is %.0f, which needs %.1f GB%s, but only %.1f GB of memory are free on %s; "
-                      "lower it to %.0f or less",
-                      whole, capacity * slot_bytes / 1e9, is_shared(sim) ? " on each rank" : "",
-                      (double)available / 1e9, world->backend->device_name,
-                      1e5 * floor(0.95 * fitting / 1e5));
+        return REFUSE(
+            error, own, SIM_MAX_PARTICLES,
+            "is %.0f, which needs %.1f GB%s, but only %.1f GB of memory are free%s on %s; "
+            "lower it to %.0f or less",
+            whole, capacity * slot_bytes / 1e9, is_shared(sim) ? " on each rank" : "",
+            (double)available / 1e9, is_shared(sim) ? " for each" : "", world->backend->device_name,
+            1e5 * floor(0.95 * fitting / 1e5));
     if (capacity > MOST_SLOTS_OF_RANK)
         return REFUSE(error, own, SIM_MAX_PARTICLES,
                       "is %.0f, but a rank holds at most %.0f; lower it, or run more ranks", whole,

@@ -350,6 +350,24 @@ static void what_cannot_be_shared_says_why(void **state)
                     "stage by stage");
 }
 
+static double free_gb_for_each_of(uint32_t count)
+{
+    Accounts accounts = live_as_ranks(count, "{sim: {max_particles: 3e10}}", NULL, do_nothing);
+    const char *figure = strstr(accounts.ranks[0].error.message, "but only ");
+    const double free_gb = figure ? strtod(figure + strlen("but only "), NULL) : NAN;
+    free_accounts(&accounts);
+    return free_gb;
+}
+
+static void ranks_of_one_host_share_its_memory(void **state)
+{
+    (void)state;
+    if (test_options().backend != OMBRO_BACKEND_CPU)
+        skip();
+    /* Other processes change what is free. */
+    assert_between(free_gb_for_each_of(1) / free_gb_for_each_of(4), 3, 5);
+}
+
 static void a_bad_group_is_refused(void **state)
 {
     (void)state;
@@ -360,7 +378,7 @@ static void a_bad_group_is_refused(void **state)
     options.ranks = &group;
     assert_ok(ombro_scene_parse(SMALL "}", &scene, &error));
     assert_fails(ombro_world_create(scene, &options, &world, &error), OMBRO_BAD_INPUT,
-                 "ranks.size");
+                 "sizeof(ombro_ranks)");
     group.size = sizeof group;
     assert_fails(ombro_world_create(scene, &options, &world, &error), OMBRO_BAD_INPUT,
                  "a rank below it");
@@ -435,6 +453,7 @@ int main(int count, char **words)
         cmocka_unit_test(a_rank_holds_little_more_than_its_share),
         cmocka_unit_test(room_is_counted_past_32_bits),
         cmocka_unit_test(what_cannot_be_shared_says_why),
+        cmocka_unit_test(ranks_of_one_host_share_its_memory),
         cmocka_unit_test(a_bad_group_is_refused),
         cmocka_unit_test(ranks_that_differ_are_told_so),
         cmocka_unit_test(one_rank_s_failure_is_everyone_s),
