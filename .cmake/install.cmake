@@ -33,7 +33,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ombro)
 install(EXPORT ombro-targets NAMESPACE ombro:: DESTINATION ${package_folder})
 configure_package_config_file(.cmake/ombro-config.cmake.in ombro-config.cmake
                               INSTALL_DESTINATION ${package_folder})
-write_basic_package_version_file(ombro-config-version.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(ombro-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/ombro-config.cmake
               ${PROJECT_BINARY_DIR}/ombro-config-version.cmake DESTINATION ${package_folder})
 

@@ -23,11 +23,10 @@ target_link_libraries(ombro_images PUBLIC ombro_base PRIVATE PNG::PNG PkgConfig:
 file(GLOB sources CONFIGURE_DEPENDS *.c passes/*.c)
 list(FILTER sources EXCLUDE REGEX "/shader_source\\.c$")
 add_library(ombro_render SHARED ${sources})
-set_target_properties(ombro_render PROPERTIES VERSION ${PROJECT_VERSION}
-                                              SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(ombro_render PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 target_include_directories(ombro_render PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_include_directories(ombro_render SYSTEM PRIVATE ${CGLM_INCLUDE_DIR} ${STB_FONT_INCLUDE_DIR})
-target_compile_definitions(ombro_render PRIVATE GLEW_NO_GLU)
+target_compile_definitions(ombro_render PRIVATE GLEW_NO_GLU OMBRO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ombro_render
   PUBLIC ombro
   PRIVATE ombro_shaders ombro_images ombro_model ombro_base GLEW::GLEW OpenGL::OpenGL OpenGL::EGL

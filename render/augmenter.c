@@ -3,6 +3,7 @@
 #include "render/images/bitmap.h"
 #include "render/renderer.h"
 #include "render/wet_lens.h"
+#include "sim/base/abi.h"
 #include "sim/base/lens.h"
 #include "sim/base/triples.h"
 
@@ -96,10 +97,8 @@ static Settings camera_of(const ombro_augmenter *augmenter)
 static ombro_status check_size(const ombro_augmenter *augmenter, const ombro_photo *photo,
                                ombro_error *error)
 {
-    return augmenter && photo && photo->size == sizeof *photo
-               ? OMBRO_OK
-               : FAIL(error, OMBRO_BAD_INPUT,
-                      "give an augmenter, and set the photo's size to sizeof(ombro_photo)");
+    return augmenter ? CHECK_SIZE(photo, ombro_photo, error)
+                     : FAIL(error, OMBRO_BAD_INPUT, "give an augmenter");
 }
 
 ombro_status ombro_augmenter_defaults(const ombro_augmenter *augmenter, ombro_photo *photo,

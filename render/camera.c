@@ -1,5 +1,6 @@
 #include "render/camera.h"
 
+#include "sim/base/abi.h"
 #include "sim/base/triples.h"
 
 _Static_assert(sizeof(ombro_lens) == 16 + 18 * sizeof(double), "ombro_lens has no padding");
@@ -19,9 +20,7 @@ static const float BORDER_PX = 2;
 
 ombro_status check_view_size(const ombro_view *view, ombro_error *error)
 {
-    if (!view || view->size != sizeof *view)
-        return FAIL(error, OMBRO_BAD_INPUT, "set the view's size to sizeof(ombro_view)");
-    return OMBRO_OK;
+    return CHECK_SIZE(view, ombro_view, error);
 }
 
 ombro_status check_view_pose(const ombro_view *view, ombro_error *error)
@@ -63,9 +62,7 @@ static ombro_status check_geometry(const ombro_view *view, ombro_error *error)
 ombro_status camera_check(const ombro_scene *scene, const ombro_view *view, ombro_error *error)
 {
     TRY(check_geometry(view, error));
-    if (view->flags & ~(uint32_t)KNOWN_FLAGS)
-        return FAIL(error, OMBRO_BAD_INPUT,
-                    "the view's flags hold one that version %s does not know", ombro_version());
+    TRY(check_flags(view->flags, KNOWN_FLAGS, "the view", error));
     if ((view->flags & OMBRO_VIEW_CONTINUED) && (view->flags & OMBRO_VIEW_LAYERS))
         return FAIL(
             error, OMBRO_BAD_INPUT,

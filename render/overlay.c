@@ -3,6 +3,7 @@
 #include "render/projection.h"
 #include "render/renderer.h"
 #include "render/settings.h"
+#include "sim/base/abi.h"
 
 _Static_assert(sizeof(ombro_overlay) == 32 + 19 * sizeof(double), "ombro_overlay has no padding");
 
@@ -18,8 +19,7 @@ typedef struct Canvas {
 
 static ombro_status check_overlay(const ombro_overlay *overlay, ombro_error *error)
 {
-    if (!overlay || overlay->size != sizeof *overlay)
-        return FAIL(error, OMBRO_BAD_INPUT, "set the overlay's size to sizeof(ombro_overlay)");
+    TRY(CHECK_SIZE(overlay, ombro_overlay, error));
     if ((overlay->flags & ~(uint32_t)ENCODINGS) || overlay->flags == ENCODINGS || overlay->reserved)
         return FAIL(
             error, OMBRO_BAD_INPUT,

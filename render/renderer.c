@@ -1,5 +1,6 @@
 /* A renderer's life, and what it tells of itself. */
 #include "render/renderer.h"
+#include "sim/base/abi.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -98,13 +99,15 @@ ombro_status ombro_renderer_create(ombro_world *world, const ombro_renderer_opti
         return FAIL(error, OMBRO_BAD_INPUT,
                     "ombro_renderer_create needs a world and a place for the renderer");
     *renderer = NULL;
-    if (options && options->size != sizeof *options)
-        return FAIL(error, OMBRO_BAD_INPUT,
-                    "set the options' size to sizeof(ombro_renderer_options)");
-    if (options && (options->flags & ~(uint32_t)KNOWN_FLAGS))
-        return FAIL(error, OMBRO_BAD_INPUT,
-                    "the renderer's options hold a flag that version %s does not know",
-                    ombro_version());
+    /* The two libraries share private structs. */
+    if (strcmp(ombro_version(), OMBRO_VERSION) != 0)
+        return FAIL(error, OMBRO_UNAVAILABLE,
+                    "libombro_render is of release %s, but libombro of %s; install both of one",
+                    OMBRO_VERSION, ombro_version());
+    if (options) {
+        TRY(CHECK_SIZE(options, ombro_renderer_options, error));
+        TRY(check_flags(options->flags, KNOWN_FLAGS, "the renderer's options", error));
+    }
     ombro_renderer *made = calloc(1, sizeof *made);
     if (!made)
         return FAIL_MEMORY(error);

@@ -16,6 +16,7 @@ add_subdirectory(support)
 ombro_test(math SOURCES kernels/test_math.c)
 ombro_test(neighbours SOURCES kernels/test_neighbours.c)
 ombro_test(grid SOURCES sim/test_grid.c LIBRARIES ombro_sim)
+ombro_test(abi SOURCES sim/test_abi.c LIBRARIES test_worlds ombro PkgConfig::OMBRO_JSON)
 ombro_test(locale SOURCES sim/test_locale.c LIBRARIES test_worlds ombro)
 
 # ombro_world_test(NAME file...) runs on both back ends. Without a GPU, NAME_cuda is skipped.

@@ -304,7 +304,7 @@ static const Option options[] = {
      NULL},
     {"--up-axis", "y|z|-y", "of the poses' world: z for TUM, -y for KITTI (default y)", NULL},
     {"--time", "SECONDS", "in the shower (default 0)", NULL},
-    {"--labels", "LIST", "also write all, or some of: rain, haze, glass, glass_drops, depth", NULL},
+    {"--labels", "LIST", "also write all, or some of: rain, haze, glass, glass_drop, depth", NULL},
     {"--scene", "FILE", "other weather or optics: a scene with `base: photo`", NULL},
     {"--resume", NULL, "skip the photos that are written already", NULL},
     INTEROP_OPTIONS,

@@ -139,7 +139,7 @@ static void print_field(FILE *stream, const char *text, const char *after)
 static void print_summary(FILE *stream, const void *content)
 {
     static const char *const figures[] = {"area_m2", "ratio", "error", "max_ratio", "cell_error"};
-    fputs("case,object,facing,area_m2,catch_ratio,error,max_ratio,cell_error\n", stream);
+    fputs("case,object,facing,area_m2,ratio,error,max_ratio,cell_error\n", stream);
     for (size_t i = 0; i < json_array_size(content); i++) {
         const json_t *report = json_array_get(content, i),
                      *faces = json_object_get(report, "faces");

@@ -11,7 +11,8 @@ static int show_progress(void *progress, double share_done)
     return was_interrupted();
 }
 
-static bool read_options(const Arguments *arguments, bool is_piped, ombro_export *options)
+static bool read_options(const Arguments *arguments, bool is_piped, double range_s[2],
+                         ombro_export *options)
 {
     const char *up = option_text(arguments, "--up-axis");
     *options = (ombro_export){.size = sizeof *options,
@@ -19,7 +20,7 @@ static bool read_options(const Arguments *arguments, bool is_piped, ombro_export
                               .format = option_text(arguments, "--format"),
                               .table = option_text(arguments, "--table"),
                               .columns = option_text(arguments, "--columns"),
-                              .end_s = INFINITY,
+                              .range_s = range_s,
                               .is_z_up = up && strcmp(up, "z") == 0,
                               .descriptor = STDOUT_FILENO,
                               .progress = show_progress};
@@ -28,8 +29,8 @@ static bool read_options(const Arguments *arguments, bool is_piped, ombro_export
     else if (is_piped && option_text(arguments, "--json"))
         say("the CSV and --json cannot share the standard output; give --out a file");
     else
-        return option_number(arguments, "--start", 0, 1e12, &options->start_s) &&
-               option_number(arguments, "--end", 0, 1e12, &options->end_s);
+        return option_number(arguments, "--start", 0, 1e12, &range_s[0]) &&
+               option_number(arguments, "--end", 0, 1e12, &range_s[1]);
     return false;
 }
 
@@ -52,11 +53,12 @@ static int export_trace(const Arguments *arguments)
         return EXIT_BAD_INPUT;
     }
     const bool is_piped = strcmp(out, "-") == 0 || strcmp(out, "/dev/stdout") == 0;
+    double range_s[2] = {0, INFINITY};
     ombro_export options;
     ombro_trace_reader *reader;
     ombro_error error;
     char *text = NULL;
-    if (!read_options(arguments, is_piped, &options))
+    if (!read_options(arguments, is_piped, range_s, &options))
         return EXIT_BAD_INPUT;
     Progress progress = progress_begin("exporting");
     progress.is_visible &= !is_piped;

@@ -120,6 +120,10 @@ static int describe(const Arguments *arguments, char **text)
     ombro_error error;
     if (!option_text(arguments, "--set"))
         return exit_status(ombro_inspect(operand(arguments, 0), text, &error), &error);
+    if (ombro_source_of(operand(arguments, 0)) != OMBRO_SOURCE_SCENE) {
+        say("--set does not change what a trace or a snapshot holds; leave it out");
+        return EXIT_BAD_INPUT;
+    }
     ombro_scene *scene;
     int status = open_scene(arguments, &scene);
     status = status ? status : exit_status(ombro_scene_inspect(scene, text, &error), &error);

@@ -9,12 +9,12 @@ static const struct {
     const char *name, *headings;
     size_t width;
 } COLUMNS[] = {{"id", "id", 1},
-               {"position", "x_m,y_m,z_m", 3},
-               {"velocity", "vx_m_s,vy_m_s,vz_m_s", 3},
+               {"position", "position_x_m,position_y_m,position_z_m", 3},
+               {"velocity", "velocity_x_m_s,velocity_y_m_s,velocity_z_m_s", 3},
                {"diameter", "diameter_m", 1},
                {"weight", "weight", 1},
-               {"start", "start_u_px,start_v_px", 2},
-               {"end", "end_u_px,end_v_px", 2},
+               {"start", "start_x_px,start_y_px", 2},
+               {"end", "end_x_px,end_y_px", 2},
                {"depth", "depth_m", 1},
                {"radius", "radius_px", 1},
                {"opacity", "opacity", 1},

@@ -28,10 +28,10 @@ static const struct {
     {"rain", OF_BOTH, 1 << EXR, EXR, OMBRO_VIEW_LAYERS, "rain", 4, SAMPLE_FLOAT32},
     {"haze", OF_BOTH, 1 << EXR, EXR, OMBRO_VIEW_LAYERS, "haze", 4, SAMPLE_FLOAT32},
     {"glass", OF_PHOTOS, 1 << EXR, EXR, 0, "glass", 4, SAMPLE_FLOAT32},
-    {"glass_drops", OF_BOTH, IMAGES, PNG, 0, "glass_drop", 1, SAMPLE_UINT32},
+    {"glass_drop", OF_BOTH, IMAGES, PNG, 0, "glass_drop", 1, SAMPLE_UINT32},
     {"glass_cover", OF_SETS, IMAGES, PNG, OMBRO_VIEW_LAYERS, "glass_cover", 1, SAMPLE_FLOAT32},
     {"depth", OF_BOTH, IMAGES, EXR, 0, "depth", 1, SAMPLE_FLOAT32},
-    {"objects", OF_SETS, IMAGES, PNG, 0, "object", 1, SAMPLE_UINT32},
+    {"object", OF_SETS, IMAGES, PNG, 0, "object", 1, SAMPLE_UINT32},
     {"flow", OF_SETS, IMAGES, EXR, 0, NULL, 2, SAMPLE_FLOAT32},
     {"drops", OF_SETS, 1 << CSV, CSV, OMBRO_VIEW_DROPS, NULL, 0, SAMPLE_FLOAT32}};
 
@@ -131,7 +131,7 @@ static void quantise(Label label, double depth_scale, Bitmap *layer)
 {
     const size_t pixel_bytes = (size_t)layer->channels * sizeof(float),
                  count = (size_t)layer->width * (size_t)layer->height;
-    const bool is_color = label == LABEL_GLASS_DROPS;
+    const bool is_color = label == LABEL_GLASS_DROP;
     layer->channels = is_color || label == LABEL_FLOW ? 3 : 1;
     layer->type = is_color ? SAMPLE_UINT8 : SAMPLE_UINT16;
     const size_t stored_bytes = bitmap_bytes(layer) / count;

@@ -18,6 +18,31 @@ bool is_set_asked_for(const Arguments *arguments)
            is_manifest(&set_format, operand(arguments, 0), &path);
 }
 
+/* FORMAT_COUNT and LABEL_COUNT stand for any. */
+static bool has_output(const Outputs *outputs, Label label, Format format)
+{
+    for (int i = 0; i < outputs->count; i++)
+        if ((label == LABEL_COUNT || outputs->items[i].label == label) &&
+            (format == FORMAT_COUNT || outputs->items[i].format == format))
+            return true;
+    return false;
+}
+
+static int refuse_idle_options(const Set *set, Format format)
+{
+    if (!has_output(&set->outputs, LABEL_COUNT, format))
+        say("--format: none of these labels can be %s, or each has an ending of its own; leave it "
+            "out",
+            format_name(format));
+    else if (option_text(set->arguments, "--depth-scale") &&
+             !has_output(&set->outputs, LABEL_DEPTH, PNG))
+        say("--depth-scale is for depth as a PNG; ask for depth.png with --labels, or leave it "
+            "out");
+    else
+        return EXIT_DONE;
+    return EXIT_BAD_INPUT;
+}
+
 static int read_outputs(Set *set)
 {
     const char *list = option_text(set->arguments, "--labels");
@@ -28,14 +53,15 @@ static int read_outputs(Set *set)
                        &set->outputs.depth_scale))
         return EXIT_BAD_INPUT;
     if (!list && format == FORMAT_COUNT)
-        return EXIT_DONE;
+        return refuse_idle_options(set, FORMAT_COUNT);
     if (!list && set->recipe) {
         say("--format needs --labels, since the manifest's labels have their formats");
         return EXIT_BAD_INPUT;
     }
     set->outputs.count = 0;
-    return exit_status(
-        outputs_parse(list ? list : "rainy", (Format)format, false, &set->outputs, &error), &error);
+    const ombro_status status =
+        outputs_parse(list ? list : "rainy", (Format)format, false, &set->outputs, &error);
+    return status ? exit_status(status, &error) : refuse_idle_options(set, (Format)format);
 }
 
 static bool read_folder(Set *set, Path manifest)

@@ -1,11 +1,12 @@
 /* A set's manifest: docs/sets.md has the format. */
 #include "apps/cli/keys.h"
 #include "apps/vision/set.h"
+#include "sim/base/set_format.h"
 #include "sim/base/text.h"
 
 #include <string.h>
 
-const ManifestFormat set_format = {"ombro-set", 1, "set"};
+const ManifestFormat set_format = {SET_FORMAT_NAME, SET_FORMAT_VERSION, "set"};
 
 static ombro_status read_numbers(Set *set, const char *path, ombro_error *error)
 {

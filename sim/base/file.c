@@ -1,5 +1,6 @@
 #include "sim/base/file.h"
 
+#include "sim/base/abi.h"
 #include "sim/base/text.h"
 
 #include <errno.h>
@@ -113,6 +114,7 @@ static ombro_status refuse_existing(const char *path, ombro_error *error)
 
 ombro_status file_may_write(const char *path, uint32_t flags, ombro_error *error)
 {
+    TRY(check_flags(flags, OMBRO_REPLACE, path, error));
     struct stat facts;
     const bool exists = stat(path, &facts) == 0;
     if (!path[0] || path[strlen(path) - 1] == '/' || (exists && !S_ISREG(facts.st_mode)))

@@ -1,4 +1,5 @@
 /* From the entries of a calibration file to a lens. */
+#include "sim/base/set_format.h"
 #include "sim/base/text.h"
 #include "sim/camera/entries.h"
 #include "sim/scene/parameters.h"
@@ -206,10 +207,27 @@ static ombro_status read_size(const Calibration *calibration, ombro_lens *lens, 
     return OMBRO_OK;
 }
 
+static ombro_status refuse_later_set(const char *path, const Entries *entries, ombro_error *error)
+{
+    bool is_set = false;
+    double version = 0;
+    for (const Entry *entry = entries->items; entry < entries->items + entries->count; entry++) {
+        is_set |= strcmp(entry->name, "format") == 0 && strcmp(entry->word, SET_FORMAT_NAME) == 0;
+        if (strcmp(entry->name, "format_version") == 0)
+            version = entry->numbers[0];
+    }
+    if (is_set && version > SET_FORMAT_VERSION)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "%s: has format version %g, and this release reads up to %d; upgrade Ombro",
+                    path, version, SET_FORMAT_VERSION);
+    return OMBRO_OK;
+}
+
 static ombro_status load(const char *path, const char *entry, Entries *entries, ombro_lens *lens,
                          double offset_m[3], ombro_error *error)
 {
     TRY(entries_read(path, entries, error));
+    TRY(refuse_later_set(path, entries, error));
     const Calibration calibration = {path, entries, find_matrix(entries, entry)};
     if (!calibration.matrix)
         return refuse_missing(&calibration, entry, error);

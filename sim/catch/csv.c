@@ -10,7 +10,7 @@ typedef struct Table {
 static void print_header(FILE *stream, const ombro_catch *map, const char *rain_name)
 {
     fprintf(stream,
-            "cell,object,facing,is_open,x_m,y_m,z_m,normal_x,normal_y,normal_z,area_m2,catch_ratio,"
+            "cell,object,facing,is_open,x_m,y_m,z_m,normal_x,normal_y,normal_z,area_m2,ratio,"
             "error,%s",
             rain_name);
     for (uint32_t i = 0; i < map->catching.class_count; i++) {

@@ -89,17 +89,19 @@ static ombro_status add_record(const ombro_catch *map, const Item *own, Water *w
     return status;
 }
 
-/* In microns, from 0 to past the last. Returns the number of classes, or 0 if the text is wrong. */
+/* In microns, from 0 to past the last. Returns the number of classes, or 0 unless they rise. */
 static int read_edges(const char *text, int edges[MAX_CATCH_CLASSES + 1])
 {
+    _Static_assert((int)MAX_LISTED_NUMBERS < (int)MAX_CATCH_CLASSES, "each edge adds a class");
+    double edges_mm[MAX_LISTED_NUMBERS];
+    const int listed = (int)value_list(text, edges_mm);
     int count = 0;
     edges[0] = 0;
-    for (char *end; *(text += strspn(text, " ,;[]")); text = end) {
-        const double microns = round(1e3 * text_to_number(text, &end));
-        if (end == text || count + 1 == MAX_CATCH_CLASSES ||
-            !(microns > edges[count] && microns < MICRONS))
+    while (count < listed) {
+        const int microns = (int)round(1e3 * edges_mm[count]);
+        if (microns <= edges[count])
             return 0;
-        edges[++count] = (int)microns;
+        edges[++count] = microns;
     }
     edges[++count] = MICRONS;
     return count;
@@ -130,8 +132,8 @@ static ombro_status classify(const ombro_catch *map, const Item *own, Water *wat
     const int wanted = read_edges(item_text(own, CATCH_SIZE_EDGES), edges);
     if (wanted == 0)
         return REFUSE(error, own, CATCH_SIZE_EDGES,
-                      "is '%.80s'; give up to %d rising diameters of up to 8 mm, as in '0.5 1 2'",
-                      item_text(own, CATCH_SIZE_EDGES), MAX_CATCH_CLASSES - 1);
+                      "is %.80s; give rising diameters, as in [0.5, 1, 2]",
+                      item_text(own, CATCH_SIZE_EDGES));
     if (!has_record(&map->rain) && item_number(own, RAIN_RATE) == 0)
         return REFUSE(
             error, own, RAIN_RATE,

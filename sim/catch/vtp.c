@@ -33,7 +33,7 @@ static void list_arrays(Sheet *sheet)
     const ombro_catch *map = sheet->map;
     const char *rain_name;
     const double rain = reference_rain(map, &rain_name);
-    list_array(sheet, "catch_ratio", "", (CellArray){"", "ratio", 0, 1, 1});
+    list_array(sheet, "ratio", "", (CellArray){"", "ratio", 0, 1, 1});
     list_array(sheet, "error", "", (CellArray){"", "error", 0, 1, 1});
     list_array(sheet, rain_name, "", (CellArray){"", "ratio", 0, 1, rain});
     for (size_t i = 0; i < map->catching.class_count; i++) {
@@ -73,7 +73,7 @@ static void print_head(FILE *stream, const Sheet *sheet)
     fputs("</Points>\n<Polys>\n", stream);
     declare(stream, "Int32", "connectivity", 1, 4 * sheet->points, &offset);
     declare(stream, "Int32", "offsets", 1, 4 * sheet->polygons, &offset);
-    fputs("</Polys>\n<CellData Scalars=\"catch_ratio\">\n", stream);
+    fputs("</Polys>\n<CellData Scalars=\"ratio\">\n", stream);
     for (const CellArray *array = sheet->arrays; array < sheet->arrays + sheet->array_count;
          array++)
         declare(stream, array->column ? "Float32" : "Int32", array->name, array->width,

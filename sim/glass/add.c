@@ -1,5 +1,6 @@
 /* The caller's view of the panes, and drops that it puts on them. */
 #include "kernels/stages/arrivals.h"
+#include "sim/base/abi.h"
 #include "sim/base/vector.h"
 #include "sim/glass/rows.h"
 #include "sim/glass/wiping.h"
@@ -162,10 +163,10 @@ ombro_status ombro_world_add_glass_drops(ombro_world *world, const ombro_glass_d
                                          int64_t *ids, ombro_error *error)
 {
     REQUIRE(world && drops, error);
-    if (drops->size < sizeof *drops || drops->flags != 0 || drops->side > 1)
-        return FAIL(
-            error, OMBRO_BAD_INPUT,
-            "the drops need a size of sizeof(ombro_glass_drops), flags of 0, and a side of 0 or 1");
+    TRY(CHECK_SIZE(drops, ombro_glass_drops, error));
+    TRY(check_flags(drops->flags, 0, "the drops", error));
+    if (drops->side > 1)
+        return FAIL(error, OMBRO_BAD_INPUT, "the drops need a side of 0 or 1");
     const size_t count = drops->count;
     const double *chart_m = drops->chart_m, *volume_m3 = drops->volume_m3,
                  *radius_m = drops->radius_m;

@@ -1,5 +1,6 @@
 /* One drop, by its id or by pointing at it, and the surface in its way. */
 #include "kernels/stages/pool.h"
+#include "sim/base/abi.h"
 #include "sim/base/triples.h"
 #include "sim/world/world.h"
 
@@ -17,8 +18,7 @@ static bool is_a_place(const double point_m[3])
 static ombro_status seek(ombro_world *world, Stage stage, Seeking seeking, ombro_drop *drop,
                          ombro_error *error)
 {
-    if (drop->size < sizeof *drop)
-        return FAIL(error, OMBRO_BAD_INPUT, "set drop.size to sizeof(ombro_drop)");
+    TRY(CHECK_SIZE(drop, ombro_drop, error));
     Finding finding = {0};
     TRY(world_stage(world, sizeof finding, error));
     seeking.finding = world->staging;
@@ -56,8 +56,8 @@ ombro_status ombro_world_pick(ombro_world *world, const ombro_pick *pick, ombro_
                               ombro_error *error)
 {
     REQUIRE(world && pick && drop, error);
-    if (pick->size < sizeof *pick || pick->flags != 0)
-        return FAIL(error, OMBRO_BAD_INPUT, "set pick.size to sizeof(ombro_pick), and flags to 0");
+    TRY(CHECK_SIZE(pick, ombro_pick, error));
+    TRY(check_flags(pick->flags, 0, "the pick", error));
     const double *apex = pick->apex_m, *way = pick->direction;
     const double length = length3(way);
     if (!(length > 0 && isfinite(length) && is_a_place(apex)))
@@ -109,8 +109,7 @@ ombro_status ombro_world_cast(ombro_world *world, const double from_m[3], const 
                               ombro_hit *hit, ombro_error *error)
 {
     REQUIRE(world && from_m && to_m && hit, error);
-    if (hit->size < sizeof *hit)
-        return FAIL(error, OMBRO_BAD_INPUT, "set hit.size to sizeof(ombro_hit)");
+    TRY(CHECK_SIZE(hit, ombro_hit, error));
     if (!is_a_place(from_m) || !is_a_place(to_m))
         return FAIL(error, OMBRO_BAD_INPUT, "a path's ends must be numbers within 1e12 m");
     double ends_m[2][3] = {{from_m[0], from_m[1], from_m[2]}, {to_m[0], to_m[1], to_m[2]}};

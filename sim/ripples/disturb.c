@@ -1,5 +1,6 @@
 /* Ripples that the caller starts. Waves add, so a region or a path is a set of hollows. */
 #include "kernels/stages/ripples/water.h"
+#include "sim/base/abi.h"
 #include "sim/base/rows.h"
 #include "sim/world/world.h"
 
@@ -21,8 +22,7 @@ typedef struct Hollows {
 static ombro_status check_wish(const ombro_world *world, const ombro_disturbance *wish,
                                ombro_error *error)
 {
-    if (wish->size < sizeof *wish)
-        return FAIL(error, OMBRO_BAD_INPUT, "set disturbance.size to sizeof(ombro_disturbance)");
+    TRY(CHECK_SIZE(wish, ombro_disturbance, error));
     if (wish->shape > OMBRO_DISTURB_PATH)
         return FAIL(error, OMBRO_BAD_INPUT, "a disturbance's shape is %u; give an %s", wish->shape,
                     "ombro_disturbance_shape");

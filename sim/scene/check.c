@@ -68,12 +68,16 @@ static ombro_status check_object(const Item *object, ombro_error *error)
     if (has_shape && strcmp(item_text(object, OBJECT_ANIMATION), "all") != 0 &&
         strcmp(item_text(object, OBJECT_ANIMATION), "none") != 0)
         return REFUSE(error, object, OBJECT_ANIMATION, "is only for models; remove it");
-    if (item_given(object, OBJECT_HAND_TARGET) &&
-        strcmp(item_text(object, OBJECT_SHAPE), "walker") != 0)
-        return REFUSE(error, object, OBJECT_HAND_TARGET,
-                      "is only for the shape 'walker'; remove it");
-    if (item_given(object, OBJECT_TEXT) && strcmp(item_text(object, OBJECT_SHAPE), "sign") != 0)
-        return REFUSE(error, object, OBJECT_TEXT, "is only for the shape 'sign'; remove it");
+    static const struct {
+        Key key;
+        const char *shape;
+    } owned[] = {
+        {OBJECT_HAND_TARGET, "walker"}, {OBJECT_HAND_OBJECT, "walker"}, {OBJECT_TEXT, "sign"}};
+    for (size_t i = 0; i < COUNT_OF(owned); i++)
+        if (item_given(object, owned[i].key) &&
+            strcmp(item_text(object, OBJECT_SHAPE), owned[i].shape) != 0)
+            return REFUSE(error, object, owned[i].key, "is only for the shape '%s'; remove it",
+                          owned[i].shape);
     return OMBRO_OK;
 }
 
@@ -95,6 +99,9 @@ static ombro_status check_lens(const Item *camera, ombro_error *error)
         return REFUSE(error, camera, CAMERA_SIZE, "must be two whole numbers");
     if (item_given(camera, CAMERA_CALIBRATION))
         return OMBRO_OK;
+    if (item_given(camera, CAMERA_CALIBRATION_ENTRY))
+        return REFUSE(error, camera, CAMERA_CALIBRATION_ENTRY,
+                      "needs a calibration; give that file too");
     if (has_focal && !has_size)
         return REFUSE(error, camera, CAMERA_FOCAL_PX,
                       "needs size_px; give the size that it is for");

@@ -26,6 +26,8 @@ typedef enum Section {
     SECTION_COUNT
 } Section;
 
+enum { MAX_LISTED_NUMBERS = 15 };
+
 typedef enum Type {
     TYPE_NUMBER,
     TYPE_INTEGER,
@@ -33,6 +35,7 @@ typedef enum Type {
     TYPE_VECTOR2,
     TYPE_VECTOR3,
     TYPE_CHOICE,
+    TYPE_NUMBERS, /* up to MAX_LISTED_NUMBERS, which are kept as text */
     TYPE_TEXT,
     TYPE_PATH
 } Type;
@@ -47,6 +50,8 @@ typedef enum Type {
     ROW(id, key, TYPE_VECTOR2, "vector2", unit, usual, "", __VA_ARGS__)
 #define VECTOR3(id, key, unit, usual, ...) \
     ROW(id, key, TYPE_VECTOR3, "vector3", unit, usual, "", __VA_ARGS__)
+#define NUMBERS(id, key, unit, usual, ...) \
+    ROW(id, key, TYPE_NUMBERS, "numbers", unit, usual, "", __VA_ARGS__)
 #define BOOLEAN(id, key, usual, ...) \
     ROW(id, key, TYPE_BOOLEAN, "boolean", "", usual, "", 0, 1, __VA_ARGS__)
 #define CHOICE(id, key, usual, choices, ...) \

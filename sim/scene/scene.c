@@ -340,7 +340,7 @@ static ombro_status find_value(const ombro_scene *scene, const char *key, size_t
         return FAIL(error, OMBRO_BAD_INPUT, "%s is of type %s", key,
                     parameter_of(*found)->described.type);
     if (!item_numbers(*item, *found, numbers))
-        return FAIL(error, OMBRO_UNAVAILABLE, "%s has no value in this scene", key);
+        return FAIL(error, OMBRO_NO_VALUE, "%s has no value in this scene", key);
     return OMBRO_OK;
 }
 

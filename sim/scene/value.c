@@ -33,8 +33,9 @@ static double read_number(const char *text, size_t length)
     return kept > 0 && !*end ? number : NAN;
 }
 
-/* Takes "[1, 2, 3]", "1,2,3" or "1 2 3". Returns how many there are, of which it keeps three. */
-static size_t read_numbers(const char *text, bool is_list, double numbers[3])
+/* Takes "[1, 2, 3]", "1,2,3" or "1 2 3". Returns how many there are, and keeps those that have
+ * room. */
+static size_t read_numbers(const char *text, bool is_list, double *numbers, size_t room)
 {
     const char *end = text + strlen(text);
     text += strspn(text, BLANKS);
@@ -48,7 +49,7 @@ static size_t read_numbers(const char *text, bool is_list, double numbers[3])
     for (; text < end; count++) {
         size_t length = is_list ? strcspn(text, "," BLANKS) : (size_t)(end - text);
         length = text + length < end ? length : (size_t)(end - text);
-        if (count < 3)
+        if (count < room)
             numbers[count] = read_number(text, length);
         text += length + strspn(text + length, BLANKS);
         text += *text == ',' ? 1 + strspn(text + 1, BLANKS) : 0;
@@ -56,13 +57,33 @@ static size_t read_numbers(const char *text, bool is_list, double numbers[3])
     return count;
 }
 
+static ombro_status check_numbers(const Parameter *parameter, const char *text, const char *label,
+                                  double *numbers, size_t count, ombro_error *error)
+{
+    const ombro_parameter *about = &parameter->described;
+    for (size_t i = 0; i < count; i++) {
+        if (!isfinite(numbers[i]))
+            return FAIL(error, OMBRO_BAD_INPUT,
+                        "%s is '%.80s'; give %s%s%s, with a decimal point and without a unit",
+                        label, text, count > 1 ? "finite numbers" : "a finite number",
+                        about->unit[0] ? " in " : "", about->unit);
+        if (numbers[i] < about->minimum || numbers[i] > about->maximum)
+            return FAIL(error, OMBRO_BAD_INPUT, "%s is %.80s; give %s from %.16g to %.16g%s%s",
+                        label, text, count > 1 ? "values" : "a value", about->minimum,
+                        about->maximum, about->unit[0] ? " " : "", about->unit);
+        if (parameter->type == TYPE_INTEGER && numbers[i] != floor(numbers[i]))
+            return FAIL(error, OMBRO_BAD_INPUT, "%s is %.80s; give a whole number", label, text);
+        numbers[i] += 0.0; /* -0 would hash differently from 0 */
+    }
+    return OMBRO_OK;
+}
+
 static ombro_status parse_numbers(Key key, const char *text, const char *label, double numbers[3],
                                   ombro_error *error)
 {
-    const Parameter *parameter = parameter_of(key);
-    const ombro_parameter *about = &parameter->described;
-    const size_t wanted = component_count(parameter->type);
-    const size_t count = read_numbers(text, wanted > 1, numbers);
+    const size_t wanted = component_count(parameter_of(key)->type);
+    numbers[0] = NAN;
+    const size_t count = read_numbers(text, wanted > 1, numbers, 3);
     if (key == OBJECT_SIZE && count == 2) {
         numbers[2] = numbers[1];
         numbers[1] = 0;
@@ -70,20 +91,30 @@ static ombro_status parse_numbers(Key key, const char *text, const char *label, 
         return FAIL(error, OMBRO_BAD_INPUT, "%s is '%.80s'; give %zu numbers, as in %s", label,
                     text, wanted, wanted == 2 ? "[1, 2.5]" : "[1, 2.5, 0]");
     }
-    for (size_t i = 0; i < wanted; i++) {
-        if (count == 0 || !isfinite(numbers[i]))
-            return FAIL(error, OMBRO_BAD_INPUT,
-                        "%s is '%.80s'; give %s%s%s, with a decimal point and without a unit",
-                        label, text, wanted > 1 ? "finite numbers" : "a finite number",
-                        about->unit[0] ? " in " : "", about->unit);
-        if (numbers[i] < about->minimum || numbers[i] > about->maximum)
-            return FAIL(error, OMBRO_BAD_INPUT, "%s is %.80s; give %s from %.16g to %.16g%s%s",
-                        label, text, wanted > 1 ? "values" : "a value", about->minimum,
-                        about->maximum, about->unit[0] ? " " : "", about->unit);
-        if (parameter->type == TYPE_INTEGER && numbers[i] != floor(numbers[i]))
-            return FAIL(error, OMBRO_BAD_INPUT, "%s is %.80s; give a whole number", label, text);
-        numbers[i] += 0.0; /* -0 would hash differently from 0 */
+    return check_numbers(parameter_of(key), text, label, numbers, wanted, error);
+}
+
+size_t value_list(const char *text, double numbers[MAX_LISTED_NUMBERS])
+{
+    return read_numbers(text, true, numbers, MAX_LISTED_NUMBERS);
+}
+
+/* Equal lists get equal texts, however they were typed. */
+static ombro_status parse_list(Key key, const char *text, const char *label, char **kept,
+                               ombro_error *error)
+{
+    double numbers[MAX_LISTED_NUMBERS];
+    char part[32], joined[MAX_LISTED_NUMBERS * sizeof part] = "";
+    const size_t count = value_list(text, numbers);
+    if (count > MAX_LISTED_NUMBERS)
+        return FAIL(error, OMBRO_BAD_INPUT, "%s has too many numbers; give at most %d", label,
+                    MAX_LISTED_NUMBERS);
+    TRY(check_numbers(parameter_of(key), text, label, numbers, count, error));
+    for (size_t i = 0; i < count; i++) {
+        text_from_number(part, numbers[i]);
+        text_add_item(joined, sizeof joined, "%s", part);
     }
+    *kept = text_new("[%s]", joined);
     return OMBRO_OK;
 }
 
@@ -153,6 +184,9 @@ ombro_status value_parse(Key key, const char *text, const char *label, const cha
                         parameter->described.choices);
         value->text = strdup(word);
         break;
+    case TYPE_NUMBERS:
+        TRY(parse_list(key, text, label, &value->text, error));
+        break;
     case TYPE_TEXT:
         if (!text_is_utf8(text, strlen(text)))
             return FAIL(error, OMBRO_BAD_INPUT, "%s is not UTF-8; give a name in that encoding",
@@ -181,7 +215,7 @@ bool value_default(Key key, double numbers[3])
     else if (parameter->type == TYPE_BOOLEAN)
         numbers[0] = find_boolean(text);
     else
-        read_numbers(text, true, numbers);
+        read_numbers(text, true, numbers, 3);
     return true;
 }
 

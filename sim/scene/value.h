@@ -21,5 +21,8 @@ ombro_status value_parse(Key key, const char *text, const char *label, const cha
 /* The numbers of the default, or false if there is none. */
 bool value_default(Key key, double numbers[3]);
 
+/* The numbers in the text of a list. Returns how many there are. */
+size_t value_list(const char *text, double numbers[MAX_LISTED_NUMBERS]);
+
 bool value_copy(const Value *value, Value *copy);
 void value_free(Value *value);

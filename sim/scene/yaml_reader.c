@@ -80,16 +80,17 @@ static ombro_status read_value(Reader *reader, Target target, Key key, const yam
                                const yaml_node_t *node)
 {
     const Parameter *parameter = parameter_of(key);
-    char joined[256] = "[";
+    char joined[64 * MAX_LISTED_NUMBERS] = "[";
     const char *text = text_of(node);
     if (target.lines && target.lines[key])
         return refuse_repeat(reader, name, "", parameter->key, target.lines[key]);
     if (target.lines)
         target.lines[key] = name->start_mark.line + 1;
-    if (node->type == YAML_SEQUENCE_NODE && component_count(parameter->type) > 1) {
+    if (node->type == YAML_SEQUENCE_NODE &&
+        (component_count(parameter->type) > 1 || parameter->type == TYPE_NUMBERS)) {
         const yaml_node_item_t *first = node->data.sequence.items.start;
         for (const yaml_node_item_t *item = first;
-             item < node->data.sequence.items.top && item < first + 5; item++) {
+             item < node->data.sequence.items.top && item <= first + MAX_LISTED_NUMBERS; item++) {
             const char *part = text_of(node_at(reader, *item));
             text_print(joined + strlen(joined), sizeof joined - strlen(joined), "%s%.40s",
                        item > first ? ", " : "", part && strlen(part) <= 40 ? part : "...");

@@ -1,4 +1,5 @@
 /* Writes a scene with every value stated, so that it means the same if defaults ever change. */
+#include "sim/base/abi.h"
 #include "sim/base/file.h"
 #include "sim/base/text.h"
 #include "sim/scene/scene.h"
@@ -66,6 +67,15 @@ static char *relative_path(const char *folder, const char *path)
     return relative;
 }
 
+static int add_numbers(Writer *writer, const double *numbers, size_t count)
+{
+    const int sequence =
+        yaml_document_add_sequence(&writer->document, NULL, YAML_FLOW_SEQUENCE_STYLE);
+    for (size_t i = 0; i < count; i++)
+        add_item(writer, sequence, add_number(writer, numbers[i]));
+    return sequence;
+}
+
 static int add_value(Writer *writer, const Item *item, Key key, const double numbers[3])
 {
     const Type type = parameter_of(key)->type;
@@ -85,11 +95,10 @@ static int add_value(Writer *writer, const Item *item, Key key, const double num
         return add_text(writer, numbers[0] != 0 ? "true" : "false", YAML_PLAIN_SCALAR_STYLE);
     if (component_count(type) == 1)
         return add_number(writer, numbers[0]);
-    const int sequence =
-        yaml_document_add_sequence(&writer->document, NULL, YAML_FLOW_SEQUENCE_STYLE);
-    for (size_t i = 0; i < component_count(type); i++)
-        add_item(writer, sequence, add_number(writer, numbers[i]));
-    return sequence;
+    double listed[MAX_LISTED_NUMBERS];
+    return type == TYPE_NUMBERS
+               ? add_numbers(writer, listed, value_list(item_text(item, key), listed))
+               : add_numbers(writer, numbers, component_count(type));
 }
 
 /* A group's keys may stand apart in the table, and share one mapping all the same. `mappings` holds
@@ -208,6 +217,7 @@ ombro_status ombro_scene_save(const ombro_scene *scene, const char *path, uint32
                               ombro_error *error)
 {
     REQUIRE(scene && path, error);
+    REQUIRE_FLAGS(flags, OMBRO_REPLACE | OMBRO_OMIT_DEFAULTS, error);
     char *text;
     TRY(write_yaml(scene, path, flags & OMBRO_OMIT_DEFAULTS, &text, error));
     const ombro_status status = file_write(path, text, strlen(text), flags & OMBRO_REPLACE, error);
@@ -219,5 +229,6 @@ ombro_status ombro_scene_text(const ombro_scene *scene, uint32_t flags, char **t
                               ombro_error *error)
 {
     REQUIRE(scene && text, error);
+    REQUIRE_FLAGS(flags, OMBRO_OMIT_DEFAULTS, error);
     return write_yaml(scene, NULL, flags & OMBRO_OMIT_DEFAULTS, text, error);
 }

@@ -118,6 +118,9 @@ static ombro_status follow_and_log(ombro_world *world, const Item *item, Key key
     LiveSetting setting = {.key = whole_key(item, key)};
     Words room;
     text_print(setting.value.text, sizeof setting.value, "%s", value_text(item, key, &room));
+    if (world->trace && is_in(key, "trace."))
+        notes_add(&world->notes, "%s holds for the next trace, and not for the one that is open",
+                  setting.key.text);
     if (is_for_trace(key))
         return item_set(&world->first_scene->own, key, setting.value.text, NULL, NULL, error);
     TRY(log_reserve(log, SET_KEY, sizeof setting, error));

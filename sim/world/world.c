@@ -2,6 +2,7 @@
 #include "sim/world/world.h"
 
 #include "sim/arrays/lender.h"
+#include "sim/base/abi.h"
 #include "sim/base/text.h"
 #include "sim/wakes/wakes.h"
 #include "sim/world/weather_tables.h"
@@ -47,16 +48,14 @@ Vec3 world_local_point(const ombro_world *world, const double point_m[3])
               (float)(point_m[2] - origin_m[2]));
 }
 
-/* A caller built against an older header passes a shorter struct. */
 static ombro_status read_options(const ombro_world_options *given, ombro_world_options *options,
                                  ombro_error *error)
 {
     *options = (ombro_world_options){0};
     if (!given)
         return OMBRO_OK;
-    if (given->size < 16)
-        return FAIL(error, OMBRO_BAD_INPUT, "set options.size to sizeof(ombro_world_options)");
-    memcpy(options, given, given->size < sizeof *options ? given->size : sizeof *options);
+    TRY(CHECK_SIZE(given, ombro_world_options, error));
+    *options = *given;
     if (options->backend < OMBRO_BACKEND_AUTO || options->backend > OMBRO_BACKEND_CPU ||
         options->device < 0 || options->threads < 0 || options->threads > MAX_CPU_THREADS)
         return FAIL(error, OMBRO_BAD_INPUT,

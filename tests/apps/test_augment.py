@@ -291,7 +291,7 @@ def test_a_rigs_cameras_share_the_shower_but_not_their_motion_or_their_lenses(om
 
 def test_a_sequence_takes_its_motion_from_its_poses_and_resumes(ombro, folder):
     words = [
-        "--labels=rain,glass_drops",
+        "--labels=rain,glass_drop",
         "--set=rain.distribution=fixed",
         "--lens-wet=9",
         "--set=photo.lens_wind_m_s=8",
@@ -305,7 +305,7 @@ def test_a_sequence_takes_its_motion_from_its_poses_and_resumes(ombro, folder):
         along, across = opacity[1:, :-1] - opacity[:-1, 1:], opacity[1:, 1:] - opacity[:-1, :-1]
         assert along.std() < 0.6 * across.std()
     ids = [
-        set(map(tuple, pixels(folder / f"out/photo_{n}.glass_drops.png").reshape(-1, 3)))
+        set(map(tuple, pixels(folder / f"out/photo_{n}.glass_drop.png").reshape(-1, 3)))
         for n in (3, 4)
     ]
     assert len(ids[0] & ids[1]) > 1

@@ -49,19 +49,19 @@ def test_the_files_of_a_case_agree(hut):
     cells = pd.read_csv(folder / f"{names[0]}.csv")
     assert len(cells) == west["cells"]
     assert set(cells["object"]) == {"ground", "'=hut, old"}
-    assert list(cells["rate_mm_h"]) == pytest.approx(list(4 * cells["catch_ratio"]), rel=1e-3)
+    assert list(cells["rate_mm_h"]) == pytest.approx(list(4 * cells["ratio"]), rel=1e-3)
     wall = cells[cells["facing"] == "west"]
     assert (set(wall["x_m"]), set(wall["area_m2"]), len(wall)) == ({699998}, {0.25}, 24)
-    assert (wall["error"] / wall["catch_ratio"]).median() < 0.1
+    assert (wall["error"] / wall["ratio"]).median() < 0.1
     summary = pd.read_csv(folder / "summary.csv").set_index(["case", "facing"])
-    stated = summary.loc[(names[0], "west"), "catch_ratio"].item()
-    assert stated == pytest.approx(wall["catch_ratio"].mean(), rel=1e-4)
+    stated = summary.loc[(names[0], "west"), "ratio"].item()
+    assert stated == pytest.approx(wall["ratio"].mean(), rel=1e-4)
 
     polygons, bounds = read_polygons(folder / f"{names[0]}.vtp")
     assert bounds == pytest.approx((699996.5, 700003.5, 0, 3, -2.5, 2.5), abs=1e-3)
     by_cell = polygons.groupby("cell")
     assert list(by_cell["Area"].sum()) == pytest.approx(list(cells["area_m2"]), rel=1e-3)
-    for name in ["catch_ratio", "error", "ratio_0.5-1mm", "error_4-6mm"]:
+    for name in ["ratio", "error", "ratio_0.5-1mm", "error_4-6mm"]:
         assert list(by_cell[name].first()) == pytest.approx(list(cells[name]), rel=6e-3)
 
     # The windward wall has the legend's colour of its ratio, and the lee is dry.

@@ -241,3 +241,8 @@ def test_the_manuals_examples_run(ombro, tmp_path, trace, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec(page.split("```python\n")[1].split("```")[0], {})
     assert capsys.readouterr().out.split() == [str(len(read_table(trace, "impacts")["time"]))]
+
+
+def test_inspect_does_not_take_a_trace_for_its_scene(ombro, trace):
+    refused = ombro("inspect", trace, "--set=rain.rate_mm_h=3", status=2)
+    assert "--set does not change what a trace" in refused.stderr

@@ -39,7 +39,7 @@ FILES = {
     "lens.yaml": "width: 96\nheight: 64\nK: [80, 0, 50, 0, 80, 30, 0, 0, 1]\n",
     "poses.txt": "100 0 1 1 1 0 0 0\n101 0.5 1 -3 1 0 0 0\n",
 }
-LABELS = "all,rainy.exr,no_streaks.exr,depth.png,flow.png,objects.exr,glass_drops.exr"
+LABELS = "all,rainy.exr,no_streaks.exr,depth.png,flow.png,object.exr,glass_drop.exr"
 FRAMES = 6
 VIDEO = ",rainy.mkv" if shutil.which("ffmpeg") else ""
 COMMAND = ["render", "drive.yaml", "--frames", FRAMES, "--fps", 20, "--labels", LABELS + VIDEO]
@@ -75,8 +75,8 @@ def test_the_files_are_true_to_each_other_and_to_the_manifest(home):
     poses = pd.read_csv(folder / "poses.csv")
     assert poses.loc[2, ["time_s", "tx", "ty", "tz"]].tolist() == pytest.approx([0.4, 0.2, 1, -0.6])
     assert poses.loc[2, ["qx", "qy", "qz", "qw"]].abs().tolist() == pytest.approx([1, 0, 0, 0])
-    depth, ids, flow = exr("depth", "Y"), exr("objects", "Y"), exr("flow", "R G")
-    assert np.array_equal(png("objects"), ids)
+    depth, ids, flow = exr("depth", "Y"), exr("object", "Y"), exr("flow", "R G")
+    assert np.array_equal(png("object"), ids)
     assert depth[ids == 2] == pytest.approx(5.4, abs=1e-3)
     near = depth < 255
     assert png("depth")[near] / 256 == pytest.approx(depth[near], abs=1 / 511)
@@ -94,8 +94,12 @@ def test_the_files_are_true_to_each_other_and_to_the_manifest(home):
     assert (kitti[..., :2] - 32768.0) / 64 == pytest.approx(flow, abs=1 / 127)
 
     drops = pd.read_csv(folder / "drops/000002.csv")
-    seen = (drops[["x_m", "y_m", "z_m"]].to_numpy() - [0.2, 1, -0.6]) * [1, -1, -1]
-    ends = drops[["end_u_px", "end_v_px"]].to_numpy()
+    seen = (drops[[f"position_{axis}_m" for axis in "xyz"]].to_numpy() - [0.2, 1, -0.6]) * [
+        1,
+        -1,
+        -1,
+    ]
+    ends = drops[["end_x_px", "end_y_px"]].to_numpy()
     inside = ((ends > 0) & (ends < [95, 63])).all(1) & (seen[:, 2] > 0.06)
     assert inside.sum() > 10
     assert drops["id"].is_monotonic_increasing
@@ -109,9 +113,9 @@ def test_the_files_are_true_to_each_other_and_to_the_manifest(home):
 
 def test_the_drops_on_a_cover_glass_keep_their_ids(home):
     folder = home.folder / "whole/%2E%2E%2Fright"
-    first, last = (read_exr(folder / f"glass_drops/00000{n}.exr", "Y") for n in (4, 5))
+    first, last = (read_exr(folder / f"glass_drop/00000{n}.exr", "Y") for n in (4, 5))
     assert len(set(first.flat) & set(last.flat)) > 3
-    colors = np.asarray(Image.open(folder / "glass_drops/000005.png"))
+    colors = np.asarray(Image.open(folder / "glass_drop/000005.png"))
     assert np.array_equal(colors @ [1, 1 << 8, 1 << 16], last & 0xFFFFFF)
     cover = np.asarray(Image.open(folder / "glass_cover/000005.png")) / 65535
     assert cover[last > 0].mean() > 0.7 > 0.2 > cover[last == 0].mean()
@@ -195,10 +199,10 @@ def test_a_models_materials_and_textures_must_stay_as_they_were(ombro):
 
 def test_another_set_is_replaced_only_by_force(home):
     small = ["render", "drive.yaml", "--labels=depth", "--camera=left", "--out=small"]
-    home(*small, "--frames=2", "--labels=depth,objects")
-    (home.folder / "small/left/objects/notes.txt").write_text("mine")
+    home(*small, "--frames=2", "--labels=depth,object")
+    (home.folder / "small/left/object/notes.txt").write_text("mine")
     before = files_in(home.folder / "small")
-    other = home(*small, "--frames=2", "--labels=depth,objects", "--seed=2", status=2)
+    other = home(*small, "--frames=2", "--labels=depth,object", "--seed=2", status=2)
     assert '"scene" is different' in other.stderr
     assert files_in(home.folder / "small") == before
     home(*small, "--start=0.5", "--force")
@@ -206,7 +210,7 @@ def test_another_set_is_replaced_only_by_force(home):
     assert after["left/depth/000000.exr"] != before["left/depth/000000.exr"]
     assert sorted(name for name in after if name.count("/") == 2) == [
         "left/depth/000000.exr",
-        "left/objects/notes.txt",
+        "left/object/notes.txt",
     ]
     (home.folder / "small/manifest.json").unlink()
     assert "already exists" in home(*small, status=2).stderr
@@ -222,6 +226,8 @@ def test_another_set_is_replaced_only_by_force(home):
         (["--labels=depth", "--camera=left,none"], "no camera 'none'"),
         (["--labels=depth", "--size=64x64"], "camera 'left': the calibration is for 96 x 64"),
         (["--depth-scale=5"], "ask for that with --labels"),
+        (["--depth-scale=5", "--labels=depth"], "ask for depth.png"),
+        (["--format=mp4", "--labels=depth,flow"], "none of these labels can be mp4"),
     ],
 )
 def test_a_bad_option_is_refused(home, words, complaint):

@@ -125,3 +125,13 @@ def test_the_tarball_simulates_and_draws(build, unpacked, bare, tmp_path):
     pixels = np.asarray(Image.open(picture).convert("L"))
     assert pixels.shape == (90, 160)
     assert pixels.std() > 5
+
+
+def test_the_renderer_refuses_the_library_of_another_release(installed, tmp_path):
+    if not list(installed.glob("lib*/**/libombro_render.so")):
+        pytest.skip("the build has no graphics")
+    (tmp_path / "other.c").write_text('const char *ombro_version(void) { return "99.0.0"; }')
+    run("cc", "-shared", "-fPIC", "other.c", "-o", "other.so", cwd=tmp_path)
+    words = [installed / "bin/ombro", "render", "gauge", *SMALL, "--out", "a.png"]
+    said = run(*words, cwd=tmp_path, status=2, LD_PRELOAD=tmp_path / "other.so")
+    assert "but libombro of 99.0.0" in said

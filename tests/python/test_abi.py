@@ -92,4 +92,4 @@ def test_every_constant_has_the_declared_value():
     declared = {name: int(value) for name, value in re.findall(r"OMBRO_(\w+) = (\d+)", bodies)}
     assert len(declared) == bodies.count("OMBRO_")
     assert {name: v for name, v in vars(_abi).items() if type(v) is int} == declared
-    assert set(_library._EXCEPTIONS) == set(range(1, _abi.STOPPED))
+    assert set(_library._EXCEPTIONS) == set(range(1, _abi.NO_VALUE + 1)) - {_abi.STOPPED}

@@ -24,6 +24,8 @@ def test_every_key_keeps_its_unit_range_and_choices(values):
         ends = [old[end] for end in ["minimum", "maximum"] if end in old]
         if old["type"].startswith("vector"):
             ends = [(end,) * int(old["type"][-1]) for end in ends]
+        if old["type"] == "numbers":
+            ends = [tuple(ends)]
         for value in old["choices"] or ([] if old["type"] in ("text", "path", "boolean") else ends):
             assert ombro.Scene(None, {key: value})[key] == value
 

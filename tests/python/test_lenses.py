@@ -106,6 +106,7 @@ def test_a_camera_of_a_list_is_found_by_its_name():
         ("", None, "holds no camera matrix"),
         (KITTI, "P7", "no entry 'P7'; name one of: P0, P2"),
         (KITTI.replace(" 42 ", " 4x2 "), None, r":2: P2 has '4x2', which is no number"),
+        (MATRIX + "format: ombro-set\nformat_version: 2", None, "reads up to 1; upgrade"),
         ("K: [1, 2, 3]", None, "has 3 numbers"),
         ("K: [0, 0, 0, 0, 0, 0, 0, 0, 0]", None, "calibrate it"),
         ("K: [500, 0, 0, 0, 500, 0, 320, 240, 1]", None, "by rows"),

@@ -185,3 +185,12 @@ def test_a_scene_saved_without_defaults_holds_only_what_was_given():
     assert "rate_mm_h: 7" in text
     assert "duration_s" not in text
     assert ombro.Scene("given.yaml")["rain.rate_mm_h"] == 7
+
+
+@pytest.mark.parametrize("typed", [[1, 2.5], np.array([1, 2.5]), "1 2.50", "1,2.5", "[1e0, 2.5]"])
+def test_a_list_of_numbers_is_one_however_it_is_typed(typed):
+    scene = ombro.Scene(None, {"catch.size_edges_mm": typed})
+    assert scene["catch.size_edges_mm"] == (1, 2.5)
+    scene.save("saved.yaml")
+    assert "size_edges_mm: [1, 2.5]" in Path("saved.yaml").read_text()
+    assert ombro.Scene("saved.yaml")["catch.size_edges_mm"] == (1, 2.5)

@@ -185,3 +185,26 @@ def test_a_missing_back_end_or_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
     with pytest.raises(ImportError, match=r"extra \[pandas\]"):
         make().read().to_pandas()
+
+
+def test_a_view_has_the_defaults_of_a_scenes_camera():
+    world = make()
+    view = ombro.View(position_m=(0, 1, 1), look_at_m=(0, 0, 0))
+    assert view.exposure_s == world["cameras.down.exposure_s"]
+    assert view.fov_y_deg == world["cameras.down.fov_y_deg"]
+    assert "1920 by 1080" in ombro.parameters()["cameras.NAME.size_px"].help
+    assert view.lens_at().size == (1920, 1080)
+
+
+def test_a_trace_that_is_refused_leaves_the_keys_alone():
+    world = make()
+    Path("taken.vtkhdf").touch()
+    with pytest.raises(ombro.InputError, match="already exists"):
+        world.record_trace("taken.vtkhdf", fraction=0.01, interval_s=0.5)
+    assert (world["trace.fraction"], world["trace.interval_s"]) == (None, 0.1)
+
+
+def test_an_open_trace_says_that_it_keeps_its_keys():
+    world = make()
+    with world.record_trace("open.vtkhdf"), pytest.warns(match="holds for the next trace"):
+        world["trace.interval_s"] = 0.01

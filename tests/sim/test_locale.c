@@ -35,9 +35,9 @@ static void scenes_and_reports_keep_the_decimal_point(void **state)
 static void assert_exports(ombro_trace_reader *reader, const char *path, const char *format,
                            const char *part)
 {
-    const ombro_export options = {sizeof options,  OMBRO_REPLACE,
-                                  format,          .columns = "time,position_y_m,diameter",
-                                  .start_s = 0.01, .end_s = 1};
+    const ombro_export options = {sizeof options, OMBRO_REPLACE, format,
+                                  .columns = "time,position_y_m,diameter",
+                                  .range_s = (const double[]){0.01, 1}};
     char text[1024] = "";
     assert_ok(ombro_trace_reader_export(reader, path, &options, NULL, &error));
     FILE *file = fopen(path, "rb");

@@ -239,7 +239,7 @@ static void misuse_is_refused_and_changes_nothing(void **state)
     assert_fails(ombro_world_step(NULL, &error), OMBRO_BAD_INPUT, "world");
     assert_fails(
         ombro_world_create(ombro_world_scene(world), &(ombro_world_options){0}, &other, &error),
-        OMBRO_BAD_INPUT, "options.size");
+        OMBRO_BAD_INPUT, "sizeof(ombro_world_options)");
     assert_int_equal(ombro_world_set(world, "no.such", "1", NULL), OMBRO_BAD_INPUT);
     assert_int_equal(hash_of(world), hash);
     ombro_world_destroy(world);

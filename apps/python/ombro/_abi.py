@@ -19,7 +19,7 @@ from ctypes import (
 )
 from typing import Any
 
-OK, BAD_INPUT, UNAVAILABLE, NO_MEMORY, IO_ERROR, DEVICE_ERROR, STOPPED = range(7)
+OK, BAD_INPUT, UNAVAILABLE, NO_MEMORY, IO_ERROR, DEVICE_ERROR, STOPPED, NO_VALUE = range(8)
 REPLACE = 1
 OMIT_DEFAULTS = 2
 BACKEND_AUTO, BACKEND_CUDA, BACKEND_CPU = range(3)
@@ -144,7 +144,7 @@ class Export(_Sized):
     _fields_ = _members(
         (c_uint32, "size flags"),
         (TEXT, "format table columns"),
-        (c_double, "start_s end_s"),
+        (POINTER(c_double), "range_s"),
         (c_int32, "is_z_up descriptor"),
         (PROGRESS, "progress"),
         (c_void_p, "context"),

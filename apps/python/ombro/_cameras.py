@@ -16,7 +16,7 @@ from ._library import c, read_texts
 
 Size = tuple[int, int]
 
-DEFAULT_SIZE = (1280, 720)
+DEFAULT_SIZE = (1920, 1080)
 
 _MODELS = {"brown": _abi.LENS_BROWN, "fisheye": _abi.LENS_FISHEYE}
 _NUMBERS = ("fov_y_deg", "exposure_s", "lag_s", "aperture_m", "focus_m")
@@ -110,7 +110,7 @@ class View:
     position_m: Vector
     look_at_m: Vector
     fov_y_deg: float = 50
-    exposure_s: float = 0.008
+    exposure_s: float = 0.016
     lag_s: float = 0
     """How long before the world's time the exposure ends: 0 to sim.dt_s."""
     aperture_m: float = 0
@@ -129,7 +129,7 @@ class View:
     lens: Lens | None = None
     """Takes the place of fov_y_deg."""
     size: Size | None = None
-    """That of its pictures, unless one is asked for; without it the lens's, or 1280 x 720."""
+    """That of its pictures, unless one is asked for; without it the lens's, or 1920 x 1080."""
 
     def _to_c(self, size: Size | None) -> _abi.View:
         lens = lens_to_c(self.lens)

@@ -22,6 +22,10 @@ class NotFoundError(InputError, KeyError):
     __str__ = Exception.__str__
 
 
+class NoValueError(Error):
+    """A parameter has no value, which the package gives as None."""
+
+
 class UnavailableError(Error, RuntimeError):
     """This machine or build lacks what was asked for, such as CUDA or OpenGL 4.5."""
 

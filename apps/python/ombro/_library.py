@@ -17,6 +17,7 @@ _EXCEPTIONS = {
     _abi.NO_MEMORY: _errors.OutOfMemoryError,
     _abi.IO_ERROR: _errors.OutputError,
     _abi.DEVICE_ERROR: _errors.DeviceError,
+    _abi.NO_VALUE: _errors.NoValueError,
 }
 
 

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from . import _arguments
-from ._errors import InputError, NotFoundError, UnavailableError
+from ._errors import InputError, NotFoundError, NoValueError
 from ._library import c
 
 _COMPONENTS = {"number": 1, "integer": 1, "boolean": 1, "vector2": 2, "vector3": 3}
@@ -27,7 +27,7 @@ class Parameter:
 
     key: str
     type: str
-    """number, integer, boolean, vector2, vector3, choice, text or path."""
+    """number, integer, boolean, vector2, vector3, choice, numbers, text or path."""
     unit: str
     default: str
     """As a scene file has it; "auto" if it is derived, and "" if there is none."""
@@ -69,16 +69,17 @@ def list_names() -> tuple[str, ...]:
 
 
 def get(scene: c_void_p, key: str) -> Any:
-    encoded, words = _arguments.text("the key", key), key.split(".")
-    parameter = parameters().get(f"{words[0]}.NAME.{words[-1]}") or parameters().get(key)
+    encoded, parts = _arguments.text("the key", key), key.split(".")
+    parameter = parameters().get(f"{parts[0]}.NAME.{parts[-1]}") or parameters().get(key)
     kind = parameter.type if parameter else "text"
     text, numbers = c_char_p(), (c_double * _COMPONENTS.get(kind, 0))()
     try:
         if len(numbers) == 0:
             c.scene_get_text(scene, encoded, text)
-            return (text.value or b"").decode(errors="surrogateescape")
+            words = (text.value or b"").decode(errors="surrogateescape")
+            return tuple(map(float, json.loads(words))) if kind == "numbers" else words
         c.scene_get_numbers(scene, encoded, numbers, len(numbers))
-    except UnavailableError:
+    except NoValueError:
         return None
     except InputError as error:
         raise NotFoundError(str(error)) from None

@@ -167,7 +167,7 @@ class Renderer(Noting):
 
         Args:
             camera: A `View`, the name of one of the scene's cameras, or None for its first.
-            size: Width and height in pixels; by default the camera's own, or 1280 x 720.
+            size: Width and height in pixels; by default the camera's own, or 1920 x 1080.
             layers: Also takes the picture apart, into what the rain adds and what is left.
             drops: Keeps the drops' ids, for `read_drops`.
         """
@@ -242,7 +242,7 @@ class Renderer(Noting):
         *,
         viewport: tuple[int, int, int, int],
         framebuffer: int = 0,
-        exposure_s: float = 0.008,
+        exposure_s: float = 0.016,
         lag_s: float = 0,
         white_cd_m2: float = 0,
         colors: Literal["auto", "linear", "srgb"] = "auto",

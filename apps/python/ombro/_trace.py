@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from ctypes import c_double
 from typing import Any, Literal
 
 from . import _abi, _arguments
@@ -87,11 +88,9 @@ class Trace(TraceTables):
         """
         names = None if columns is None else ",".join(_arguments.names("columns", columns))
         texts = {"format": format, "table": table, "columns": names}
-        start, end = time_range(start_s, end_s)
         options = _abi.Export(
             flags=_arguments.write_flags(force),
-            start_s=start,
-            end_s=end,
+            range_s=(c_double * 2)(*time_range(start_s, end_s)),
             is_z_up=_arguments.choice("up_axis", up_axis, ("y", "z")) == "z",
             progress=_abi.PROGRESS(lambda *_: self._handle.is_abandoned),
             **{key: _arguments.text(key, text) for key, text in texts.items() if text is not None},

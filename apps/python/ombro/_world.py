@@ -117,7 +117,7 @@ class World(Adding, Reading):
 
         Args:
             camera: A `View`, the name of one of the scene's cameras, or None for its first.
-            size: Width and height in pixels; by default the camera's own, or 1280 x 720.
+            size: Width and height in pixels; by default the camera's own, or 1920 x 1080.
             layer: Another of those that `Renderer.read` lists, such as "depth".
         """
         self._handle.check_process()
@@ -153,8 +153,14 @@ class World(Adding, Reading):
             force: Lets it replace a file.
         """
         keys = {"trace.interval_s": interval_s, "trace.fraction": fraction}
-        self.update({key: value for key, value in keys.items() if value is not None})
-        return TraceWriter(self, path, force=force)
+        given = {key: value for key, value in keys.items() if value is not None}
+        before = {key: self[key] for key in given}
+        self.update(given)
+        try:
+            return TraceWriter(self, path, force=force)
+        except BaseException:
+            self.update(before)
+            raise
 
     def record_fields(
         self, path: PathLike, *, interval_s: float | None = None, force: bool = False

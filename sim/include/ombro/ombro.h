@@ -6,7 +6,10 @@
  *
  * A function that can fail returns a status and, if `error` is not NULL, explains it there. The
  * library never prints or exits. Separate handles may be used from separate threads. Every
- * `destroy` and `close` accepts NULL. */
+ * `destroy` and `close` accepts NULL.
+ *
+ * A struct that starts with its `size` may gain members in later releases, which go on taking its
+ * earlier sizes. A size or a flag that a release does not know is refused. */
 #ifndef OMBRO_H
 #define OMBRO_H
 
@@ -26,7 +29,8 @@ typedef enum ombro_status {
     OMBRO_NO_MEMORY = 3,
     OMBRO_IO_ERROR = 4, /* output could not be written */
     OMBRO_DEVICE_ERROR = 5,
-    OMBRO_STOPPED = 6 /* by the caller's own callback */
+    OMBRO_STOPPED = 6, /* by the caller's own callback */
+    OMBRO_NO_VALUE = 7 /* a parameter is absent, or is "auto" and not yet derived */
 } ombro_status;
 
 /* The place, the cause and the remedy, in UTF-8. */
@@ -48,7 +52,8 @@ OMBRO_API void ombro_free(void *text);
 typedef struct ombro_parameter {
     const char
         *key; /* "rain.rate_mm_h"; in a list, NAME stands for the item: "gauges.NAME.size_m" */
-    const char *type; /* number, integer, boolean, vector2, vector3, choice, text or path */
+    const char
+        *type; /* number, integer, boolean, vector2, vector3, choice, numbers, text or path */
     const char *unit;
     const char *default_value; /* as ombro_scene_set takes it; "auto" if derived, "" if none */
     const char *choices;       /* separated by spaces */
@@ -81,11 +86,13 @@ OMBRO_API void ombro_scene_destroy(ombro_scene *scene);
 OMBRO_API ombro_status ombro_scene_set(ombro_scene *scene, const char *key, const char *value,
                                        ombro_error *error);
 
-/* Reads a number, integer, boolean (0 or 1) or vector, of exactly `count` components. */
+/* Reads a number, integer, boolean (0 or 1) or vector, of exactly `count` components. This and the
+ * next may give OMBRO_NO_VALUE. */
 OMBRO_API ombro_status ombro_scene_get_numbers(const ombro_scene *scene, const char *key,
                                                double *values, size_t count, ombro_error *error);
 
-/* Reads a choice, text or path. The text lasts until the scene changes. */
+/* Reads a choice, text or path, or a list of numbers as "[1, 2.5]". The text lasts until the scene
+ * changes. */
 OMBRO_API ombro_status ombro_scene_get_text(const ombro_scene *scene, const char *key,
                                             const char **text, ombro_error *error);
 
@@ -317,7 +324,7 @@ OMBRO_API ombro_status ombro_world_available_bytes(ombro_world *world, double *b
 
 typedef struct ombro_trace ombro_trace;
 
-/* Creates a VTKHDF file as the scene's trace.* parameters say. A world has one trace at a time.
+/* Creates a VTKHDF file as the scene's trace.* parameters say now. A world has one trace at a time.
  * Destroying the world finishes the file; the trace must still be closed. Ranks all give the same
  * path, and each writes its part. */
 OMBRO_API ombro_status ombro_trace_open(ombro_world *world, const char *path, uint32_t flags,

@@ -101,15 +101,14 @@ OMBRO_API ombro_status ombro_trace_reader_show(ombro_trace_reader *reader, size_
 /* ---- Exports ------------------------------------------------------------------------------- */
 
 typedef struct ombro_export {
-    uint32_t size;       /* sizeof(ombro_export) */
-    uint32_t flags;      /* OMBRO_REPLACE */
-    const char *format;  /* "csv", "ply" or "vtkhdf"; NULL to go by the path */
-    const char *table;   /* NULL for the drops, or in a "vtkhdf" for every table */
-    const char *columns; /* "time,position,diameter"; NULL for all */
-    double start_s;      /* both ends belong to the range: 0 and INFINITY give all */
-    double end_s;
-    int32_t is_z_up;    /* turns a PLY for Blender */
-    int32_t descriptor; /* an open file or pipe, which gets the CSV if there is no path */
+    uint32_t size;         /* sizeof(ombro_export) */
+    uint32_t flags;        /* OMBRO_REPLACE */
+    const char *format;    /* "csv", "ply" or "vtkhdf"; NULL to go by the path */
+    const char *table;     /* NULL for the drops, or in a "vtkhdf" for every table */
+    const char *columns;   /* "time,position,diameter"; NULL for all */
+    const double *range_s; /* its start and its end, which both belong to it; NULL for all */
+    int32_t is_z_up;       /* turns a PLY for Blender */
+    int32_t descriptor;    /* an open file or pipe, which gets the CSV if there is no path */
     /* May be NULL. Called every so often; anything but 0 ends the export with OMBRO_STOPPED. */
     int (*progress)(void *context, double share_done);
     void *context;

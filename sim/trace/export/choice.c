@@ -94,7 +94,7 @@ static ombro_status choose_fields(Export *export)
 ombro_status choose_rows(Export *export)
 {
     ombro_trace_reader *reader = export->reader;
-    const double start_s = export->options.start_s, end_s = export->options.end_s;
+    const double start_s = export->start_s, end_s = export->end_s;
     TRY(find_table(reader, export->options.table ? export->options.table : "drops", &export->table,
                    export->error));
     TRY(choose_fields(export));

@@ -140,7 +140,7 @@ static ombro_status count_events_before(const Export *export, double time_s, uin
 
 static ombro_status put_table(CsvWriter *csv, Export *export)
 {
-    const double start_s = export->options.start_s, end_s = export->options.end_s;
+    const double start_s = export->start_s, end_s = export->end_s;
     uint64_t first = rows_before(export->reader, export->table, export->first_frame),
              end = rows_before(export->reader, export->table, export->end_frame);
     if (is_event_table(export->table)) {

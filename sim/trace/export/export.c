@@ -1,5 +1,6 @@
 #include "sim/trace/export/export.h"
 
+#include "sim/base/abi.h"
 #include "sim/base/json.h"
 #include "sim/base/text.h"
 #include "sim/trace/parts.h"
@@ -122,11 +123,18 @@ ombro_status ombro_trace_reader_export(ombro_trace_reader *reader, const char *p
                                        const ombro_export *options, char **json, ombro_error *error)
 {
     REQUIRE(reader && (path || options), error);
-    if (options && options->size < sizeof *options)
-        return FAIL(error, OMBRO_BAD_INPUT, "set options.size to sizeof(ombro_export)");
+    if (options) {
+        TRY(CHECK_SIZE(options, ombro_export, error));
+        TRY(check_flags(options->flags, OMBRO_REPLACE, "the export", error));
+    }
+    REQUIRE(path || options->descriptor > 0, error);
+    const double *range_s =
+        options && options->range_s ? options->range_s : (const double[]){0, INFINITY};
     ombro_error unheard;
     Export export = {.reader = reader,
-                     .options = options ? *options : (ombro_export){.end_s = INFINITY},
+                     .options = options ? *options : (ombro_export){0},
+                     .start_s = range_s[0],
+                     .end_s = range_s[1],
                      .path = path,
                      .error = error ? error : &unheard,
                      .columns = json_array()};

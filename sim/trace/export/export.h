@@ -16,6 +16,7 @@ typedef struct Field {
 typedef struct Export {
     ombro_trace_reader *reader;
     ombro_export options;
+    double start_s, end_s;
     const char *path; /* NULL for the descriptor */
     ombro_error *error;
 

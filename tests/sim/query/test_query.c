@@ -249,7 +249,7 @@ static void bad_questions_are_refused(void **state)
     ombro_world *world = make_world(DRY_AIR);
     double counts[2];
     ombro_drop drop = {0};
-    assert_fails(ombro_world_find(world, 1, &drop, &error), OMBRO_BAD_INPUT, "drop.size");
+    assert_fails(ombro_world_find(world, 1, &drop, &error), OMBRO_BAD_INPUT, "sizeof(ombro_drop)");
     drop.size = sizeof drop;
     ombro_pick cone = {.size = sizeof cone};
     assert_fails(ombro_world_pick(world, &cone, &drop, &error), OMBRO_BAD_INPUT, "direction");
