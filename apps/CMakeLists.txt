@@ -1,7 +1,7 @@
 add_executable(
   ombro_cli
   cli/arguments.c cli/console.c cli/doctor.c cli/export.c cli/folder.c cli/inspect.c cli/main.c
-  cli/keys.c cli/manifest.c cli/manifest_files.c cli/ranks.c
+  cli/interrupts.c cli/keys.c cli/manifest.c cli/manifest_files.c cli/ranks.c
   cli/params.c cli/run.c cli/run_outputs.c cli/run_report.c cli/setup.c cli/track.c
   cli/wav.c)
 # libsndfile and OpenAL are loaded when they are needed, so the build takes only their headers.

@@ -163,13 +163,6 @@ typedef struct ShortText {
 ShortText bytes_text(double bytes);
 ShortText count_text(double count);
 
-/* After this, Ctrl-C and SIGTERM only set a flag; a second one ends the program. */
-void catch_interrupts(void);
-bool was_interrupted(void);
-
-/* Until the next catch_interrupts, not even a second one does: it would leave half a file. */
-void hold_interrupts(void);
-
 /* Says what the program is waiting for, if that takes more than a second. All zeros is none. */
 typedef struct Excuse {
     char text[256];
@@ -191,6 +184,16 @@ typedef struct Progress {
 Progress progress_begin(const char *label);
 void progress_update(Progress *progress, double share_done);
 void progress_end(Progress *progress);
+
+/* ---- interrupts.c ---- */
+
+/* After this, Ctrl-C and SIGTERM only set a flag; another, a second or more later, ends the
+ * program. */
+void catch_interrupts(void);
+bool was_interrupted(void);
+
+/* Until the next catch_interrupts, not even that does: it would leave half a file. */
+void hold_interrupts(void);
 
 /* ---- graphics.c, where OMBRO_HAS_GRAPHICS ---- */
 

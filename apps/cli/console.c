@@ -3,14 +3,11 @@
 
 #include <errno.h>
 #include <math.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
-
-static volatile sig_atomic_t interrupted;
 
 /* Whether the cursor stands at the end of a progress bar. */
 static bool is_bar_drawn;
@@ -128,35 +125,6 @@ ShortText bytes_text(double bytes)
 ShortText count_text(double count)
 {
     return with_prefix(count, "");
-}
-
-static void note_interrupt(int number)
-{
-    (void)number;
-    interrupted = 1;
-}
-
-static void handle_interrupts(unsigned flags)
-{
-    const struct sigaction action = {.sa_handler = note_interrupt,
-                                     .sa_flags = (int)(flags | SA_RESTART)};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-}
-
-void catch_interrupts(void)
-{
-    handle_interrupts(SA_RESETHAND);
-}
-
-void hold_interrupts(void)
-{
-    handle_interrupts(0);
-}
-
-bool was_interrupted(void)
-{
-    return interrupted;
 }
 
 static void *make_excuse(void *argument)
