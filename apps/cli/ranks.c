@@ -215,7 +215,7 @@ static long launched_count(void)
     static const char *const names[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS",
                                         NULL};
     const char *alone = getenv("OMBRO_ALONE");
-    return alone && alone[0] ? 1 : number_in_environment(names);
+    return alone && alone[0] && strcmp(alone, "0") != 0 ? 1 : number_in_environment(names);
 }
 
 static bool is_launched_first(void)

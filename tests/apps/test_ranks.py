@@ -365,6 +365,7 @@ def test_what_cannot_be_done_is_refused_once_and_before_any_file(ombro, words, c
 def test_ombro_alone_gives_each_process_its_own_work(ombro):
     out, _ = mpirun(ombro, 2, "--version", env={"OMBRO_ALONE": "1"})
     assert out == 2 * ombro("--version").stdout
+    assert mpirun(ombro, 2, "--version", env={"OMBRO_ALONE": "0"})[0] == out[: len(out) // 2]
 
 
 @pytest.mark.long
