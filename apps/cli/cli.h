@@ -127,6 +127,9 @@ bool may_write_outputs(const Arguments *arguments);
 /* Whether they exist or not. The second may be NULL. */
 bool is_same_file(const char *first, const char *second);
 
+/* Whether it is the file of a rank other than the first. `trace` may be any source, or NULL. */
+bool is_part_of_trace(const char *path, const char *trace);
+
 /* As text, or as JSON with --json. Returns an exit status. */
 int print_run(const Arguments *arguments, ombro_world *world, double wall_s);
 

@@ -52,9 +52,9 @@ static const struct {
 enum { OUTPUT_COUNT = sizeof outputs / sizeof outputs[0], TRACE_OUTPUT = 1 };
 
 /* Those of the ranks that wrote it lie beside it, without a gap. */
-static bool is_part_of_trace(const char *path, const char *trace)
+bool is_part_of_trace(const char *path, const char *trace)
 {
-    bool is_part = false, exists = true;
+    bool is_part = false, exists = ombro_source_of(trace) == OMBRO_SOURCE_TRACE;
     for (uint32_t rank = 1; exists && !is_part; rank++) {
         char *part = NULL;
         exists =
@@ -74,7 +74,7 @@ static bool may_write_file(const Arguments *arguments, const char *path, size_t 
     const bool may_be_source = strcmp(name, "snapshot") == 0 && is_resumed(arguments);
     if (!may_be_source && is_same_file(path, source))
         other = is_replayed(arguments) ? "trace that is replayed" : "scene";
-    else if (is_replayed(arguments) && is_part_of_trace(path, source))
+    else if (is_part_of_trace(path, source))
         other = "part of one rank in the trace that is replayed";
     for (size_t k = 0; k < others; k++)
         if (is_same_file(path, option_text(arguments, outputs[k].option)))

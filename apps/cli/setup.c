@@ -190,8 +190,10 @@ static int create_among(const ombro_ranks *ranks, const Arguments *arguments, co
     ombro_world_options options;
     const char *path = option_text(arguments, "--save-scene");
     *world = NULL;
-    if (path && is_same_file(path, source) && ombro_source_of(source) != OMBRO_SOURCE_SCENE) {
-        say("%s: is also the file that the run comes from; give the scene another name", path);
+    if (path && ombro_source_of(source) != OMBRO_SOURCE_SCENE &&
+        (is_same_file(path, source) || is_part_of_trace(path, source))) {
+        say("%s: is also %sthe file that the run comes from; give the scene another name", path,
+            is_same_file(path, source) ? "" : "a rank's part of ");
         return EXIT_BAD_INPUT;
     }
     int status =

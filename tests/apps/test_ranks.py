@@ -221,7 +221,7 @@ def test_a_missing_foreign_or_lone_part_is_named(parts):
         return parts("inspect", name, status=2).stderr
 
     assert "only the part of rank 1 of a trace that 3 ranks wrote" in complaint(second.name)
-    for command in [["export", "--out"], ["run", "--trace"]]:
+    for command in [["export", "--out"], ["run", "--trace"], ["run", "--save-scene"]]:
         words = [command[0], "three.vtkhdf", command[1], third.name, "--force"]
         assert "another name" in parts(*words, status=2).stderr
     with h5py.File(third, "r+") as file:
