@@ -165,10 +165,15 @@ ombro_status ranks_try_sum(uint64_t *values, size_t count, ombro_error *error)
     const ombro_status status = ranks_gather(NULL, values, count, &all, word_counts, error);
     if (status != OMBRO_OK)
         return status;
+    for (int rank = 0; rank < place.count; rank++)
+        if (word_counts[rank] != count)
+            return FAIL(error, OMBRO_BAD_INPUT,
+                        "rank %d is not doing what rank %d does; give all ranks the same command",
+                        rank, place.rank);
     for (size_t i = 0; i < count; i++) {
         values[i] = 0;
         for (int rank = 0; rank < place.count; rank++)
-            values[i] += i < word_counts[rank] ? gathered[(size_t)mpi_starts[rank] + i] : 0;
+            values[i] += gathered[(size_t)mpi_starts[rank] + i];
     }
     return OMBRO_OK;
 }

@@ -1,5 +1,6 @@
 /* Checks the files of `ombro run` before any work, and before --save-scene writes anything. */
 #include "apps/cli/ranks.h"
+#include "sim/base/checksum.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -129,12 +130,38 @@ static bool has_file_for_options(const Arguments *arguments)
     return true;
 }
 
+/* Each of these makes ranks gather, or names a file of which all write a part. The world compares
+ * the options that change the scene. */
+static bool has_options_of_first_rank(const Arguments *arguments)
+{
+    static const char *const names[] = {
+        "--trace", "--fields",   "--fields-interval",   "--disdrometers", "--disdrometers-interval",
+        "--sound", "--snapshot", "--snapshot-interval", "--save-scene",   "--force"};
+    uint64_t own[COUNT_OF(names)], first[COUNT_OF(names)];
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *text = option_text(arguments, names[i]);
+        own[i] = first[i] = text ? checksum_of(text, 1, 0, strlen(text) + 1) : 0;
+    }
+    if (!ranks_broadcast(first, sizeof first))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (own[i] != first[i]) {
+            say("%s is not as on rank 0; give all ranks the same options", names[i]);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool holds_on_all_ranks(bool holds)
+{
+    return ranks_agree(holds ? EXIT_DONE : EXIT_BAD_INPUT) == EXIT_DONE;
+}
+
 bool may_write_outputs(const Arguments *arguments)
 {
-    const bool may =
-        own_rank() > 0 || (may_write_files(arguments) && has_file_for_options(arguments));
-    if (ranks_agree(may ? EXIT_DONE : EXIT_BAD_INPUT) != EXIT_DONE)
-        return false;
-    return ranks_agree(own_rank() == 0 || may_write_part(arguments) ? EXIT_DONE : EXIT_BAD_INPUT) ==
-           EXIT_DONE;
+    return holds_on_all_ranks(has_options_of_first_rank(arguments) &&
+                              (own_rank() > 0 ||
+                               (may_write_files(arguments) && has_file_for_options(arguments)))) &&
+           holds_on_all_ranks(own_rank() == 0 || may_write_part(arguments));
 }

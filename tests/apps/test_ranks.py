@@ -341,6 +341,19 @@ def test_ranks_that_were_given_different_things_say_so(ombro):
 
 @pytest.mark.long
 @pytest.mark.parametrize(
+    ("first", "second"),
+    [(["--trace=a.vtkhdf"], ["--trace=b.vtkhdf"]), ([], ["--fields=f.vtkhdf"])],
+)
+def test_ranks_with_different_outputs_write_nothing(ombro, first, second):
+    groups = [(1, ombro.command(*SMALL, *words)) for words in (first, second)]
+    _, err = finish(launch(ombro, *groups), 2)
+    assert f"rank 1: {second[0].partition('=')[0]} is not as on rank 0" in err
+    assert "interrupted" not in err
+    assert os.listdir(ombro.folder) == ["yard.yaml"]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
     ("words", "cause"),
     [
         ([*SMALL, "--set=collisions.enabled=true"], "ranks cannot share drops that collide"),
