@@ -124,6 +124,11 @@ double world_number(const ombro_world *world, const char *key);
  * ranks. */
 bool may_write_outputs(const Arguments *arguments);
 
+/* The files of the trace that --force is about to replace: 0 unless they read as one, since only
+ * that shows them to belong together. Once it is replaced, the second removes those left over. */
+uint32_t count_old_parts(const Arguments *arguments);
+void remove_old_parts(const Arguments *arguments, uint32_t count);
+
 /* Whether they exist or not. The second may be NULL. */
 bool is_same_file(const char *first, const char *second);
 

@@ -12,7 +12,7 @@ typedef struct Run {
     Track track;
     double sound_start_s;
     double fields_interval_s, snapshot_interval_s, readings_interval_s; /* 0 for none */
-    uint32_t snapshot_flags;
+    uint32_t snapshot_flags, old_parts;
     size_t notes_said;
     bool is_interrupted; /* on any rank */
 } Run;
@@ -60,6 +60,7 @@ static int open_trace(Run *run)
         ombro_trace_open(run->world, path, write_flags(run->arguments), trace, &error), &error);
     if (!*trace)
         return status;
+    remove_old_parts(run->arguments, run->old_parts);
     say_new_notes(run);
     const double fraction = ombro_trace_fraction(*trace);
     if (fraction < 1)
@@ -265,6 +266,8 @@ static int run_scene(const Arguments *arguments)
         return EXIT_BAD_INPUT;
     static const char *const outputs[] = {"--trace", "--fields", "--disdrometers", "--snapshot",
                                           "--sound"};
+    /* No rank has its world, and so replaces its part, before all have come to make it. */
+    run.old_parts = count_old_parts(arguments);
     int status = open_world(arguments, &run.world);
     for (size_t i = 0; status == EXIT_DONE && i < sizeof outputs / sizeof *outputs; i++)
         if (!spares_inputs(ombro_world_scene(run.world), option_text(arguments, outputs[i])))

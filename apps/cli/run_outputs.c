@@ -1,4 +1,5 @@
-/* Checks the files of `ombro run` before any work, and before --save-scene writes anything. */
+/* Makes way for the files of `ombro run`. They are checked before any work, and before --save-scene
+ * writes anything. */
 #include "apps/cli/ranks.h"
 #include "sim/base/checksum.h"
 
@@ -66,6 +67,15 @@ bool is_part_of_trace(const char *path, const char *trace)
     return is_part;
 }
 
+/* The name of the one among the first `count` outputs that goes to this file; or NULL. */
+static const char *output_at(const Arguments *arguments, const char *path, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (is_same_file(path, option_text(arguments, outputs[i].option)))
+            return outputs[i].name;
+    return NULL;
+}
+
 /* It is compared with the first `others` of the outputs. */
 static bool may_write_file(const Arguments *arguments, const char *path, size_t output,
                            size_t others)
@@ -77,9 +87,8 @@ static bool may_write_file(const Arguments *arguments, const char *path, size_t 
         other = is_replayed(arguments) ? "trace that is replayed" : "scene";
     else if (is_part_of_trace(path, source))
         other = "part of one rank in the trace that is replayed";
-    for (size_t k = 0; k < others; k++)
-        if (is_same_file(path, option_text(arguments, outputs[k].option)))
-            other = outputs[k].name;
+    else
+        other = output_at(arguments, path, others);
     if (other)
         say("%s: is also the %s; give the %s another name", path, other, name);
     return !other && may_write(path, write_flags(arguments) & OMBRO_REPLACE) && may_create(path);
@@ -164,4 +173,30 @@ bool may_write_outputs(const Arguments *arguments)
                               (own_rank() > 0 ||
                                (may_write_files(arguments) && has_file_for_options(arguments)))) &&
            holds_on_all_ranks(own_rank() == 0 || may_write_part(arguments));
+}
+
+uint32_t count_old_parts(const Arguments *arguments)
+{
+    const char *path = option_text(arguments, "--trace");
+    char *text;
+    if (own_rank() > 0 || !write_flags(arguments) || ombro_source_of(path) != OMBRO_SOURCE_TRACE ||
+        ombro_inspect(path, &text, NULL) != OMBRO_OK)
+        return 0;
+    json_t *facts = adopt_json(text);
+    const uint32_t count = (uint32_t)number_in(facts, "ranks");
+    json_decref(facts);
+    return count;
+}
+
+void remove_old_parts(const Arguments *arguments, uint32_t count)
+{
+    for (uint32_t rank = (uint32_t)rank_count(); rank < count; rank++) {
+        char *part;
+        if (ombro_trace_part_path(option_text(arguments, "--trace"), rank, &part, NULL) != OMBRO_OK)
+            return;
+        if (!output_at(arguments, part, OUTPUT_COUNT) && unlink(part) != 0)
+            say("%s: cannot remove this part of the replaced trace: %s; remove it yourself", part,
+                strerror(errno));
+        ombro_free(part);
+    }
 }

@@ -238,6 +238,13 @@ def test_a_missing_foreign_or_lone_part_is_named(parts):
     assert "damaged" in complaint()
 
 
+def test_a_trace_is_replaced_with_all_of_its_parts(parts):
+    (parts.folder / "three.rank3.vtkhdf").write_text("mine")
+    parts(*SMALL, "--duration=0", "--trace=three.vtkhdf", "--force")
+    left = {path.name for path in parts.folder.glob("three*")}
+    assert left == {"three.vtkhdf", "three.rank3.vtkhdf"}
+
+
 @pytest.mark.parametrize("short", ["three.vtkhdf", "three.rank2.vtkhdf"])
 @pytest.mark.parametrize("frames", [0, 4])
 def test_the_trace_ends_with_its_shortest_part(parts, porch, short, frames):
