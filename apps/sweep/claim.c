@@ -19,6 +19,16 @@ static void list_keys(const json_t *manifest, ombro_error *text)
                     text_in(json_array_get(axes, i), "key"));
 }
 
+static bool varies_same_keys(const json_t *old, const json_t *fresh)
+{
+    const json_t *old_axes = json_object_get(old, "vary"), *axes = json_object_get(fresh, "vary");
+    const size_t count = json_array_size(axes);
+    bool is_same = json_array_size(old_axes) == count;
+    for (size_t i = 0; is_same && i < count; i++)
+        is_same = find_axis(old_axes, text_in(json_array_get(axes, i), "key")) < count;
+    return is_same;
+}
+
 static int line_length(const char *text)
 {
     return (int)strcspn(text, "\n");
@@ -52,7 +62,7 @@ static bool differs(const json_t *old, const json_t *fresh, ombro_error *differe
     if (differs_in(old, fresh, "ombro_version"))
         error_write(difference, "of Ombro %s, whose runs may differ from those of %s",
                     text_in(old, "ombro_version"), text_in(fresh, "ombro_version"));
-    else if (strcmp(old_keys.message, keys.message) != 0)
+    else if (!varies_same_keys(old, fresh))
         error_write(difference, "which varies %.400s, where this one varies %.400s",
                     old_keys.message, keys.message);
     else if (differs_in(old, fresh, "scene"))

@@ -15,6 +15,15 @@ double grid_size(const json_t *manifest)
     return size;
 }
 
+size_t find_axis(const json_t *axes, const char *key)
+{
+    size_t place = 0;
+    while (place < json_array_size(axes) &&
+           strcmp(text_in(json_array_get(axes, place), "key"), key) != 0)
+        place++;
+    return place;
+}
+
 /* Part of the format. Each byte is scrambled with all before it, which their sum would not do. */
 static uint64_t with_text(uint64_t hash, const char *text)
 {
@@ -37,7 +46,7 @@ GridRun grid_run(const json_t *manifest, size_t index)
         stride /= json_array_size(values);
         json_t *value = json_array_get(values, index / stride % json_array_size(values));
         json_object_set(run.values, text_in(axis, "key"), value);
-        hash = with_text(hash, json_string_value(value));
+        hash += with_text(with_text(0, text_in(axis, "key")), json_string_value(value));
     }
     text_print(run.name, sizeof run.name, "%016" PRIx64 "-%lld", hash, run.seed);
     return run;

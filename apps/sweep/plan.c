@@ -67,14 +67,23 @@ static int read_folder(Plan *plan)
     return EXIT_DONE;
 }
 
-/* Its place, or the number of axes. */
-static size_t find_axis(const json_t *axes, const char *key)
+/* The first KEY=... that the option has for this key; or NULL. */
+static const char *given_for(const Arguments *arguments, const char *option, const char *key)
 {
-    size_t place = 0;
-    while (place < json_array_size(axes) &&
-           strcmp(text_in(json_array_get(axes, place), "key"), key) != 0)
-        place++;
-    return place;
+    const char *text;
+    for (int i = 0; (text = option_text_at(arguments, option, i)); i++)
+        if (text_starts_with(text, key) && text[strlen(key)] == '=')
+            break;
+    return text;
+}
+
+/* The option that gives the key one value for all runs; or NULL. */
+static const char *setter_of(const Arguments *arguments, const char *key)
+{
+    for (const Option *option = sweep_command.options; option->name; option++)
+        if (option->key && strcmp(option->key, key) == 0 && option_text(arguments, option->name))
+            return option->name;
+    return given_for(arguments, "--set", key) ? "--set" : NULL;
 }
 
 /* Consumes the axis. */
@@ -87,6 +96,12 @@ static ombro_status add_axis(Plan *plan, json_t *axis, const json_t *known_files
         return FAIL_MEMORY(error);
     if (place < count)
         return FAIL(error, OMBRO_BAD_INPUT, "%s comes twice; give all its values in one list", key);
+    const char *setter = setter_of(plan->sweep->arguments, key);
+    if (setter)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "%s is varied, so %s would have no effect on it; give all its values with "
+                    "--vary",
+                    key, setter);
     if (count == MAX_AXES)
         return FAIL(error, OMBRO_BAD_INPUT, "a sweep varies at most %d keys; fix some with --set",
                     MAX_AXES);
@@ -116,16 +131,6 @@ static ombro_status add_recipe_axis(Plan *plan, const json_t *old, ombro_error *
                   : OMBRO_OK;
 }
 
-/* The first --vary of that key; or NULL. */
-static const char *given_for(const Arguments *arguments, const char *key)
-{
-    const char *text;
-    for (int i = 0; (text = option_text_at(arguments, "--vary", i)); i++)
-        if (strncmp(text, key, strlen(key)) == 0 && text[strlen(key)] == '=')
-            break;
-    return text;
-}
-
 /* A recipe's come first, each with the values that the options give it, if they do. */
 static ombro_status read_axes(Plan *plan, ombro_error *error)
 {
@@ -135,13 +140,14 @@ static ombro_status read_axes(Plan *plan, ombro_error *error)
     TRY(ombro_scene_copy(plan->sweep->scene, &plan->trial, error));
     for (size_t i = 0; i < json_array_size(old_axes); i++) {
         const json_t *old = json_array_get(old_axes, i);
-        text = given_for(arguments, text_in(old, "key"));
+        text = given_for(arguments, "--vary", text_in(old, "key"));
         TRY(text ? add_given_axis(plan, text, error) : add_recipe_axis(plan, old, error));
     }
     for (int i = 0; (text = option_text_at(arguments, "--vary", i)); i++) {
         bool is_taken = false;
         for (size_t k = 0; k < json_array_size(old_axes); k++)
-            is_taken |= text == given_for(arguments, text_in(json_array_get(old_axes, k), "key"));
+            is_taken |=
+                text == given_for(arguments, "--vary", text_in(json_array_get(old_axes, k), "key"));
         if (!is_taken)
             TRY(add_given_axis(plan, text, error));
     }

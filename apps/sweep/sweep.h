@@ -47,7 +47,11 @@ typedef struct GridRun {
 
 double grid_size(const json_t *manifest);
 
-/* The seed changes fastest, and the first key slowest. */
+/* Its place, or the number of axes. */
+size_t find_axis(const json_t *axes, const char *key);
+
+/* The seed changes fastest, and the first key slowest. The name does not depend on the keys' order.
+ */
 GridRun grid_run(const json_t *manifest, size_t index);
 
 bool is_run_name(const char *name);

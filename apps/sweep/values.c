@@ -164,6 +164,27 @@ static ombro_status add_list(Listing *listing, const char *list, char *item)
     return OMBRO_OK;
 }
 
+/* A slip in an item's name would add an item, and all runs would come out alike. The name runs from
+ * the key's first dot to its last. */
+static ombro_status check_item(const Listing *listing)
+{
+    const char *key = listing->key, *first = strchr(key, '.'), *last = strrchr(key, '.'), *item;
+    char list[32], name[256], names[256] = "";
+    if (first == last || !listing->parameter)
+        return OMBRO_OK;
+    text_print(list, sizeof list, "%.*s", (int)(first - key), key);
+    text_print(name, sizeof name, "%.*s", (int)(last - first - 1), first + 1);
+    for (size_t i = 0; (item = ombro_scene_item_name(listing->trial, list, i)); i++) {
+        if (strcmp(item, name) == 0)
+            return OMBRO_OK;
+        text_add_item(names, sizeof names, "%s", item);
+    }
+    return FAIL(listing->error, OMBRO_BAD_INPUT,
+                "%s: the scene has no '%s' among its %s (%s); check the spelling of its name, or "
+                "add it in the scene or with a --set of another of its keys",
+                key, name, list, names[0] ? names : "none");
+}
+
 static ombro_status begin(Listing *listing)
 {
     static const char *const others[][2] = {
@@ -173,8 +194,9 @@ static ombro_status begin(Listing *listing)
         if (strcmp(listing->key, others[i][0]) == 0)
             return FAIL(listing->error, OMBRO_BAD_INPUT, "%s cannot be varied so; %s", listing->key,
                         others[i][1]);
-    TRY(ombro_scene_set(listing->trial, listing->key, "null", listing->error));
     listing->parameter = parameter_of_key(listing->key);
+    TRY(check_item(listing));
+    TRY(ombro_scene_set(listing->trial, listing->key, "null", listing->error));
     listing->spellings = json_object();
     return listing->parameter ? OMBRO_OK
                               : FAIL(listing->error, OMBRO_BAD_INPUT,

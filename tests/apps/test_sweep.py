@@ -20,8 +20,10 @@ sim: {duration_s: 0.05, cpu_particles: 20000}
 objects: [{name: slab, shape: box, size_m: [0.5, 0.1, 0.5], material: concrete}]
 gauges: [{name: open, center_m: [0, 0.5, 0], size_m: [0.8, 0.8]}]
 """
+ROOFED = "{base: yard.yaml, objects: [{name: roof, model: a.obj}]}"
 ROOF = "mtllib {name}.mtl\nusemtl top\nv -1 {y} -1\nv -1 {y} 1\nv 1 {y} 0\nf 1 2 3\n"
 RATES = ("--vary", "rain.rate_mm_h=10,40")
+ADD_ROOF = ("--set", "objects.roof.scale=1")
 # Long enough for a test to come between its runs.
 STUDY = ("sweep", "yard.yaml", *RATES, "--seeds", 4, "--duration", 1.5, "--threads", 1)
 ENDLESS = ("sweep", "yard.yaml", "--vary", "sim.duration_s=0.05,1e6", "--out", "s")
@@ -200,7 +202,10 @@ def test_text_stays_text(ombro):
         (["--vary", "objects.slab.material=metal,mettle"], "with objects.slab.material=mettle: "),
         (["--vary", "objects.slap.scale=1,2"], "check the spelling of its name"),
         (["--vary", "rain.min_diameter_mm=1..7:0.1"], "leaves no sizes"),
-        (["--vary", "objects.roof.model=gone.obj"], "gone.obj: cannot read it"),
+        (["--vary", "gauges.opn.size_m=[1,1]"], "no 'opn' among its gauges (open)"),
+        ([*ADD_ROOF, "--vary", "objects.roof.model=gone.obj"], "gone.obj: cannot read it"),
+        ([*RATES, "--set", "rain.rate_mm_h=5"], "so --set would have no effect"),
+        (["--duration", 1, "--vary", "sim.duration_s=1,2"], "so --duration would have no effect"),
         (["--vary", "sim.seed=1,2"], "with --seeds"),
         ([*RATES, *RATES], "comes twice"),
         (["--seeds", 0], "--seeds is '0'"),
@@ -306,6 +311,23 @@ def test_more_values_and_seeds_extend_a_sweep_and_fewer_lose_nothing(ombro):
     assert sorted(rows_of(ombro), key=str) == sorted(before, key=str)
 
 
+def test_the_order_of_the_keys_only_orders_the_table(ombro):
+    splash = ("--vary", "splash.model=none,mundo")
+    sweep(ombro, *RATES, *splash)
+    before = {row["run"]: row for row in rows_of(ombro)}
+    assert " took " not in sweep(ombro, *splash, *RATES).stderr
+    assert column(ombro, "splash.model") == ["none", "none", "mundo", "mundo"]
+    assert {row["run"]: row for row in rows_of(ombro)} == before
+
+
+def test_a_sweep_that_is_made_again_may_vary_what_was_set_but_not_the_reverse(ombro):
+    sweep(ombro, "--set", "rain.rate_mm_h=5")
+    ombro("sweep", "s", "--out", "again", *RATES)
+    assert column(ombro, "rain.rate_mm_h", "again") == ["10", "40"]
+    refusal = ombro("sweep", "again", "--out", "third", "--set", "rain.rate_mm_h=5", status=2)
+    assert "give all its values with --vary" in refusal.stderr
+
+
 def test_a_sweep_keeps_its_pool_and_makes_a_damaged_run_again(ombro):
     sweep(ombro, *RATES)
     manifest = ombro.folder / "s/manifest.json"
@@ -318,7 +340,7 @@ def test_a_sweep_keeps_its_pool_and_makes_a_damaged_run_again(ombro):
 def test_another_sweep_is_refused_until_it_is_forced(ombro):
     write_roof(ombro, "a")
     write_roof(ombro, "b")
-    models = ("--vary", "objects.roof.model=a.obj,b.obj")
+    models = (*ADD_ROOF, "--vary", "objects.roof.model=a.obj,b.obj")
     sweep(ombro, *models)
     assert column(ombro, "objects.roof.model") == ["a.obj", "b.obj"]
     assert ombro.json("sweep", "s")["done_before"] == 2
@@ -354,10 +376,10 @@ def test_a_sweep_grows_by_the_scenes_own_model_and_minds_no_texture(ombro):
         write_roof(ombro, name)
     (ombro.folder / "b.mtl").write_text("newmtl top\nmap_Kd b.png\n")
     Image.new("RGB", (2, 2), "red").save(ombro.folder / "b.png")
-    words = ["--set", "objects.roof.model=a.obj", "--vary"]
-    sweep(ombro, *words, "objects.roof.model=b.obj")
+    (ombro.folder / "roofed.yaml").write_text(ROOFED)
+    sweep(ombro, "--vary", "objects.roof.model=b.obj", source="roofed.yaml")
     Image.new("RGB", (4, 4), "blue").save(ombro.folder / "b.png")
-    sweep(ombro, *words, "objects.roof.model=b.obj,a.obj")
+    sweep(ombro, "--vary", "objects.roof.model=b.obj,a.obj", source="roofed.yaml")
     assert column(ombro, "status") == ["done", "done"]
     (ombro.folder / "a.mtl").write_text("newmtl top\nKd 0 1 0\n")
     assert "a.mtl: has changed" in ombro("sweep", "s", status=2).stderr
