@@ -104,7 +104,7 @@ static const Option options[] = {
     {"--vary", "KEY=A,B,C", "values of a parameter, or ranges FIRST..LAST:STEP; repeatable", NULL},
     {"--seeds", "N", "runs of each combination, with seeds from --seed up (default 1)", NULL},
     {"--out", "FOLDER", "for results.csv and the runs", NULL},
-    {"--keep", "LIST", "also for each run, some of: trace, fields, disdrometers, snapshot", NULL},
+    {"--keep", "LIST", "for each run: trace, fields, disdrometers, snapshot; or none", NULL},
     {"--jobs", "N", "runs at a time (default 1, or one for each device)", NULL},
     {"--device", "N,...", "CUDA devices, which the jobs or ranks take in turn", NULL},
     {"--threads", "N", "CPU threads of each run (default: its share of the cores)", NULL},

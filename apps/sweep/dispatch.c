@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <time.h>
 
 enum { MOST_MESSAGES_SAID = 20 };
@@ -23,7 +24,9 @@ typedef struct Job {
     Child child;
     GridRun run;
     size_t index;
+    int device;
     unsigned files;
+    json_t *refusal; /* the result of a try with more files; or NULL */
     double started_s;
 } Job;
 
@@ -39,14 +42,21 @@ typedef struct Dispatch {
     bool is_stopped; /* no more runs are to be started */
 } Dispatch;
 
-static ombro_status start_child(const Sweep *sweep, Job *job, int device, ombro_error *error)
+static void clear_job(Job *job)
+{
+    json_decref(job->run.values);
+    json_decref(job->refusal);
+    *job = (Job){.device = job->device};
+}
+
+static ombro_status start_child(const Sweep *sweep, Job *job, ombro_error *error)
 {
     const double usual_pool = number_in(sweep->manifest, "max_particles");
     double pool;
     ombro_scene *scene = NULL;
     Words words = {0};
     add_number(&words, "--seed", (double)job->run.seed);
-    add_machine(&words, &sweep->machine, text_in(sweep->manifest, "backend"), device);
+    add_machine(&words, &sweep->machine, text_in(sweep->manifest, "backend"), job->device);
     for (int i = 0; i < RUN_FILE_COUNT; i++)
         if (job->files >> i & 1)
             add_option(&words, run_files[i].option,
@@ -63,13 +73,13 @@ static ombro_status start_child(const Sweep *sweep, Job *job, int device, ombro_
 }
 
 /* Starts the next run that is wanted and is nobody's, if there is one. */
-static ombro_status start_next(Dispatch *dispatch, Job *job, int device, ombro_error *error)
+static ombro_status start_next(Dispatch *dispatch, Job *job, ombro_error *error)
 {
     const Sweep *sweep = dispatch->sweep;
     while (!job->child.process && dispatch->next < dispatch->count && !was_interrupted()) {
         json_t *outcome;
         bool is_own = false;
-        json_decref(job->run.values);
+        clear_job(job);
         job->index = dispatch->next++;
         job->run = grid_run(sweep->manifest, job->index);
         TRY(outcome_read(sweep, job->run.name, &outcome, error));
@@ -78,7 +88,7 @@ static ombro_status start_next(Dispatch *dispatch, Job *job, int device, ombro_e
         if (job->files)
             TRY(claim_run(sweep, job->run.name, &is_own, error));
         if (is_own)
-            TRY(start_child(sweep, job, device, error));
+            TRY(start_child(sweep, job, error));
     }
     return OMBRO_OK;
 }
@@ -108,11 +118,44 @@ static void announce(Dispatch *dispatch, const Job *job, const json_t *result)
         say_on_any_rank("%s failed: %s", run.message, text_in(result, "error"));
         return;
     }
-    say_on_any_rank("%s took %.1f s", run.message, clock_s() - job->started_s);
+    say_on_any_rank("%s took %.1f s%s", run.message, clock_s() - job->started_s,
+                    job->refusal ? ", and has no fields to keep" : "");
     say_new_messages(dispatch, json_object_get(result, "messages"));
 }
 
 static ombro_status record(Dispatch *dispatch, const Job *job, json_t *result, ombro_error *error)
+{
+    const Sweep *sweep = dispatch->sweep;
+    json_t *outcome = NULL;
+    ombro_status status = outcome_write(sweep, &job->run, job->files, result, error);
+    if (status == OMBRO_OK && job->refusal && is_done(result))
+        status = outcome_read(sweep, job->run.name, &outcome, error);
+    const unsigned refused = outcome ? missing_files(sweep, job->run.name, outcome) : 0;
+    json_decref(outcome);
+    if (refused) {
+        result = job->refusal;
+        status = outcome_write(sweep, &job->run, refused, result, error);
+    }
+    if (!is_done(result))
+        dispatch->status = EXIT_FAILED;
+    dispatch->has_news = true;
+    if (status == OMBRO_OK || !is_done(result))
+        announce(dispatch, job, result);
+    return status;
+}
+
+/* Whether a run can have a file shows only in its world, and then before the first step. So a new
+ * run that is refused starts again without its fields, and then without any of them: it must not
+ * lose its figures. Returns the files for the next try, or the same if there is none. */
+static unsigned fewer_files(unsigned files, int ending)
+{
+    if (!(files >> SCENE_FILE & 1) || !WIFEXITED(ending) || WEXITSTATUS(ending) != EXIT_BAD_INPUT)
+        return files;
+    return files >> FIELDS_FILE & 1 ? files & ~(1u << FIELDS_FILE) : 1u << SCENE_FILE;
+}
+
+static ombro_status conclude(Dispatch *dispatch, Job *job, int ending, json_t *result,
+                             ombro_error *error)
 {
     const Sweep *sweep = dispatch->sweep;
     if (!is_done(result) && was_interrupted())
@@ -120,13 +163,14 @@ static ombro_status record(Dispatch *dispatch, const Job *job, json_t *result, o
     if (stamp_of_files(json_object_get(sweep->manifest, "files")) != dispatch->stamp)
         return FAIL(error, OMBRO_BAD_INPUT,
                     "a file that the scene names was changed while the runs were reading it");
-    if (!is_done(result))
-        dispatch->status = EXIT_FAILED;
-    dispatch->has_news = true;
-    const ombro_status status = outcome_write(sweep, &job->run, job->files, result, error);
-    if (status == OMBRO_OK || !is_done(result))
-        announce(dispatch, job, result);
-    return status;
+    const unsigned files = fewer_files(job->files, ending);
+    if (files == job->files)
+        return record(dispatch, job, result, error);
+    TRY(prepare_run(sweep, job->run.name, job->files, error));
+    json_decref(job->refusal);
+    job->refusal = json_incref(result);
+    job->files = files;
+    return dispatch->is_stopped ? OMBRO_OK : start_child(sweep, job, error);
 }
 
 static void stop_unless(Dispatch *dispatch, ombro_status status, const ombro_error *error)
@@ -144,18 +188,17 @@ static bool tend(Dispatch *dispatch, int place)
     const Machine *machine = &dispatch->sweep->machine;
     Job *job = &dispatch->jobs[place];
     ombro_error error;
+    job->device = machine->devices[place % machine->device_count];
     if (job->child.process && was_interrupted())
         kill(job->child.process, SIGKILL);
     if (job->child.process && child_has_ended(&job->child, false)) {
+        const int ending = job->child.ending;
         json_t *result = child_result(&job->child);
-        stop_unless(dispatch, record(dispatch, job, result, &error), &error);
+        stop_unless(dispatch, conclude(dispatch, job, ending, result, &error), &error);
         json_decref(result);
     }
     if (!dispatch->is_stopped)
-        stop_unless(
-            dispatch,
-            start_next(dispatch, job, machine->devices[place % machine->device_count], &error),
-            &error);
+        stop_unless(dispatch, start_next(dispatch, job, &error), &error);
     return job->child.process != 0;
 }
 
@@ -191,7 +234,7 @@ int take_runs(const Sweep *sweep, size_t done_before)
     }
     progress_end(&progress);
     for (int place = 0; place < sweep->machine.jobs; place++)
-        json_decref(dispatch.jobs[place].run.values);
+        clear_job(&dispatch.jobs[place]);
     json_decref(dispatch.said);
     return dispatch.status;
 }

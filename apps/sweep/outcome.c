@@ -9,12 +9,6 @@ enum { REPORT_DIGITS = 15 };
 
 static const ManifestFormat outcome_format = {"ombro-sweep-run", 1, "sweep's run"};
 
-const RunFile run_files[RUN_FILE_COUNT] = {{"scene", "--save-scene", "yaml"},
-                                           {"trace", "--trace", "vtkhdf"},
-                                           {"fields", "--fields", "vtkhdf"},
-                                           {"disdrometers", "--disdrometers", "csv"},
-                                           {"snapshot", "--snapshot", "h5"}};
-
 Path run_file_path(const Sweep *sweep, const char *name, const RunFile *file)
 {
     return path_in(run_folder(sweep, name).text, file->name, file->ending);
@@ -43,32 +37,31 @@ bool is_done(const json_t *outcome)
     return strcmp(text_in(outcome, "status"), "done") == 0;
 }
 
-static bool lists(const json_t *object, const char *list, const RunFile *file)
-{
-    const json_t *names = json_object_get(object, list);
-    for (size_t i = 0; i < json_array_size(names); i++) {
-        const char *name = json_string_value(json_array_get(names, i));
-        if (name && strcmp(name, file->name) == 0)
-            return true;
-    }
-    return false;
-}
-
 /* A file that the outcome does not list may be what a killed run left of it. */
-static bool has_file(const Sweep *sweep, const char *name, const json_t *outcome,
-                     const RunFile *file)
+static unsigned files_kept(const Sweep *sweep, const char *name, const json_t *outcome)
 {
-    return lists(outcome, "kept", file) && path_exists(run_file_path(sweep, name, file));
+    unsigned files = files_in(outcome, "kept");
+    for (int i = 0; i < RUN_FILE_COUNT; i++)
+        if (files >> i & 1 && !path_exists(run_file_path(sweep, name, &run_files[i])))
+            files &= ~(1u << i);
+    return files;
 }
 
 unsigned missing_files(const Sweep *sweep, const char *name, const json_t *outcome)
 {
-    unsigned missing = !is_done(outcome);
-    for (int i = 1; i < RUN_FILE_COUNT; i++)
-        if (lists(sweep->manifest, "keep", &run_files[i]) &&
-            !has_file(sweep, name, outcome, &run_files[i]))
-            missing |= 1u << i;
-    return missing;
+    const unsigned wanted = files_wanted(sweep, json_object_get(outcome, "report"));
+    return (wanted & ~files_kept(sweep, name, outcome)) | (unsigned)!is_done(outcome) << SCENE_FILE;
+}
+
+const char *cause_of_failure(const json_t *outcome, unsigned missing)
+{
+    if (outcome && !is_done(outcome))
+        return text_in(outcome, "error");
+    const json_t *causes = json_object_get(outcome, "keep_errors");
+    for (int i = 0; i < RUN_FILE_COUNT; i++)
+        if (missing >> i & 1 && json_object_get(causes, run_files[i].name))
+            return text_in(causes, run_files[i].name);
+    return NULL;
 }
 
 static void remove_files(const Sweep *sweep, const char *name, unsigned files)
@@ -79,29 +72,43 @@ static void remove_files(const Sweep *sweep, const char *name, unsigned files)
     remove_drafts(run_folder(sweep, name).text);
 }
 
-static json_t *files_kept(const Sweep *sweep, const char *name, const json_t *outcome,
-                          unsigned written)
-{
-    json_t *kept = json_array();
-    for (int i = 1; i < RUN_FILE_COUNT; i++)
-        if (written >> i & 1 || has_file(sweep, name, outcome, &run_files[i]))
-            json_array_append_new(kept, json_string(run_files[i].name));
-    return kept;
-}
-
 ombro_status prepare_run(const Sweep *sweep, const char *name, unsigned files, ombro_error *error)
 {
     json_t *outcome;
     TRY(outcome_read(sweep, name, &outcome, error));
     remove_files(sweep, name, files);
-    json_t *kept = files_kept(sweep, name, outcome, 0);
-    const bool has_lost = json_array_size(kept) < json_array_size(json_object_get(outcome, "kept"));
-    json_object_set_new(outcome, "kept", kept);
+    const unsigned kept = files_kept(sweep, name, outcome);
+    const bool has_lost = kept != files_in(outcome, "kept");
+    json_object_set_new(outcome, "kept", names_of_files(kept));
     const ombro_status status =
         has_lost ? manifest_write(outcome_path(sweep, name).text, outcome, REPORT_DIGITS, error)
                  : OMBRO_OK;
     json_decref(outcome);
     return status;
+}
+
+/* Returns a new reference to the outcome. */
+static json_t *with_causes(json_t *outcome, unsigned files, const json_t *result)
+{
+    json_t *causes = json_object();
+    for (int i = SCENE_FILE + 1; i < RUN_FILE_COUNT; i++)
+        if (files >> i & 1)
+            json_object_set(causes, run_files[i].name, json_object_get(result, "error"));
+    json_object_update_missing(causes, json_object_get(outcome, "keep_errors"));
+    json_object_set_new(outcome, "keep_errors", causes);
+    return json_incref(outcome);
+}
+
+/* NULL without memory. */
+static json_t *new_outcome(const GridRun *run, unsigned kept, json_t *result)
+{
+    json_t *outcome = manifest_new(&outcome_format);
+    if (json_object_update_new(outcome, json_pack("{sO sI so}", "values", run->values, "seed",
+                                                  run->seed, "kept", names_of_files(kept))) == 0 &&
+        json_object_update(outcome, result) == 0)
+        return outcome;
+    json_decref(outcome);
+    return NULL;
 }
 
 ombro_status outcome_write(const Sweep *sweep, const GridRun *run, unsigned files, json_t *result,
@@ -111,16 +118,13 @@ ombro_status outcome_write(const Sweep *sweep, const GridRun *run, unsigned file
     TRY(outcome_read(sweep, run->name, &old, error));
     /* Half a trace may be what has filled the disk. The scene stays, to look for the fault. */
     if (!is_done(result))
-        remove_files(sweep, run->name, files & ~1u);
-    json_t *outcome = manifest_new(&outcome_format);
-    json_object_update_new(
-        outcome, json_pack("{sO sI so}", "values", run->values, "seed", run->seed, "kept",
-                           files_kept(sweep, run->name, old, is_done(result) ? files : 0)));
+        remove_files(sweep, run->name, files & ~(1u << SCENE_FILE));
+    const unsigned kept = files_kept(sweep, run->name, old) | (is_done(result) ? files : 0);
+    json_t *outcome = is_done(old) && !is_done(result) ? with_causes(old, files, result)
+                                                       : new_outcome(run, kept, result);
     const ombro_status status =
-        json_object_update(outcome, result) != 0 ? FAIL_MEMORY(error)
-        : is_done(old) && !is_done(result)
-            ? OMBRO_OK
-            : manifest_write(outcome_path(sweep, run->name).text, outcome, REPORT_DIGITS, error);
+        outcome ? manifest_write(outcome_path(sweep, run->name).text, outcome, REPORT_DIGITS, error)
+                : FAIL_MEMORY(error);
     json_decref(old);
     json_decref(outcome);
     return status;

@@ -167,30 +167,6 @@ static ombro_status read_seeds(Plan *plan, int count, ombro_error *error)
     return ombro_scene_set(plan->sweep->scene, "sim.seed", "null", error);
 }
 
-static ombro_status read_kept(Plan *plan, ombro_error *error)
-{
-    const char *list = option_text(plan->sweep->arguments, "--keep");
-    json_t *old = json_object_get(plan->recipe, "keep"),
-           *kept = !list && json_is_array(old) ? json_incref(old) : json_array();
-    json_object_set_new(plan->sweep->manifest, "keep", kept);
-    while (list) {
-        char name[64];
-        list += strspn(list, " ");
-        const size_t length = strcspn(list, ",");
-        text_print(name, sizeof name, "%.*s", (int)length, list);
-        size_t place = 1;
-        while (place < RUN_FILE_COUNT && strcmp(name, run_files[place].name) != 0)
-            place++;
-        if (place == RUN_FILE_COUNT)
-            return FAIL(error, OMBRO_BAD_INPUT,
-                        "--keep has '%s'; choose among: trace, fields, disdrometers, snapshot",
-                        name);
-        json_array_append_new(kept, json_string(name));
-        list = list[length] ? list + length + 1 : NULL;
-    }
-    return OMBRO_OK;
-}
-
 static ombro_status describe_work(Plan *plan, int seeds, ombro_error *error)
 {
     Sweep *sweep = plan->sweep;
@@ -198,9 +174,10 @@ static ombro_status describe_work(Plan *plan, int seeds, ombro_error *error)
     sweep->manifest = manifest_new(&sweep_format);
     json_object_set(sweep->manifest, "vary", plan->axes);
     TRY(read_seeds(plan, seeds, error));
-    TRY(read_kept(plan, error));
+    TRY(read_kept(sweep, plan->recipe, error));
     json_object_set(sweep->manifest, "files", plan->files);
     TRY(read_axes(plan, error));
+    TRY(check_kept(sweep, error));
     TRY(manifest_add_files(sweep->scene, json_object_get(plan->recipe, "files"), plan->files,
                            error));
     TRY(ombro_scene_text(sweep->scene, OMBRO_OMIT_DEFAULTS, &text, error));

@@ -101,17 +101,32 @@ int claim_sweep_folder(Sweep *sweep, int *lock);
 /* Of all ranks, one gets a run. The claims last until `remove_drafts` on the folder of the runs. */
 ombro_status claim_run(const Sweep *sweep, const char *name, bool *is_own, ombro_error *error);
 
-/* ---- outcome.c ---- */
+/* ---- keep.c: `files` has a bit for each of `run_files` ---- */
 
 /* A file that `ombro run` can write. */
 typedef struct RunFile {
     const char *name, *option, *ending;
 } RunFile;
 
-enum { RUN_FILE_COUNT = 5 };
+/* The first, the resolved scene, is always kept, and is in no list. */
+enum { SCENE_FILE, TRACE_FILE, FIELDS_FILE, READINGS_FILE, SNAPSHOT_FILE, RUN_FILE_COUNT };
 
-/* The first, the resolved scene, is always kept. */
 extern const RunFile run_files[RUN_FILE_COUNT];
+
+/* From a member that lists their names, and back. */
+unsigned files_in(const json_t *object, const char *list);
+json_t *names_of_files(unsigned files);
+
+/* Gives the manifest its "keep". `recipe` may be NULL. */
+ombro_status read_kept(const Sweep *sweep, const json_t *recipe, ombro_error *error);
+
+/* Refuses a file that no run can write. */
+ombro_status check_kept(const Sweep *sweep, ombro_error *error);
+
+/* Those asked for, less what a run's report, which may be NULL, shows that it cannot have. */
+unsigned files_wanted(const Sweep *sweep, const json_t *report);
+
+/* ---- outcome.c ---- */
 
 Path run_file_path(const Sweep *sweep, const char *name, const RunFile *file);
 
@@ -120,14 +135,17 @@ ombro_status outcome_read(const Sweep *sweep, const char *name, json_t **outcome
                           ombro_error *error);
 bool is_done(const json_t *outcome);
 
-/* The files that the manifest asks for and the run lacks, as a bit for each of `run_files`. */
+/* Those that are wanted and that the run lacks; its scene too unless it is done. */
 unsigned missing_files(const Sweep *sweep, const char *name, const json_t *outcome);
+
+/* Why the last try at the run, or at one of its `missing` files, has failed; or NULL. */
+const char *cause_of_failure(const json_t *outcome, unsigned missing);
 
 /* Before a run writes `files`: removes what is left of them, from the outcome's list too. */
 ombro_status prepare_run(const Sweep *sweep, const char *name, unsigned files, ombro_error *error);
 
-/* `result` is a child's, which was to write `files`. A failure never replaces a run that is done.
- */
+/* `result` is a child's, which was to write `files`. A run that is done keeps its report after a
+ * failure, and notes the cause for those files. */
 ombro_status outcome_write(const Sweep *sweep, const GridRun *run, unsigned files, json_t *result,
                            ombro_error *error);
 

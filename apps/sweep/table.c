@@ -58,13 +58,23 @@ static void add_figures(const char *name, json_t *value, json_t *figures)
         json_object_set(figures, name, value);
 }
 
+/* A run from outside the grid is asked for no files. */
+static unsigned missing_in_row(const Table *table, const char *name, const json_t *place,
+                               const json_t *outcome)
+{
+    return json_is_integer(place) ? missing_files(table->sweep, name, outcome) : 0;
+}
+
 /* Consumes the place. A run from outside the grid counts only if it is done. */
 static ombro_status add_row(Table *table, const char *name, json_t *place, Tally *tally)
 {
     json_t *outcome;
     const ombro_status status = outcome_read(table->sweep, name, &outcome, table->error);
+    const unsigned missing = missing_in_row(table, name, place, outcome);
     if (json_is_integer(place))
-        ++*(is_done(outcome) ? &tally->done : outcome ? &tally->failed : &tally->pending);
+        ++*(!missing                             ? &tally->done
+            : cause_of_failure(outcome, missing) ? &tally->failed
+                                                 : &tally->pending);
     if (json_is_integer(place) || is_done(outcome))
         json_object_set(table->rows, name, place);
     add_figures("", json_object_get(outcome, "report"), table->columns);
@@ -154,6 +164,8 @@ static void print_row(const Table *table, FILE *stream, const char *name, const 
     const GridRun run = grid_run(table->sweep->manifest, (size_t)json_integer_value(place));
     const bool is_in_grid = json_is_integer(place);
     json_t *report = json_object_get(outcome, "report");
+    const unsigned missing = missing_in_row(table, name, place, outcome);
+    const char *cause = cause_of_failure(outcome, missing);
     fputs(name, stream);
     json_object_foreach(run.values, key, value)
     {
@@ -162,10 +174,10 @@ static void print_row(const Table *table, FILE *stream, const char *name, const 
     }
     fprintf(stream, ",%lld,%s",
             is_in_grid ? run.seed : json_integer_value(json_object_get(outcome, "seed")),
-            is_done(outcome) ? "done"
-            : outcome        ? "failed"
-                             : "pending");
-    print_text(table, stream, text_in(outcome, "error"));
+            !missing ? "done"
+            : cause  ? "failed"
+                     : "pending");
+    print_text(table, stream, cause ? cause : "");
     print_text(table, stream, text_in(report, "state_hash"));
     add_figures("", report, figures);
     json_object_foreach(table->columns, key, value)

@@ -4,6 +4,7 @@ import contextlib
 import csv
 import json
 import os
+import re
 import resource
 import shutil
 import signal
@@ -214,6 +215,10 @@ def test_text_stays_text(ombro):
         (["--device", "0,x"], "--device is '0,x'"),
         (["--backend", "cuda", "--device", 99], "CUDA cannot be used"),
         (["--keep", "trace,drops"], "--keep has 'drops'"),
+        (["--keep", "trace", "--keep", "none"], "give one or the other"),
+        (["--keep", "disdrometers"], "no run can write disdrometers, since the scene has none"),
+        (["--keep", "fields", "--set", "ground.water=false"], "since ground.water is false"),
+        (["--keep", "fields", "--vary", "ground.water=no"], "since ground.water is false"),
         (["--save-scene", "a.yaml"], "unknown option"),
         (["--out", "table.csv"], "a sweep is a folder"),
     ],
@@ -423,7 +428,7 @@ def test_files_are_kept_on_request_also_afterwards(ombro):
     table, [row] = table_of(ombro), rows_of(ombro)
     folder = ombro.folder / "s/runs" / row["run"]
     assert sorted(os.listdir(folder)) == ["run.json", "scene.yaml"]
-    sweep(ombro, *gauge, "--keep", "trace,fields,disdrometers,snapshot")
+    sweep(ombro, *gauge, "--keep", "trace,fields", "--keep", "disdrometers,snapshot")
     assert table_of(ombro) == table
     for name in ["trace.vtkhdf", "snapshot.h5"]:
         assert ombro.json("inspect", folder / name)["state_hash"] == row["state_hash"]
@@ -435,6 +440,44 @@ def test_files_are_kept_on_request_also_afterwards(ombro):
     assert (folder / "trace.vtkhdf").exists()
 
 
+@pytest.mark.parametrize(
+    "values", ["ground.water=true,false", "objects.slab.position_m=[0,0,0],[9,0,0]"]
+)
+def test_a_run_without_fields_is_done_with_its_other_files(ombro, values):
+    sweep(ombro, "--vary", values, "--keep", "fields,snapshot")
+    assert column(ombro, "status") == ["done", "done"]
+    folders = [ombro.folder / "s/runs" / run for run in column(ombro, "run")]
+    assert [(folder / "fields.vtkhdf").exists() for folder in folders] == [True, False]
+    assert all((folder / "snapshot.h5").exists() for folder in folders)
+    assert " took " not in ombro("sweep", "s").stderr
+
+
+@pytest.mark.parametrize("is_done_before", [False, True])
+def test_a_file_that_fails_fails_its_row_but_leaves_the_figures(ombro, is_done_before):
+    late = ("--set", "trace.start_s=9")
+    if is_done_before:
+        sweep(ombro, *late)
+    tally = json.loads(sweep(ombro, *late, "--keep", "trace", "--json", status=1).stdout)
+    assert (tally["done"], tally["failed"], tally["pending"]) == (0, 1, 0)
+    [row] = rows_of(ombro)
+    assert (row["status"], row["steps"]) == ("failed", "5")
+    assert "the trace would start at 9 s" in row["error"]
+    assert " took " not in ombro("sweep", "s", "--keep", "none").stderr
+    assert rows_of(ombro) == [row | {"status": "done", "error": ""}]
+
+
+def test_a_run_is_pending_until_it_has_its_files(ombro, module_ombro, unbroken):
+    shutil.copytree(module_ombro.folder / "s", ombro.folder / "s")
+    hashes = column(ombro, "state_hash")
+    with under_way(ombro.start("sweep", "s", "--keep=fields", "--json"), runs_ended=1) as process:
+        process.terminate()
+        assert process.wait() == 1
+        tally = json.load(process.stdout)
+    assert 0 < tally["pending"] == 8 - len(list(ombro.folder.rglob("fields.vtkhdf")))
+    assert column(ombro, "status").count("pending") == tally["pending"]
+    assert column(ombro, "state_hash") == hashes
+
+
 @pytest.mark.parametrize(("room", "words"), [(20000, ["--keep", "trace"]), (3500, ["--seeds", 20])])
 def test_a_full_disk_loses_nothing(ombro, room, words):
     def limit():
@@ -444,8 +487,9 @@ def test_a_full_disk_loses_nothing(ombro, room, words):
     before, hashes = files_of(ombro), column(ombro, "state_hash")
     result = sweep(ombro, *RATES, "--seeds", 2, *words, status=1, preexec_fn=limit)
     assert "too large" in result.stderr
-    assert all(path.read_bytes() == data for path, data in before.items() if "runs" in path.parts)
+    for path in (path for path in before if "runs" in path.parts):
+        assert re.sub(rb',\s+"keep_errors": {[^}]*}', b"", path.read_bytes()) == before[path]
     assert set(hashes) <= set(column(ombro, "state_hash"))
     assert not [*ombro.folder.rglob("*.vtkhdf"), *ombro.folder.rglob(".ombro-*")]
-    assert ombro.json("sweep", "s", "--seeds", 2)["done_before"] == 2
+    assert ombro.json("sweep", "s", "--seeds", 2)["done_before"] == (0 if "trace" in words else 2)
     assert column(ombro, "status") == ["done"] * 4
