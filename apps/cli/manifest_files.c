@@ -33,25 +33,27 @@ static ombro_status sum_file(const char *path, Checksum *checksum, ombro_error *
                    : FAIL(error, OMBRO_BAD_INPUT, "%s: cannot read it: %s", path, strerror(errno));
 }
 
-static ombro_status check_unchanged(const char *key, const json_t *old, const json_t *entry,
-                                    ombro_error *error)
+/* `now` is NULL if the file cannot be read. */
+static ombro_status check_same(const json_t *old, const char *now, ombro_error *error)
 {
-    if (strcmp(text_in(old, "checksum"), text_in(entry, "checksum")) != 0)
-        return FAIL(error, OMBRO_BAD_INPUT,
-                    "%s: has changed since the manifest was written; put the old one back, or give "
-                    "this one another name and --set %s to that",
-                    text_in(entry, "path"), key);
+    if (now && strcmp(text_in(old, "checksum"), now) == 0)
+        return OMBRO_OK;
+    return FAIL(error, OMBRO_BAD_INPUT,
+                "%s: has %s since the manifest was written; put the old one back, or start from "
+                "the scene instead of the manifest, with another --out",
+                text_in(old, "path"), now ? "changed" : "gone");
+}
+
+static ombro_status check_unchanged(const json_t *old, const json_t *entry, ombro_error *error)
+{
+    TRY(check_same(old, text_in(entry, "checksum"), error));
     const char *name;
     json_t *part;
     json_object_foreach(json_object_get(old, "parts"), name, part)
     {
         Checksum now;
         const bool is_read = sum_file(text_in(part, "path"), &now, NULL) == OMBRO_OK;
-        if (!is_read || strcmp(now.text, text_in(part, "checksum")) != 0)
-            return FAIL(error, OMBRO_BAD_INPUT,
-                        "%s: has %s since the manifest was written; put the old one back, or give "
-                        "its model another name and --set %s to that",
-                        text_in(part, "path"), is_read ? "changed" : "gone", key);
+        TRY(check_same(part, is_read ? now.text : NULL, error));
     }
     return OMBRO_OK;
 }
@@ -72,6 +74,10 @@ ombro_status manifest_add_file(const char *key, const char *path, const json_t *
                                json_t *files, ombro_error *error)
 {
     json_t *known = entry_of(files, path);
+    const json_t *old = json_object_get(before, key);
+    const bool is_old = strcmp(text_in(old, "path"), path) == 0;
+    if (is_old && access(path, F_OK) != 0)
+        return check_same(old, NULL, error);
     Checksum checksum = {0};
     if (!known)
         TRY(sum_file(path, &checksum, error));
@@ -81,9 +87,7 @@ ombro_status manifest_add_file(const char *key, const char *path, const json_t *
     if (json_object_set_new(files, key, entry) != 0)
         return FAIL(error, OMBRO_BAD_INPUT, "%s: a manifest needs paths that are UTF-8; rename it",
                     path);
-    const json_t *old = json_object_get(before, key);
-    return strcmp(text_in(old, "path"), path) == 0 ? check_unchanged(key, old, entry, error)
-                                                   : OMBRO_OK;
+    return is_old ? check_unchanged(old, entry, error) : OMBRO_OK;
 }
 
 ombro_status manifest_add_files(const ombro_scene *scene, const json_t *before, json_t *files,

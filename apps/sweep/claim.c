@@ -83,8 +83,10 @@ static ombro_status carry_on(Sweep *sweep, ombro_error *error)
 {
     json_t *old = NULL;
     ombro_error difference;
-    ombro_status status =
-        manifest_read(&sweep_format, manifest_in(sweep->folder.text).text, &old, error);
+    const Path path = manifest_in(sweep->folder.text);
+    ombro_status status = manifest_read(&sweep_format, path.text, &old, error);
+    if (status == OMBRO_OK)
+        status = follow_files(old, path.text, json_object_get(sweep->manifest, "files"), error);
     if (status == OMBRO_OK && differs(old, sweep->manifest, &difference))
         status = FAIL(
             error, OMBRO_BAD_INPUT,
@@ -129,6 +131,7 @@ int claim_sweep_folder(Sweep *sweep, int *lock)
         return status ? status : EXIT_BAD_INPUT;
     remove_drafts(sweep->folder.text);
     remove_drafts(runs_folder(sweep).text);
+    note_folder(sweep);
     return exit_status(manifest_write(manifest.text, sweep->manifest, 0, &error), &error);
 }
 

@@ -70,6 +70,15 @@ void describe_values(json_t *values, ombro_error *text)
     }
 }
 
+ombro_status note_scene(json_t *manifest, const ombro_scene *scene, ombro_error *error)
+{
+    char *text;
+    TRY(ombro_scene_text(scene, OMBRO_OMIT_DEFAULTS, &text, error));
+    json_object_set_new(manifest, "scene", json_string(text));
+    ombro_free(text);
+    return OMBRO_OK;
+}
+
 ombro_status scene_with(const Sweep *sweep, json_t *values, ombro_scene **scene, ombro_error *error)
 {
     const char *key;

@@ -27,6 +27,7 @@ static ombro_status follow_recipe(Plan *plan, ombro_error *error)
         seeds != floor(seeds))
         return FAIL(error, OMBRO_BAD_INPUT, "%s: lacks its scene, values or seeds; copy it again",
                     path);
+    TRY(follow_files(plan->recipe, path, NULL, error));
     ombro_scene **scene = &plan->sweep->scene;
     ombro_status status = ombro_scene_parse(text_in(plan->recipe, "scene"), scene, error);
     status =
@@ -170,7 +171,6 @@ static ombro_status read_seeds(Plan *plan, int count, ombro_error *error)
 static ombro_status describe_work(Plan *plan, int seeds, ombro_error *error)
 {
     Sweep *sweep = plan->sweep;
-    char *text;
     sweep->manifest = manifest_new(&sweep_format);
     json_object_set(sweep->manifest, "vary", plan->axes);
     TRY(read_seeds(plan, seeds, error));
@@ -180,9 +180,7 @@ static ombro_status describe_work(Plan *plan, int seeds, ombro_error *error)
     TRY(check_kept(sweep, error));
     TRY(manifest_add_files(sweep->scene, json_object_get(plan->recipe, "files"), plan->files,
                            error));
-    TRY(ombro_scene_text(sweep->scene, OMBRO_OMIT_DEFAULTS, &text, error));
-    json_object_set_new(sweep->manifest, "scene", json_string(text));
-    ombro_free(text);
+    TRY(note_scene(sweep->manifest, sweep->scene, error));
     return check_values(sweep, error);
 }
 

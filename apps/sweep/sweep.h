@@ -59,6 +59,9 @@ bool is_run_name(const char *name);
 /* "rain.rate_mm_h=10 drag.model=stokes", as the start of an error's message. */
 void describe_values(json_t *values, ombro_error *text);
 
+/* Gives a manifest its "scene". */
+ombro_status note_scene(json_t *manifest, const ombro_scene *scene, ombro_error *error);
+
 /* The sweep's scene with these values. */
 ombro_status scene_with(const Sweep *sweep, json_t *values, ombro_scene **scene,
                         ombro_error *error);
@@ -84,6 +87,17 @@ const char *changed_file(const json_t *old_files, json_t *files);
 
 /* It changes if one of the files does. */
 uint64_t stamp_of_files(json_t *files);
+
+/* ---- places.c ---- */
+
+/* Gives the manifest its "folder", which must exist. */
+void note_folder(const Sweep *sweep);
+
+/* Brings the paths in a manifest that was read from `path` up to date. A file is where `found`,
+ * which may be NULL, has the same content under its key; or as far from the manifest as it was; or
+ * else where it was. */
+ombro_status follow_files(json_t *manifest, const char *path, const json_t *found,
+                          ombro_error *error);
 
 /* ---- plan.c ---- */
 

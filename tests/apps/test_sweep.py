@@ -390,6 +390,39 @@ def test_a_sweep_grows_by_the_scenes_own_model_and_minds_no_texture(ombro):
     assert "a.mtl: has changed" in ombro("sweep", "s", status=2).stderr
 
 
+def test_a_sweep_moves_with_its_project_or_without(ombro):
+    top = ombro.folder
+    ombro.folder = top / "first"
+    (ombro.folder / "models").mkdir(parents=True)
+    (top / "yard.yaml").rename(ombro.folder / "yard.yaml")
+    (ombro.folder / "roofed.yaml").write_text(ROOFED)
+    for name in "ab":
+        write_roof(ombro, name)
+    for path in ombro.folder.glob("b.*"):
+        path.rename(ombro.folder / "models" / path.name)
+    words = ["sweep", "roofed.yaml", "--vary=objects.roof.model=models/b.obj", "--out=s"]
+    ombro(*words)
+    table = table_of(ombro)
+    for name, command in [("second", ["sweep", "s"]), ("third", words)]:
+        ombro.folder = ombro.folder.rename(top / name)
+        assert ombro.json(*command)["done_before"] == 1
+        assert table_of(ombro) == table
+    ombro.folder = ombro.folder.rename(top / "fourth")
+    ombro("sweep", "s", "--out", "again")
+    assert table_of(ombro, "again") == table
+    (ombro.folder / "again").rename(top / "alone")
+    assert ombro.json("sweep", "../alone")["done_before"] == 1
+
+    (ombro.folder / "models/b.mtl").write_text("newmtl top\n")
+    assert "fourth/models/b.mtl was changed" in ombro(*words, status=2).stderr
+    refusal = ombro("sweep", "s", status=2).stderr
+    assert "fourth/models/b.mtl: has changed" in refusal
+    assert "start from the scene instead of the manifest, with another --out" in refusal
+    ombro(*words, "--out=other")
+    (ombro.folder / "models/b.obj").unlink()
+    assert "b.obj: has gone" in ombro("sweep", "other", status=2).stderr
+
+
 @pytest.mark.parametrize("name", ["results.csv", "manifest.json"])
 def test_files_that_are_no_sweeps_are_left_alone(ombro, name):
     path = ombro.folder / "s" / name

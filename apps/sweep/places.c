@@ -1,0 +1,93 @@
+/* Where a manifest's files are now, if they have moved since it was written. */
+#include "apps/cli/keys.h"
+#include "apps/sweep/sweep.h"
+#include "sim/base/file.h"
+#include "sim/base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Where the folder really lies, with a slash at the end; "" if that is not known. */
+static Path real_folder(const char *folder)
+{
+    char real[PATH_MAX];
+    Path path = {""};
+    if (realpath(folder, real))
+        text_print(path.text, sizeof path.text, "%s/", real);
+    return path;
+}
+
+void note_folder(const Sweep *sweep)
+{
+    json_object_set_new(sweep->manifest, "folder",
+                        json_string(real_folder(sweep->folder.text).text));
+}
+
+/* It lies to `folder` as `path` did to `old_folder`. Both end in a slash. */
+static Path moved_along(const char *path, const char *old_folder, Path folder)
+{
+    size_t shared = 0, length = strlen(folder.text) - 1;
+    for (size_t i = 0; old_folder[i] && old_folder[i] == path[i]; i++)
+        shared = path[i] == '/' ? i + 1 : shared;
+    for (const char *slash = old_folder + shared; (slash = strchr(slash, '/')); slash++)
+        while (length > 0 && folder.text[--length] != '/')
+            continue;
+    text_print(folder.text + length, sizeof folder.text - length, "/%s", path + shared);
+    return folder;
+}
+
+/* A part's name is its path from the model's folder. */
+static void move_entry(json_t *entry, const char *path)
+{
+    const char *name;
+    json_t *part;
+    json_object_foreach(json_object_get(entry, "parts"), name, part)
+    {
+        char *beside = file_beside(path, name);
+        json_object_set_new(part, "path", json_string(beside));
+        free(beside);
+    }
+    json_object_set_new(entry, "path", json_string(path));
+}
+
+/* Gives the manifest's scene the paths of its "files". */
+static ombro_status mend_scene(json_t *manifest, ombro_error *error)
+{
+    const json_t *files = json_object_get(manifest, "files");
+    ombro_scene *scene = NULL;
+    ombro_status status = ombro_scene_parse(text_in(manifest, "scene"), &scene, error);
+    for (KeyWalk walk = {.scene = scene}; status == OMBRO_OK && next_key(&walk);) {
+        const char *path = text_in(json_object_get(files, walk.key), "path");
+        if (*path)
+            status = ombro_scene_set(scene, walk.key, path, error);
+    }
+    status = status ? status : note_scene(manifest, scene, error);
+    ombro_scene_destroy(scene);
+    return status;
+}
+
+ombro_status follow_files(json_t *manifest, const char *path, const json_t *found,
+                          ombro_error *error)
+{
+    char *parent = file_beside(path, ".");
+    const Path folder = real_folder(parent ? parent : "");
+    free(parent);
+    const char *old_folder = text_in(manifest, "folder"), *key;
+    bool has_moved = false;
+    json_t *entry;
+    json_object_foreach(json_object_get(manifest, "files"), key, entry)
+    {
+        const json_t *other = json_object_get(found, key);
+        Path place = {""};
+        if (other && strcmp(text_in(other, "checksum"), text_in(entry, "checksum")) == 0)
+            text_print(place.text, sizeof place.text, "%s", text_in(other, "path"));
+        else if (*old_folder && *folder.text)
+            place = moved_along(text_in(entry, "path"), old_folder, folder);
+        if (path_exists(place) && strcmp(place.text, text_in(entry, "path")) != 0) {
+            move_entry(entry, place.text);
+            has_moved = true;
+        }
+    }
+    const ombro_status status = has_moved ? mend_scene(manifest, error) : OMBRO_OK;
+    return status ? FAIL(error, status, "%s: %s", path, error->message) : OMBRO_OK;
+}
