@@ -97,6 +97,9 @@ ombro_status make_world(const ombro_scene *scene, const ombro_world_options *opt
 /* Says what the world has had no room for so far. */
 void warn_of_shortages(ombro_world *world);
 
+/* The file that libombro was loaded from. */
+const char *library_path(void);
+
 enum { MAX_DEVICE = 1023, MAX_THREADS = 1024 };
 
 /* Threads for each of so many worlds of this rank; 0 if the environment says how many. */

@@ -234,11 +234,9 @@ static const char *load_mpi(void)
 {
     static const char *const names[] = {MPI_MODULE_FUNCTIONS(LIBRARY_NAME) NULL};
     char path[PATH_MAX];
-    Dl_info library = {.dli_fname = ""};
-    dladdr(ombro_version(), &library);
-    const char *slash = strrchr(library.dli_fname, '/');
-    snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash + 1 - library.dli_fname) : 0,
-             library.dli_fname, MPI_MODULE_FILE);
+    const char *library = library_path(), *slash = strrchr(library, '/');
+    snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash + 1 - library) : 0, library,
+             MPI_MODULE_FILE);
     /* MPI's own plug-ins look for its symbols among the global ones. */
     return dlopen(path, RTLD_NOW | RTLD_GLOBAL) && load_library(path, names, &mpi) ? NULL
                                                                                    : dlerror();

@@ -1,6 +1,7 @@
 /* From the common options to a world. */
 #include "apps/cli/ranks.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <math.h>
 #include <sched.h>
@@ -50,6 +51,13 @@ int open_scene_from(const Arguments *arguments, const char *source, ombro_scene 
         *scene = NULL;
     }
     return status;
+}
+
+const char *library_path(void)
+{
+    Dl_info library = {.dli_fname = ""};
+    dladdr(ombro_version(), &library);
+    return library.dli_fname;
 }
 
 /* A launcher may have bound this rank to cores of its own, or left all to all. */

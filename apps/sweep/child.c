@@ -79,9 +79,9 @@ ombro_status child_start(Child *child, const ombro_scene *scene, const Words *op
     close(child->output);
     close(child->log);
     if (cause == ENOENT)
-        return FAIL(error, OMBRO_IO_ERROR,
-                    "cannot start a run, since this program was rebuilt or removed; resume the "
-                    "sweep if its results stay the same, or begin again with --force");
+        return FAIL(
+            error, OMBRO_IO_ERROR,
+            "cannot start a run, since this program was rebuilt or removed; " AFTER_REBUILD);
     return FAIL(error, OMBRO_IO_ERROR, "cannot start a run: %s; lower --jobs", strerror(cause));
 }
 

@@ -123,6 +123,28 @@ static void announce(Dispatch *dispatch, const Job *job, const json_t *result)
     say_new_messages(dispatch, json_object_get(result, "messages"));
 }
 
+/* Refuses a result that may have come from other files, or another Ombro, than the sweep's. */
+static ombro_status check_origin(const Dispatch *dispatch, const json_t *result, ombro_error *error)
+{
+    const Sweep *sweep = dispatch->sweep;
+    const char *own = text_in(sweep->manifest, "ombro_version"),
+               *version = text_in(json_object_get(result, "report"), "ombro_version");
+    if (is_done(result) && strcmp(version, own) != 0)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "%s was begun by Ombro %s, but a run was made by %s; resume it with %s on "
+                    "every machine, or begin again with --force",
+                    sweep->folder.text, own, version, own);
+    if (stamp_of_library() != sweep->library_stamp)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "%s: was rebuilt or removed while the runs were using it; " AFTER_REBUILD,
+                    library_path());
+    if (stamp_of_files(json_object_get(sweep->manifest, "files")) != dispatch->stamp)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "a file that the scene names was changed while the runs were reading it; put "
+                    "the old one back, or begin again from the scene with --force");
+    return OMBRO_OK;
+}
+
 static ombro_status record(Dispatch *dispatch, const Job *job, json_t *result, ombro_error *error)
 {
     const Sweep *sweep = dispatch->sweep;
@@ -160,9 +182,7 @@ static ombro_status conclude(Dispatch *dispatch, Job *job, int ending, json_t *r
     const Sweep *sweep = dispatch->sweep;
     if (!is_done(result) && was_interrupted())
         return prepare_run(sweep, job->run.name, job->files, error);
-    if (stamp_of_files(json_object_get(sweep->manifest, "files")) != dispatch->stamp)
-        return FAIL(error, OMBRO_BAD_INPUT,
-                    "a file that the scene names was changed while the runs were reading it");
+    TRY(check_origin(dispatch, result, error));
     const unsigned files = fewer_files(job->files, ending);
     if (files == job->files)
         return record(dispatch, job, result, error);

@@ -122,6 +122,15 @@ const char *changed_file(const json_t *old_files, json_t *files)
     return NULL;
 }
 
+static uint64_t with_file(uint64_t stamp, const char *path)
+{
+    struct stat facts = {0};
+    stat(path, &facts);
+    const uint64_t words[] = {stamp, (uint64_t)facts.st_size, (uint64_t)facts.st_mtim.tv_sec,
+                              (uint64_t)facts.st_mtim.tv_nsec};
+    return checksum_of(words, sizeof *words, 0, COUNT_OF(words));
+}
+
 uint64_t stamp_of_files(json_t *files)
 {
     uint64_t stamp = 0;
@@ -129,12 +138,13 @@ uint64_t stamp_of_files(json_t *files)
     json_t *entry;
     json_object_foreach(files, key, entry)
     {
-        struct stat facts = {0};
-        stat(text_in(entry, "path"), &facts);
-        const uint64_t words[] = {stamp, (uint64_t)facts.st_size, (uint64_t)facts.st_mtim.tv_sec,
-                                  (uint64_t)facts.st_mtim.tv_nsec,
-                                  stamp_of_files(json_object_get(entry, "parts"))};
-        stamp = checksum_of(words, sizeof *words, 0, COUNT_OF(words));
+        stamp = with_file(stamp + stamp_of_files(json_object_get(entry, "parts")),
+                          text_in(entry, "path"));
     }
     return stamp;
+}
+
+uint64_t stamp_of_library(void)
+{
+    return with_file(0, library_path());
 }

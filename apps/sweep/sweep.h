@@ -26,7 +26,8 @@ typedef struct Sweep {
     Machine machine;
     Path folder;
     json_t *manifest;
-    ombro_scene *scene; /* the manifest's */
+    ombro_scene *scene;     /* the manifest's */
+    uint64_t library_stamp; /* at the start */
 } Sweep;
 
 /* ---- values.c: an axis is {"key": KEY, "values": [TEXT...]} ---- */
@@ -85,8 +86,9 @@ ombro_status check_values(const Sweep *sweep, ombro_error *error);
 /* The path of one that both lists have, with different content; or NULL. */
 const char *changed_file(const json_t *old_files, json_t *files);
 
-/* It changes if one of the files does. */
+/* It changes if one of the files does; or libombro, which each run loads anew. */
 uint64_t stamp_of_files(json_t *files);
+uint64_t stamp_of_library(void);
 
 /* ---- places.c ---- */
 
@@ -173,6 +175,8 @@ typedef struct Child {
     pid_t process; /* 0 if there is none */
     int output, log, ending;
 } Child;
+
+#define AFTER_REBUILD "resume the sweep if its results stay the same, or begin again with --force"
 
 enum { MAX_RUN_OPTIONS = 4 + RUN_FILE_COUNT };
 

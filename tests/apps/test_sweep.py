@@ -455,6 +455,29 @@ def test_a_program_that_is_rebuilt_on_the_way_stops_the_sweep(ombro, unbroken):
     assert table_of(ombro) == unbroken
 
 
+@pytest.mark.parametrize(
+    ("place", "message"), [("loaded", "was rebuilt or removed"), ("first", "was made by 9")]
+)
+def test_another_library_stops_the_sweep(ombro, monkeypatch, place, message):
+    """It replaces the one that is loaded, or has another version and is found before that."""
+    name, version = "libombro.so.0", ombro("--version").stdout.split()[1].encode() + b"\0"
+    data = (ombro.path.parents[1] / "lib" / name).read_bytes()
+    folders = [ombro.folder / "first", ombro.folder / "loaded"]
+    for folder in folders:
+        folder.mkdir()
+    (folders[1] / name).write_bytes(data)
+    other = ombro.folder / name
+    other.write_bytes(
+        data.replace(version, b"9" + version[1:]) if place == "first" else data + b"1"
+    )
+    monkeypatch.setenv("LD_LIBRARY_PATH", ":".join(map(str, folders)))
+    with under_way(ombro.start(*STUDY, "--out", "s"), runs_ended=1) as process:
+        other.replace(ombro.folder / place / name)
+        assert process.wait() == 1
+        assert message in process.stderr.read()
+    assert set(column(ombro, "status")) == {"done", "pending"}
+
+
 def test_files_are_kept_on_request_also_afterwards(ombro):
     gauge = ("--set", "disdrometers.d.center_m=0,0.5,0")
     sweep(ombro, *gauge)
