@@ -69,29 +69,49 @@ static bool differs(const json_t *old, const json_t *fresh, ombro_error *differe
         contrast_scenes(text_in(old, "scene"), text_in(fresh, "scene"), difference);
     else if (file)
         error_write(difference, "from before %s was changed", file);
-    else if (differs_in(old, fresh, "backend"))
-        error_write(difference,
-                    "begun with --backend %s, whose default budgets are not those of %s",
-                    text_in(old, "backend"), text_in(fresh, "backend"));
     else
         return false;
     return true;
+}
+
+static ombro_status check_same(const Sweep *sweep, const json_t *old, ombro_error *error)
+{
+    const char *folder = sweep->folder.text, *backend = text_in(old, "backend");
+    ombro_error difference;
+    if (differs(old, sweep->manifest, &difference))
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "%s holds another sweep, %.600s; choose another folder, or replace it with "
+                    "--force",
+                    folder, difference.message);
+    if (differs_in(old, sweep->manifest, "backend"))
+        return FAIL(
+            error, OMBRO_BAD_INPUT,
+            "%s holds another sweep, begun with --backend %s, whose default budgets are not "
+            "those of %s; give --backend %s, or choose another folder",
+            folder, backend, text_in(sweep->manifest, "backend"), backend);
+    return OMBRO_OK;
+}
+
+json_t *held_manifest(const Sweep *sweep)
+{
+    json_t *manifest = NULL;
+    if (!write_flags(sweep->arguments) &&
+        manifest_read(&sweep_format, manifest_in(sweep->folder.text).text, &manifest, NULL) ==
+            OMBRO_OK)
+        return manifest;
+    json_decref(manifest);
+    return NULL;
 }
 
 /* Runs of values that are no longer asked for stay, and so must what is known of their files. */
 static ombro_status carry_on(Sweep *sweep, ombro_error *error)
 {
     json_t *old = NULL;
-    ombro_error difference;
     const Path path = manifest_in(sweep->folder.text);
     ombro_status status = manifest_read(&sweep_format, path.text, &old, error);
     if (status == OMBRO_OK)
         status = follow_files(old, path.text, json_object_get(sweep->manifest, "files"), error);
-    if (status == OMBRO_OK && differs(old, sweep->manifest, &difference))
-        status = FAIL(
-            error, OMBRO_BAD_INPUT,
-            "%s holds another sweep, %.700s; choose another folder, or replace it with --force",
-            sweep->folder.text, difference.message);
+    status = status ? status : check_same(sweep, old, error);
     if (status == OMBRO_OK) {
         json_object_set(sweep->manifest, "max_particles", json_object_get(old, "max_particles"));
         json_object_update_missing(json_object_get(sweep->manifest, "files"),

@@ -51,15 +51,25 @@ void add_machine(Words *words, const Machine *machine, const char *backend, int 
         add_number(words, "--threads", machine->threads);
 }
 
-/* Drops that collide take more memory each. */
+/* What the default pool follows, beside the back end: drops that collide take more memory each. */
+static const struct {
+    const char *key;
+    bool is_for_cpu;
+} pool_keys[] = {{"sim.cpu_particles", true}, {"collisions.enabled", false}};
+
+static double number_at(const ombro_scene *scene, const char *key)
+{
+    double value = 0;
+    ombro_scene_get_numbers(scene, key, &value, 1, NULL);
+    return value;
+}
+
 static ombro_status make_empty_scene(const Sweep *sweep, ombro_scene **scene, ombro_error *error)
 {
-    static const char *const keys[] = {"sim.cpu_particles", "collisions.enabled"};
     TRY(ombro_scene_parse("{rain: {rate_mm_h: 0}, sim: {duration_s: 0}}", scene, error));
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        double value = 0;
-        TRY(ombro_scene_get_numbers(sweep->scene, keys[i], &value, 1, error));
-        TRY(ombro_scene_set(*scene, keys[i], vector_text(&value, 1).text, error));
+    for (size_t i = 0; i < COUNT_OF(pool_keys); i++) {
+        const double value = number_at(sweep->scene, pool_keys[i].key);
+        TRY(ombro_scene_set(*scene, pool_keys[i].key, vector_text(&value, 1).text, error));
     }
     return OMBRO_OK;
 }
@@ -87,12 +97,11 @@ static ombro_status probe(const Sweep *sweep, const char *backend, int device, j
     return status;
 }
 
-int probe_machine(const Sweep *sweep)
+/* Gives the manifest the "backend" that this one leads to, and the "max_particles" there. */
+static ombro_status probe_machine(const Sweep *sweep, const char *backend, ombro_error *error)
 {
     json_t *result = NULL;
-    ombro_error error;
-    const ombro_status status = probe(sweep, option_text(sweep->arguments, "--backend"),
-                                      sweep->machine.devices[0], &result, &error);
+    const ombro_status status = probe(sweep, backend, sweep->machine.devices[0], &result, error);
     const json_t *messages = json_object_get(result, "messages"),
                  *report = json_object_get(result, "report");
     for (size_t i = 0; status == OMBRO_OK && i < json_array_size(messages); i++)
@@ -101,6 +110,50 @@ int probe_machine(const Sweep *sweep)
     json_object_set(sweep->manifest, "max_particles",
                     json_object_get(json_object_get(report, "particles"), "capacity"));
     json_decref(result);
+    return status;
+}
+
+static bool has_same_pool_keys(const Sweep *sweep, const json_t *recipe)
+{
+    const bool is_cpu = strcmp(text_in(recipe, "backend"), "cpu") == 0;
+    ombro_scene *old = NULL;
+    bool is_same = ombro_scene_parse(text_in(recipe, "scene"), &old, NULL) == OMBRO_OK;
+    for (size_t i = 0; is_same && i < COUNT_OF(pool_keys); i++)
+        is_same = (pool_keys[i].is_for_cpu && !is_cpu) ||
+                  number_at(old, pool_keys[i].key) == number_at(sweep->scene, pool_keys[i].key);
+    ombro_scene_destroy(old);
+    return is_same;
+}
+
+/* The default pool follows the memory that is free, and the results follow the pool. */
+static void inherit_pool(const Sweep *sweep, const json_t *recipe)
+{
+    const char *old = text_in(recipe, "backend"), *backend = text_in(sweep->manifest, "backend");
+    if (strcmp(old, backend) != 0)
+        say("the sweep was made on %s; on %s its default budgets are settled anew, so results may "
+            "differ (default sim.max_particles: %.0f, before: %.0f)",
+            old, backend, number_in(sweep->manifest, "max_particles"),
+            number_in(recipe, "max_particles"));
+    else if (has_same_pool_keys(sweep, recipe))
+        json_object_set(sweep->manifest, "max_particles", json_object_get(recipe, "max_particles"));
+}
+
+int settle_backend(const Sweep *sweep, const json_t *recipe)
+{
+    ombro_error error;
+    json_t *held = held_manifest(sweep);
+    const char *asked = option_text(sweep->arguments, "--backend"),
+               *begun = text_in(held, "backend"), *folder = sweep->folder.text;
+    const bool follows = *begun && (!asked || strcmp(asked, "auto") == 0);
+    const ombro_status status = probe_machine(sweep, follows ? begun : asked, &error);
+    if (status != OMBRO_OK && follows)
+        error_write(&error,
+                    "%s was begun with --backend %s; resume it where that works, or choose another "
+                    "--out. %s",
+                    folder, begun, error.message);
+    if (status == OMBRO_OK && recipe && !held)
+        inherit_pool(sweep, recipe);
+    json_decref(held);
     return exit_status(status, &error);
 }
 

@@ -194,10 +194,7 @@ int plan_sweep(Sweep *sweep)
     if (status == EXIT_DONE && !option_integer(sweep->arguments, "--seeds", 1, MAX_RUNS, &seeds))
         status = EXIT_BAD_INPUT;
     status = status ? status : exit_status(describe_work(&plan, seeds, &error), &error);
-    status = status ? status : probe_machine(sweep);
-    /* The default pool follows the memory that is free, and the results follow the pool. */
-    json_object_set(sweep->manifest, "max_particles",
-                    json_object_get(plan.recipe, "max_particles"));
+    status = status ? status : settle_backend(sweep, plan.recipe);
     ombro_scene_destroy(plan.trial);
     json_decref(plan.recipe);
     json_decref(plan.axes);

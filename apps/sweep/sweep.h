@@ -110,6 +110,9 @@ int plan_sweep(Sweep *sweep);
 
 /* ---- claim.c ---- */
 
+/* That of the sweep which the folder holds, for json_decref; NULL if it is not to be resumed. */
+json_t *held_manifest(const Sweep *sweep);
+
 /* Makes the folder this sweep's, or finds that it is, and writes the manifest. `lock` gets a
  * descriptor that keeps other sweeps out until it is closed. */
 int claim_sweep_folder(Sweep *sweep, int *lock);
@@ -203,9 +206,10 @@ int read_machine(const Arguments *arguments, Machine *machine);
 /* The options that put a child on a device. `backend` may be NULL. */
 void add_machine(Words *words, const Machine *machine, const char *backend, int device);
 
-/* Gives the manifest the "backend" that the options lead to, and the "max_particles" that the scene
- * would get there. */
-int probe_machine(const Sweep *sweep);
+/* Gives the manifest its "backend": that of the options, or else of the sweep that is resumed. Also
+ * the default "max_particles" there, which is that of `recipe`, unless that is NULL or had other
+ * reasons for it. */
+int settle_backend(const Sweep *sweep, const json_t *recipe);
 
 /* Chooses this rank's devices, and tries them: one that is broken would fail run after run. */
 int settle_devices(Sweep *sweep);

@@ -64,6 +64,11 @@ def sweep(ombro, *words, source="yard.yaml", **options):
     return ombro("sweep", source, "--out", "s", *words, **options)
 
 
+def edit_manifest(ombro, **changes):
+    path = ombro.folder / "s/manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
 def write_roof(ombro, name, y=0.8):
     (ombro.folder / f"{name}.obj").write_text(ROOF.format(name=name, y=y))
     (ombro.folder / f"{name}.mtl").write_text("newmtl top\nKd 1 0 0\n")
@@ -335,11 +340,37 @@ def test_a_sweep_that_is_made_again_may_vary_what_was_set_but_not_the_reverse(om
 
 def test_a_sweep_keeps_its_pool_and_makes_a_damaged_run_again(ombro):
     sweep(ombro, *RATES)
-    manifest = ombro.folder / "s/manifest.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"max_particles": 9000}))
+    edit_manifest(ombro, max_particles=9000)
     (ombro.folder / "s/runs" / column(ombro, "run")[1] / "run.json").write_text("")
     sweep(ombro, *RATES)
     assert column(ombro, "particles.capacity") == ["20000", "9000"]
+
+
+def test_a_sweep_that_is_made_again_keeps_its_pool_only_for_the_same_reasons(ombro):
+    def again(*words):
+        result = ombro("sweep", "s", "--out=again", "--force", "--backend=cpu", *words)
+        return column(ombro, "particles.capacity", "again"), "settled anew" in result.stderr
+
+    sweep(ombro, "--backend=cpu")
+    edit_manifest(ombro, max_particles=9000)
+    assert again("--set=rain.rate_mm_h=5") == (["9000"], False)
+    assert again("--set=sim.cpu_particles=7000") == (["7000"], False)
+    edit_manifest(ombro, backend="cuda")
+    assert again() == (["20000"], True)
+
+
+def test_a_sweep_is_resumed_on_its_own_back_end(ombro):
+    sweep(ombro, "--backend=cpu")
+    edit_manifest(ombro, backend="cuda")
+    before = files_of(ombro)
+    for source in ["s", "yard.yaml"]:
+        refusal = sweep(ombro, "--device=99", source=source, status=2).stderr
+        assert "s was begun with --backend cuda" in refusal
+        assert "CUDA cannot be used" in refusal
+    refusal = sweep(ombro, "--backend=cpu", status=2).stderr
+    assert "give --backend cuda" in refusal
+    assert "--force" not in refusal
+    assert files_of(ombro) == before
 
 
 def test_another_sweep_is_refused_until_it_is_forced(ombro):
@@ -363,7 +394,6 @@ def test_another_sweep_is_refused_until_it_is_forced(ombro):
         ("b.obj", "0.8", "0.7", "b.obj was changed"),
         ("a.mtl", "Kd", "Ks", "a.mtl was changed"),
         ("s/manifest.json", '"ombro_version": "', '"ombro_version": "0.0.', "of Ombro 0.0."),
-        ("s/manifest.json", '"backend": "', '"backend": "no-', "begun with --backend no-"),
     ]:
         path = ombro.folder / name
         text = path.read_text()
