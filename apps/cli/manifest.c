@@ -70,6 +70,18 @@ ombro_status manifest_read(const ManifestFormat *format, const char *path, json_
     return OMBRO_OK;
 }
 
+bool manifest_may_replace(const ManifestFormat *format, const char *path)
+{
+    json_t *old;
+    ombro_error error;
+    manifest_read(format, path, &old, &error);
+    const bool may = !old || strcmp(text_in(old, "format"), format->mark) == 0;
+    json_decref(old);
+    if (!may)
+        say("%s", error.message);
+    return may;
+}
+
 typedef struct Printed {
     const json_t *manifest;
     int digits;

@@ -56,6 +56,11 @@ static int read_folder(Plan *plan)
 {
     const char *out = option_text(plan->sweep->arguments, "--out");
     Path manifest = plan->recipe_path;
+    const char *source = operand(plan->sweep->arguments, 0);
+    if (!plan->recipe && source && path_exists(manifest_in(source)))
+        say("%s is taken as the built-in scene; to resume the sweep in the folder of that name, or "
+            "make it again, write `ombro sweep ./%s`",
+            source, source);
     if (!out && !plan->recipe) {
         say("sweep needs --out; name a folder for the table and the runs");
         return EXIT_BAD_INPUT;

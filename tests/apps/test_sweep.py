@@ -462,6 +462,23 @@ def test_files_that_are_no_sweeps_are_left_alone(ombro, name):
     assert files_of(ombro) == {path: b"{}"}
 
 
+def test_force_spares_the_manifest_of_other_work(ombro):
+    sweep(ombro)
+    edit_manifest(ombro, format="ombro-set")
+    before = files_of(ombro)
+    assert "is no manifest of a sweep" in sweep(ombro, "--force", status=2).stderr
+    assert files_of(ombro) == before
+    (ombro.folder / "s/manifest.json").write_text('{"format": "ombro-sw')
+    sweep(ombro, "--force")
+
+
+def test_a_folder_that_is_named_as_a_built_in_scene_is_pointed_to(ombro):
+    sweep(ombro, "--out", "gauge")
+    for words in [[], ["--out", "gauge"]]:
+        assert "`ombro sweep ./gauge`" in ombro("sweep", "gauge", *words, status=2).stderr
+    assert ombro.json("sweep", "./gauge")["done_before"] == 1
+
+
 def test_a_model_that_changes_on_the_way_stops_the_sweep(ombro):
     write_roof(ombro, "a")
     words = (*STUDY, "--set", "objects.roof.model=a.obj", "--out", "s")
