@@ -57,7 +57,8 @@ static int read_folder(Plan *plan)
     const char *out = option_text(plan->sweep->arguments, "--out");
     Path manifest = plan->recipe_path;
     const char *source = operand(plan->sweep->arguments, 0);
-    if (!plan->recipe && source && path_exists(manifest_in(source)))
+    const bool has_own_grid = out && option_text(plan->sweep->arguments, "--vary");
+    if (!plan->recipe && !has_own_grid && source && path_exists(manifest_in(source)))
         say("%s is taken as the built-in scene; to resume the sweep in the folder of that name, or "
             "make it again, write `ombro sweep ./%s`",
             source, source);

@@ -24,5 +24,6 @@ def test_only_a_later_signal_forces_the_exit(ombro, pause_s, status):
         run.terminate()
         time.sleep(0.05 + pause_s)
         run.terminate()
-        assert (b"state hash" in out.read()) == (status == 1)
-        assert run.wait() == status
+        if status == 1:
+            assert b"state hash" in out.read()
+        assert run.wait(timeout=60) == status

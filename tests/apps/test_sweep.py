@@ -489,8 +489,9 @@ def test_a_model_that_changes_on_the_way_stops_the_sweep(ombro):
     assert set(column(ombro, "status")) == {"done", "pending"}
 
 
-def test_a_program_that_is_rebuilt_on_the_way_stops_the_sweep(ombro, unbroken):
+def test_a_program_that_is_rebuilt_on_the_way_stops_the_sweep(ombro, unbroken, monkeypatch):
     original = ombro.path
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(original.parents[1] / "lib"))
     ombro.path = Path(shutil.copy(original, ombro.folder))
     with under_way(ombro.start(*STUDY, "--out", "s"), runs_ended=1) as process:
         ombro.path.unlink()
