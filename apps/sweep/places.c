@@ -50,12 +50,34 @@ static void move_entry(json_t *entry, const char *path)
     json_object_set_new(entry, "path", json_string(path));
 }
 
+/* A bare model's scene has it as its base too, which is opened as the text is parsed, and which no
+ * key can change afterwards. For free(); NULL without memory. */
+static char *with_base(const char *text, const json_t *files)
+{
+    static const char mark[] = "\nbase: \"";
+    const json_t *model = json_object_get(json_object_get(files, "objects.model.model"), "path");
+    const char *start = strstr(text, mark);
+    if (!start || !model)
+        return strdup(text);
+    const char *end = start + strlen(mark);
+    while (*end && *end != '"')
+        end += *end == '\\' && end[1] ? 2 : 1;
+    char *quoted = json_dumps(model, JSON_ENCODE_ANY),
+         *mended = quoted ? text_new("%.*s\nbase: %s%s", (int)(start - text), text, quoted,
+                                     end + (*end == '"'))
+                          : NULL;
+    free(quoted);
+    return mended;
+}
+
 /* Gives the manifest's scene the paths of its "files". */
 static ombro_status mend_scene(json_t *manifest, ombro_error *error)
 {
     const json_t *files = json_object_get(manifest, "files");
     ombro_scene *scene = NULL;
-    ombro_status status = ombro_scene_parse(text_in(manifest, "scene"), &scene, error);
+    char *text = with_base(text_in(manifest, "scene"), files);
+    ombro_status status = text ? ombro_scene_parse(text, &scene, error) : FAIL_MEMORY(error);
+    free(text);
     for (KeyWalk walk = {.scene = scene}; status == OMBRO_OK && next_key(&walk);) {
         const char *path = text_in(json_object_get(files, walk.key), "path");
         if (*path)

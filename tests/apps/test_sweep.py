@@ -453,6 +453,17 @@ def test_a_sweep_moves_with_its_project_or_without(ombro):
     assert "b.obj: has gone" in ombro("sweep", "other", status=2).stderr
 
 
+def test_a_sweep_of_a_bare_model_moves_too(ombro):
+    ombro.folder /= 'a "wet" é ' + "and long " * 12
+    ombro.folder.mkdir()
+    write_roof(ombro, "a")
+    words = ["sweep", "a.obj", "--set=sim.max_particles=3000", "--duration=0", "--out=s"]
+    ombro(*words)
+    for command in [["sweep", "s"], words]:
+        ombro.folder = ombro.folder.rename(f"{ombro.folder}+")
+        assert ombro.json(*command)["done_before"] == 1
+
+
 @pytest.mark.parametrize("name", ["results.csv", "manifest.json"])
 def test_files_that_are_no_sweeps_are_left_alone(ombro, name):
     path = ombro.folder / "s" / name
