@@ -88,7 +88,7 @@ static bool has_ground_water(const Sweep *sweep)
     return has_water != 0;
 }
 
-/* No value adds an item, so the scene's are those of every run. */
+/* No value adds to these lists, so the scene's items are those of every run. */
 ombro_status check_kept(const Sweep *sweep, ombro_error *error)
 {
     const struct {
@@ -98,14 +98,16 @@ ombro_status check_kept(const Sweep *sweep, ombro_error *error)
     } needs[] = {{READINGS_FILE, ombro_scene_item_name(sweep->scene, "disdrometers", 0),
                   "the scene has none; add one, as with --set disdrometers.mast.center_m=0,1,0"},
                  {FIELDS_FILE, has_ground_water(sweep), "ground.water is false; set it to true"},
-                 {FIELDS_FILE, ombro_scene_item_name(sweep->scene, "objects", 0),
+                 {FIELDS_FILE,
+                  ombro_scene_item_name(sweep->scene, "objects", 0) ||
+                      ombro_scene_item_name(sweep->scene, "panes", 0),
                   "the scene has no surface; add an object"}};
     for (size_t i = 0; i < COUNT_OF(needs); i++)
         if (files_in(sweep->manifest, "keep") >> needs[i].file & 1 && !needs[i].is_possible)
-            return FAIL(error, OMBRO_BAD_INPUT,
-                        "--keep: no run can write %s, since %s, or give --keep without them, or "
-                        "--keep " NO_FILES,
-                        run_files[needs[i].file].name, needs[i].otherwise);
+            return FAIL(
+                error, OMBRO_BAD_INPUT,
+                "--keep: no run can write %s, since %s. Or give --keep other files, or " NO_FILES,
+                run_files[needs[i].file].name, needs[i].otherwise);
     return OMBRO_OK;
 }
 

@@ -164,6 +164,22 @@ static ombro_status add_list(Listing *listing, const char *list, char *item)
     return OMBRO_OK;
 }
 
+static bool is_built_in_material(const char *name)
+{
+    ombro_scene *empty = NULL;
+    char *text;
+    const bool is_listed = ombro_scene_parse("", &empty, NULL) == OMBRO_OK &&
+                           ombro_scene_inspect(empty, &text, NULL) == OMBRO_OK;
+    json_t *facts = is_listed ? adopt_json(text) : NULL;
+    const json_t *materials = json_object_get(facts, "materials");
+    bool is_found = false;
+    for (size_t i = 0; i < json_array_size(materials); i++)
+        is_found |= strcmp(text_in(json_array_get(materials, i), "name"), name) == 0;
+    json_decref(facts);
+    ombro_scene_destroy(empty);
+    return is_found;
+}
+
 /* A slip in an item's name would add an item, and all runs would come out alike. The name runs from
  * the key's first dot to its last. */
 static ombro_status check_item(const Listing *listing)
@@ -179,6 +195,10 @@ static ombro_status check_item(const Listing *listing)
             return OMBRO_OK;
         text_add_item(names, sizeof names, "%s", item);
     }
+    /* These name what a scene has without an item. Loading it checks those of its models. */
+    if (strcmp(list, "model_materials") == 0 ||
+        (strcmp(list, "materials") == 0 && is_built_in_material(name)))
+        return OMBRO_OK;
     return FAIL(listing->error, OMBRO_BAD_INPUT,
                 "%s: the scene has no '%s' among its %s (%s); check the spelling of its name, or "
                 "add it in the scene or with a --set of another of its keys",

@@ -178,6 +178,19 @@ def test_values_have_one_spelling(ombro, given, values):
     assert column(ombro, given.partition("=")[0]) == values
 
 
+def test_built_in_materials_and_those_of_models_need_no_item(ombro):
+    write_roof(ombro, "a")
+    varied = ["--vary=materials.metal.porosity=0.1", "--vary=model_materials.top.material=metal"]
+    sweep(ombro, "--set=objects.roof.model=a.obj", *varied)
+
+
+def test_panes_are_surfaces_enough_for_fields(ombro):
+    (ombro.folder / "air.yaml").write_text(re.sub("objects: .*", "", YARD))
+    assert "has no surface" in sweep(ombro, "--keep=fields", source="air.yaml", status=2).stderr
+    sweep(ombro, "--keep=fields", "--set=panes.p.center_m=0,0.5,0", source="air.yaml")
+    assert list(ombro.folder.rglob("fields.vtkhdf"))
+
+
 def test_text_stays_text(ombro):
     names = ['=1+1, "wet"', "$(touch made); é"]
     scene = {"base": "yard.yaml", "materials": [{"name": name, "like": "metal"} for name in names]}
@@ -209,6 +222,8 @@ def test_text_stays_text(ombro):
         (["--vary", "objects.slap.scale=1,2"], "check the spelling of its name"),
         (["--vary", "rain.min_diameter_mm=1..7:0.1"], "leaves no sizes"),
         (["--vary", "gauges.opn.size_m=[1,1]"], "no 'opn' among its gauges (open)"),
+        (["--vary", "materials.concret.porosity=0"], "no 'concret' among its materials"),
+        (["--vary", "model_materials.tpo.material=metal"], "with model_materials.tpo.material="),
         ([*ADD_ROOF, "--vary", "objects.roof.model=gone.obj"], "gone.obj: cannot read it"),
         ([*RATES, "--set", "rain.rate_mm_h=5"], "so --set would have no effect"),
         (["--duration", 1, "--vary", "sim.duration_s=1,2"], "so --duration would have no effect"),
