@@ -7,33 +7,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Where the folder really lies, with a slash at the end; "" if that is not known. */
-static Path real_folder(const char *folder)
+/* Where the folder really lies, and then `ending`; "" if that is not known. */
+static Path real_folder(const char *folder, const char *ending)
 {
     char real[PATH_MAX];
     Path path = {""};
     if (realpath(folder, real))
-        text_print(path.text, sizeof path.text, "%s/", real);
+        text_print(path.text, sizeof path.text, "%s%s", real, ending);
     return path;
 }
 
 void note_folder(const Sweep *sweep)
 {
     json_object_set_new(sweep->manifest, "folder",
-                        json_string(real_folder(sweep->folder.text).text));
+                        json_string(real_folder(sweep->folder.text, "/").text));
 }
 
-/* It lies to `folder` as `path` did to `old_folder`. Both end in a slash. */
-static Path moved_along(const char *path, const char *old_folder, Path folder)
+static Path moved_along(const char *path, const char *old_folder, const char *folder)
 {
-    size_t shared = 0, length = strlen(folder.text) - 1;
-    for (size_t i = 0; old_folder[i] && old_folder[i] == path[i]; i++)
-        shared = path[i] == '/' ? i + 1 : shared;
-    for (const char *slash = old_folder + shared; (slash = strchr(slash, '/')); slash++)
-        while (length > 0 && folder.text[--length] != '/')
-            continue;
-    text_print(folder.text + length, sizeof folder.text - length, "/%s", path + shared);
-    return folder;
+    char *moved = file_moved_along(path, old_folder, folder);
+    Path place;
+    text_print(place.text, sizeof place.text, "%s", moved ? moved : "");
+    free(moved);
+    return place;
 }
 
 /* A part's name is its path from the model's folder. */
@@ -92,7 +88,7 @@ ombro_status follow_files(json_t *manifest, const char *path, const json_t *foun
                           ombro_error *error)
 {
     char *parent = file_beside(path, ".");
-    const Path folder = real_folder(parent ? parent : "");
+    const Path folder = real_folder(parent ? parent : "", "");
     free(parent);
     const char *old_folder = text_in(manifest, "folder"), *key;
     bool has_moved = false;
@@ -104,7 +100,7 @@ ombro_status follow_files(json_t *manifest, const char *path, const json_t *foun
         if (other && strcmp(text_in(other, "checksum"), text_in(entry, "checksum")) == 0)
             text_print(place.text, sizeof place.text, "%s", text_in(other, "path"));
         else if (*old_folder && *folder.text)
-            place = moved_along(text_in(entry, "path"), old_folder, folder);
+            place = moved_along(text_in(entry, "path"), old_folder, folder.text);
         if (path_exists(place) && strcmp(place.text, text_in(entry, "path")) != 0) {
             move_entry(entry, place.text);
             has_moved = true;

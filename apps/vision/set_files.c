@@ -127,6 +127,8 @@ static int start_afresh(const Set *set, const json_t *manifest, Path path)
 {
     ombro_error error;
     json_t *old = NULL;
+    if (!manifest_may_replace(&set_format, path.text))
+        return EXIT_BAD_INPUT;
     bool is_clear =
         manifest_read(&set_format, path.text, &old, &error) != OMBRO_OK || clear_old_set(set, old);
     json_decref(old);

@@ -106,6 +106,18 @@ char *file_beside(const char *file, const char *path)
     return text_new("%.*s/%s", (int)(slash - file), file, path);
 }
 
+char *file_moved_along(const char *path, const char *old_folder, const char *folder)
+{
+    size_t shared = 0;
+    for (size_t i = 0; old_folder[i] && old_folder[i] == path[i]; i++)
+        shared = path[i] == '/' ? i + 1 : shared;
+    size_t length = strlen(folder);
+    for (const char *slash = old_folder + shared; (slash = strchr(slash, '/')); slash++)
+        while (length > 0 && folder[--length] != '/')
+            continue;
+    return text_new("%.*s/%s", (int)length, folder, path + shared);
+}
+
 static ombro_status refuse_existing(const char *path, ombro_error *error)
 {
     return FAIL(error, OMBRO_BAD_INPUT,

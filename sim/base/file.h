@@ -21,6 +21,10 @@ ombro_status file_decode_text(const char *path, Bytes *bytes, ombro_error *error
 /* `path` as seen from the folder that holds `file`. A new string for free(). */
 char *file_beside(const char *file, const char *path);
 
+/* What lies to `folder` as `path` did to `old_folder`, which ends in a slash as `folder` does not.
+ * A new string for free(). */
+char *file_moved_along(const char *path, const char *old_folder, const char *folder);
+
 /* Refuses what is no ordinary file, and without OMBRO_REPLACE one that exists. */
 ombro_status file_may_write(const char *path, uint32_t flags, ombro_error *error);
 

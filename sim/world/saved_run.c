@@ -1,6 +1,7 @@
 #include "sim/world/saved_run.h"
 
 #include "sim/base/checksum.h"
+#include "sim/base/file.h"
 #include "sim/base/text.h"
 #include "sim/model/rig.h"
 
@@ -108,23 +109,10 @@ char *folder_to_save(const char *path, const ombro_scene *scene)
 
 /* ---- Finding the files ---- */
 
-/* Where `path` is if it has moved along with the saved run. For free(). */
-static char *moved_along(const char *path, const char *old_folder, const char *folder)
-{
-    size_t shared = 0;
-    for (size_t i = 0; old_folder[i] && old_folder[i] == path[i]; i++)
-        shared = path[i] == '/' ? i + 1 : shared;
-    size_t length = strlen(folder);
-    for (const char *slash = old_folder + shared; (slash = strchr(slash, '/')); slash++)
-        while (length > 0 && folder[--length] != '/')
-            continue;
-    return text_new("%.*s/%s", (int)length, folder, path + shared);
-}
-
 /* It looks as far from the saved run as the file was, where it was, and beside the saved run. */
 static void find_file(Value *value, const char *old_folder, const char *folder)
 {
-    char *places[] = {moved_along(value->text, old_folder, folder), strdup(value->text),
+    char *places[] = {file_moved_along(value->text, old_folder, folder), strdup(value->text),
                       text_new("%s%s", folder, strrchr(value->text, '/'))};
     bool is_found = false;
     for (size_t i = 0; i < COUNT_OF(places); i++) {

@@ -248,3 +248,11 @@ def test_a_bad_manifest_is_refused(home, ombro, change, complaint):
     manifest = json.loads((home.folder / "whole/manifest.json").read_text())
     (ombro.folder / "manifest.json").write_text(json.dumps(manifest | change))
     assert complaint in ombro("render", "manifest.json", status=2).stderr
+
+
+def test_force_spares_a_manifest_of_another_format(home):
+    manifest = home.folder / "study/manifest.json"
+    manifest.parent.mkdir()
+    manifest.write_text(text := '{"format": "ombro-sweep", "format_version": 1}')
+    home("render", "drive.yaml", "--labels=depth", "--out=study", "--force", status=2)
+    assert manifest.read_text() == text
