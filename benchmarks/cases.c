@@ -155,7 +155,7 @@ const BenchCase bench_cases[] = {
         .warm_up_s = {0.2, 0.1},
         .specks = {4e6, 2e4},
         .targets = {{.limit = {"glass.particles", AT_LEAST, 4e6}},
-                    {.limit = {"mean_neighbours", AT_LEAST, 30}},
+                    {.limit = {"mean_neighbors", AT_LEAST, 30}},
                     {.limit = {"particle_steps_per_s", AT_LEAST, 1500e6}}},
     },
     {

@@ -111,7 +111,7 @@ ombro_status check_world(const Trial *trial, json_t *checks, ombro_error *error)
     add_check(checks, "water", imbalance == 0, finding);
     check_gauge(world, checks);
     if (world_number(world, "collisions.enabled") != 0) {
-        const double refused = measured(world, "collisions.refused");
+        const double refused = measured(world, "collisions.events_refused");
         snprintf(finding, sizeof finding, "%s collisions, and %.0f without room",
                  count_text(measured(world, "collisions.all")).text, refused);
         add_check(checks, "collisions", refused == 0, finding);

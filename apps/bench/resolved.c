@@ -18,8 +18,8 @@ void put_resolved_rates(json_t *result)
     const double particle_steps_per_s = figure_at(result, "resolved.particles") *
                                         figure_at(result, "resolved.substeps") /
                                         figure_at(result, "step.median_s"),
-                 neighbours = figure_at(result, "resolved.mean_neighbours");
+                 neighbours = figure_at(result, "resolved.mean_neighbors");
     put_number(result, "particle_steps_per_s", particle_steps_per_s);
-    put_number(result, "mean_neighbours", neighbours);
+    put_number(result, "mean_neighbors", neighbours);
     put_number(result, "interactions_per_s", particle_steps_per_s * neighbours);
 }

@@ -101,12 +101,12 @@ static void print_rates(const json_t *result)
     if (value_at(result, "sixtieth_s"))
         printf("  %.3f ms for 1/60 s; %s SPH particle-steps/s, with %.1f neighbours\n",
                MILLI("sixtieth_s"), COUNT("particle_steps_per_s"),
-               number_in(result, "mean_neighbours"));
+               number_in(result, "mean_neighbors"));
     if (value_at(result, "interactions_per_s"))
         printf("  %s resolved particles: %s particle-steps/s, with %.1f neighbours; %s "
                "interactions/s\n",
                COUNT("resolved.particles"), COUNT("particle_steps_per_s"),
-               number_in(result, "mean_neighbours"), COUNT("interactions_per_s"));
+               number_in(result, "mean_neighbors"), COUNT("interactions_per_s"));
     if (value_at(result, "making"))
         printf("  making the world took %.3f s, of which %.3f s for its grid and %.3f s for its "
                "spin-up\n",
@@ -139,7 +139,7 @@ static void print_baseline(const json_t *result)
         printf("  collisions add %.3f ms to a mean step of %.3f ms; %s particle-steps/s, with %.1f "
                "neighbours\n",
                MILLI("cost_s"), MILLI("baseline.step.mean_s"), COUNT("particle_steps_per_s"),
-               number_in(result, "mean_neighbours"));
+               number_in(result, "mean_neighbors"));
     else if (value_at(result, "cost_s"))
         printf(
             "  water on surfaces adds %.3f ms to a mean step of %.3f ms, which has %s particles\n",

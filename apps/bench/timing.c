@@ -59,7 +59,7 @@ static ombro_status time_stages(const Bench *bench, ombro_world *world, json_t *
 
 static double neighbour_steps(ombro_world *world)
 {
-    return measured(world, "glass.particle_steps") * measured(world, "glass.mean_neighbours");
+    return measured(world, "glass.particle_steps") * measured(world, "glass.mean_neighbors");
 }
 
 /* Against whole steps, so regrouping, caps and airborne rain all count as the particles' time. */
@@ -72,7 +72,7 @@ static ombro_status time_glass(const Bench *bench, ombro_world *world, json_t *r
     const double step_s = figure_at(result, "step.median_s"),
                  particle_steps = measured(world, "glass.particle_steps") - before;
     put_number(result, "particle_steps_per_s", particle_steps / bench->repeats / step_s);
-    put_number(result, "mean_neighbours",
+    put_number(result, "mean_neighbors",
                (neighbour_steps(world) - neighbours_before) / particle_steps);
     put_number(result, "sixtieth_s", step_s / world_number(world, "sim.dt_s") / 60);
     return status;
@@ -116,7 +116,7 @@ static void put_work_since(const Trial *trial, Work before)
 static void put_collision_rates(json_t *result)
 {
     put_number(result, "particle_steps_per_s", number_in(result, "drop_steps_per_s"));
-    put_number(result, "mean_neighbours", figure_at(result, "collisions.mean_neighbours"));
+    put_number(result, "mean_neighbors", figure_at(result, "collisions.mean_neighbors"));
 }
 
 int measure_steps(const Trial *trial)

@@ -116,7 +116,7 @@ static void print_resolved(const json_t *resolved)
         return;
     printf("resolved    %s particles, %.3g um apart, in steps of %.3g us\n",
            count_text(number_in(resolved, "particles")).text,
-           1e6 * number_in(resolved, "spacing_m"), 1e6 * number_in(resolved, "dt_s"));
+           1e6 * number_in(resolved, "spacing_m"), 1e6 * number_in(resolved, "substep_s"));
     if (json_is_object(surface))
         printf("            they wet %.3g mm across on %s, whose contact angle is %g degrees\n",
                1e3 * number_in(surface, "wetted_diameter_m"), text_in(surface, "object"),

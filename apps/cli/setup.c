@@ -283,8 +283,8 @@ void warn_of_shortages(ombro_world *world)
          "splashes found no room, and left their water where it landed; raise sim.max_particles"},
         {"particles.rain_refused",
          "raindrops found no room and were not made; raise sim.max_particles"},
-        {"collisions.refused", "collisions came too many at once, and did not happen; raise "
-                               "sim.max_particles, or shorten sim.dt_s"},
+        {"collisions.events_refused", "collisions came too many at once, and did not happen; raise "
+                                      "sim.max_particles, or shorten sim.dt_s"},
         {"collisions.coarse", "collisions were of thinned particles, which keeps their mean number "
                               "but blurs their sizes and places; raise sim.max_particles"},
         {"ripples.impacts_refused",

@@ -102,11 +102,12 @@ json_t *report_collisions(const ombro_world *world)
     json_int_t counts[COLLISION_COUNTERS];
     for (uint32_t i = 0; i < COLLISION_COUNTERS; i++)
         counts[i] = count_of(world, COLLISIONS + i);
-    return json_pack(
-        "{sI sI sI sI sI sI sI sI sf}", "all",
-        counts[COALESCED] + counts[SEPARATED] + counts[OVERSIZED], "coalesce", counts[COALESCED],
-        "separate", counts[SEPARATED], "oversize", counts[OVERSIZED], "coarse",
-        counts[COLLISIONS_COARSE], "events", counts[COLLISION_EVENTS], "refused",
-        counts[COLLISIONS_REFUSED], "paths_surveyed", counts[STRETCHES_SURVEYED], "mean_neighbours",
-        (double)counts[STRETCH_NEIGHBOURS] / fmax((double)counts[STRETCHES_SURVEYED], 1));
+    return json_pack("{sI sI sI sI sI sI sI sI sf}", "all",
+                     counts[COALESCED] + counts[SEPARATED] + counts[OVERSIZED], "coalesce",
+                     counts[COALESCED], "separate", counts[SEPARATED], "oversize",
+                     counts[OVERSIZED], "coarse", counts[COLLISIONS_COARSE], "events",
+                     counts[COLLISION_EVENTS], "events_refused", counts[COLLISIONS_REFUSED],
+                     "stretches_surveyed", counts[STRETCHES_SURVEYED], "mean_neighbors",
+                     (double)counts[STRETCH_NEIGHBOURS] /
+                         fmax((double)counts[STRETCHES_SURVEYED], 1));
 }

@@ -57,7 +57,7 @@ json_t *report_glass(const ombro_world *world)
         water_on_wipers_m3(world), "landed_m3", cubic_metres(total_of(world, WATER_TO_GLASS)),
         "dripped_m3", cubic_metres(total_of(world, WATER_DRIPPED)), "dt_s",
         world->sim.step_s / (glass->ticks_per_step * glass->substeps_per_tick), "support_m",
-        (double)glass->support_m, "particle_steps", count_of(world, SPECK_STEPS), "mean_neighbours",
+        (double)glass->support_m, "particle_steps", count_of(world, SPECK_STEPS), "mean_neighbors",
         (double)count_of(world, SPECK_NEIGHBOURS) /
             fmax(1, (double)count_of(world, SPECKS_SURVEYED)),
         "landings_refused", count_of(world, ARRIVALS_REFUSED), "wakes_refused",

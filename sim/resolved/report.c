@@ -60,8 +60,9 @@ json_t *report_resolved(ombro_world *world)
                  mass_kg = WATER_DENSITY_KG_M3 * cubic_metres(resolved->volume_pl);
     return json_pack(
         "{sI sf sf sI sf sf sI so so sf so}", "particles", (json_int_t)count, "spacing_m",
-        picture->spacing_m, "dt_s", substep_s, "substeps", (json_int_t)world->sim.mote_substeps,
-        "sound_speed_m_s", resolved->liquid.sound_speed * unit_m_s, "mean_neighbours",
+        picture->spacing_m, "substep_s", substep_s, "substeps",
+        (json_int_t)world->sim.mote_substeps, "sound_speed_m_s",
+        resolved->liquid.sound_speed * unit_m_s, "mean_neighbors",
         (double)found(world, AUDIT_MOTE_NEIGHBOURS) * each, "crowded",
         (json_int_t)found(world, AUDIT_MOTES_CROWDED), "center_m",
         found_vector(world, AUDIT_MOTE_PLACE, each * picture->spacing_m / SPACING_UNITS,

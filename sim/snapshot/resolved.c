@@ -11,7 +11,7 @@ static const SavedColumn columns[] = {
 static const SavedTable table = SAVED_TABLE("resolved_particles", columns, Mote);
 
 static const SavedColumn unit_columns[] = {
-    SAVED(Resolved, substep_s, "substep", "s", AS_F32, 1e-12, 1)};
+    SAVED(Resolved, substep_s, "substep_s", "s", AS_F32, 1e-12, 1)};
 static const SavedTable unit_table = SAVED_TABLE("resolved", unit_columns, Resolved);
 
 ombro_status save_resolved(Archive *archive)

@@ -73,9 +73,9 @@ def test_a_resolved_drop_is_timed_by_its_neighbours(ombro):
         steps = case["resolved"]["particles"] * case["resolved"]["substeps"]
         assert case["particle_steps_per_s"] == pytest.approx(steps / case["step"]["median_s"])
         # A ball with a radius of three spacings holds 113, and fewer at a surface.
-        assert 60 < case["mean_neighbours"] < 113
+        assert 60 < case["mean_neighbors"] < 113
         assert case["interactions_per_s"] == pytest.approx(
-            case["particle_steps_per_s"] * case["mean_neighbours"]
+            case["particle_steps_per_s"] * case["mean_neighbors"]
         )
 
 
@@ -88,7 +88,7 @@ def test_collisions_are_held_against_the_same_rain_without_them(ombro):
         assert case["particle_steps_per_s"] == pytest.approx(
             case["particles"]["airborne"] / step["median_s"]
         )
-        assert 1 < case["mean_neighbours"] < 20
+        assert 1 < case["mean_neighbors"] < 20
 
 
 @pytest.mark.long
@@ -124,7 +124,7 @@ def test_the_streets_cases_differ_from_their_baselines_as_they_say(ombro):
 def test_glass_counts_particle_steps(ombro):
     sph, pane = bench(ombro, "sph", "pane", "--scale=0.024", "--duration=0.03")
     assert sph["glass"]["particles"] == 480
-    assert 25 < sph["mean_neighbours"] < 40
+    assert 25 < sph["mean_neighbors"] < 40
     steps = 480 * sph["dt_s"] / sph["glass"]["dt_s"]
     assert sph["particle_steps_per_s"] == pytest.approx(steps / sph["step"]["median_s"])
     assert pane["sixtieth_s"] == pytest.approx(pane["step"]["median_s"] / 0.6)

@@ -367,7 +367,7 @@ static void a_step_with_too_many_has_none_and_says_so(void **state)
     add_drops(world, 300, POINT(-0.002, 0, 0), POINT(0.5, 0, 0), 1e-3);
     add_drops(world, 300, still, still, 1e-3);
     step_and_assert_conserved(world, 1);
-    assert_true(measure(world, "collisions.refused") == 300 * 300);
+    assert_true(measure(world, "collisions.events_refused") == 300 * 300);
     assert_true(measure(world, "collisions.all") == 0);
     ombro_world_destroy(world);
 }

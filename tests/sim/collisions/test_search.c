@@ -124,7 +124,7 @@ static Findings assert_same_pairs(Trial trial)
     assert_int_equal(world->collisions.shelves, 1);
     world_copy(world, &parts, world->collisions.shelf_counts, sizeof parts);
     world->audit.is_current = false;
-    const Findings findings = {parts, measure(world, "collisions.mean_neighbours")};
+    const Findings findings = {parts, measure(world, "collisions.mean_neighbors")};
     free(pairs);
     free(flyers);
     free(bounds_m);
