@@ -162,7 +162,7 @@ OMBRO_FN void plan_search(const Sim *sim)
     memset(&state->survey, 0, sizeof state->survey);
     state->first_survey = state->survey;
     state->bucket_count = buckets_for(slots_in_use(sim) / STRETCHES_PER_BUCKET);
-    state->touch_count = state->late_count = 0;
+    state->touch_count = state->late_count = state->has_full_shelf = 0;
     for (uint32_t shelf = 0; shelf < sim->collisions->shelves; shelf++)
         *tickets_of_shelf(sim->collisions, shelf) = 0;
 }

@@ -89,6 +89,8 @@ OMBRO_FN bool list_parts(const Collisions *all, uint32_t slot, uint32_t parts)
         const StretchName name = {slot, 0, (uint8_t)part, (uint8_t)(has_room ? parts - 1 : 0)};
         all->parts[shelf * room + first + part] = name;
     }
+    if (!has_room)
+        store_shared(&all->state->has_full_shelf, true);
     return has_room;
 }
 
@@ -257,7 +259,7 @@ OMBRO_FN void find_touches(const Sim *sim, uint32_t place, Tally tally)
     const uint32_t seen = rows * length >= stretch_buckets(sim)
                               ? look_among(sim, &own, everyone, cells)
                               : look_along_rows(sim, &own, cells);
-    if (own.name.slot % 64 == 0) {
+    if (own.name.slot % 64 == 0 && !all->state->has_full_shelf) {
         tally_add(tally, COLLISIONS + STRETCHES_SURVEYED, 1);
         tally_add(tally, COLLISIONS + STRETCH_NEIGHBOURS, seen - 1);
     }

@@ -67,6 +67,7 @@ typedef struct CollisionState {
     uint32_t bucket_count;
     PathSurvey first_survey, survey;
     uint32_t touch_count, late_count, row_count; /* each may pass its capacity */
+    uint32_t has_full_shelf; /* so that the order of arrival has decided which paths are cut */
 } CollisionState;
 
 typedef struct CollisionRow {

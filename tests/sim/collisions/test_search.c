@@ -185,7 +185,10 @@ static void a_few_fast_drops_do_not_set_the_cells(void **state)
 static void paths_that_find_no_room_to_be_cut(void **state)
 {
     (void)state;
-    assert_true(assert_same_pairs(bullets(60, 100)).parts > 100);
+    const Findings findings = assert_same_pairs(bullets(60, 100));
+    assert_true(findings.parts > 100);
+    /* Which of them were cut depends on the threads, so the report must not tell. */
+    assert_true(findings.neighbours == 0);
 }
 
 static void weighted_rain_and_its_thinned_splash(void **state)
