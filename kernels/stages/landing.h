@@ -79,6 +79,7 @@ OMBRO_FN void log_impact(const Sim *sim, const Thrower *impact, Outcome outcome)
     row->position_m = drop.motion.position_m;
     row->velocity_m_s = drop.motion.velocity_m_s;
     row->normal = normal;
+    row->surface_velocity_m_s = surface_velocity(sim, impact->body, impact->drop.motion.position_m);
     row->diameter_m = diameter_of((float)drop.volume_pl);
     row->weight = (float)drop.weight * sim->impact_sample.weight_scale;
     row->object = (int32_t)impact->object;

@@ -238,7 +238,7 @@ typedef struct __attribute__((aligned(16))) Thrower {
 typedef struct ImpactRow {
     double time_s;
     uint64_t id, parent_id;
-    Vec3 position_m, velocity_m_s, normal;
+    Vec3 position_m, velocity_m_s, normal, surface_velocity_m_s;
     float diameter_m, weight;
     int32_t object;
     float contact_angle_deg; /* the host finds it */

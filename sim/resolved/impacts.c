@@ -5,7 +5,7 @@
 #include <ombro/trace_reader.h>
 
 typedef struct Impact {
-    Vec3 velocity_m_s, normal;
+    Vec3 velocity_m_s, normal, surface_velocity_m_s;
     float diameter_m, angle_deg;
 } Impact;
 
@@ -16,6 +16,8 @@ static ombro_status read_impact(ombro_trace_reader *reader, uint64_t row, Impact
                                 sizeof(Vec3), error));
     TRY(ombro_trace_reader_read(reader, "impacts.normal", row, 1, &impact->normal, sizeof(Vec3),
                                 error));
+    TRY(ombro_trace_reader_read(reader, "impacts.surface_velocity", row, 1,
+                                &impact->surface_velocity_m_s, sizeof(Vec3), error));
     TRY(ombro_trace_reader_read(reader, "impacts.diameter", row, 1, &impact->diameter_m,
                                 sizeof(float), error));
     return ombro_trace_reader_read(reader, "impacts.contact_angle", row, 1, &impact->angle_deg,
@@ -37,7 +39,7 @@ static ombro_status fill_in(Item *item, Key key, const double *numbers, const It
     return item_set_numbers(item, key, numbers, error);
 }
 
-/* The impact is turned so that its surface is level, and it slides along x. */
+/* The impact is seen from its surface, and turned so that this is level and it slides along x. */
 static ombro_status take_impact(Item *own, Item *drop, ombro_error *error)
 {
     ombro_trace_reader *reader = NULL;
@@ -54,12 +56,18 @@ static ombro_status take_impact(Item *own, Item *drop, ombro_error *error)
         item_complain(error, drop, culprit, "cannot be read: %s", cause.message);
         return status;
     }
-    const Vec3d velocity = d3_from_v3(impact.velocity_m_s), normal = d3_from_v3(impact.normal);
+    const Vec3d velocity = d3_sub(d3_from_v3(impact.velocity_m_s),
+                                  d3_from_v3(impact.surface_velocity_m_s)),
+                normal = d3_from_v3(impact.normal);
+    const double away_m_s = d3_dot(velocity, normal);
+    if (away_m_s > 0 && !item_given(drop, RESOLVED_DROP_VELOCITY))
+        return REFUSE(error, drop, RESOLVED_DROP_IMPACT,
+                      "only grazes its surface, which it is leaving at %.2g m/s; choose another "
+                      "row, or give velocity_m_s",
+                      away_m_s);
     TRY(fill_in(drop, RESOLVED_DROP_DIAMETER, (double[]){1e3 * impact.diameter_m}, drop, error));
-    TRY(fill_in(
-        drop, RESOLVED_DROP_VELOCITY,
-        (double[]){d3_length(d3_cross(velocity, normal)), -fabs(d3_dot(velocity, normal)), 0}, drop,
-        error));
+    TRY(fill_in(drop, RESOLVED_DROP_VELOCITY,
+                (double[]){d3_length(d3_cross(velocity, normal)), away_m_s, 0}, drop, error));
     TRY(fill_in(own, RESOLVED_ANGLE, (double[]){impact.angle_deg}, drop, error));
     TRY(item_set(drop, RESOLVED_DROP_TRACE, "null", NULL, NULL, error));
     return item_set(drop, RESOLVED_DROP_IMPACT, "null", NULL, NULL, error);

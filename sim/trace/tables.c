@@ -15,6 +15,7 @@ static const ColumnLayout impact_columns[] = {
     {"position", "m", FLOAT32, 3, offsetof(ImpactRow, position_m), NULL},
     {"velocity", "m/s", FLOAT32, 3, offsetof(ImpactRow, velocity_m_s), NULL},
     {"normal", "1", FLOAT32, 3, offsetof(ImpactRow, normal), NULL},
+    {"surface_velocity", "m/s", FLOAT32, 3, offsetof(ImpactRow, surface_velocity_m_s), NULL},
     {"diameter", "m", FLOAT32, 0, offsetof(ImpactRow, diameter_m), NULL},
     {"weight", "1", FLOAT32, 0, offsetof(ImpactRow, weight), NULL},
     {"object", "1", INT32, 0, offsetof(ImpactRow, object), NULL},

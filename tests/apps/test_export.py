@@ -24,6 +24,7 @@ CODES = {
     "side": ["front", "back"],
 }
 UNITS = {"time": "_s", "velocity": "_m_s", "volume": "_m3", "area": "_m2", "contact_angle": "_deg"}
+UNITS["surface_velocity"] = "_m_s"
 UNITS |= dict.fromkeys(["position", "chart", "diameter", "depth"], "_m")
 
 

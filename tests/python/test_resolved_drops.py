@@ -2,6 +2,7 @@
 
 import csv
 
+import h5py
 import numpy as np
 import pytest
 
@@ -80,3 +81,35 @@ def test_an_impact_of_a_trace_is_played_again_up_close(tmp_path):
     assert (
         ombro.World(tmp_path / "close.snapshot", backend="cpu").state_hash() == close.state_hash()
     )
+
+
+def test_an_impact_on_a_moving_plate_is_played_as_the_plate_sees_it(tmp_path):
+    plate = {"name": "plate", "shape": "box", "size_m": (0.02, 0.4, 0.4), "material": "metal"}
+    plate |= {"position_m": (0, 0.5, 0), "velocity_m_s": (20, 0, 0)}
+    scene = {
+        "rain": {"rate_mm_h": 100, "distribution": "fixed", "diameter_mm": 1},
+        "splash": {"model": "none"},
+        "ground": {"water": False},
+        "sim": {"max_particles": 10000},
+        "domain": {"min_m": (-0.2, 0, -0.3), "max_m": (0.6, 1, 0.3)},
+        "objects": [plate, {"name": "floor", "shape": "plane"}],
+    }
+    rain, path = ombro.World(scene, backend="cpu"), tmp_path / "rain.vtkhdf"
+    with rain.record_trace(path):
+        rain.run(0.02)
+    with ombro.Trace(path) as trace:
+        impacts = trace.read("impacts")
+    assert set(impacts["object"]) == {0, 1}
+    carried = np.outer(impacts["object"] == 0, [20, 0, 0])
+    assert impacts["surface_velocity"] == pytest.approx(carried, abs=1e-3)
+
+    row = int(np.argmax(impacts["normal"][:, 0]))
+    drop = {"name": "it", "trace": str(path), "impact": row}
+    close = {"base": "droplet", "resolved": {"spacing_um": 100}, "resolved_drops": [drop]}
+    velocity = ombro.World(close, backend="cpu")["resolved_drops.it.velocity_m_s"]
+    assert velocity == pytest.approx([4.03, -20, 0], abs=0.05)  # Gunn and Kinzer's fall
+
+    with h5py.File(path, "r+") as file:
+        file["ombro/impacts/surface_velocity"][row] = [-1, 0, 0]
+    with pytest.raises(ombro.InputError, match=r"it\.impact .* leaving at 1 m/s"):
+        ombro.World(close, backend="cpu")
