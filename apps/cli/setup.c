@@ -287,6 +287,8 @@ void warn_of_shortages(ombro_world *world)
                                       "sim.max_particles, or shorten sim.dt_s"},
         {"collisions.coarse", "collisions were of thinned particles, which keeps their mean number "
                               "but blurs their sizes and places; raise sim.max_particles"},
+        {"resolved.out_of_reach", "resolved particles went farther than their positions reach, and "
+                                  "count as having left the domain; raise resolved.spacing_um"},
         {"ripples.impacts_refused",
          "impacts came too many at once to start ripples; raise sim.max_particles"},
         {"glass.landings_refused",

@@ -46,7 +46,7 @@ OMBRO_FN void list_neighbours_in_team(const Sim *sim, uint32_t index)
         }
     }
     if (team_member() == 0)
-        resolved->listed[index] = count;
+        close_list(resolved, index, count, thread_tally(*sim));
 }
 
 /* The lists are too large for any cache, and every other load waits for its entry. */

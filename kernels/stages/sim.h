@@ -83,7 +83,9 @@ typedef enum Counter {
     SPECKS_BRAKED,
     SPECKS_SURVEYED, /* once a tick, for their neighbours */
     SPECK_NEIGHBOURS,
-    COLLISIONS, /* in the air */
+    MOTES_CROWDED,      /* lists that had no room for every neighbour */
+    MOTES_OUT_OF_REACH, /* whose water left while they were in the domain */
+    COLLISIONS,         /* in the air */
     RIPPLES = COLLISIONS + COLLISION_COUNTERS,
     EXTRA_PARCELS =
         RIPPLES +

@@ -33,8 +33,12 @@ static ombro_status seed_drops(ombro_world *world, Seed *seeds, Mote *motes, omb
     for (uint32_t i = 0; i < drops->count; motes += seeds[i++].count) {
         if (d3_length(seeds[i].center) > FARTHEST_SPACINGS - 2000)
             return REFUSE(error, &drops->items[i], RESOLVED_DROP_POSITION,
-                          "is more than %.2g m from where the first drop lands, which is as far as "
-                          "particles of this size reach",
+                          "is %.3g m from %s, and particles of this size reach only %.3g m; move "
+                          "it closer, or raise resolved.spacing_um",
+                          d3_length(seeds[i].center) * resolved->spacing_m,
+                          resolved->has_surface
+                              ? "the point of the surface nearest to the first drop"
+                              : "the first drop",
                           (FARTHEST_SPACINGS - 2000) * resolved->spacing_m);
         TRY(seed_drop(&seeds[i], resolved->has_surface, world->sim.seed, motes, error));
         TRY(check_place(world, seeds, i, motes, error));

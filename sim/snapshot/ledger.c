@@ -48,6 +48,8 @@ static const SavedColumn ledger_columns[] = {
     COUNTER(SPECKS_BRAKED, "glass_particles_braked", "1"),
     COUNTER(SPECKS_SURVEYED, "glass_particles_surveyed", "1"),
     COUNTER(SPECK_NEIGHBOURS, "glass_neighbors", "1"),
+    COUNTER(MOTES_CROWDED, "resolved_crowded", "1"),
+    COUNTER(MOTES_OUT_OF_REACH, "resolved_out_of_reach", "1"),
     COUNTER(COLLISIONS + COALESCED, "collisions_coalesce", "1"),
     COUNTER(COLLISIONS + SEPARATED, "collisions_separate", "1"),
     COUNTER(COLLISIONS + OVERSIZED, "collisions_oversize", "1"),

@@ -10,16 +10,23 @@ static const SavedColumn columns[] = {
     SAVED(Mote, pressure, "pressure", "density (spacing/substep)^2", AS_F32, -2, 2)};
 static const SavedTable table = SAVED_TABLE("resolved_particles", columns, Mote);
 
-static const SavedColumn unit_columns[] = {
-    SAVED(Resolved, substep_s, "substep_s", "s", AS_F32, 1e-12, 1)};
-static const SavedTable unit_table = SAVED_TABLE("resolved", unit_columns, Resolved);
+typedef struct Solver {
+    float substep_s;
+    uint64_t neighbours;
+} Solver;
+
+static const SavedColumn solver_columns[] = {
+    SAVED(Solver, substep_s, "substep_s", "s", AS_F32, 1e-12, 1),
+    SAVED(Solver, neighbours, "neighbors", "1", AS_U64, ANY_VALUE)};
+static const SavedTable solver_table = SAVED_TABLE("resolved", solver_columns, Solver);
 
 ombro_status save_resolved(Archive *archive)
 {
     const Resolved *resolved = &archive->world->resolved.resolved;
     uint32_t count = 0;
     world_copy(archive->world, &count, resolved->count, sizeof count);
-    TRY(save_array(archive, &unit_table, 1, resolved));
+    const Solver solver = {resolved->substep_s, resolved_neighbours(archive->world)};
+    TRY(save_array(archive, &solver_table, 1, &solver));
     return save_array(archive, &table, count, resolved->motes);
 }
 
@@ -27,8 +34,10 @@ ombro_status load_resolved(Archive *archive)
 {
     ombro_world *world = archive->world;
     uint32_t count;
-    Resolved saved = {0};
-    TRY(load_array(archive, &unit_table, 1, &saved));
+    Solver saved = {0};
+    TRY(load_array(archive, &solver_table, 1, &saved));
+    world->resolved.resumed_neighbours = saved.neighbours;
+    world->resolved.resumed_step = world->steps;
     TRY(count_rows(archive, &table, world->sim.mote_capacity, &count));
     Mote *motes = calloc((size_t)count + 1, sizeof *motes);
     if (!motes)

@@ -24,18 +24,19 @@ OMBRO_FN Cell cell_of_mote(const NeighbourGrid *grid, const Mote *mote)
     return cell;
 }
 
-/* A mote that has left the domain ends here. */
+/* A mote that has left the domain, or the range of positions, ends here. */
 OMBRO_FN void enrol_mote(const Sim *sim, uint32_t index, Tally tally)
 {
     const Resolved *resolved = sim->resolved;
     const Mote *mote = &resolved->motes[index];
     const Vec3 far = v3_abs(mote_place(mote));
-    if (box_contains(resolved->domain_m, mote_offset_m(resolved, mote)) &&
-        max_f(far.x, max_f(far.y, far.z)) < FARTHEST_SPACINGS) {
+    const bool is_inside = box_contains(resolved->domain_m, mote_offset_m(resolved, mote));
+    if (is_inside && max_f(far.x, max_f(far.y, far.z)) < FARTHEST_SPACINGS) {
         enrol(&resolved->grid, index, cell_of_mote(&resolved->grid, mote));
     } else {
         resolved->grid.enrolments[index].bucket = NO_BUCKET;
         tally_add(tally, WATER_LEFT, resolved->volume_pl);
+        tally_add(tally, MOTES_OUT_OF_REACH, is_inside);
     }
 }
 
@@ -114,9 +115,15 @@ OMBRO_FN uint32_t *list_of(const Resolved *resolved, uint32_t index)
     return resolved->lists + (size_t)index * MOST_LISTED;
 }
 
-OMBRO_HOT_FN void list_neighbours(const Sim *sim, uint32_t index, Tally unused)
+OMBRO_HOT_FN void close_list(const Resolved *resolved, uint32_t index, uint32_t count, Tally tally)
 {
-    (void)unused;
+    resolved->listed[index] = count;
+    if (count > MOST_LISTED)
+        tally_add(tally, MOTES_CROWDED, 1);
+}
+
+OMBRO_HOT_FN void list_neighbours(const Sim *sim, uint32_t index, Tally tally)
+{
     const Resolved *resolved = sim->resolved;
     const Mote *motes = resolved->motes, mote = motes[index];
     uint32_t *list = list_of(resolved, index), count = 0;
@@ -130,5 +137,5 @@ OMBRO_HOT_FN void list_neighbours(const Sim *sim, uint32_t index, Tally unused)
             }
         }
     }
-    resolved->listed[index] = count;
+    close_list(resolved, index, count, tally);
 }

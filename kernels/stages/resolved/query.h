@@ -12,7 +12,6 @@ enum {
     AUDIT_MOTE_COUNT = QUERY + QUERY_COUNTERS - 16,
     AUDIT_MOTE_HASH,
     AUDIT_MOTE_NEIGHBOURS,
-    AUDIT_MOTES_CROWDED,
     AUDIT_MOTE_WETTED,
     AUDIT_MOTE_SPEED2,
     AUDIT_MOTE_VELOCITY,                        /* x, y, z */
@@ -34,7 +33,6 @@ OMBRO_FN void audit_mote(const Sim *sim, uint32_t index, Tally tally)
     tally_add(tally, AUDIT_MOTE_COUNT, 1);
     tally_add(tally, AUDIT_MOTE_NEIGHBOURS,
               (uint64_t)bearing_at(resolved->bearings, index).neighbours);
-    tally_add(tally, AUDIT_MOTES_CROWDED, resolved->listed[index] > MOST_LISTED);
     if (resolved->has_surface)
         tally_finely(tally, AUDIT_MOTE_WETTED, wetted_by(mote_place(&mote).y));
     tally_finely(tally, AUDIT_MOTE_SPEED2, v3_dot(mote.velocity, mote.velocity));

@@ -37,20 +37,64 @@ static void the_bits_are_the_same_on_every_back_end(void **unused)
     }
 }
 
-static void a_snapshot_resumes_to_the_bit(void **unused)
+static ombro_world *resume_on_cpu(ombro_world *world)
 {
-    (void)unused;
     char path[64];
     snprintf(path, sizeof path, "/tmp/ombro-resolved-%d.snapshot", (int)getpid());
     const ombro_world_options cpu = {sizeof cpu, OMBRO_BACKEND_CPU, 0, 0, NULL};
-    ombro_world *world = make_world(LANDING), *resumed;
-    run_steps(world, 9);
+    ombro_world *resumed;
     assert_ok(ombro_snapshot_save(world, path, OMBRO_REPLACE, &error));
     assert_ok(ombro_snapshot_resume(path, NULL, &cpu, &resumed, &error));
     unlink(path);
+    return resumed;
+}
+
+static void assert_same_reports(ombro_world *a, ombro_world *b)
+{
+    assert_int_equal(hash_of(a), hash_of(b));
+    json_t *reports[2] = {report_resolved(a), report_resolved(b)};
+    assert_true(json_equal(reports[0], reports[1]));
+    json_decref(reports[0]);
+    json_decref(reports[1]);
+}
+
+static void a_snapshot_resumes_to_the_bit(void **unused)
+{
+    (void)unused;
+    ombro_world *world = make_world(LANDING);
+    run_steps(world, 9);
+    ombro_world *resumed = resume_on_cpu(world);
+    assert_same_reports(resumed, world);
     run_steps(world, 3);
     run_steps(resumed, 3);
-    assert_int_equal(hash_of(resumed), hash_of(world));
+    assert_same_reports(resumed, world);
+    ombro_world_destroy(world);
+    ombro_world_destroy(resumed);
+}
+
+/* Squeezed to half its width, each particle in its middle has eight times its 143 nearby. */
+static void crowding_is_remembered_after_it_has_passed(void **unused)
+{
+    (void)unused;
+    ombro_world *world =
+        make_world("{" BOX ", resolved: {spacing_um: 200}, resolved_drops: [{name: a}]}");
+    const uint32_t count = world->sim.mote_capacity;
+    Mote *motes = world_fetch(world, world->resolved.resolved.motes, count, sizeof *motes);
+    for (Mote *mote = motes; mote < motes + count; mote++) {
+        mote->x = (uint32_t)((int32_t)mote->x / 2);
+        mote->y = (uint32_t)((int32_t)mote->y / 2);
+        mote->z = (uint32_t)((int32_t)mote->z / 2);
+    }
+    assert_true(resolved_replace(world, motes, count));
+    run_steps(world, 1);
+    const double crowded = measure(world, "resolved.crowded");
+    assert_true(crowded > 100);
+    run_steps(world, 5);
+    assert_true(measure(world, "resolved.mean_neighbors") < 100);
+    assert_true(measure(world, "resolved.crowded") >= crowded);
+    ombro_world *resumed = resume_on_cpu(world);
+    assert_same_reports(resumed, world);
+    free(motes);
     ombro_world_destroy(world);
     ombro_world_destroy(resumed);
 }
@@ -139,10 +183,35 @@ static void a_drop_falls_freely_and_leaves_the_domain(void **unused)
     assert_true(measure(world, "resolved.particles") == 0 &&
                 measure(world, "water_m3.left") == water_m3);
     assert_int_equal(column_length(world, "resolved_particles.id"), 0);
+    assert_true(measure(world, "resolved.out_of_reach") == 0);
+    json_t *report = report_resolved(world);
+    assert_true(json_is_null(json_object_get(report, "center_m")));
+    json_decref(report);
     ombro_world_destroy(world);
 }
 
 /* A cap of 62.5 degrees and 4.19 uL has a footprint 3.15 mm across. */
+/* One is put 3.2 m along x, which is within the domain; and one 1.6 m along z, which is not. */
+static void particles_that_outrun_their_positions_are_counted(void **unused)
+{
+    (void)unused;
+    ombro_world *world = make_world(
+        "{rain: {rate_mm_h: 0}, ground: {water: false}, sim: {dt_s: 0.0002, max_particles: 1000},"
+        " domain: {min_m: [-1, -1, -1], max_m: [4, 1, 1]}, resolved: {spacing_um: 100},"
+        " resolved_drops: [{name: a, diameter_mm: 0.4, position_m: [0, 0, 0]}]}");
+    const uint32_t count = world->sim.mote_capacity;
+    Mote *motes = world_fetch(world, world->resolved.resolved.motes, count, sizeof *motes);
+    motes[0].x = (FARTHEST_SPACINGS + 1u) * SPACING_UNITS;
+    motes[1].z = FARTHEST_SPACINGS / 2u * SPACING_UNITS;
+    assert_true(resolved_replace(world, motes, count));
+    run_steps(world, 1);
+    assert_true(measure(world, "resolved.particles") == count - 2);
+    assert_true(measure(world, "resolved.out_of_reach") == 1);
+    assert_true(measure(world, "water_m3.imbalance") == 0);
+    free(motes);
+    ombro_world_destroy(world);
+}
+
 static void a_resting_drop_takes_its_angle_from_the_material(void **unused)
 {
     (void)unused;
@@ -242,9 +311,11 @@ int main(int count, char **words)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_bits_are_the_same_on_every_back_end),
         cmocka_unit_test(a_snapshot_resumes_to_the_bit),
+        cmocka_unit_test(crowding_is_remembered_after_it_has_passed),
         cmocka_unit_test(the_grid_lists_the_neighbours_that_brute_force_finds),
         cmocka_unit_test(colliding_drops_keep_their_momentum_and_lose_energy),
         cmocka_unit_test(a_drop_falls_freely_and_leaves_the_domain),
+        cmocka_unit_test(particles_that_outrun_their_positions_are_counted),
         cmocka_unit_test(a_resting_drop_takes_its_angle_from_the_material),
         cmocka_unit_test(a_drop_meets_a_wall_as_it_meets_the_floor),
         cmocka_unit_test(a_violent_landing_stays_sound),
