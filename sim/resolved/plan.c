@@ -8,6 +8,10 @@ enum { LEAST_ACROSS = 4, FAIR_ACROSS = 10, MAX_SUBSTEPS = 10000 };
  * most, for a film that needs them. */
 static const double usual_across[2] = {16, 48}, most_across[2] = {24, 128};
 
+/* Of the longest stable substep. Forces and moves are rounded to fixed shares of a spacing in each
+ * substep, so a much shorter one loses them: a drop's energy is 1% off at 0.1, and 30% at 0.01. */
+static const double least_substep_share = 0.1;
+
 static double cube_root(double value)
 {
     double root = pow_f((float)value, 1.0f / 3);
@@ -128,6 +132,12 @@ static ombro_status choose_substep(ombro_world *world, ombro_error *error)
             world->sim.step_s, substeps, MAX_SUBSTEPS);
     const double substep_s = world->sim.step_s / substeps, per_m_s = substep_s / spacing_m,
                  tension = capillary_m_s * capillary_m_s * per_m_s * per_m_s;
+    if (substep_s < least_substep_share * longest_s)
+        notes_add(
+            &world->notes,
+            "sim.dt_s cuts the resolved drops' steps to %.2g of what they could be, and rounding "
+            "then spoils their motion; make it at least %.2g s, or lower resolved.spacing_um",
+            substep_s / longest_s, 1.05 * least_substep_share * longest_s * SUBSTEPS_PER_LIST);
     world->sim.mote_substeps = (uint32_t)substeps;
     resolved->substep_s = (float)substep_s;
     resolved->liquid = (Liquid){

@@ -67,19 +67,19 @@ json_t *report_resolved(ombro_world *world)
     const ResolvedPicture *picture = &world->resolved.picture;
     const uint64_t count = found(world, AUDIT_MOTE_COUNT);
     const double substep_s = world->sim.step_s / world->sim.mote_substeps,
-                 unit_m_s = picture->spacing_m / substep_s, each = count ? 1 / (double)count : 0,
+                 sound_m_s = resolved->liquid.sound_speed * picture->spacing_m / substep_s,
+                 each = count ? 1 / (double)count : 0,
                  mass_kg = WATER_DENSITY_KG_M3 * cubic_metres(resolved->volume_pl);
     return json_pack(
         "{sI sf sf sI sf sf sI sI so so sf so}", "particles", (json_int_t)count, "spacing_m",
         picture->spacing_m, "substep_s", substep_s, "substeps",
-        (json_int_t)world->sim.mote_substeps, "sound_speed_m_s",
-        resolved->liquid.sound_speed * unit_m_s, "mean_neighbors",
+        (json_int_t)world->sim.mote_substeps, "sound_speed_m_s", sound_m_s, "mean_neighbors",
         (double)resolved_neighbours(world) * each, "crowded", count_of(world, MOTES_CROWDED),
         "out_of_reach", count_of(world, MOTES_OUT_OF_REACH), "center_m",
         found_mean(world, AUDIT_MOTE_PLACE, picture->spacing_m / SPACING_UNITS, picture->origin_m),
         "velocity_m_s",
-        found_mean(world, AUDIT_MOTE_VELOCITY, unit_m_s / AUDIT_FINE, (double[3]){0}),
+        found_mean(world, AUDIT_MOTE_VELOCITY, sound_m_s / AUDIT_FINE, (double[3]){0}),
         "kinetic_energy_j",
-        found_signed(world, AUDIT_MOTE_SPEED2, mass_kg / 2 * unit_m_s * unit_m_s / AUDIT_FINE),
+        found_signed(world, AUDIT_MOTE_SPEED2, mass_kg / 2 * sound_m_s * sound_m_s / AUDIT_FINE),
         "surface", report_surface(world));
 }

@@ -35,10 +35,12 @@ OMBRO_FN void audit_mote(const Sim *sim, uint32_t index, Tally tally)
               (uint64_t)bearing_at(resolved->bearings, index).neighbours);
     if (resolved->has_surface)
         tally_finely(tally, AUDIT_MOTE_WETTED, wetted_by(mote_place(&mote).y));
-    tally_finely(tally, AUDIT_MOTE_SPEED2, v3_dot(mote.velocity, mote.velocity));
+    /* Over the speed of sound, since a short substep would leave too few digits. */
+    const Vec3 mach = v3_scale(mote.velocity, 1 / resolved->liquid.sound_speed);
+    tally_finely(tally, AUDIT_MOTE_SPEED2, v3_dot(mach, mach));
     const uint32_t place[3] = {mote.x, mote.y, mote.z};
     for (uint32_t axis = 0; axis < 3; axis++) {
-        tally_finely(tally, AUDIT_MOTE_VELOCITY + axis, along_axis(mote.velocity, axis));
+        tally_finely(tally, AUDIT_MOTE_VELOCITY + axis, along_axis(mach, axis));
         tally_add(tally, AUDIT_MOTE_PLACE + axis, (uint64_t)(int64_t)(int32_t)place[axis]);
     }
 }

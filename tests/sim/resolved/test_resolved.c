@@ -212,6 +212,21 @@ static void particles_that_outrun_their_positions_are_counted(void **unused)
     ombro_world_destroy(world);
 }
 
+static void a_tiny_step_is_noted_and_its_report_is_right(void **unused)
+{
+    (void)unused;
+    ombro_world *world = make_world(
+        "{rain: {rate_mm_h: 0}, ground: {water: false}, sim: {dt_s: 1e-6, max_particles: 1000},"
+        " domain: {min_m: [-0.1, -0.1, -0.1], max_m: [0.1, 0.1, 0.1]}, resolved: {spacing_um: "
+        "1600},"
+        " resolved_drops: [{name: a, diameter_mm: 16, velocity_m_s: [0, -0.1, 0]}]}");
+    const double energy_j = 998.2 * measure(world, "water_m3.resolved") * 0.1 * 0.1 / 2;
+    assert_near(measure(world, "resolved.kinetic_energy_j"), energy_j, 1e-4 * energy_j);
+    assert_near(measure(world, "resolved.velocity_m_s.1"), -0.1, 1e-7);
+    assert_true(has_note(world, "rounding then spoils their motion"));
+    ombro_world_destroy(world);
+}
+
 static void a_resting_drop_takes_its_angle_from_the_material(void **unused)
 {
     (void)unused;
@@ -316,6 +331,7 @@ int main(int count, char **words)
         cmocka_unit_test(colliding_drops_keep_their_momentum_and_lose_energy),
         cmocka_unit_test(a_drop_falls_freely_and_leaves_the_domain),
         cmocka_unit_test(particles_that_outrun_their_positions_are_counted),
+        cmocka_unit_test(a_tiny_step_is_noted_and_its_report_is_right),
         cmocka_unit_test(a_resting_drop_takes_its_angle_from_the_material),
         cmocka_unit_test(a_drop_meets_a_wall_as_it_meets_the_floor),
         cmocka_unit_test(a_violent_landing_stays_sound),
