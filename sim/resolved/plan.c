@@ -9,7 +9,7 @@ enum { LEAST_ACROSS = 4, FAIR_ACROSS = 10, MAX_SUBSTEPS = 10000 };
 static const double usual_across[2] = {16, 48}, most_across[2] = {24, 128};
 
 /* Of the longest stable substep. Forces and moves are rounded to fixed shares of a spacing in each
- * substep, so a much shorter one loses them: a drop's energy is 1% off at 0.1, and 30% at 0.01. */
+ * substep, so a much shorter one loses them: a drop's energy is 1% off at 0.1, and 40% at 0.01. */
 static const double least_substep_share = 0.1;
 
 static double cube_root(double value)
@@ -18,11 +18,6 @@ static double cube_root(double value)
     for (int i = 0; i < 3; i++)
         root += (value / (root * root) - root) / 3;
     return root;
-}
-
-static double gravity_m_s2(const ombro_world *world)
-{
-    return GRAVITY_M_S2 * item_number(&world->scene->own, RESOLVED_GRAVITY);
 }
 
 static double viscosity_m2_s(const ombro_world *world)
@@ -42,9 +37,9 @@ static double film_m(const ombro_world *world, const Item *drop)
                                        d3_from_array(picture->origin_m)),
                                 normal) -
                          diameter_m / 2,
-                 speed2 =
-                     toward_m_s * toward_m_s + 2 * gravity_m_s2(world) * fmax(normal.y * gap_m, 0);
-    if (!picture->has_surface || speed2 < 1e-6 || item_number(drop, RESOLVED_DROP_RESTING) != 0)
+                 speed2 = toward_m_s * toward_m_s +
+                          2 * resolved_gravity_m_s2(world) * fmax(normal.y * gap_m, 0);
+    if (!picture->has_surface || speed2 < 1e-6 || is_resting(drop))
         return INFINITY;
     const double reynolds = sqrt(speed2) * diameter_m / fmax(viscosity_m2_s(world), 1e-12),
                  viscous = pow_f((float)reynolds, 0.2f),
@@ -98,8 +93,8 @@ static double fastest_m_s(const ombro_world *world)
         const Vec3d velocity = item_vector(drop, RESOLVED_DROP_VELOCITY);
         const double fall_m =
             fmax(item_vector(drop, RESOLVED_DROP_POSITION).y - floor_m, 0) + drop_radius_m(drop);
-        fastest =
-            fmax(fastest, sqrt(d3_dot(velocity, velocity) + 2 * gravity_m_s2(world) * fall_m));
+        fastest = fmax(
+            fastest, sqrt(d3_dot(velocity, velocity) + 2 * resolved_gravity_m_s2(world) * fall_m));
         for (const Item *other = drops->items; other < drop; other++)
             fastest = fmax(fastest,
                            d3_length(d3_sub(velocity, item_vector(other, RESOLVED_DROP_VELOCITY))));
@@ -146,7 +141,7 @@ static ombro_status choose_substep(ombro_world *world, ombro_error *error)
         .tension = (float)tension,
         .wall_tension = (float)(-tension * cosine_of(world->resolved.picture.contact_angle_deg)),
         .gravity = v3_from_d3(
-            in_frame(resolved, (Vec3d){0, -gravity_m_s2(world) * substep_s * per_m_s, 0})),
+            in_frame(resolved, (Vec3d){0, -resolved_gravity_m_s2(world) * substep_s * per_m_s, 0})),
         .kept_velocity = 1};
     return OMBRO_OK;
 }
@@ -171,7 +166,7 @@ static ombro_status check_size(ombro_world *world, const Item *drop, double acro
     return OMBRO_OK;
 }
 
-static ombro_status describe_drop(const ombro_world *world, const Item *drop, Seed *seed,
+static ombro_status describe_drop(ombro_world *world, const Item *drop, Seed *seed,
                                   ombro_error *error)
 {
     const Resolved *resolved = &world->resolved.resolved;
@@ -184,22 +179,27 @@ static ombro_status describe_drop(const ombro_world *world, const Item *drop, Se
                               (double)resolved->substep_s / picture->spacing_m);
     seed->up = in_frame(resolved, (Vec3d){0, 1, 0});
     seed->stretch = item_number(drop, RESOLVED_DROP_STRETCH);
-    if (item_number(drop, RESOLVED_DROP_RESTING) != 0) {
-        if (!picture->has_surface)
-            return REFUSE(
-                error, drop, RESOLVED_DROP_RESTING,
-                "needs a surface in the domain under the drop; add an object, such as a plane");
-        const double cosine = cosine_of(picture->contact_angle_deg);
-        seed->center.y =
-            -cosine * radius * cube_root(4 / ((1 - cosine) * (1 - cosine) * (2 + cosine)));
-        seed->stretch = 1;
+    if (picture->has_surface &&
+        seed->center.y * picture->spacing_m < -half_extent_m(drop, picture->normal[1]))
+        return REFUSE(
+            error, drop, RESOLVED_DROP_POSITION,
+            "lies behind the plane of %s, which is the one surface that all resolved drops "
+            "share, and has no edges; move the drop in front of it",
+            world->resolved.surface);
+    if (!is_resting(drop))
         return OMBRO_OK;
-    }
-    if (picture->has_surface && seed->center.y < -2 * radius)
-        return REFUSE(error, drop, RESOLVED_DROP_POSITION,
-                      "lies behind the plane of %s, where the drops land; all resolved drops share "
-                      "one surface",
-                      world->resolved.surface);
+    if (!picture->has_surface)
+        return REFUSE(
+            error, drop, RESOLVED_DROP_RESTING,
+            "needs a surface in the domain under the drop; add an object, such as a plane");
+    if (seed->stretch != 1)
+        notes_add(&world->notes,
+                  "resolved_drops.%s.stretch has no effect, since a resting drop begins as a "
+                  "spherical cap",
+                  drop->name);
+    const double cosine = cosine_of(picture->contact_angle_deg);
+    seed->center.y = -cosine * radius * cube_root(4 / ((1 - cosine) * (1 - cosine) * (2 + cosine)));
+    seed->stretch = 1;
     return OMBRO_OK;
 }
 

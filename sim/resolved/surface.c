@@ -1,31 +1,6 @@
-/* The plane on which resolved drops land: that of the first triangle in the way of one of them. */
-#include "sim/resolved/plan.h"
+/* The plane on which resolved drops land: that of a triangle which one of them meets. */
+#include "sim/resolved/way.h"
 #include "sim/scene/materials.h"
-
-#include <ombro/query.h>
-
-static const Vec3d down = {0, -1, 0};
-
-static ombro_status cast_along(ombro_world *world, Vec3d from_m, Vec3d way, ombro_hit *hit,
-                               ombro_error *error)
-{
-    const Bounds domain = scene_domain(world->scene);
-    const Vec3d to_m = d3_add_scaled(
-        from_m, way, d3_length(d3_sub(d3_from_array(domain.max), d3_from_array(domain.min))) + 1);
-    *hit = (ombro_hit){.size = sizeof *hit};
-    TRY(ombro_world_cast(world, (const double[]){from_m.x, from_m.y, from_m.z},
-                         (const double[]){to_m.x, to_m.y, to_m.z}, hit, error));
-    if (hit->object &&
-        !box_contains(world->sim.closed_domain_m, world_local_point(world, hit->position_m)))
-        hit->object = NULL;
-    return OMBRO_OK;
-}
-
-static double half_height_m(const Item *drop)
-{
-    const double stretch = item_number(drop, RESOLVED_DROP_STRETCH);
-    return drop_radius_m(drop) * pow_f((float)stretch, 2.0f / 3);
-}
 
 /* Its gap is a quarter of its diameter, across which the default particles do not feel the surface.
  */
@@ -34,24 +9,40 @@ static ombro_status place_drop(ombro_world *world, Item *drop, ombro_error *erro
     const Bounds domain = scene_domain(world->scene);
     Vec3d place_m = d3_scale(d3_add(d3_from_array(domain.min), d3_from_array(domain.max)), 0.5);
     ombro_hit hit;
-    TRY(cast_along(world, (Vec3d){place_m.x, domain.max[1], place_m.z}, down, &hit, error));
+    TRY(cast_down(world, (Vec3d){place_m.x, domain.max[1], place_m.z}, &hit, error));
     if (hit.object)
         place_m = d3_add_scaled(d3_from_array(hit.position_m), d3_from_array(hit.normal),
-                                half_height_m(drop) + drop_radius_m(drop) / 2);
+                                half_extent_m(drop, hit.normal[1]) + drop_radius_m(drop) / 2);
     return item_set_numbers(drop, RESOLVED_DROP_POSITION,
                             (double[]){place_m.x, place_m.y, place_m.z}, error);
 }
 
-/* A drop may begin sunk into the surface, so the search starts from its back. */
-static ombro_status cast_from_drop(ombro_world *world, const Item *drop, ombro_hit *hit,
-                                   ombro_error *error)
+/* The plane is that of the first drop with the best claim. */
+static ombro_status choose_plane(ombro_world *world, ombro_hit *plane, ombro_error *error)
 {
-    const Vec3d ways[2] = {d3_unit_or(item_vector(drop, RESOLVED_DROP_VELOCITY), down), down};
-    for (int i = 0; i < 2 && !hit->object; i++)
-        TRY(cast_along(world,
-                       d3_add_scaled(item_vector(drop, RESOLVED_DROP_POSITION), ways[i],
-                                     -2 * drop_radius_m(drop)),
-                       ways[i], hit, error));
+    const List *drops = &world->scene->lists[IN_RESOLVED_DROPS];
+    Meeting meetings[MAX_RESOLVED_DROPS], best = {0};
+    for (size_t i = 0; i < drops->count; i++) {
+        Item *drop = &drops->items[i];
+        if (!item_given(drop, RESOLVED_DROP_POSITION))
+            TRY(place_drop(world, drop, error));
+        if (!is_in_domain(world, item_vector(drop, RESOLVED_DROP_POSITION)))
+            return REFUSE(error, drop, RESOLVED_DROP_POSITION,
+                          "is outside the domain; move the drop, or domain.min_m and domain.max_m");
+        TRY(find_meeting(world, drop, &meetings[i], error));
+        if (meetings[i].claim > best.claim)
+            best = meetings[i];
+    }
+    *plane = best.hit;
+    for (size_t i = 0; i < drops->count; i++)
+        if (meetings[i].claim >= FLIES_AT_IT &&
+            fabs(height_over_m(plane, d3_from_array(meetings[i].hit.position_m))) >
+                drop_radius_m(&drops->items[i]) / 2)
+            notes_add(
+                &world->notes,
+                "the resolved drop %s does not feel %s where it would meet it, since all drops "
+                "share one plane of %s; give it a scene of its own",
+                drops->items[i].name, meetings[i].hit.object, plane->object);
     return OMBRO_OK;
 }
 
@@ -86,24 +77,13 @@ ombro_status find_landing(ombro_world *world, ombro_error *error)
 {
     const List *drops = &world->scene->lists[IN_RESOLVED_DROPS];
     HostResolved *host = &world->resolved;
-    ombro_hit hit = {0};
-    for (Item *drop = drops->items; drop < drops->items + drops->count; drop++) {
-        if (!item_given(drop, RESOLVED_DROP_POSITION))
-            TRY(place_drop(world, drop, error));
-        if (!box_contains(
-                world->sim.closed_domain_m,
-                world_local_point(world, item_given(drop, RESOLVED_DROP_POSITION)->numbers)))
-            return REFUSE(error, drop, RESOLVED_DROP_POSITION,
-                          "is outside the domain; move the drop, or domain.min_m and domain.max_m");
-        TRY(cast_from_drop(world, drop, &hit, error));
-    }
-    const Vec3d first_m = item_vector(drops->items, RESOLVED_DROP_POSITION),
-                normal =
-                    hit.object ? d3_unit_or(d3_from_array(hit.normal), down) : (Vec3d){0, 1, 0};
-    const Vec3d origin_m =
-        hit.object ? d3_add_scaled(first_m, normal,
-                                   d3_dot(d3_sub(d3_from_array(hit.position_m), first_m), normal))
-                   : first_m;
+    ombro_hit hit;
+    TRY(choose_plane(world, &hit, error));
+    const Vec3d first_m = item_vector(drops->items, RESOLVED_DROP_POSITION), up = {0, 1, 0},
+                normal = hit.object ? d3_unit_or(d3_from_array(hit.normal), up) : up,
+                origin_m = hit.object
+                               ? d3_add_scaled(first_m, normal, -height_over_m(&hit, first_m))
+                               : first_m;
     host->surface = hit.object;
     host->picture = (ResolvedPicture){.origin_m = {origin_m.x, origin_m.y, origin_m.z},
                                       .has_surface = hit.object,

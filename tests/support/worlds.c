@@ -61,3 +61,11 @@ void give_up(const char *format, ...)
     fail();
     abort();
 }
+
+bool is_noted(const ombro_world *world, const char *part)
+{
+    for (size_t i = 0; ombro_world_note(world, i); i++)
+        if (strstr(ombro_world_note(world, i), part))
+            return true;
+    return false;
+}

@@ -73,10 +73,7 @@ static void assert_noted(const char *more, const char *part)
         make_world("rain: {rate_mm_h: 0}\nsim: {max_particles: 1000}\nobjects: [{shape: plane}]\n"
                    "domain: {min_m: [-1, 0, -1], max_m: [1, 2, 1]}\n%s",
                    more);
-    bool is_noted = false;
-    for (size_t i = 0; ombro_world_note(world, i); i++)
-        is_noted |= strstr(ombro_world_note(world, i), part) != NULL;
-    assert_true(is_noted);
+    assert_true(is_noted(world, part));
     size_t count = 0;
     assert_fails(ombro_world_read(world, "ground.height", NULL, 0, &count, &error), OMBRO_BAD_INPUT,
                  "depth, wetness");

@@ -223,7 +223,7 @@ static void a_tiny_step_is_noted_and_its_report_is_right(void **unused)
     const double energy_j = 998.2 * measure(world, "water_m3.resolved") * 0.1 * 0.1 / 2;
     assert_near(measure(world, "resolved.kinetic_energy_j"), energy_j, 1e-4 * energy_j);
     assert_near(measure(world, "resolved.velocity_m_s.1"), -0.1, 1e-7);
-    assert_true(has_note(world, "rounding then spoils their motion"));
+    assert_true(is_noted(world, "rounding then spoils their motion"));
     ombro_world_destroy(world);
 }
 
@@ -266,6 +266,63 @@ static void a_drop_meets_a_wall_as_it_meets_the_floor(void **unused)
 }
 
 /* Far too fast for its particles, it shatters, but nothing blows up or gets through. */
+/* The floor is at y = 0, the roof's underside at y = 6 mm, and the wall's face at x = 8 mm. */
+#define ROOM                                                                                   \
+    "objects: [{name: floor, shape: plane, size_m: [1, 1]},"                                   \
+    " {name: roof, shape: box, size_m: [0.008, 0.002, 0.02], position_m: [-0.004, 0.007, 0]}," \
+    " {name: wall, shape: box, size_m: [0.004, 0.04, 0.04], position_m: [0.01, 0, 0]}]"
+
+static ombro_world *make_room(const char *drops)
+{
+    return make_world("{" BOX ", " ROOM ", resolved: {spacing_um: 400}, resolved_drops: [%s]}",
+                      drops);
+}
+
+static void a_drop_gets_the_surface_that_it_would_meet(void **unused)
+{
+    (void)unused;
+    static const struct {
+        const char *drops, *object;
+        int axis, sign; /* of the normal */
+    } cases[] = {
+        /* Under the roof: falling, hanging, cut by it, in its face, and inside it. */
+        {"{position_m: [-0.004, 0.0048, 0]}", "floor", 1, 1},
+        {"{position_m: [-0.004, 0.0048, 0], resting: true}", "roof", 1, -1},
+        {"{position_m: [-0.004, 0.0055, 0], velocity_m_s: [0, -1, 0]}", "roof", 1, -1},
+        {"{position_m: [-0.004, 0.006, 0], resting: true}", "roof", 1, -1},
+        {"{position_m: [-0.004, 0.0063, 0]}", "roof", 1, -1},
+        /* Thrown up with 3.5 mm of room, it rises v^2 / 2g: 3.2 and 4 mm. */
+        {"{position_m: [-0.004, 0.0015, 0], velocity_m_s: [0, 0.25, 0]}", "floor", 1, 1},
+        {"{position_m: [-0.004, 0.0015, 0], velocity_m_s: [0, 0.28, 0]}", "roof", 1, -1},
+        /* It falls its gap of 0.5 mm in 10 ms, and the wall is 7 mm off. */
+        {"{position_m: [0, 0.0015, 0], velocity_m_s: [0.01, 0, 0]}", "floor", 1, 1},
+        {"{position_m: [0, 0.0015, 0], velocity_m_s: [0.4, 0, 0]}", "floor", 1, 1},
+        {"{position_m: [0, 0.0015, 0], velocity_m_s: [1, 0, 0]}", "wall", 0, -1},
+        {"{position_m: [0, 0.003, 0], velocity_m_s: [1, 0, 0], resting: true}", "floor", 1, 1},
+        /* In the floor's plane, and just under it. */
+        {"{position_m: [0, 0, 0], velocity_m_s: [0, 0.1, 0]}", "floor", 1, 1},
+        {"{position_m: [0, -0.0005, 0]}", "floor", 1, -1}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ombro_world *world = make_room(cases[i].drops);
+        const ResolvedPicture *picture = &world->resolved.picture;
+        if (strcmp(world->resolved.surface, cases[i].object) != 0 ||
+            picture->normal[cases[i].axis] != cases[i].sign)
+            fail_msg("%s is on the wrong side, or on %s", cases[i].drops, world->resolved.surface);
+        ombro_world_destroy(world);
+    }
+}
+
+static void what_the_drops_cannot_have_is_noted(void **unused)
+{
+    (void)unused;
+    ombro_world *world = make_room("{name: a, position_m: [0, 0.004, 0], velocity_m_s: [2, 0, 0]},"
+                                   " {name: b, position_m: [0, 0, 0], resting: true, stretch: 2}");
+    assert_string_equal(world->resolved.surface, "floor");
+    assert_true(is_noted(world, "drop a does not feel wall"));
+    assert_true(is_noted(world, "b.stretch has no effect"));
+    ombro_world_destroy(world);
+}
+
 static void a_violent_landing_stays_sound(void **unused)
 {
     (void)unused;
@@ -303,6 +360,9 @@ static void bad_drops_are_refused_with_the_cause(void **unused)
          "sim.dt_s"},
         {FLOOR ", resolved_drops: [{name: a}, {name: b, position_m: [0, -0.005, 0]}]",
          "behind the plane of floor"},
+        {"objects: [{name: block, shape: box, size_m: [0.01, 0.01, 0.01]}], resolved_drops: "
+         "[{name: a, resting: true, position_m: [0, 0, 0]}]",
+         "behind the plane of block"},
         {"objects: [{name: lake, shape: plane, material: water}], resolved_drops: [{name: a}]",
          "land on lake"},
         {"resolved_drops: [{name: a, impact: 3}]", "trace is missing"},
@@ -334,6 +394,8 @@ int main(int count, char **words)
         cmocka_unit_test(a_tiny_step_is_noted_and_its_report_is_right),
         cmocka_unit_test(a_resting_drop_takes_its_angle_from_the_material),
         cmocka_unit_test(a_drop_meets_a_wall_as_it_meets_the_floor),
+        cmocka_unit_test(a_drop_gets_the_surface_that_it_would_meet),
+        cmocka_unit_test(what_the_drops_cannot_have_is_noted),
         cmocka_unit_test(a_violent_landing_stays_sound),
         cmocka_unit_test(bad_drops_are_refused_with_the_cause),
     };
