@@ -1,5 +1,6 @@
 #include "sim/collisions/collisions.h"
 
+#include "sim/base/text.h"
 #include "sim/world/totals.h"
 
 /* In rain about 1 path in 30 is cut in two, and 1 drop in 10,000 touches another in a step. */
@@ -17,16 +18,35 @@ double collision_bytes_per_slot(const Item *own)
                 2 * bucket / STRETCHES_PER_BUCKET + touch / SLOTS_PER_TOUCH);
 }
 
-ombro_status collisions_admit(const Item *own, const Sim *planned, ombro_error *error)
+ombro_status collisions_admit(const ombro_world *world, const Sim *planned, ombro_error *error)
 {
+    const Item *own = &world->scene->own;
     const double weight = planned->rain.weight, most = item_number(own, COLLISIONS_MAX_WEIGHT);
     if (item_number(own, COLLISIONS_ENABLED) == 0 || weight <= most)
         return OMBRO_OK;
-    return REFUSE(error, own, COLLISIONS_MAX_WEIGHT,
-                  "is %.0f, but each particle would stand for %.0f raindrops, and so collide from "
-                  "%.3g times as far as one does; raise it or sim.max_particles, or shrink the "
-                  "domain",
-                  most, weight, sqrt(weight));
+    Words when = {""};
+    if (world->spell)
+        text_print(when.text, sizeof when.text, " at %s of rain.record",
+                   record_time_text(&world->scenery.rain.record, world->spell->end_s).text);
+    return REFUSE(
+        error, own, COLLISIONS_MAX_WEIGHT,
+        "is %.0f, but each particle would stand for %.0f raindrops%s, and so collide from "
+        "%.3g times as far as one does; raise it or sim.max_particles, or shrink the "
+        "domain",
+        most, weight, when.text, sqrt(weight));
+}
+
+/* Only when the weight has doubled, since a slider or a record changes it all the time. */
+void collisions_note_reach(ombro_world *world)
+{
+    const uint32_t weight = world->sim.rain.weight;
+    if (!world->sim.collisions || weight / 2 < max_u(world->noted_weight, 1))
+        return;
+    world->noted_weight = weight;
+    notes_add(&world->notes,
+              "particles collide from %.3g times as far as drops do, which keeps the rate; "
+              "within that reach of a surface or the domain's faces it is too low",
+              sqrt(weight));
 }
 
 void collisions_send(ombro_world *world)
@@ -67,11 +87,7 @@ ombro_status collisions_start(ombro_world *world, ombro_error *error)
                       world->backend->device_name);
     all->grid.bucket_count = &all->state->bucket_count;
     collisions_send(world);
-    if (world->sim.rain.weight > 1)
-        notes_add(&world->notes,
-                  "particles collide from %.3g times as far as drops do, which keeps the rate; "
-                  "within that reach of a surface or the domain's faces it is too low",
-                  sqrt(world->sim.rain.weight));
+    collisions_note_reach(world);
     return OMBRO_OK;
 }
 

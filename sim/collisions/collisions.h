@@ -11,7 +11,10 @@
 double collision_bytes_per_slot(const Item *own);
 
 /* Refuses a plan for the rain whose particles are too heavy to collide. */
-ombro_status collisions_admit(const Item *own, const Sim *planned, ombro_error *error);
+ombro_status collisions_admit(const ombro_world *world, const Sim *planned, ombro_error *error);
+
+/* After a new plan for the rain. */
+void collisions_note_reach(ombro_world *world);
 
 ombro_status collisions_start(ombro_world *world, ombro_error *error);
 

@@ -59,7 +59,8 @@ bool is_harmless(Key key)
            is_in(key, "lights.") || is_in(key, "sky.") || is_in(key, "render.") ||
            is_in(key, "fog.") || is_in(key, "lightning.") || is_in(key, "probes.") ||
            is_in(key, "keyframes.") || is_in(key, "photo.") || is_in(key, "catch.") ||
-           is_in(key, "wind_cases.") || is_in(key, "sound.") || key == OBJECT_CATCH;
+           is_in(key, "wind_cases.") || is_in(key, "sound.") || key == OBJECT_CATCH ||
+           key == COLLISIONS_MAX_WEIGHT;
 }
 
 ombro_status world_begin_edit(ombro_world *world, EditKind kind, size_t count, ombro_error *error)

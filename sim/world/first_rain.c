@@ -73,6 +73,7 @@ ombro_status world_start_weather(ombro_world *world, ombro_error *error)
 {
     TRY(world_upload_wind(world, error));
     TRY(start_flight(world, error));
+    TRY(world_admit_record(world, error));
     TRY(world_set_weather(world, error));
     if (world->sim.rain.weight > 1)
         notes_add(&world->notes,

@@ -4,13 +4,65 @@
 
 #include <stdlib.h>
 
+static ombro_status enter_spell(ombro_world *world, const Spell *spell, ombro_error *error)
+{
+    world->spell = spell;
+    return item_set_numbers(&world->scene->own, RAIN_RATE,
+                            (double[]){spell ? spell_rate_mm_h(spell) : 0}, error);
+}
+
 ombro_status world_find_spell(ombro_world *world, ombro_error *error)
 {
-    if (!has_record(&world->scenery.rain))
+    const MeasuredRain *rain = &world->scenery.rain;
+    return has_record(rain)
+               ? enter_spell(world, measured_spell_at(rain, world->steps, world->sim.step_s), error)
+               : OMBRO_OK;
+}
+
+/* Grows with the number of drops in the air, of which a disdrometer's drizzle may have more than
+ * its downpour. */
+static double density_of(const ombro_world *world, const Spell *spell)
+{
+    const MeasuredSizes sizes = measured_sizes(&world->scenery.rain, spell);
+    if (!sizes.classes)
+        return spell_rate_mm_h(spell);
+    double drops_s_m3 = 0;
+    for (int i = 0; i < sizes.classes->count; i++) {
+        if (sizes.spectrum->drops_per_m2[i] == 0)
+            continue;
+        const uint32_t volume_pl = volume_of(1e-3f * (float)class_middle_mm(sizes.classes, i));
+        drops_s_m3 +=
+            sizes.spectrum->drops_per_m2[i] / world->drags[flight_class_of(volume_pl)].fall_m_s;
+    }
+    return drops_s_m3 / (spell->end_s - spell->start_s);
+}
+
+static const Spell *densest_spell(const ombro_world *world)
+{
+    const MeasuredRain *rain = &world->scenery.rain;
+    const RainRecord *record = &rain->record;
+    const Spell *densest = NULL;
+    double most = 0;
+    for (size_t i = record_spell_after(record, rain->start_s);
+         i < record->spell_count && record->spells[i].start_s < rain->end_s; i++) {
+        const Spell *spell = &record->spells[i];
+        const double density = spell->rain.depth_mm > 0 ? density_of(world, spell) : 0;
+        if (density > most) {
+            most = density;
+            densest = spell;
+        }
+    }
+    return densest;
+}
+
+ombro_status world_admit_record(ombro_world *world, ombro_error *error)
+{
+    if (!has_record(&world->scenery.rain) ||
+        item_number(&world->scene->own, COLLISIONS_ENABLED) == 0)
         return OMBRO_OK;
-    world->spell = measured_spell_at(&world->scenery.rain, world->steps, world->sim.step_s);
-    return item_set_numbers(&world->scene->own, RAIN_RATE,
-                            (double[]){world->spell ? spell_rate_mm_h(world->spell) : 0}, error);
+    TRY(enter_spell(world, densest_spell(world), error));
+    TRY(world_try_weather(world, error));
+    return world_find_spell(world, error);
 }
 
 ombro_status world_follow_record(ombro_world *world, ombro_error *error)

@@ -289,14 +289,14 @@ static ombro_status make_plan(ombro_world *world, Plan *plan, ombro_error *error
         plan->recalled ? plan->recalled->open_share : probe_open_share(world, sim);
     TRY(refuse_rain_memory(world, error));
     TRY(choose_weight(own, plan, error));
-    TRY(collisions_admit(own, sim, error));
+    TRY(collisions_admit(world, sim, error));
     TRY(lay_entry(world, plan, error));
     allocate_throwers(world, plan);
     return refuse_rain_memory(world, error);
 }
 
-ombro_status world_recall_weather(ombro_world *world, const RainMemory *recalled,
-                                  ombro_error *error)
+static ombro_status plan_weather(ombro_world *world, const RainMemory *recalled, bool is_trial,
+                                 ombro_error *error)
 {
     Plan *plan = malloc(sizeof *plan);
     if (!plan)
@@ -304,13 +304,14 @@ ombro_status world_recall_weather(ombro_world *world, const RainMemory *recalled
     plan->sim = world->sim;
     plan->recalled = recalled;
     const ombro_status status = make_plan(world, plan, error);
-    if (status == OMBRO_OK) {
+    if (status == OMBRO_OK && !is_trial) {
         release_plan(&world->memory, &world->sim, &plan->sim);
         world->sim = plan->sim;
         world->sim_changed = true;
         world->is_rain_ready = false;
         world->rain = plan->facts;
         world->winds_m_s = plan->winds_m_s;
+        collisions_note_reach(world);
     } else {
         release_plan(&world->memory, &plan->sim, &world->sim);
     }
@@ -318,9 +319,20 @@ ombro_status world_recall_weather(ombro_world *world, const RainMemory *recalled
     return status;
 }
 
+ombro_status world_recall_weather(ombro_world *world, const RainMemory *recalled,
+                                  ombro_error *error)
+{
+    return plan_weather(world, recalled, false, error);
+}
+
 ombro_status world_set_weather(ombro_world *world, ombro_error *error)
 {
-    return world_recall_weather(world, NULL, error);
+    return plan_weather(world, NULL, false, error);
+}
+
+ombro_status world_try_weather(ombro_world *world, ombro_error *error)
+{
+    return plan_weather(world, NULL, true, error);
 }
 
 /* The same candidates are counted with and without the objects. */

@@ -65,6 +65,7 @@ struct ombro_world {
     HostRipples ripples;
     HostMoving moving;
     Collisions collisions; /* the host's copy of the Sim's */
+    uint32_t noted_weight; /* of the rain, when a note last gave the reach of collisions */
     HostResolved resolved;
     HostRanks ranks;
     Drag drags[FLIGHT_CLASSES];
@@ -156,12 +157,18 @@ ombro_status world_set_weather(ombro_world *world, ombro_error *error);
 ombro_status world_recall_weather(ombro_world *world, const RainMemory *recalled,
                                   ombro_error *error);
 
+/* Fails as setting it would, and changes nothing. */
+ombro_status world_try_weather(ombro_world *world, ombro_error *error);
+
 ombro_status world_measure_reach(ombro_world *world, ombro_error *error);
 
 /* measured.c. Finding the spell only sets the rate; following it also plans the rain. */
 ombro_status world_find_spell(ombro_world *world, ombro_error *error);
 ombro_status world_follow_record(ombro_world *world, ombro_error *error);
 MeasuredSizes world_sizes(const ombro_world *world);
+
+/* Refuses now a record whose densest rain would be too heavily weighted to collide. */
+ombro_status world_admit_record(ombro_world *world, ombro_error *error);
 
 /* Refuses a live key that a record or a field sets. */
 ombro_status world_refuse_measured(const ombro_world *world, Key key, ombro_error *error);

@@ -98,3 +98,30 @@ def test_thinned_splash_is_warned_of_and_the_table_can_be_left_out(module_ombro)
     assert "collisions were of thinned particles" in result.stderr
     assert "in the air, of which" in result.stdout
     assert "collisions" not in module_ombro.json("inspect", "short.vtkhdf")
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_record_is_judged_by_its_peak_and_a_snapshot_takes_a_higher_limit(tmp_path):
+    rows = [f"2024-07-03 16:00:0{i},{rate}" for i, rate in enumerate([0.1, 0.1, 100, 0.1], 1)]
+    (tmp_path / "rain.csv").write_text("\n".join(["time,rate_mm_h", *rows]), encoding="utf-8")
+    scene = {
+        "rain": {"record": str(tmp_path / "rain.csv")},
+        "collisions": {"enabled": True},
+        "splash": {"model": "none"},
+        "sim": {"max_particles": 2000, "dt_s": 0.1},
+        "domain": {"min_m": (0, 0, 0), "max_m": (4, 4, 4)},
+    }
+    free = ombro.World(scene, backend="cpu")
+    free.run(2.5)
+    peak = int(free.measure("particles.rain_weight"))
+    with pytest.raises(ombro.InputError, match=f"for {peak} raindrops at 2024-07-03 16:00:03"):
+        ombro.World(scene, {"collisions.max_weight": peak - 1}, backend="cpu")
+
+    world = ombro.World(scene, {"collisions.max_weight": peak}, backend="cpu")
+    world["rain.min_diameter_mm"] = 0.1
+    with pytest.raises(ombro.InputError, match="max_weight"):
+        world.run(2.5)
+    world.save_snapshot(tmp_path / "stopped.h5")
+    resumed = ombro.World(tmp_path / "stopped.h5", {"collisions.max_weight": 10**4}, backend="cpu")
+    resumed.run(0.5)
+    assert resumed.measure("particles.rain_weight") > peak

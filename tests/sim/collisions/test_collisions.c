@@ -346,6 +346,23 @@ static void rain_that_is_too_heavily_weighted_is_refused(void **state)
     ombro_scene_destroy(scene);
 }
 
+static void the_reach_is_noted_when_an_edit_raises_it(void **state)
+{
+    (void)state;
+    ombro_world *world = make_world("{" COLLIDING FEW ", rain: {rate_mm_h: 0},"
+                                    " domain: {min_m: [0, 0, 0], max_m: [3, 3, 3]}}");
+    assert_false(is_noted(world, "times as far"));
+    assert_ok(ombro_world_set(world, "rain.rate_mm_h", "50", &error));
+    char reach[64];
+    snprintf(reach, sizeof reach, "from %.3g times as far",
+             sqrt(measure(world, "particles.rain_weight")));
+    assert_true(is_noted(world, reach));
+    const size_t notes = world->notes.count;
+    assert_ok(ombro_world_set(world, "rain.rate_mm_h", "70", &error));
+    assert_int_equal(world->notes.count, notes);
+    ombro_world_destroy(world);
+}
+
 /* Their rain would be replaced by rain that has never collided. */
 static void detail_boxes_are_set_aside_with_a_note(void **state)
 {
@@ -388,6 +405,7 @@ int main(int count, char **words)
         cmocka_unit_test(a_snapshot_resumes_with_its_counts),
         cmocka_unit_test(a_trace_has_every_collision_and_replays),
         cmocka_unit_test(rain_that_is_too_heavily_weighted_is_refused),
+        cmocka_unit_test(the_reach_is_noted_when_an_edit_raises_it),
         cmocka_unit_test(detail_boxes_are_set_aside_with_a_note),
         cmocka_unit_test(a_step_with_too_many_has_none_and_says_so),
     };
