@@ -224,6 +224,31 @@ static void a_merged_drop_does_not_jump_a_surface(void **state)
     ombro_world_destroy(world);
 }
 
+/* The centre of mass of 8 parts of water and 1 lies a ninth of the way. Of nine gauges spread
+ * evenly between them, one misses the 8 parts, and eight count the 1 that had passed them before.
+ */
+static void gauges_between_merging_drops_are_right_in_the_mean(void **state)
+{
+    (void)state;
+    char gauges[1024] = "";
+    for (int i = 0; i < 9; i++)
+        snprintf(gauges + strlen(gauges), sizeof gauges - strlen(gauges),
+                 "{name: g%d, center_m: [0, %de-4, 0], size_m: [1, 1]},", i, 1 + 2 * i);
+    ombro_world *world = make_world("{" COLLIDING VACUUM FEW ", gauges: [%s]}", gauges);
+    add_drop(world, POINT(0, 0.0018, 0), POINT(0, -0.2, 0), 0.2);
+    add_drop(world, still, POINT(0, -0.01, 0), 0.1);
+    run_steps(world, 5);
+    assert_true(measure(world, "collisions.coalesce") == 1);
+    double mean_mm = 0;
+    for (int i = 0; i < 9; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "gauges.g%d.depth_mm", i);
+        mean_mm += measure(world, name) / 9;
+    }
+    assert_near(mean_mm / (1e3 * sphere_volume(0.2e-3)), 1, 1e-3);
+    ombro_world_destroy(world);
+}
+
 static void the_droplets_of_one_splash_do_not_collide(void **state)
 {
     (void)state;
@@ -400,6 +425,7 @@ int main(int count, char **words)
         cmocka_unit_test(weights_keep_the_rate),
         cmocka_unit_test(nothing_merges_through_a_surface),
         cmocka_unit_test(a_merged_drop_does_not_jump_a_surface),
+        cmocka_unit_test(gauges_between_merging_drops_are_right_in_the_mean),
         cmocka_unit_test(the_droplets_of_one_splash_do_not_collide),
         cmocka_unit_test(the_hash_is_pinned_for_any_threads_and_blocks),
         cmocka_unit_test(a_snapshot_resumes_with_its_counts),
