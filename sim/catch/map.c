@@ -39,11 +39,12 @@ const char *map_object_name(const ombro_catch *map, uint32_t object)
 static ombro_status keep_only_geometry(ombro_scene *scene, ombro_error *error)
 {
     static const char *const settings[][2] = {
-        {"rain.rate_mm_h", "0"},       {"splash.model", "none"},     {"ground.water", "false"},
-        {"sim.max_particles", "1000"}, {"sim.spin_up_s", "0"},       {"sim.detail_share", "0"},
-        {"glass.max_drops", "100"},    {"glass.max_particles", "0"}, {"domain.outside", "haze"},
-        {"sim.motion", "false"}};
-    static const Section lists[] = {IN_GAUGES, IN_DISDROMETERS, IN_DRAINS, IN_PONDS, IN_DETAILS};
+        {"rain.rate_mm_h", "0"},       {"splash.model", "none"},       {"ground.water", "false"},
+        {"sim.max_particles", "1000"}, {"sim.spin_up_s", "0"},         {"sim.detail_share", "0"},
+        {"glass.max_drops", "100"},    {"glass.max_particles", "0"},   {"domain.outside", "haze"},
+        {"sim.motion", "false"},       {"collisions.enabled", "false"}};
+    static const Section lists[] = {IN_GAUGES, IN_DISDROMETERS, IN_DRAINS,
+                                    IN_PONDS,  IN_DETAILS,      IN_RESOLVED_DROPS};
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         TRY(ombro_scene_set(scene, settings[i][0], settings[i][1], error));
     for (size_t i = 0; i < COUNT_OF(lists); i++)
@@ -73,6 +74,9 @@ static ombro_status make_world(ombro_catch *map, const ombro_world_options *opti
     TRY(status);
     for (size_t i = 0; i < map->world->notes.count; i++)
         notes_add(&map->notes, "%s", map->world->notes.lines[i]);
+    if (item_number(&map->scene->own, COLLISIONS_ENABLED) != 0)
+        notes_add(&map->notes,
+                  "collisions.enabled has no effect on a map, which follows each drop by itself");
     /* The ground that a saved scene has must not follow the domain as that grows. */
     const List *objects = &map->world->scene->lists[IN_OBJECTS];
     static const Key keys[] = {DOMAIN_MIN, DOMAIN_MAX, WIND_GROUND, OBJECT_POSITION, OBJECT_SIZE};

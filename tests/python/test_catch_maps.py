@@ -298,3 +298,9 @@ def test_a_world_writes_its_disdrometers(tmp_path):
         world.run(0.25)
         assert len((tmp_path / "r.csv").read_text().splitlines()) == 3
     assert (tmp_path / "r.csv").read_text().splitlines()[-1].startswith("mast,0.2,0.25,")
+
+
+def test_resolved_drops_are_left_out_and_collisions_noted():
+    changes = {"resolved_drops.far.position_m": (0, 900, 0), "collisions.enabled": True}
+    with pytest.warns(Warning, match="collisions.enabled has no effect"):
+        ombro.CatchMap({"objects": [HUT]}, changes).close()
