@@ -5,17 +5,25 @@
 
 #include <math.h>
 
+static json_t *list_names(const char *const *names, size_t first, size_t end)
+{
+    json_t *list = json_array();
+    for (size_t i = first; i < end; i++)
+        json_array_append_new(list, json_string(names[i]));
+    return list;
+}
+
 json_t *names_of_codes(const ombro_trace_reader *reader, const ColumnLayout *column)
 {
     const TraceHeader *header = &reader->header;
-    const bool is_pane = strcmp(column->name, "pane") == 0;
-    if (!is_pane && strcmp(column->name, "object") != 0)
-        return json_meanings(column);
-    json_t *names = json_array();
-    for (size_t i = is_pane ? header->object_count - header->pane_count : 0;
-         i < header->object_count; i++)
-        json_array_append_new(names, json_string(header->object_names[i]));
-    return names;
+    const size_t objects = header->object_count;
+    if (strcmp(column->name, "object") == 0)
+        return list_names(header->object_names, 0, objects);
+    if (strcmp(column->name, "pane") == 0)
+        return list_names(header->object_names, objects - header->pane_count, objects);
+    if (strcmp(column->name, "drop") == 0)
+        return list_names(header->resolved_drop_names, 0, header->resolved_drop_count);
+    return json_meanings(column);
 }
 
 static json_t *describe_table(const ombro_trace_reader *reader, TableId id)

@@ -8,6 +8,7 @@ static TraceHeader numbers_of(const ombro_world *world, const Forecast *forecast
         .version = ombro_version(),
         .object_count = world->scenery.object_count + world->scenery.panes.count,
         .pane_count = world->scenery.panes.count,
+        .resolved_drop_count = world->scene->lists[IN_RESOLVED_DROPS].count,
         .weather_fingerprints = {weather_prints(world).record, weather_prints(world).field},
         .seed = world->sim.seed,
         .rank = world->sim.ranks.rank,
@@ -25,15 +26,18 @@ static TraceHeader numbers_of(const ombro_world *world, const Forecast *forecast
     return header;
 }
 
-/* For free(). */
+/* The objects, the panes, and then the resolved drops. For free(). */
 static const char **list_names(const ombro_world *world)
 {
-    const List *objects = &world->scene->lists[IN_OBJECTS];
+    const List *objects = &world->scene->lists[IN_OBJECTS],
+               *drops = &world->scene->lists[IN_RESOLVED_DROPS];
     const Panes *panes = &world->scenery.panes;
-    const char **names = calloc(objects->count + panes->count + 1, sizeof *names);
+    const char **names = calloc(objects->count + panes->count + drops->count + 1, sizeof *names);
     for (size_t i = 0; names && i < objects->count + panes->count; i++)
         names[i] =
             i < objects->count ? objects->items[i].name : panes->items[i - objects->count].name;
+    for (size_t i = 0; names && i < drops->count; i++)
+        names[objects->count + panes->count + i] = drops->items[i].name;
     return names;
 }
 
@@ -53,6 +57,7 @@ ombro_status create_trace_of(const ombro_world *world, const Forecast *forecast,
     header.first_scene_yaml = first_yaml;
     header.folder = folder;
     header.object_names = names;
+    header.resolved_drop_names = names ? names + header.object_count : NULL;
     header.fingerprints = prints;
     status = status ? status : trace_file_create(path, &draft, &header, file, error);
     free(yaml);

@@ -82,6 +82,9 @@ static void write_header(Hdf5 *hdf5, const TraceHeader *header)
     write_texts(hdf5, "/ombro/object_names", header->object_names, header->object_count);
     if (header->pane_count > 0)
         write_texts(hdf5, "/ombro/pane_names", header->object_names + objects, header->pane_count);
+    if (header->resolved_drop_count > 0)
+        write_texts(hdf5, "/ombro/resolved_drop_names", header->resolved_drop_names,
+                    header->resolved_drop_count);
     Dataset prints =
         dataset_create(hdf5, "/ombro/fingerprints", H5T_NATIVE_UINT64, 0, objects + 1, NULL);
     dataset_append(hdf5, &prints, header->fingerprints, objects);
@@ -113,7 +116,7 @@ double header_bytes(const TraceHeader *header)
 {
     return (double)(strlen(header->scene_yaml) + strlen(header->first_scene_yaml) +
                     strlen(header->folder)) +
-           1e3 * (double)(header->object_count + header->pane_count);
+           1e3 * (double)(header->object_count + header->pane_count + header->resolved_drop_count);
 }
 
 void layout_create(Layout *layout, Hdf5 *hdf5, const TraceHeader *header)

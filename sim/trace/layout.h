@@ -11,6 +11,8 @@ typedef struct TraceHeader {
     size_t object_count, pane_count;  /* the panes are the last of the objects */
     const uint64_t *fingerprints;     /* of the objects before them */
     uint64_t weather_fingerprints[2]; /* of the rain record and the wind field */
+    const char *const *resolved_drop_names;
+    size_t resolved_drop_count;
     uint64_t seed;
     uint32_t rank, rank_count; /* that wrote this file */
     double step_s, fraction, origin_m[3];

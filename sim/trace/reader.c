@@ -155,6 +155,10 @@ static ombro_status read_header(ombro_trace_reader *reader, ombro_error *error)
     }
     TRY(read_names(reader, "/ombro/object_names", &reader->texts[3], &header->object_count, error));
     header->object_names = (const char *const *)reader->texts[3];
+    if (exists(reader, "/ombro/resolved_drop_names"))
+        TRY(read_names(reader, "/ombro/resolved_drop_names", &reader->texts[4],
+                       &header->resolved_drop_count, error));
+    header->resolved_drop_names = (const char *const *)reader->texts[4];
     hid_t dataset = 0;
     uint64_t objects = 0;
     ombro_status status =

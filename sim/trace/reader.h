@@ -32,7 +32,7 @@ struct ombro_trace_reader {
     struct stat file;
     TraceHeader header; /* without chunk_rows */
     char version[32];
-    char **texts[4]; /* that the header points into */
+    char **texts[5]; /* that the header points into */
     uint64_t *fingerprints;
     size_t frames;
     Index times, hashes, point_counts;

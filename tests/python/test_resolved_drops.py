@@ -43,6 +43,11 @@ def test_a_trace_holds_every_particle_and_shows_it_again(tmp_path):
         rows = list(csv.DictReader(file))
     assert len(rows) == 4 * len(now["id"])
     assert np.float32(rows[-1]["pressure_Pa"]) == now["pressure"][-1]
+    assert (rows[0]["drop"], rows[-1]["drop"]) == ("resting", "falling")
+    assert now.to_pandas()["drop"].iloc[-1] == "falling"
+    trace.export(tmp_path / "copy.vtkhdf")
+    with h5py.File(tmp_path / "copy.vtkhdf") as file:
+        assert list(file["ombro/resolved_drop_names"].asstr()) == ["resting", "falling"]
 
 
 def test_a_sample_follows_the_same_particles(tmp_path):
@@ -105,7 +110,8 @@ def test_an_impact_on_a_moving_plate_is_played_as_the_plate_sees_it(tmp_path):
 
     row = int(np.argmax(impacts["normal"][:, 0]))
     drop = {"name": "it", "trace": str(path), "impact": row}
-    close = {"base": "droplet", "resolved": {"spacing_um": 100}, "resolved_drops": [drop]}
+    close = scene | {"objects": [{"shape": "plane"}], "sim": {"dt_s": 1e-4, "max_particles": 10000}}
+    close |= {"resolved": {"spacing_um": 100}, "resolved_drops": [drop]}
     velocity = ombro.World(close, backend="cpu")["resolved_drops.it.velocity_m_s"]
     assert velocity == pytest.approx([4.03, -20, 0], abs=0.05)  # Gunn and Kinzer's fall
 

@@ -126,6 +126,9 @@ class Reading(Running):
                 elif column.name == "pane":
                     panes = read_texts(c.world_pane_name, world)
                     chosen[i] = dataclasses.replace(column, names=panes)
+                elif column.name == "drop":
+                    drops = read_texts(c.scene_item_name, c.world_scene(world), b"resolved_drops")
+                    chosen[i] = dataclasses.replace(column, names=drops)
             return Table(table, zip(chosen, arrays, strict=True))
 
         return self._call(work)
