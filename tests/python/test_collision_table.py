@@ -125,3 +125,17 @@ def test_a_record_is_judged_by_its_peak_and_a_snapshot_takes_a_higher_limit(tmp_
     resumed = ombro.World(tmp_path / "stopped.h5", {"collisions.max_weight": 10**4}, backend="cpu")
     resumed.run(0.5)
     assert resumed.measure("particles.rain_weight") > peak
+
+
+def test_a_disdrometers_drizzle_outweighs_its_heavier_rain_of_few_drops(tmp_path):
+    header = ["YYYY-MM-DD", "hh:mm:ss", "Status", "Interval [s]", *(f"n{i}" for i in range(1, 21))]
+    rows = [
+        [*header, "RI [mm/h]", "RA [mm]", "RAT [mm]"],
+        ["2022-01-01", "12:42:00", "", 60, *[0] * 15, 50, *[0] * 4, 0, 0, 0],
+        ["2022-01-01", "12:43:00", "", 60, 2000, *[0] * 19, 0, 0, 0],
+    ]
+    path = tmp_path / "rd80.txt"
+    path.write_text("".join("\t".join(map(str, row)) + "\n" for row in rows), encoding="utf-8")
+    changes = {"rain.record": path, "collisions.enabled": True, "sim.max_particles": 1000}
+    with pytest.raises(ombro.InputError, match=r"max_weight .* 12:43:00 of rain\.record"):
+        ombro.World("gauge", changes | {"collisions.max_weight": 100}, backend="cpu")
