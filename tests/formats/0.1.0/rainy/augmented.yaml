@@ -75,7 +75,7 @@ sound:
   gain_db: 10
 catch:
   target_error: 0.05
-  size_edges_mm: "0.5 1 1.5 2 3 4"
+  size_edges_mm: [0.5, 1, 1.5, 2, 3, 4]
 ground:
   water: false
 ripples:

@@ -1,6 +1,6 @@
 version: 1
 rain:
-  rate_mm_h: 50
+  rate_mm_h: 10
   distribution: gamma
   diameter_mm: 2
   min_diameter_mm: 1
@@ -80,7 +80,7 @@ sound:
   gain_db: 10
 catch:
   target_error: 0.05
-  size_edges_mm: "0.5 1 1.5 2 3 4"
+  size_edges_mm: [0.5, 1, 1.5, 2, 3, 4]
 ripples:
   enabled: true
   max_count: 200
