@@ -151,7 +151,8 @@ static const char *copy_plain(const char *text, bool has_vectors, char *item)
 /* `item` has room for the whole list. */
 static ombro_status add_list(Listing *listing, const char *list, char *item)
 {
-    const bool has_numbers = number_count(listing->parameter) > 0;
+    const bool has_numbers =
+        number_count(listing->parameter) > 0 || strcmp(listing->parameter->type, "numbers") == 0;
     do {
         list += strspn(list, BLANKS);
         list = *list == '"' ? unquote(list, item) : copy_plain(list, has_numbers, item);

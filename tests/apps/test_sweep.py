@@ -169,6 +169,7 @@ def test_what_a_bare_file_leaves_open_stays_open(ombro, source):
             "wind.velocity_m_s=[0..1,0,2..5:2],1 0 2",
             ["[0, 0, 2]", "[0, 0, 4]", "[1, 0, 2]", "[1, 0, 4]"],
         ),
+        ("catch.size_edges_mm=[1,2.50],1..2", ["[1, 2.5]", "[1]", "[2]"]),
         ("splash.model=None,bai_gosman", ["none", "bai-gosman"]),
         ("ground.water=no,null", ["false", "null"]),
     ],
