@@ -117,8 +117,9 @@ static ombro_status take_frames(Shoot *shoot, ombro_error *error)
 {
     const Set *set = shoot->set;
     for (; shoot->frame < set->timing.frame_count && !was_interrupted(); shoot->frame++)
-        for (size_t i = 0; i < 2 * set->camera_count; i++)
-            TRY(take(shoot, &set->cameras[i % set->camera_count], i >= set->camera_count, error));
+        for (int pass = 0; pass < 2; pass++)
+            for (size_t i = 0; i < set->camera_count; i++)
+                TRY(take(shoot, &set->cameras[i], pass == 1, error));
     return OMBRO_OK;
 }
 

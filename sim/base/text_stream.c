@@ -104,6 +104,7 @@ static ombro_status read_block(TextStream *stream, Bytes *block)
     if (taken == 0 && !stream->has_ended)
         return FAIL(error, OMBRO_BAD_INPUT, "%s: has a line longer than the limit of %d MiB",
                     stream->path, BLOCK_BYTES >> 20);
+    /* NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): no more than a block is taken. */
     *block = (Bytes){malloc(lead + taken + 1), lead + taken};
     if (!block->data)
         return FAIL_MEMORY(error);

@@ -144,19 +144,19 @@ static bool add_triangles(Builder *builder, const Triangle *triangles, size_t co
     return true;
 }
 
-static void add_level(Builder *builder, uint32_t level)
+static void add_level_above(Builder *builder, uint8_t below)
 {
     const Clearance *map = builder->map;
     /* A window is two entries of the level below, each way: neighbours, or a window apart. */
-    const uint32_t step = 1u << (level - 1);
+    const uint32_t step = 1u << below;
     for (uint32_t z = 0; z < map->count_z; z += step)
         for (uint32_t x = 0; x < map->count_x; x += step)
             for (uint32_t part = 0; part < 4; part++) {
                 const uint32_t from_x = x + step * (part % 2), from_z = z + step * (part / 2);
                 if (from_x >= map->count_x || from_z >= map->count_z)
                     continue;
-                const uint32_t from = clearance_entry(map, level - 1, from_x, from_z);
-                merge(builder, clearance_entry(map, level, x, z), builder->columns[from]);
+                const uint32_t from = clearance_entry(map, below, from_x, from_z);
+                merge(builder, clearance_entry(map, below + 1u, x, z), builder->columns[from]);
             }
 }
 
@@ -215,8 +215,8 @@ ombro_status clearance_build(const Grid *grid, const Triangle *more, size_t more
         free(builder.columns);
         return FAIL_MEMORY(error);
     }
-    for (uint32_t level = 1; level < CLEARANCE_LEVELS; level++)
-        add_level(&builder, level);
+    for (uint32_t level = 0; level + 1 < CLEARANCE_LEVELS; level++)
+        add_level_above(&builder, (uint8_t)level);
     for (size_t i = 0; i < host->entry_count; i++) {
         const Column column = builder.columns[i];
         map->top_m = max_f(map->top_m, column.top_m);

@@ -213,6 +213,7 @@ static ombro_status gather(const VtkFile *file, const Array *like, size_t first,
             float *values;
             ombro_status status = decode_array(file, piece, &values);
             if (status == OMBRO_OK && !grid->vectors &&
+                /* NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): no axis is empty. */
                 !(grid->vectors = calloc(count, sizeof(GridVector))))
                 status = FAIL_MEMORY(file->error);
             if (status == OMBRO_OK)
