@@ -255,13 +255,14 @@ static void the_flow_is_the_projected_motion(void **state)
     studio_close(studio);
 }
 
-/* The root mean square of the difference from the kept picture, over its deviation. */
-static double relative_error(const Studio *studio)
+/* The root mean square of the difference from the kept picture, over its deviation, without so many
+ * columns at either side. */
+static double relative_error(const Studio *studio, int margin)
 {
-    const double mean = studio_mean(&kept, 0, 0, WIDTH, HEIGHT);
+    const double mean = studio_mean(&kept, margin, 0, WIDTH - 2 * margin, HEIGHT);
     double errors = 0, deviations = 0;
     for (int y = 0; y < HEIGHT; y++)
-        for (int x = 0; x < WIDTH; x++) {
+        for (int x = margin; x < WIDTH - margin; x++) {
             errors += pow(studio->luminance[y][x][1] - kept.luminance[y][x][1], 2);
             deviations += pow(kept.luminance[y][x][1] - mean, 2);
         }
@@ -286,7 +287,7 @@ static double error_of_history(double wall_m_s, double camera_m_s)
                                   sizeof kept.luminance, &error));
     studio->view.flags = 0;
     studio_shoot(studio);
-    const double error = relative_error(studio);
+    const double error = relative_error(studio, 0);
     studio_close(studio);
     return error;
 }
@@ -310,24 +311,24 @@ static void history_follows_what_moves(void **state)
     assert_between(error_of_history(0.7, 0), 0, 1.1 * passing);
 }
 
-/* Every 0.25 s the wall goes back 50 m, which takes the camera away from the sign. */
-static void pictures_go_on_across_a_jump(void **state)
+/* Keeps the last of 16 continued views, and then shoots one that stands alone. Every 0.25 s the
+ * wall jumps back, which at 200 m/s takes the camera away from the sign. */
+static Studio *film_from_the_wall(double speed_m_s)
 {
-    (void)state;
-    static float flow[HEIGHT][WIDTH][2];
-    Studio *studio = studio_open(
+    Studio *studio = studio_openf(
         STEPS EVEN_SKY
         "render: {ev100: 9, glare: 0, antialias: true, samples: 1, warm_up: 15}\n"
         "objects:\n  - {name: wall, shape: box, material: brick, size_m: [2, 3, 0.2], "
-        "velocity_m_s: [0, 0, -200], loop_s: 0.25}\n"
+        "velocity_m_s: [0, 0, %g], loop_s: 0.25}\n"
         "  - {name: sign, shape: box, scale: 9, position_m: [9, 0, -55], color: [0, 0, 0]}\n"
         "cameras: [{name: seat, parent: wall, position_m: [0, 0, 2], look_at_m: [0, 0, 0], "
-        "exposure_s: 0.004}]\n");
+        "exposure_s: 0.004}]\n",
+        -speed_m_s);
     studio->view.flags = OMBRO_VIEW_CONTINUED;
     for (int i = 0; i <= 15; i++) {
         studio_step(studio, i > 0);
         sit(studio);
-        assert_near(studio->view.velocity_m_s[2], -200, 1e-6);
+        assert_near(studio->view.velocity_m_s[2], -speed_m_s, 1e-6);
         assert_ok(ombro_renderer_draw(studio->renderer, &studio->view, &error));
     }
     assert_near(studio->view.position_m[2], 2, 1e-6);
@@ -335,7 +336,23 @@ static void pictures_go_on_across_a_jump(void **state)
                                   sizeof kept.luminance, &error));
     studio->view.flags = 0;
     studio_shoot(studio);
-    assert_between(relative_error(studio), 0, 0.1);
+    return studio;
+}
+
+/* The bricks keep their history, and the sky forgets the sign. The wall's edges lie in the 30th
+ * column from either side, where a remnant of the sign looks like more of the wall. */
+static void pictures_go_on_across_a_jump(void **state)
+{
+    (void)state;
+    enum { EDGE = 30 };
+    static float flow[HEIGHT][WIDTH][2];
+    Studio *studio = film_from_the_wall(0);
+    const double still = relative_error(studio, EDGE);
+    studio_close(studio);
+    studio = film_from_the_wall(200);
+    print_message("errors: %.3f still, %.3f jumping\n", still, relative_error(studio, EDGE));
+    assert_between(relative_error(studio, EDGE), 0, fmin(1.1 * still, 0.1));
+    assert_near(studio_mean(&kept, WIDTH - EDGE + 1, 0, EDGE - 1, HEIGHT), 600, 1);
 
     ombro_view other = studio->view;
     other.lag_s = 0.05;
