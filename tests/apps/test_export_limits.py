@@ -229,7 +229,13 @@ def peak_mb(ombro, *words):
         "os.environ), 0); print(usage.ru_maxrss); sys.exit(status != 0)"
     )
     command = [sys.executable, "-S", "-c", script, *ombro.command(*words)]
-    return int(subprocess.check_output(command, cwd=ombro.folder).split()[-1]) / 1024
+    # AddressSanitizer would hold on to what has been freed.
+    options = (
+        os.environ.get("ASAN_OPTIONS", "")
+        + ":quarantine_size_mb=0:thread_local_quarantine_size_kb=0"
+    )
+    env = os.environ | {"ASAN_OPTIONS": options}
+    return int(subprocess.check_output(command, cwd=ombro.folder, env=env).split()[-1]) / 1024
 
 
 @pytest.mark.long
