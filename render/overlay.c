@@ -20,11 +20,13 @@ typedef struct Canvas {
 static ombro_status check_overlay(const ombro_overlay *overlay, ombro_error *error)
 {
     TRY(CHECK_SIZE(overlay, ombro_overlay, error));
-    if ((overlay->flags & ~(uint32_t)ENCODINGS) || overlay->flags == ENCODINGS || overlay->reserved)
-        return FAIL(
-            error, OMBRO_BAD_INPUT,
-            "the overlay's flags must be 0, OMBRO_OVERLAY_LINEAR or OMBRO_OVERLAY_SRGB, and "
-            "its `reserved` 0");
+    TRY(check_flags(overlay->flags, ENCODINGS, "the overlay", error));
+    if (overlay->flags == ENCODINGS)
+        return FAIL(error, OMBRO_BAD_INPUT,
+                    "the overlay's flags hold both OMBRO_OVERLAY_LINEAR and OMBRO_OVERLAY_SRGB; "
+                    "choose one, or neither");
+    if (overlay->reserved)
+        return FAIL(error, OMBRO_BAD_INPUT, "the overlay's `reserved` must be 0");
     const int32_t rectangle[] = {overlay->x, overlay->y, overlay->width, overlay->height};
     for (int i = 0; i < 4; i++)
         if (rectangle[i] < i / 2 || rectangle[i] > MAX_PLACE)

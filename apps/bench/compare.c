@@ -1,6 +1,7 @@
 /* `bench --compare`: this run's times against those of an earlier one. */
 #include "apps/bench/bench.h"
 
+#include "sim/base/abi.h"
 #include "sim/base/file.h"
 
 #include <math.h>
@@ -36,13 +37,13 @@ static json_t *read_json(const char *path)
 
 json_t *read_old_results(const char *path)
 {
+    ombro_error error;
     json_t *old = read_json(path);
     const double version = number_in(old, "format_version");
     if (old && (version < 1 || !json_is_array(json_object_get(old, "cases"))))
         say("%s holds no results; give what `ombro bench --json` printed", path);
-    else if (version > BENCH_FORMAT_VERSION)
-        say("%s: has format version %g, but this Ombro reads up to %d; upgrade Ombro", path,
-            version, BENCH_FORMAT_VERSION);
+    else if (check_format_version(path, version, BENCH_FORMAT_VERSION, &error) != OMBRO_OK)
+        say("%s", error.message);
     else
         return old;
     json_decref(old);

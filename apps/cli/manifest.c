@@ -1,5 +1,6 @@
 #include "apps/cli/manifest.h"
 
+#include "sim/base/abi.h"
 #include "sim/base/file.h"
 #include "sim/base/text.h"
 
@@ -63,19 +64,17 @@ ombro_status manifest_read(const ManifestFormat *format, const char *path, json_
     if (strcmp(text_in(*manifest, "format"), format->mark) != 0 || version < 1)
         return FAIL(error, OMBRO_BAD_INPUT, "%s: is no manifest of a %s; choose another folder",
                     path, format->work);
-    if (version > format->version)
-        return FAIL(error, OMBRO_BAD_INPUT,
-                    "%s: has format version %g, but this Ombro reads up to %d; upgrade Ombro", path,
-                    version, format->version);
-    return OMBRO_OK;
+    return check_format_version(path, version, format->version, error);
 }
 
-bool manifest_may_replace(const ManifestFormat *format, const char *path)
+bool manifest_may_replace(const ManifestFormat *format, const char *path, json_t **readable)
 {
     json_t *old;
     ombro_error error;
-    manifest_read(format, path, &old, &error);
+    const ombro_status status = manifest_read(format, path, &old, &error);
     const bool may = !old || strcmp(text_in(old, "format"), format->mark) == 0;
+    if (readable)
+        *readable = status == OMBRO_OK ? json_incref(old) : NULL;
     json_decref(old);
     if (!may)
         say("%s", error.message);

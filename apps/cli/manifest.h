@@ -24,8 +24,9 @@ json_t *manifest_new(const ManifestFormat *format);
 ombro_status manifest_read(const ManifestFormat *format, const char *path, json_t **manifest,
                            ombro_error *error);
 
-/* For --force. Complains, and returns false, if the file is JSON of another format. */
-bool manifest_may_replace(const ManifestFormat *format, const char *path);
+/* For --force. Complains, and returns false, if the file is JSON of another format.
+ * `readable`, unless NULL, gets the manifest if this release can read it, and otherwise NULL. */
+bool manifest_may_replace(const ManifestFormat *format, const char *path, json_t **readable);
 
 /* Replaces the file, once the new one is on the disk. `digits` is 0 to keep every bit of numbers.
  */

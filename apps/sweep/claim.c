@@ -126,7 +126,7 @@ static ombro_status carry_on(Sweep *sweep, ombro_error *error)
 static bool start_afresh(const Sweep *sweep)
 {
     const bool may_replace = write_flags(sweep->arguments);
-    if (!manifest_may_replace(&sweep_format, manifest_in(sweep->folder.text).text))
+    if (!manifest_may_replace(&sweep_format, manifest_in(sweep->folder.text).text, NULL))
         return false;
     DIR *listing = opendir(runs_folder(sweep).text);
     bool is_clear = clear_away(table_path(sweep), may_replace);

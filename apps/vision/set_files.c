@@ -126,11 +126,9 @@ static int prepare_camera(const Set *set, const SetCamera *camera)
 static int start_afresh(const Set *set, const json_t *manifest, Path path)
 {
     ombro_error error;
-    json_t *old = NULL;
-    if (!manifest_may_replace(&set_format, path.text))
-        return EXIT_BAD_INPUT;
+    json_t *old;
     bool is_clear =
-        manifest_read(&set_format, path.text, &old, &error) != OMBRO_OK || clear_old_set(set, old);
+        manifest_may_replace(&set_format, path.text, &old) && (!old || clear_old_set(set, old));
     json_decref(old);
     is_clear = is_clear && clear_away(path, write_flags(set->arguments));
     for (size_t i = 0; is_clear && i < set->camera_count; i++)

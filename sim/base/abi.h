@@ -1,5 +1,5 @@
-/* What lets the public API grow: a caller that asks for more than this release has is refused, and
- * never misread. */
+/* What lets the public API and the formats grow: a caller or a file that asks for more than this
+ * release has is refused, and never misread. */
 #pragma once
 
 #include "sim/base/error.h"
@@ -31,5 +31,12 @@ static inline ombro_status check_flags(uint32_t flags, uint32_t known, const cha
                 of, flags & ~known);
 }
 
-/* For a public function's own argument. */
-#define REQUIRE_FLAGS(flags, known, error) TRY(check_flags(flags, known, __func__, error))
+static inline ombro_status check_format_version(const char *path, double version, int newest,
+                                                ombro_error *error)
+{
+    if (!(version > newest))
+        return OMBRO_OK;
+    return FAIL(error, OMBRO_BAD_INPUT,
+                "%s: has format version %g, but this Ombro reads up to %d; upgrade Ombro", path,
+                version, newest);
+}

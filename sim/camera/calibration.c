@@ -1,4 +1,5 @@
 /* From the entries of a calibration file to a lens. */
+#include "sim/base/abi.h"
 #include "sim/base/set_format.h"
 #include "sim/base/text.h"
 #include "sim/camera/entries.h"
@@ -216,11 +217,7 @@ static ombro_status refuse_later_set(const char *path, const Entries *entries, o
         if (strcmp(entry->name, "format_version") == 0)
             version = entry->numbers[0];
     }
-    if (is_set && version > SET_FORMAT_VERSION)
-        return FAIL(error, OMBRO_BAD_INPUT,
-                    "%s: has format version %g, and this release reads up to %d; upgrade Ombro",
-                    path, version, SET_FORMAT_VERSION);
-    return OMBRO_OK;
+    return is_set ? check_format_version(path, version, SET_FORMAT_VERSION, error) : OMBRO_OK;
 }
 
 static ombro_status load(const char *path, const char *entry, Entries *entries, ombro_lens *lens,

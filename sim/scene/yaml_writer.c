@@ -217,7 +217,7 @@ ombro_status ombro_scene_save(const ombro_scene *scene, const char *path, uint32
                               ombro_error *error)
 {
     REQUIRE(scene && path, error);
-    REQUIRE_FLAGS(flags, OMBRO_REPLACE | OMBRO_OMIT_DEFAULTS, error);
+    TRY(check_flags(flags, OMBRO_REPLACE | OMBRO_OMIT_DEFAULTS, __func__, error));
     char *text;
     TRY(write_yaml(scene, path, flags & OMBRO_OMIT_DEFAULTS, &text, error));
     const ombro_status status = file_write(path, text, strlen(text), flags & OMBRO_REPLACE, error);
@@ -229,6 +229,6 @@ ombro_status ombro_scene_text(const ombro_scene *scene, uint32_t flags, char **t
                               ombro_error *error)
 {
     REQUIRE(scene && text, error);
-    REQUIRE_FLAGS(flags, OMBRO_OMIT_DEFAULTS, error);
+    TRY(check_flags(flags, OMBRO_OMIT_DEFAULTS, __func__, error));
     return write_yaml(scene, NULL, flags & OMBRO_OMIT_DEFAULTS, text, error);
 }

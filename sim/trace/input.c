@@ -1,5 +1,6 @@
 #include "sim/trace/input.h"
 
+#include "sim/base/abi.h"
 #include "sim/base/text.h"
 
 #include <errno.h>
@@ -129,16 +130,11 @@ static ombro_status refuse_unopened(const char *path, bool is_truncated, ombro_e
 static ombro_status identify(Input *input, ombro_error *error)
 {
     for (input->content = 0; input->content < COUNT_OF(contents); input->content++) {
-        const int newest = contents[input->content].version;
-        if (!read_attribute(input->file, contents[input->content].group, "format_version",
-                            H5T_NATIVE_INT64, &input->version) ||
-            input->version < 1)
-            continue;
-        if (input->version <= newest)
-            return OMBRO_OK;
-        return FAIL(error, OMBRO_BAD_INPUT,
-                    "%s: has format version %lld, but this Ombro reads up to %d; upgrade Ombro",
-                    input->path, (long long)input->version, newest);
+        if (read_attribute(input->file, contents[input->content].group, "format_version",
+                           H5T_NATIVE_INT64, &input->version) &&
+            input->version >= 1)
+            return check_format_version(input->path, (double)input->version,
+                                        contents[input->content].version, error);
     }
     return FAIL(error, OMBRO_BAD_INPUT,
                 "%s: is HDF5, but not an Ombro trace, snapshot or file of fields, or is damaged; "

@@ -268,7 +268,9 @@ static void bad_overlays_are_refused(void **state)
     (void)state;
     Host *host = host_open("");
     CHECK_REFUSED(size, 8, "sizeof(ombro_overlay)");
-    CHECK_REFUSED(flags, 3, "flags");
+    CHECK_REFUSED(flags, 3, "choose one");
+    CHECK_REFUSED(flags, 4, "0x4, which this release does not know");
+    CHECK_REFUSED(reserved, 1, "reserved");
     CHECK_REFUSED(height, 0, "has pixels");
     CHECK_REFUSED(framebuffer, 4711, "not a complete one");
     CHECK_REFUSED(exposure_s, NAN, "exposure_s");
