@@ -1,5 +1,6 @@
 /* A case is timed only if it gives the right results. */
 #include "apps/bench/bench.h"
+#include "apps/cli/keys.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -34,8 +35,7 @@ ombro_status check_against_reference(ombro_scene *scene, Sizes sizes,
     const double specks = fmin(sizes.specks, 1000);
     uint64_t here = 0, reference = 0;
     char finding[96];
-    double spin_up_s = 0;
-    ombro_scene_get_numbers(scene, "sim.spin_up_s", &spin_up_s, 1, NULL);
+    const double spin_up_s = number_of_key(scene, "sim.spin_up_s");
     set_numbers(scene, "sim.spin_up_s", "%g", fmin(spin_up_s, 20), 0);
     set_numbers(scene, "sim.max_particles", "%.0f", fmin(sizes.particles, 1e5), 0);
     if (sizes.motes > 0)

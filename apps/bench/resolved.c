@@ -1,13 +1,13 @@
 /* The cases of a resolved drop, which is as large as the wanted particles make it. */
 #include "apps/bench/bench.h"
+#include "apps/cli/keys.h"
 
 #include <math.h>
 
 /* The particles keep their size, and so their time step. */
 void size_resolved_drop(ombro_scene *scene, double particles)
 {
-    double spacing_um = 0;
-    ombro_scene_get_numbers(scene, "resolved.spacing_um", &spacing_um, 1, NULL);
+    const double spacing_um = number_of_key(scene, "resolved.spacing_um");
     set_numbers(scene, "resolved_drops.drop.diameter_mm", "%.4f",
                 1e-3 * spacing_um * cbrt(6 / M_PI * fmax(particles, 600)) + 1e-4, 0);
 }

@@ -27,6 +27,13 @@ int number_count(const ombro_parameter *parameter)
            strcmp(type, "boolean") == 0;
 }
 
+double number_of_key(const ombro_scene *scene, const char *key)
+{
+    double value = 0;
+    ombro_scene_get_numbers(scene, key, &value, 1, NULL);
+    return value;
+}
+
 VectorText vector_text(const double *numbers, int count)
 {
     VectorText vector = {""};
@@ -63,15 +70,15 @@ bool next_key(KeyWalk *walk)
     return false;
 }
 
-/* NULL if it has no value. */
-static const char *value_at(const KeyWalk *walk, VectorText *room)
+const char *value_of_key(const ombro_scene *scene, const ombro_parameter *parameter,
+                         const char *key, VectorText *room)
 {
-    const int count = number_count(walk->parameter);
+    const int count = number_count(parameter);
     const char *text = NULL;
     double numbers[3];
     if (count == 0)
-        return ombro_scene_get_text(walk->scene, walk->key, &text, NULL) ? NULL : text;
-    if (ombro_scene_get_numbers(walk->scene, walk->key, numbers, (size_t)count, NULL))
+        return ombro_scene_get_text(scene, key, &text, NULL) ? NULL : text;
+    if (ombro_scene_get_numbers(scene, key, numbers, (size_t)count, NULL))
         return NULL;
     *room = vector_text(numbers, count);
     return room->text;
@@ -81,7 +88,8 @@ static const char *value_at(const KeyWalk *walk, VectorText *room)
 static bool is_same_value(const KeyWalk *old, const KeyWalk *fresh)
 {
     VectorText rooms[2];
-    const char *before = value_at(old, &rooms[0]), *now = value_at(fresh, &rooms[1]);
+    const char *before = value_of_key(old->scene, old->parameter, old->key, &rooms[0]),
+               *now = value_of_key(fresh->scene, fresh->parameter, fresh->key, &rooms[1]);
     const bool is_derived = number_count(old->parameter) &&
                             strcmp(old->key, old->parameter->key) == 0 &&
                             strcmp(old->parameter->default_value, "auto") == 0;

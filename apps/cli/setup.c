@@ -1,4 +1,5 @@
 /* From the common options to a world. */
+#include "apps/cli/keys.h"
 #include "apps/cli/ranks.h"
 
 #include <dlfcn.h>
@@ -106,11 +107,9 @@ int read_world_options(const Arguments *arguments, ombro_world_options *options)
 ombro_status make_world(const ombro_scene *scene, const ombro_world_options *options,
                         ombro_world **world, ombro_error *error)
 {
-    double spin_up_s = 0, has_water = 0;
-    ombro_scene_get_numbers(scene, "sim.spin_up_s", &spin_up_s, 1, NULL);
-    ombro_scene_get_numbers(scene, "ground.water", &has_water, 1, NULL);
+    const double spin_up_s = number_of_key(scene, "sim.spin_up_s");
     Excuse excuse = {0};
-    if (spin_up_s > 0 && has_water != 0)
+    if (spin_up_s > 0 && number_of_key(scene, "ground.water") != 0)
         excuse_begin(&excuse,
                      "making the world, and soaking it in %g s of rain; --set sim.spin_up_s=0 "
                      "starts it dry",
@@ -241,9 +240,7 @@ int open_world(const Arguments *arguments, ombro_world **world)
 
 double world_number(const ombro_world *world, const char *key)
 {
-    double value = 0;
-    ombro_scene_get_numbers(ombro_world_scene(world), key, &value, 1, NULL);
-    return value;
+    return number_of_key(ombro_world_scene(world), key);
 }
 
 double steps_in(const ombro_world *world, double time_s)

@@ -1,4 +1,5 @@
 /* The files of --keep: which are asked for, and which a run can have. */
+#include "apps/cli/keys.h"
 #include "apps/sweep/sweep.h"
 #include "sim/base/text.h"
 
@@ -80,12 +81,10 @@ static bool has_ground_water(const Sweep *sweep)
     const json_t *axes = json_object_get(sweep->manifest, "vary"),
                  *values = json_object_get(json_array_get(axes, find_axis(axes, "ground.water")),
                                            "values");
-    double has_water = 0;
-    if (!values)
-        ombro_scene_get_numbers(sweep->scene, "ground.water", &has_water, 1, NULL);
+    bool has_water = !values && number_of_key(sweep->scene, "ground.water") != 0;
     for (size_t i = 0; i < json_array_size(values); i++)
-        has_water += strcmp(json_string_value(json_array_get(values, i)), "false") != 0;
-    return has_water != 0;
+        has_water |= strcmp(json_string_value(json_array_get(values, i)), "false") != 0;
+    return has_water;
 }
 
 /* No value adds to these lists, so the scene's items are those of every run. */

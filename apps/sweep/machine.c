@@ -57,18 +57,11 @@ static const struct {
     bool is_for_cpu;
 } pool_keys[] = {{"sim.cpu_particles", true}, {"collisions.enabled", false}};
 
-static double number_at(const ombro_scene *scene, const char *key)
-{
-    double value = 0;
-    ombro_scene_get_numbers(scene, key, &value, 1, NULL);
-    return value;
-}
-
 static ombro_status make_empty_scene(const Sweep *sweep, ombro_scene **scene, ombro_error *error)
 {
     TRY(ombro_scene_parse("{rain: {rate_mm_h: 0}, sim: {duration_s: 0}}", scene, error));
     for (size_t i = 0; i < COUNT_OF(pool_keys); i++) {
-        const double value = number_at(sweep->scene, pool_keys[i].key);
+        const double value = number_of_key(sweep->scene, pool_keys[i].key);
         TRY(ombro_scene_set(*scene, pool_keys[i].key, vector_text(&value, 1).text, error));
     }
     return OMBRO_OK;
@@ -119,8 +112,9 @@ static bool has_same_pool_keys(const Sweep *sweep, const json_t *recipe)
     ombro_scene *old = NULL;
     bool is_same = ombro_scene_parse(text_in(recipe, "scene"), &old, NULL) == OMBRO_OK;
     for (size_t i = 0; is_same && i < COUNT_OF(pool_keys); i++)
-        is_same = (pool_keys[i].is_for_cpu && !is_cpu) ||
-                  number_at(old, pool_keys[i].key) == number_at(sweep->scene, pool_keys[i].key);
+        is_same =
+            (pool_keys[i].is_for_cpu && !is_cpu) ||
+            number_of_key(old, pool_keys[i].key) == number_of_key(sweep->scene, pool_keys[i].key);
     ombro_scene_destroy(old);
     return is_same;
 }

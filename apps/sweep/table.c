@@ -11,6 +11,10 @@
 
 enum { MAX_COMPONENTS = 3 };
 
+typedef enum RowStatus { ROW_DONE, ROW_FAILED, ROW_PENDING } RowStatus;
+
+static const char *const status_names[] = {"done", "failed", "pending"};
+
 typedef struct Table {
     const Sweep *sweep;
     json_t *rows;    /* by name: the place in the grid, or null for a run from outside it */
@@ -58,11 +62,14 @@ static void add_figures(const char *name, json_t *value, json_t *figures)
         json_object_set(figures, name, value);
 }
 
-/* A run from outside the grid is asked for no files. */
-static unsigned missing_in_row(const Table *table, const char *name, const json_t *place,
-                               const json_t *outcome)
+/* A run from outside the grid is asked for no files. `cause` gets NULL unless it has failed. */
+static RowStatus status_of_row(const Table *table, const char *name, const json_t *place,
+                               const json_t *outcome, const char **cause)
 {
-    return json_is_integer(place) ? missing_files(table->sweep, name, outcome) : 0;
+    const unsigned missing =
+        json_is_integer(place) ? missing_files(table->sweep, name, outcome) : 0;
+    *cause = cause_of_failure(outcome, missing);
+    return !missing ? ROW_DONE : *cause ? ROW_FAILED : ROW_PENDING;
 }
 
 /* Consumes the place. A run from outside the grid counts only if it is done. */
@@ -70,11 +77,13 @@ static ombro_status add_row(Table *table, const char *name, json_t *place, Tally
 {
     json_t *outcome;
     const ombro_status status = outcome_read(table->sweep, name, &outcome, table->error);
-    const unsigned missing = missing_in_row(table, name, place, outcome);
-    if (json_is_integer(place))
-        ++*(!missing                             ? &tally->done
-            : cause_of_failure(outcome, missing) ? &tally->failed
-                                                 : &tally->pending);
+    const char *cause;
+    const RowStatus row = status_of_row(table, name, place, outcome, &cause);
+    if (json_is_integer(place)) {
+        tally->done += row == ROW_DONE;
+        tally->failed += row == ROW_FAILED;
+        tally->pending += row == ROW_PENDING;
+    }
     if (json_is_integer(place) || is_done(outcome))
         json_object_set(table->rows, name, place);
     add_figures("", json_object_get(outcome, "report"), table->columns);
@@ -164,8 +173,8 @@ static void print_row(const Table *table, FILE *stream, const char *name, const 
     const GridRun run = grid_run(table->sweep->manifest, (size_t)json_integer_value(place));
     const bool is_in_grid = json_is_integer(place);
     json_t *report = json_object_get(outcome, "report");
-    const unsigned missing = missing_in_row(table, name, place, outcome);
-    const char *cause = cause_of_failure(outcome, missing);
+    const char *cause;
+    const RowStatus row = status_of_row(table, name, place, outcome, &cause);
     fputs(name, stream);
     json_object_foreach(run.values, key, value)
     {
@@ -174,9 +183,7 @@ static void print_row(const Table *table, FILE *stream, const char *name, const 
     }
     fprintf(stream, ",%lld,%s",
             is_in_grid ? run.seed : json_integer_value(json_object_get(outcome, "seed")),
-            !missing ? "done"
-            : cause  ? "failed"
-                     : "pending");
+            status_names[row]);
     print_text(table, stream, cause ? cause : "");
     print_text(table, stream, text_in(report, "state_hash"));
     add_figures("", report, figures);
