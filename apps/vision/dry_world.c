@@ -1,5 +1,7 @@
 /* The twin of a set's world, for the label `dry`. */
+#include "apps/cli/keys.h"
 #include "apps/vision/set.h"
+#include "sim/base/text.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -22,19 +24,16 @@ static const char *const *steering_keys(const ombro_scene *scene, const char *ob
     static const char *const wiper[] = {"wipe_period_s", "wipe_pause_s", "wipe_start_s",
                                         "wipe_stop_s", NULL};
     const char *shape = "";
-    double is_driven = 0;
-    ombro_scene_get_numbers(scene, key_of(object, "driven").text, &is_driven, 1, NULL);
+    const bool is_driven = number_of_key(scene, key_of(object, "driven").text) != 0;
     ombro_scene_get_text(scene, key_of(object, "shape").text, &shape, NULL);
-    return strcmp(shape, "wiper") == 0 ? wiper : is_driven != 0 ? driven : NULL;
+    return strcmp(shape, "wiper") == 0 ? wiper : is_driven ? driven : NULL;
 }
 
 ombro_status make_dry_world(Set *set, const ombro_world_options *options, ombro_error *error)
 {
-    static const char *const settings[][2] = {{"rain.rate_mm_h", "0"},
-                                              {"sim.spin_up_s", "0"},
-                                              {"sim.max_particles", "10000"},
-                                              {"wakes.enabled", "false"},
-                                              {"render.max_streaks", "1"}};
+    static const char *const settings[][2] = {
+        {"rain.record", "null"},        {"rain.rate_mm_h", "0"},    {"sim.spin_up_s", "0"},
+        {"sim.max_particles", "10000"}, {"wakes.enabled", "false"}, {"render.max_streaks", "1"}};
     const ombro_renderer_options drawing = {sizeof drawing, renderer_flags(set->arguments)};
     ombro_scene *scene = NULL;
     ombro_status status = ombro_scene_copy(ombro_world_scene(set->world), &scene, error);
@@ -51,42 +50,78 @@ ombro_status make_dry_world(Set *set, const ombro_world_options *options, ombro_
                   : ombro_renderer_create(set->dry_world, &drawing, &set->dry_renderer, error);
 }
 
-static ombro_status copy_key(const Set *set, const char *key, size_t count, ombro_error *error)
+/* Counts it in `copied` if it differed. */
+static ombro_status copy_key(const Set *set, const ombro_parameter *parameter, const char *key,
+                             size_t *copied, ombro_error *error)
 {
-    double now[3] = {0}, before[3] = {0};
-    char text[96] = "null";
-    const bool is_given = ombro_scene_get_numbers(ombro_world_scene(set->world), key, now, count,
-                                                  NULL) == OMBRO_OK,
-               was_given = ombro_scene_get_numbers(ombro_world_scene(set->dry_world), key, before,
-                                                   count, NULL) == OMBRO_OK;
-    if (is_given == was_given && now[0] == before[0] && now[1] == before[1] && now[2] == before[2])
+    VectorText rooms[2];
+    const char *now = value_of_key(ombro_world_scene(set->world), parameter, key, &rooms[0]),
+               *before = value_of_key(ombro_world_scene(set->dry_world), parameter, key, &rooms[1]);
+    if (now && before ? strcmp(now, before) == 0 : now == before)
         return OMBRO_OK;
-    if (is_given)
-        snprintf(text, sizeof text, count == 1 ? "%.17g" : "[%.17g, %.17g, %.17g]", now[0], now[1],
-                 now[2]);
-    return ombro_world_set(set->dry_world, key, text, error);
+    if (now && strcmp(parameter->type, "boolean") == 0)
+        now = *now == '1' ? "true" : "false";
+    TRY(ombro_world_set(set->dry_world, key, now ? now : "null", error));
+    ++*copied;
+    return OMBRO_OK;
+}
+
+/* What a trace's edits have done to anything but the rain. One may need another first. */
+static ombro_status copy_edits(const Set *set, ombro_error *error)
+{
+    ombro_status status;
+    size_t copied;
+    do {
+        status = OMBRO_OK;
+        copied = 0;
+        for (KeyWalk walk = {.scene = ombro_world_scene(set->world)}; next_key(&walk);) {
+            if (!walk.parameter->is_live || text_starts_with(walk.key, "rain."))
+                continue;
+            const ombro_status own = copy_key(set, walk.parameter, walk.key, &copied, error);
+            status = own ? own : status;
+        }
+    } while (status != OMBRO_OK && copied > 0);
+    return status;
 }
 
 static ombro_status step_both(const Set *set, ombro_error *error)
 {
     const ombro_scene *scene = ombro_world_scene(set->world);
     const char *object;
+    size_t copied = 0;
     TRY(ombro_world_finish_edits(set->world, error));
     for (size_t i = 0; (object = ombro_scene_item_name(scene, "objects", i)); i++)
-        for (const char *const *key = steering_keys(scene, object); key && *key; key++)
-            TRY(copy_key(set, key_of(object, *key).text, strncmp(*key, "wipe", 4) == 0 ? 1 : 3,
-                         error));
+        for (const char *const *key = steering_keys(scene, object); key && *key; key++) {
+            const ObjectKey whole = key_of(object, *key);
+            TRY(copy_key(set, parameter_of_key(whole.text), whole.text, &copied, error));
+        }
     TRY(ombro_world_step(set->dry_world, error));
     return ombro_world_steps(set->dry_world) > ombro_world_steps(set->world)
                ? ombro_world_step(set->world, error)
                : OMBRO_OK;
 }
 
+/* Only the rainy world makes a trace's edits, so it goes first. */
+static ombro_status step_apart(const Set *set, bool is_dry, double time_s, bool *has_arrived,
+                               ombro_error *error)
+{
+    *has_arrived = true;
+    if (!is_dry || ombro_world_replay_progress(set->world))
+        TRY(step_towards(set->world, time_s, has_arrived, error));
+    return is_dry && *has_arrived ? step_towards(set->dry_world, time_s, has_arrived, error)
+                                  : OMBRO_OK;
+}
+
 ombro_status step_set(const Set *set, bool is_dry, double time_s, bool *has_arrived,
                       ombro_error *error)
 {
-    if (!set->has_steered_objects)
-        return step_towards(is_dry ? set->dry_world : set->world, time_s, has_arrived, error);
-    *has_arrived = ombro_world_steps(set->dry_world) >= steps_for_time(set->dry_world, time_s);
-    return *has_arrived ? OMBRO_OK : step_both(set, error);
+    if (set->has_steered_objects) {
+        *has_arrived = ombro_world_steps(set->dry_world) >= steps_for_time(set->dry_world, time_s);
+        TRY(*has_arrived ? OMBRO_OK : step_both(set, error));
+    } else {
+        TRY(step_apart(set, is_dry, time_s, has_arrived, error));
+    }
+    return is_dry && *has_arrived && ombro_world_replay_progress(set->world)
+               ? copy_edits(set, error)
+               : OMBRO_OK;
 }

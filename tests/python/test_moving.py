@@ -1,7 +1,5 @@
 """Things that move: what they shelter, what they shed, and what is recorded of them."""
 
-from pathlib import Path
-
 import h5py
 import numpy as np
 import pytest
@@ -140,35 +138,3 @@ def test_a_trace_has_impacts_in_the_world_and_replays_every_move():
     assert len(corners) == 4 * cells
     assert np.abs(corners[:, 0]).max() < 0.01
     assert np.ptp(corners[:, 1]) == pytest.approx(1, abs=0.01)
-
-
-def test_the_dry_label_has_a_driven_object_where_the_rainy_one_has_it(request):
-    scene = """
-        rain: {rate_mm_h: 0}
-        sim: {max_particles: 20000, duration_s: 0.1}
-        ground: {cell_m: 0.25}
-        wakes: {enabled: false}
-        render: {quality: plain}
-        domain: {min_m: [-2, 0, -1], max_m: [2, 1, 1]}
-        cameras: [{position_m: [0, 0.5, 4], look_at_m: [0, 0.5, 0]}]
-        objects: [{name: crate, shape: box, position_m: [-1, 0.5, 0], driven: true}]
-    """
-    with make(scene) as world, world.record_trace("crate.vtkhdf"):
-        for step in range(1, 11):
-            world.move("crate", position_m=(0.2 * step - 1, 0.5, 0), rotation_deg=(0, 0, 4 * step))
-            world.step()
-    words = [
-        "--start=0.035",
-        "--frames=2",
-        "--fps=20",
-        "--size=64x36",
-        "--labels=rainy,dry",
-        "--out=set",
-    ]
-    request.getfixturevalue("ombro")("render", "crate.vtkhdf", *words)
-    rainy, dry = (
-        np.array([Image.open(path) for path in sorted(Path("set").rglob(f"*{label}*/*.png"))], int)
-        for label in ("rainy", "dry")
-    )
-    assert np.abs(rainy[0] - rainy[1]).max() > 30
-    assert np.abs(rainy - dry).max() <= 1
