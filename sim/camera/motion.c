@@ -17,6 +17,15 @@ bool is_keyframe_of(const ombro_scene *scene, const Item *keyframe, const Item *
                 : camera == scene->lists[IN_CAMERAS].items && is_camera_keyframe(keyframe);
 }
 
+const Item *camera_of_keyframe(const ombro_scene *scene, const Item *keyframe)
+{
+    const Value *name = item_given(keyframe, KEYFRAME_CAMERA);
+    const List *cameras = &scene->lists[IN_CAMERAS];
+    if (name)
+        return scene_find(scene, IN_CAMERAS, name->text);
+    return is_camera_keyframe(keyframe) && cameras->count > 0 ? cameras->items : NULL;
+}
+
 const Item *camera_carrier(const ombro_scene *scene, const Item *camera)
 {
     const Value *name = item_given(camera, CAMERA_MOUNT);

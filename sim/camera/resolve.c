@@ -143,10 +143,8 @@ static ombro_status complete_keyframes(ombro_scene *scene, Stop *stops, ombro_er
         if (!is_camera_keyframe(keyframe))
             continue;
         TRY(check_reference(scene, keyframe, KEYFRAME_CAMERA, IN_CAMERAS, error));
-        const Value *name = item_given(keyframe, KEYFRAME_CAMERA);
         stops[count++] = (Stop){.keyframe = keyframe,
-                                .owner = name ? scene_find(scene, IN_CAMERAS, name->text)
-                                              : scene->lists[IN_CAMERAS].items,
+                                .owner = camera_of_keyframe(scene, keyframe),
                                 .time_s = item_number(keyframe, KEYFRAME_TIME)};
         if (!item_given(keyframe, KEYFRAME_POSITION))
             return REFUSE(error, keyframe, KEYFRAME_POSITION,

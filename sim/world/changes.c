@@ -41,8 +41,7 @@ static ombro_status take_item(const SavedRun *run, Section section, const Item *
         if (!values_differ(wanted, items[1], key))
             continue;
         const bool is_left = parameter_of(key)->described.is_live && !is_new;
-        const bool is_of_object = !is_camera_keyframe(wanted) || !is_camera_keyframe(items[1]);
-        if ((!is_harmless(key) || is_of_object) && (!is_left || run->pinned))
+        if (!is_harmless(key) && (!is_left || run->pinned))
             return refuse_fixed(run, whole_key(wanted, key).text, "change");
         for (size_t i = 0; !is_left && i < COUNT_OF(items); i++)
             TRY(item_set(items[i], key, value_text(wanted, key, &words), NULL, NULL, run->error));
@@ -50,16 +49,74 @@ static ombro_status take_item(const SavedRun *run, Section section, const Item *
     return OMBRO_OK;
 }
 
+/* If `a` moves an object, its namesake `b`, which may be NULL, must be the same. */
+static ombro_status keep_object_keyframe(const SavedRun *run, const Item *a, const Item *b,
+                                         const char *verb)
+{
+    Words words;
+    if (is_camera_keyframe(a))
+        return OMBRO_OK;
+    text_print(words.text, sizeof words.text, "keyframes.%s", a->name);
+    if (!b)
+        return refuse_fixed(run, words.text, verb);
+    for (Key key = 0; key < KEY_COUNT; key++)
+        if (section_of(key) == IN_KEYFRAMES && values_differ(a, b, key))
+            return refuse_fixed(run, whole_key(a, key).text, "change");
+    return OMBRO_OK;
+}
+
+/* A saved scene has a camera's path as keyframes, which a new path replaces. */
+static bool gives_way_to_path(const ombro_scene *wanted, const Item *keyframe)
+{
+    const Item *camera = camera_of_keyframe(wanted, keyframe);
+    return camera && item_given(camera, CAMERA_PATH);
+}
+
+static ombro_status copy_keyframes(const ombro_scene *wanted, const ombro_scene *saved,
+                                   ombro_scene *scene, ombro_error *error)
+{
+    scene_clear_list(scene, IN_KEYFRAMES);
+    for (size_t i = 0; i < item_count(wanted, IN_KEYFRAMES); i++) {
+        const Item *keyframe = item_at(wanted, IN_KEYFRAMES, i);
+        Item *item, copy;
+        if (gives_way_to_path(wanted, keyframe) && scene_find(saved, IN_KEYFRAMES, keyframe->name))
+            continue;
+        TRY(scene_find_or_add(scene, IN_KEYFRAMES, keyframe->name, NULL, &item, error));
+        TRY(item_copy(keyframe, &copy, error));
+        item_free(item);
+        *item = copy;
+    }
+    return OMBRO_OK;
+}
+
+/* Those of cameras may come, go and change. */
+static ombro_status take_keyframes(const SavedRun *run, const ombro_scene *wanted,
+                                   ombro_scene *first, ombro_scene *last)
+{
+    const ombro_scene *scenes[2] = {wanted, last};
+    for (int side = 0; side < 2; side++)
+        for (size_t i = 0; i < item_count(scenes[side], IN_KEYFRAMES); i++) {
+            const Item *keyframe = item_at(scenes[side], IN_KEYFRAMES, i);
+            TRY(keep_object_keyframe(run, keyframe,
+                                     scene_find(scenes[!side], IN_KEYFRAMES, keyframe->name),
+                                     side == 0 ? "be added" : "be removed"));
+        }
+    TRY(copy_keyframes(wanted, last, first, run->error));
+    return copy_keyframes(wanted, &(const ombro_scene){0}, last, run->error);
+}
+
 ombro_status take_harmless_changes(const SavedRun *run, const ombro_scene *wanted,
                                    ombro_scene *first, ombro_scene *last)
 {
     for (Section section = 0; section < SECTION_COUNT; section++) {
+        if (section == IN_KEYFRAMES)
+            continue;
         for (size_t i = 0; i < item_count(wanted, section); i++)
             TRY(take_item(run, section, item_at(wanted, section, i), first, last));
         if (item_count(last, section) != item_count(wanted, section))
             return refuse_fixed(run, list_name(section), "be removed");
     }
-    return OMBRO_OK;
+    return take_keyframes(run, wanted, first, last);
 }
 
 /* ---- Live changes ---- */
