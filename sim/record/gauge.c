@@ -65,6 +65,16 @@ static bool is_counter(const Label *label)
            (label->name[0] && text_is_among(label->name, COUNTER_NAMES));
 }
 
+/* A rate's unit, or a depth's beside a word for rain. */
+static bool has_rain_unit(const Label *label)
+{
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (units[i].mm > 0 && label_has(label, units[i].phrases) &&
+            (units[i].period_s > 0 || label_has(label, RAIN_WORDS)))
+            return true;
+    return false;
+}
+
 static Likeness likeness_of(const Layout *layout, const Column *columns, int index)
 {
     const Label *label = &layout->labels[index];
@@ -72,9 +82,10 @@ static Likeness likeness_of(const Layout *layout, const Column *columns, int ind
         return UNLIKE;
     if (is_time_column(layout, index) || label_has(label, OTHER_WORDS) || is_counter(label))
         return UNLIKE;
-    /* A station's number is the same in every row. */
+    /* A station's number is the same in every row. So is steady rain, but that has a unit. */
     const bool is_number =
-        columns[index].has_numbers && (columns[index].varies || columns[index].first < 100);
+        columns[index].has_numbers &&
+        (columns[index].varies || columns[index].first < 100 || has_rain_unit(label));
     return !is_number ? UNLIKE : label_has(label, RAIN_WORDS) ? NAMED : NUMERIC;
 }
 

@@ -211,6 +211,21 @@ def test_a_table_is_read_in_any_usual_form(ombro, text, start):
     assert (facts["start"], facts["gap_count"]) == (start or "2024-06-21 14:00:00", 0)
 
 
+@pytest.mark.parametrize(
+    ("header", "value", "depth_mm"),
+    [
+        ("time,rain_mm_h", 150, 75),
+        ("time,gauge,rain (mm/h)", "10384,150", 75),
+        ("time,rain gauge,rain (mm/h)", "10384,150", 75),
+        ("time,height_cm,mm/h", "120,150", 75),
+        ("time,accumulated_rain_mm", 250, 0),
+    ],
+)
+def test_a_steady_large_value_with_a_unit_is_no_stations_number(ombro, header, value, depth_mm):
+    facts = inspect(ombro, table(header, minutes(), [value] * 6))
+    assert facts["depth_mm"] == pytest.approx(depth_mm)
+
+
 def test_a_whole_number_after_seconds_is_no_fraction_of_one(ombro):
     text = table("time,tips", minutes("2024-06-21 14:{:02}:00"), [0, 2, 6, 1, 0, 3])
     assert inspect(ombro, text, "tip_mm=0.2")["depth_mm"] == pytest.approx(2.4)
