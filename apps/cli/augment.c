@@ -15,6 +15,7 @@ typedef struct Augmenting {
     PhotoRun run;
     Progress progress;
     size_t notes_said;
+    bool has_noted_scale;
     Draft draft; /* of the table of results, which a list has */
     FILE *results;
 } Augmenting;
@@ -48,8 +49,6 @@ static const char *find_fault(const Arguments *arguments, const PhotoList *list)
     const PhotoRow *usual = &list->usual;
     if (!operand(arguments, 0))
         return "augment needs a photo, or a CSV list of photos";
-    if (option_text(arguments, "--duration"))
-        return "--duration means nothing to a photo; a list gives each its time";
     if (option_text(arguments, "--resume") && write_flags(arguments))
         return "--resume keeps the files that --force would replace; give one of them";
     if (list->path)
@@ -207,6 +206,12 @@ static void report(PhotoRun *run, const PhotoRow *row, const char *outcome)
     for (const char *note; (note = ombro_augmenter_note(run->augmenter, augmenting->notes_said));
          augmenting->notes_said++)
         say("%s", note);
+    if (row->has_depth_in_metres && row->depth_scale > 0 && row->depth_scale != 1 &&
+        !augmenting->has_noted_scale) {
+        say("%s is OpenEXR, and so is read as metres; the depth scale of %g holds only for PNGs",
+            row->depth.text, row->depth_scale);
+        augmenting->has_noted_scale = true;
+    }
     if (!list->path) {
         if (has_failed)
             say("%s", row->fault.message);
@@ -307,6 +312,7 @@ static const Option options[] = {
     {"--labels", "LIST", "also write all, or some of: rain, haze, glass, glass_drop, depth", NULL},
     {"--scene", "FILE", "other weather or optics: a scene with `base: photo`", NULL},
     {"--resume", NULL, "skip the photos that are written already", NULL},
+    {"--duration", NULL, NULL, NULL},
     INTEROP_OPTIONS,
     {0},
 };

@@ -17,7 +17,8 @@ typedef struct PhotoRow {
     ombro_photo photo;  /* without its pixels and its motion */
     Pose pose;
     bool has_pose, has_time;
-    ombro_error fault; /* "" unless the row is bad */
+    bool has_depth_in_metres; /* known once it is loaded */
+    ombro_error fault;        /* "" unless the row is bad */
 } PhotoRow;
 
 enum {

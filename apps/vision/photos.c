@@ -96,7 +96,8 @@ static ombro_status load(Job *job, ombro_error *error)
     if (slot->is_kept)
         return OMBRO_OK;
     TRY(bitmap_load(row->image.text, &slot->image, error));
-    TRY(bitmap_load_depth(row->depth.text, row->depth_scale, &slot->depth, error));
+    TRY(bitmap_load_depth(row->depth.text, row->depth_scale, &slot->depth,
+                          &slot->row.has_depth_in_metres, error));
     if (slot->depth.width != slot->image.width || slot->depth.height != slot->image.height)
         return FAIL(error, OMBRO_BAD_INPUT,
                     "%s: is %d x %d pixels, but the photo %s is %d x %d; give a depth for each of "

@@ -112,10 +112,12 @@ static ombro_status scale_depths(const char *path, const Bitmap *stored, double 
     return OMBRO_OK;
 }
 
-ombro_status bitmap_load_depth(const char *path, double scale, Bitmap *bitmap, ombro_error *error)
+ombro_status bitmap_load_depth(const char *path, double scale, Bitmap *bitmap, bool *is_in_metres,
+                               ombro_error *error)
 {
     TRY(load(path, true, bitmap, error));
-    if (bitmap->type == SAMPLE_FLOAT32)
+    *is_in_metres = bitmap->type == SAMPLE_FLOAT32;
+    if (*is_in_metres)
         return OMBRO_OK;
     const Bitmap stored = *bitmap;
     *bitmap = (Bitmap){0};

@@ -26,8 +26,9 @@ void bitmap_keep_channels(Bitmap *bitmap, int channels);
 ombro_status bitmap_load(const char *path, Bitmap *bitmap, ombro_error *error);
 
 /* The depths in an OpenEXR file, or a 16-bit PNG's values over `scale`, as one channel of floats.
- * `scale` is 0 if none was given. */
-ombro_status bitmap_load_depth(const char *path, double scale, Bitmap *bitmap, ombro_error *error);
+ * `scale` is 0 if none was given. `is_in_metres` gets whether it was the former. */
+ombro_status bitmap_load_depth(const char *path, double scale, Bitmap *bitmap, bool *is_in_metres,
+                               ombro_error *error);
 
 /* The first two take integers of 8 or (only the first) 16 bits. `flags` takes OMBRO_REPLACE. */
 ombro_status bitmap_save_png(const Bitmap *bitmap, const char *path, uint32_t flags,

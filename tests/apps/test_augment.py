@@ -114,9 +114,10 @@ def test_a_depth_map_gives_the_same_rain_however_it_is_stored(ombro, folder):
         parts.write(str(folder / "parts.exr"))
     names = ["z.exr", "half.exr", "layer.exr", "tiled.exr", "dwa.exr", "parts.exr"]
     rows = ["image,depth,seed,out", *(f"photo.png,{name},1,{name}.png" for name in names)]
-    run_list(ombro, rows, "--labels=depth")
+    said = run_list(ombro, rows, "--labels=depth").stderr
+    assert said.count("is read as metres; the depth scale of 256 holds only for PNGs") == 1
     one = ["augment", "photo.png", "--depth=depth.png", SCALE, "--calibration=lens.txt", *SMALL]
-    ombro(*one, "--out=one.png", "--labels=all")
+    assert "as metres" not in ombro(*one, "--out=one.png", "--labels=all").stderr
     assert (pixels(folder / "one.png") != NOISE[..., :3]).mean() > 0.5
     assert read_exr(folder / "one.haze.exr", *"RGBA")[..., 3].max() < 1
     for name in names:
