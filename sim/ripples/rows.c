@@ -21,7 +21,7 @@ static const ColumnLayout columns[] = {
     {"radius", "m", FLOAT32, 0, offsetof(RippleRow, radius_m), NULL},
     {"depth", "m", FLOAT32, 0, offsetof(RippleRow, depth_m), NULL},
     {"weight", "1", FLOAT32, 0, offsetof(RippleRow, weight), NULL},
-    {"source", "1", UINT8, 0, offsetof(RippleRow, source), "rain droplet drip glass caller wake"}};
+    {"source", "1", UINT8, 0, offsetof(RippleRow, source), "rain splash drip glass caller wake"}};
 
 const TableLayout ripple_row_table = {"ripples", columns, COUNT_OF(columns), sizeof(RippleRow)};
 

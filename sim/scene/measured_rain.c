@@ -126,7 +126,7 @@ ombro_status measured_rain_admit(const Item *own, const MeasuredRain *rain, Note
                     "mend the row, or choose a range without it",
                     path, sums->peak->line, peak_mm_h,
                     record_time_text(record, sums->peak->end_s).text, most_mm_h);
-    notes_add(notes, "the rate follows %s from %s to %s: %.4g mm, at up to %.4g mm/h", name,
+    notes_add(notes, "rain.rate_mm_h follows %s from %s to %s: %.4g mm, at up to %.4g mm/h", name,
               record_time_text(record, rain->start_s).text,
               record_time_text(record, rain->end_s).text, sums->depth_mm, peak_mm_h);
     if (sums->kept_drops < sums->drops)

@@ -60,6 +60,7 @@ def test_splash_counts_only_where_it_is_asked_for(site):
 def test_the_rain_follows_a_gauges_rows_and_then_stops(site):
     words = ["site.yaml", "--set=rain.record=storm.csv", "--disdrometers=r.csv"]
     assert site.json("run", *words[:2])["time_s"] == 4
+    assert "rain.rate_mm_h follows storm.csv" in site("run", *words[:2]).stderr
     report = site.json("run", *words, "--set=rain.record_end=0:00:02.5", "--duration=4")
     rows = pd.read_csv(site.folder / "r.csv")
     assert list(rows["record_mm_h"]) == [0, 90, 15, 0]

@@ -72,6 +72,7 @@ def test_traced_drops_lie_on_their_streaks_in_two_cameras():
             found = np.stack([whole["start"], whole["end"]], 1)
             assert is_inside.sum() >= 8
             assert np.abs(found - ends)[is_inside].max() < 0.05
+            assert np.array_equal(whole.to_pandas()[["end_x_px", "end_y_px"]], whole["end"])
 
 
 def count_streaks_on_tracks(opacity, tracks, size):

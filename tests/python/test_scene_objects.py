@@ -156,7 +156,7 @@ def test_copies_are_apart_and_files_are_kept():
         twin["sim.seed"] = 9
     assert scene["sim.seed"] == 1
     scene.save("a.yaml")
-    with pytest.raises(ombro.InputError, match="already exists"):
+    with pytest.raises(ombro.InputError, match=r"already exists.* with force=True$"):
         twin.save("a.yaml")
     twin.save("a.yaml", force=True)
     assert ombro.Scene("a.yaml")["sim.seed"] == 9

@@ -58,7 +58,10 @@ def _raising(function: Callable[..., int]) -> Callable[..., None]:
     def call(*arguments: object) -> None:
         error = _abi.Error()
         if status := function(*arguments, error):
-            raise _EXCEPTIONS.get(status, _errors.Error)(error.message.decode(errors="replace"))
+            message = error.message.decode(errors="replace")
+            if message.endswith(" with --force"):
+                message = message.removesuffix("--force") + "force=True"
+            raise _EXCEPTIONS.get(status, _errors.Error)(message)
 
     return call
 

@@ -158,7 +158,10 @@ class Scene:
         return Scene(self, changes)
 
     def to_dict(self) -> dict[str, Any]:
-        """Every value, laid out like a scene file."""
+        """Every value, laid out like a scene file.
+
+        The defaults are among them, and in a scene made from the dict count as chosen: see `save`.
+        """
         scene: dict[str, Any] = {}
         with self._lock:
             lists: dict[str, dict[str, dict[str, Any]]] = {

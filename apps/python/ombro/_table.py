@@ -31,7 +31,7 @@ class Column:
     @property
     def parts(self) -> list[str]:
         """The names of its components in a pandas frame, which are those of a CSV export."""
-        pair = ["_u", "_v"] if self.unit == "px" else ["_across", "_up"]
+        pair = ["_x", "_y"] if self.unit == "px" else ["_across", "_up"]
         axes = {1: [""], 2: pair, 3: ["_x", "_y", "_z"]}[self.components]
         unit = "" if self.unit == "1" else "_" + self.unit.replace("/", "_")
         return [self.name + axis + unit for axis in axes]

@@ -295,7 +295,7 @@ OMBRO_API ombro_status ombro_world_hash(ombro_world *world, uint64_t *hash, ombr
  * Or one of the ripples:
  *   "ripples." has "id" int64; "birth_time" double; "position" 3 floats; "age", "life",
  *   "amplitude", "radius", "depth", "weight" float; "source" uint8 (0 rain, 1 splash, 2 drip,
- *   4 ombro_world_disturb).
+ *   3 glass, 4 ombro_world_disturb, 5 wake).
  * Positions are relative to the report's origin_m, which is zero unless the domain is far away.
  * With `values` NULL it only counts. Rows keep their order until the world changes. */
 OMBRO_API ombro_status ombro_world_read(ombro_world *world, const char *column, void *values,
