@@ -65,7 +65,7 @@ ombro_status pack_drops(ombro_renderer *renderer, double lag_s, Packing packing,
 void bind_shared_buffers(const ombro_renderer *renderer)
 {
     glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BINDING, renderer->frame_buffer);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, LIGHTS_BINDING, renderer->light_buffer);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, LIGHTS_BINDING, renderer->light_table.table.buffer);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, CLUSTERS_BINDING, renderer->cluster_buffer);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, LOOKS_BINDING, renderer->geometry.looks);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, RAIN_BINDING, renderer->targets.rain);
@@ -80,7 +80,7 @@ void bind_shared_buffers(const ombro_renderer *renderer)
     glBindTextureUnit(OPENNESS_UNIT, renderer->ambient.openness);
     glBindTextureUnit(OCCLUSION_UNIT, renderer->targets.occlusion[1]);
     glBindTextureUnit(FROXELS_UNIT, renderer->air.sums);
-    glBindTextureUnit(LIGHT_TABLE_UNIT, renderer->light_table);
+    glBindTextureUnit(LIGHT_TABLE_UNIT, renderer->light_table.table.texture);
     glBindTextureUnit(BOWS_UNIT, renderer->air.bows);
     const Motion *motion = &renderer->motion;
     glBindTextureUnit(RESTS_UNIT, motion->rest_table.texture);
@@ -115,10 +115,8 @@ void upload_frame(ombro_renderer *renderer)
     lighting_place(&renderer->lights, renderer->shown_link != 0, &renderer->frame);
     glNamedBufferSubData(renderer->frame_buffer, 0, sizeof renderer->frame, &renderer->frame);
     glNamedBufferSubData(renderer->setup_buffer, 0, sizeof renderer->setup, &renderer->setup);
-    glNamedBufferData(renderer->light_buffer,
-                      (GLsizeiptr)(renderer->lights.capacity * sizeof(struct Light)),
-                      renderer->lights.seen, GL_DYNAMIC_DRAW);
-    glTextureBuffer(renderer->light_table, GL_RGBA32F, renderer->light_buffer);
+    table_write(&renderer->light_table.table, renderer->lights.capacity * sizeof(struct Light),
+                renderer->lights.seen);
     bind_shared_buffers(renderer);
 }
 

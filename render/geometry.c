@@ -266,6 +266,8 @@ static ombro_status upload(Geometry *geometry, const Plan *plan, ombro_error *er
                                         geometry->placed));
     geometry->owner_table = table_of(
         GL_R32UI, buffer_of(geometry->instance_count, sizeof *geometry->owners, geometry->owners));
+    geometry->shown_table = table_with(
+        GL_RGBA32UI, ((size_t)geometry->instance_count + 1) * sizeof *geometry->streamed, NULL);
     geometry->looks = buffer_of(2 * plan->look_count, sizeof *plan->looks, plan->looks);
     geometry->set_starts =
         buffer_of(geometry->maps.set_count, sizeof *plan->set_starts, plan->set_starts);
@@ -386,6 +388,7 @@ void geometry_destroy(Geometry *geometry)
     table_destroy(&geometry->triangles);
     table_destroy(&geometry->instances);
     table_destroy(&geometry->owner_table);
+    table_destroy(&geometry->shown_table);
     maps_destroy(&geometry->maps);
     for (size_t i = 0; geometry->batches && i < geometry->batch_count; i++) {
         Batch *batch = &geometry->batches[i];

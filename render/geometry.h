@@ -50,6 +50,7 @@ enum { SPARE_SHOWN = 8192 };
 
 typedef struct Geometry {
     Table vertices, triangles, instances, owner_table;
+    Table shown_table; /* `streamed` for compute shaders, as `stream` is for vertex shaders */
     GLuint vertex_array, looks, set_starts, stream;
     Maps maps;
     Batch *batches;

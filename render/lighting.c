@@ -157,6 +157,8 @@ ombro_status lighting_read(ombro_renderer *renderer, bool may_cast_shadows, ombr
         TRY(make_room(lights, count, error));
         ombro_private_lamps(renderer->world, lights->lamps, count);
     }
+    TRY(table_grow(&renderer->light_table, GL_RGBA32F, sizeof(vec4),
+                   lights->capacity * sizeof(struct Light), error));
     lights->flash = (struct Light){.shadows = -1};
     lights->cube_count = 0;
     lights->count = lights->sun_count = rank(lights, count, true);

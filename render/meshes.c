@@ -208,8 +208,6 @@ static void stream_shown(const Geometry *geometry, size_t count, const Sight *la
         streamed[i + 1] =
             (struct ShownMesh){.triangles_before = streamed[i].triangles_before + shown[i].count};
     }
-    glNamedBufferData(geometry->stream, (GLsizeiptr)((count + 1) * sizeof *streamed), streamed,
-                      GL_STREAM_DRAW);
 }
 
 size_t stream_meshes(const ombro_renderer *renderer, const Sight *sight)
@@ -225,6 +223,8 @@ static uint64_t draw_streamed(const ombro_renderer *renderer, const Sight *sight
     const Geometry *geometry = &renderer->geometry;
     const Shown *shown = geometry->shown;
     const struct ShownMesh *streamed = geometry->streamed;
+    glNamedBufferData(geometry->stream, (GLsizeiptr)((count + 1) * sizeof *streamed), streamed,
+                      GL_STREAM_DRAW);
     glBindVertexArray(geometry->vertex_array);
     glDepthFunc(GL_GREATER);
     uint64_t triangles = 0, flushed = 0;

@@ -22,8 +22,8 @@ typedef struct Sight {
 /* Sets the first four planes from the clip rows. */
 void sight_bound(Sight *sight);
 
-/* Lists them in the geometry's `shown`, cut-outs last, and puts them in its `stream` with one more
- * that gives the count of triangles. Returns how many there are. */
+/* Lists them in the geometry's `shown`, cut-outs last, and puts them in its `streamed` with one
+ * more that gives the count of triangles. Returns how many there are. */
 size_t stream_meshes(const ombro_renderer *renderer, const Sight *sight);
 
 /* Into the bound framebuffer. Returns how many triangles that took. */

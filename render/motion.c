@@ -48,7 +48,6 @@ static ombro_status make_tables(ombro_renderer *renderer, ombro_error *error)
         rests[skin->instance].first_influence = skin->posing.first_influence;
     motion->rest_table = table_with(GL_RGBA32UI, bytes, rests);
     motion->other_table = table_with(GL_RGBA32UI, bytes, motion->others);
-    glCreateBuffers(COUNT_OF(motion->posing_buffers), motion->posing_buffers);
     free(rests);
     return context_check("loading what moves", MEMORY_REMEDY, error);
 }
@@ -83,7 +82,8 @@ void motion_destroy(Motion *motion)
     skins_destroy(&motion->skins);
     table_destroy(&motion->rest_table);
     table_destroy(&motion->other_table);
-    glDeleteBuffers(COUNT_OF(motion->posing_buffers), motion->posing_buffers);
+    table_destroy(&motion->posing_table.table);
+    table_destroy(&motion->extra_table.table);
     free(motion->moves);
     free(motion->movers);
     free(motion->others);
@@ -116,14 +116,14 @@ void use_posed(struct PlacedMesh *placed, uint32_t first_posed)
     placed->first_vertex = first_posed;
 }
 
-void pose_meshes(const ombro_renderer *renderer, const char *file, const void *posings,
-                 size_t count, size_t item_bytes, const void *extras, size_t extra_bytes)
+ombro_status pose_meshes(ombro_renderer *renderer, const char *file, const void *posings,
+                         size_t count, size_t item_bytes, const void *extras, size_t extra_bytes,
+                         ombro_error *error)
 {
-    const GLuint *buffers = renderer->motion.posing_buffers;
-    glNamedBufferData(buffers[0], (GLsizeiptr)(count * item_bytes), posings, GL_STREAM_DRAW);
-    glNamedBufferData(buffers[1], (GLsizeiptr)extra_bytes, extras, GL_STREAM_DRAW);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, POSINGS_BINDING, buffers[0]);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, POSING_EXTRAS_BINDING, buffers[1]);
+    Motion *motion = &renderer->motion;
+    TRY(table_bind_list(&motion->posing_table, POSINGS_BINDING, count * item_bytes, posings,
+                        error));
+    TRY(table_bind_list(&motion->extra_table, POSING_EXTRAS_BINDING, extra_bytes, extras, error));
     use_program(renderer, file);
     glUniform1ui(ARGUMENT_LOCATION, (GLuint)count);
     bind_triangles(&renderer->geometry);
@@ -136,6 +136,7 @@ void pose_meshes(const ombro_renderer *renderer, const char *file, const void *p
     glDispatchCompute(min_u(groups, MAX_GROUPS), min_u((uint)count, MAX_GROUPS), 1);
     glMemoryBarrier(GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT |
                     GL_BUFFER_UPDATE_BARRIER_BIT);
+    return OMBRO_OK;
 }
 
 static void place_rigid(ombro_renderer *renderer, const Transform *moves, Instant instant)
@@ -164,8 +165,7 @@ ombro_status motion_pose(ombro_renderer *renderer, ombro_error *error)
         TRY(make_tables(renderer, error));
     set_feature(renderer, "HAS_SCREEN_MOTION", true);
     place_rigid(renderer, motion->moves, NOW);
-    skins_pose(renderer, motion->moves, NOW);
-    return OMBRO_OK;
+    return skins_pose(renderer, motion->moves, NOW, error);
 }
 
 /* The plants are last, since they take the spare moves. */
@@ -174,7 +174,7 @@ static ombro_status pose_others(ombro_renderer *renderer, const Transform *moves
 {
     Motion *motion = &renderer->motion;
     place_rigid(renderer, moves, OTHER_TIME);
-    skins_pose(renderer, moves, OTHER_TIME);
+    TRY(skins_pose(renderer, moves, OTHER_TIME, error));
     table_write(&motion->other_table, renderer->geometry.instance_count * sizeof *motion->others,
                 motion->others);
     return sway_pose(renderer, time_s, OTHER_TIME, error);

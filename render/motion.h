@@ -25,7 +25,7 @@ typedef struct Motion {
     Skins skins;
     struct PlacedMesh *others; /* by instance; NULL until something moves or sways */
     Table rest_table, other_table;
-    GLuint posing_buffers[2];
+    GrowingTable posing_table, extra_table;
 } Motion;
 
 /* Gives the geometry's pieces their links. */
@@ -46,8 +46,9 @@ ombro_status motion_show(ombro_renderer *renderer, ombro_error *error);
 ombro_status motion_foresee(ombro_renderer *renderer, double time_s, ombro_error *error);
 
 /* Runs a program that includes posing.glsl, on an array of what starts with a Posing. */
-void pose_meshes(const ombro_renderer *renderer, const char *file, const void *posings,
-                 size_t count, size_t item_bytes, const void *extras, size_t extra_bytes);
+ombro_status pose_meshes(ombro_renderer *renderer, const char *file, const void *posings,
+                         size_t count, size_t item_bytes, const void *extras, size_t extra_bytes,
+                         ombro_error *error);
 
 /* Makes an instance show vertices that are posed already. */
 void use_posed(struct PlacedMesh *placed, uint32_t first_posed);

@@ -74,7 +74,9 @@ uint64_t raster_meshes(const ombro_renderer *renderer, const Sight *sight)
     const size_t count = stream_meshes(renderer, sight);
     glClearNamedBufferSubData(targets->raster_parts, GL_R32UI, 0, RASTER_PART_BYTES, GL_RED_INTEGER,
                               GL_UNSIGNED_INT, NULL);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, SHOWN_BINDING, geometry->stream);
+    table_write(&geometry->shown_table, (count + 1) * sizeof *geometry->streamed,
+                geometry->streamed);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, SHOWN_BINDING, geometry->shown_table.buffer);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, PARTS_BINDING, targets->raster_parts);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, SAMPLE_WORDS_BINDING, targets->sample_words);
     bind_triangles(geometry);

@@ -29,7 +29,6 @@ static ombro_status create_buffers(ombro_renderer *renderer, ombro_error *error)
         2 * (STREAK_BINS + (size_t)renderer->shared.streak_capacity) * sizeof(uint);
     glCreateBuffers(1, &renderer->frame_buffer);
     glCreateBuffers(1, &renderer->setup_buffer);
-    glCreateBuffers(1, &renderer->light_buffer);
     glCreateBuffers(1, &renderer->cluster_buffer);
     glCreateBuffers(1, &renderer->queue_buffer);
     glNamedBufferStorage(renderer->frame_buffer, sizeof renderer->frame, NULL,
@@ -40,7 +39,6 @@ static ombro_status create_buffers(ombro_renderer *renderer, ombro_error *error)
     glNamedBufferStorage(renderer->cluster_buffer, sizeof(uint[CLUSTER_COUNT][CLUSTER_WORDS]), NULL,
                          0);
     glNamedBufferStorage(renderer->queue_buffer, (GLsizeiptr)queue_bytes, NULL, 0);
-    glCreateTextures(GL_TEXTURE_BUFFER, 1, &renderer->light_table);
     glCreateQueries(GL_TIMESTAMP, MAX_TIMESTAMPS, renderer->timestamps.queries);
     return context_check("starting the renderer", "lower render.max_streaks", error);
 }
@@ -126,12 +124,12 @@ void ombro_renderer_destroy(ombro_renderer *renderer)
     if (!renderer)
         return;
     if (renderer->context.is_ready && context_enter(&renderer->context, NULL) == OMBRO_OK) {
-        const GLuint buffers[] = {renderer->frame_buffer,    renderer->light_buffer,
-                                  renderer->cluster_buffer,  renderer->queue_buffer,
-                                  renderer->readback_buffer, renderer->setup_buffer};
+        const GLuint buffers[] = {renderer->frame_buffer, renderer->cluster_buffer,
+                                  renderer->queue_buffer, renderer->readback_buffer,
+                                  renderer->setup_buffer};
         glFinish();
         glDeleteBuffers(COUNT_OF(buffers), buffers);
-        glDeleteTextures(1, &renderer->light_table);
+        table_destroy(&renderer->light_table.table);
         glDeleteQueries(MAX_TIMESTAMPS, renderer->timestamps.queries);
         targets_destroy(&renderer->targets);
         targets_destroy(&renderer->coarse_targets);

@@ -107,15 +107,14 @@ struct ombro_renderer {
     Views views;
     SharedBuffers shared;
     Lights lights;
-    GrowingTable exported;
+    GrowingTable light_table, exported;
     size_t readback_bytes;
     Programs *programs;
     Features features;
     Counts *tally;
-    double time_s;      /* at which the exposure ends */
-    GLuint light_table; /* light_buffer as a texture */
-    GLuint gain;        /* one texel: see exposure.comp */
-    GLuint frame_buffer, setup_buffer, light_buffer, cluster_buffer, queue_buffer;
+    double time_s; /* at which the exposure ends */
+    GLuint gain;   /* one texel: see exposure.comp */
+    GLuint frame_buffer, setup_buffer, cluster_buffer, queue_buffer;
     GLuint readback_buffer;
     Timestamps timestamps;
     uint32_t shown_link; /* as a Sight's, for the prepass */

@@ -117,12 +117,13 @@ static void bound(const Skin *skin, const Transform *moves, Piece *piece)
     piece->radius_m = glm_aabb_radius(piece->box_m);
 }
 
-void skins_pose(ombro_renderer *renderer, const Transform *moves, Instant instant)
+ombro_status skins_pose(ombro_renderer *renderer, const Transform *moves, Instant instant,
+                        ombro_error *error)
 {
     Motion *motion = &renderer->motion;
     Skins *skins = &motion->skins;
     if (skins->count == 0)
-        return;
+        return OMBRO_OK;
     struct PlacedMesh *placed = instant == NOW ? renderer->geometry.placed : motion->others;
     for (uint32_t i = 0; i < skins->count; i++) {
         const Skin *skin = &skins->items[i];
@@ -135,6 +136,6 @@ void skins_pose(ombro_renderer *renderer, const Transform *moves, Instant instan
     for (uint32_t link = 0; link < motion->link_count; link++)
         rows_of(&moves[link], skins->moves[link]);
     glBindTextureUnit(INFLUENCES_UNIT, skins->influences.texture);
-    pose_meshes(renderer, "skin.comp", skins->posings, skins->count, sizeof(Posing), skins->moves,
-                motion->link_count * sizeof *skins->moves);
+    return pose_meshes(renderer, "skin.comp", skins->posings, skins->count, sizeof(Posing),
+                       skins->moves, motion->link_count * sizeof *skins->moves, error);
 }

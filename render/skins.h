@@ -35,4 +35,5 @@ ombro_status skins_create(ombro_renderer *renderer, ombro_error *error);
 void skins_destroy(Skins *skins);
 
 /* Poses their vertices and places their instances; for now, their pieces too. */
-void skins_pose(ombro_renderer *renderer, const Transform *moves, Instant instant);
+ombro_status skins_pose(ombro_renderer *renderer, const Transform *moves, Instant instant,
+                        ombro_error *error);

@@ -68,6 +68,16 @@ ombro_status table_grow(GrowingTable *table, GLenum format, size_t texel_bytes, 
     return OMBRO_OK;
 }
 
+ombro_status table_bind_list(GrowingTable *table, GLuint binding, size_t bytes, const void *data,
+                             ombro_error *error)
+{
+    if (bytes > table->bytes)
+        TRY(table_grow(table, GL_RGBA32UI, sizeof(GLuint[4]), 2 * bytes, error));
+    table_write(&table->table, bytes, data);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, table->table.buffer);
+    return OMBRO_OK;
+}
+
 bool table_holds(size_t texels)
 {
     GLint max_texels = 0;

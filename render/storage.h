@@ -17,7 +17,9 @@ Table table_of(GLenum format, GLuint buffer);
 /* With a copy of `data`, or zeros if that is NULL, and spare zeros after it. */
 Table table_with(GLenum format, size_t bytes, const void *data);
 
-/* OpenGL commands that follow see the data at its start. */
+/* OpenGL commands that follow see the data at its start, and those before do not. That does not
+ * hold for glNamedBufferData on NVIDIA's driver, where a compute shader that is still queued may
+ * read the new data from a storage buffer. */
 void table_write(const Table *table, size_t bytes, const void *data);
 void table_destroy(Table *table);
 
@@ -31,6 +33,10 @@ typedef struct GrowingTable {
 /* `texel_bytes` are those of the format. */
 ombro_status table_grow(GrowingTable *table, GLenum format, size_t texel_bytes, size_t bytes,
                         ombro_error *error);
+
+/* Writes a list of varying length, for shaders to read as a storage buffer at the binding. */
+ombro_status table_bind_list(GrowingTable *table, GLuint binding, size_t bytes, const void *data,
+                             ombro_error *error);
 
 /* Whether a table may have so many texels. */
 bool table_holds(size_t texels);

@@ -239,7 +239,7 @@ ombro_status sway_pose(ombro_renderer *renderer, double time_s, Instant instant,
         sway->pusher_count = (uint)near->count - sway->first_pusher;
     }
     /* With the spare row, since OpenGL has no empty buffers. */
-    pose_meshes(renderer, "sway.comp", plants->sways, plants->bent_count, sizeof *plants->sways,
-                near->items, (near->count + 1) * sizeof(struct Pusher));
-    return OMBRO_OK;
+    return pose_meshes(renderer, "sway.comp", plants->sways, plants->bent_count,
+                       sizeof *plants->sways, near->items,
+                       (near->count + 1) * sizeof(struct Pusher), error);
 }

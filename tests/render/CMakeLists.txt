@@ -26,6 +26,7 @@ ombro_test(render_lens SOURCES test_lens.c LIBRARIES test_studio)
 ombro_test(render_api SOURCES test_renderer.c LIBRARIES test_studio)
 ombro_test(render_embedding SOURCES test_embedding.c LIBRARIES test_host)
 ombro_test(render_interop SOURCES test_interop.c LIBRARIES test_host LABELS gpu)
+ombro_test(render_queue SOURCES test_queue.c LIBRARIES test_studio LABELS gpu)
 
 pkg_check_modules(OMBRO_STB REQUIRED IMPORTED_TARGET stb)
 
