@@ -8,6 +8,11 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(ombro_kernels PRIVATE "$<$<COMPILE_LANGUAGE:C>:-mpopcnt>")
 endif()
 
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT OMBRO_SANITIZE)
+  # This file has every stage, and so spends GCC's usual allowance for inlining on the first few.
+  set_source_files_properties(cpu/loops.c PROPERTIES COMPILE_OPTIONS --param=inline-unit-growth=400)
+endif()
+
 if(OMBRO_HAS_CUDA)
   # The static runtime looks for the driver only when called, so the build starts without one.
   target_sources(ombro_kernels PRIVATE cuda/advance.cu cuda/audit.cu cuda/backend.cu cuda/kernels.cu

@@ -6,7 +6,8 @@
 #include "kernels/cpu/vectors.h"
 #include "kernels/stages/advance.h"
 
-enum { BATCH = 128, MOTION_COLUMNS = 6, SLOTS_PER_CACHE_LINE = 16, SLOTS_AHEAD = 3 * BATCH };
+enum { BATCH = 128, BATCH_WORDS = BATCH / 64 };
+enum { MOTION_COLUMNS = 6, SLOTS_PER_CACHE_LINE = 16, SLOTS_AHEAD = 3 * BATCH };
 
 typedef struct __attribute__((aligned(64))) Scratch {
     float next[MOTION_COLUMNS][BATCH];
@@ -67,19 +68,27 @@ OMBRO_HOT_FN void fly_one(const Pool *drops, const Pool *flown, Scratch *scratch
     scratch->indices[i] = !(is_above & is_inside);
 }
 
-/* Without a branch on what they find, the look-ups do not wait for one another. Returns the count.
- */
+/* All of the map's entries are fetched before the first is judged, so that the look-ups do not wait
+ * for one another. Returns the count. */
 OMBRO_HOT_FN uint32_t find_suspects(const Sim *sim, const Pool *drops, const Pool *flown,
-                                    uint32_t base, uint64_t doubtful, uint32_t *suspects)
+                                    const uint64_t doubtful[BATCH_WORDS], uint32_t *suspects)
 {
     const Clearance *map = &sim->clearance;
-    uint32_t count = 0;
-    for (; doubtful; doubtful &= doubtful - 1) {
-        const uint32_t i = base + (uint32_t)__builtin_ctzll(doubtful);
+    uint32_t count = 0, doubts = 0, entries[BATCH];
+    for (uint32_t word = 0; word < BATCH_WORDS; word++)
+        for (uint64_t left = doubtful[word]; left; left &= left - 1, doubts++) {
+            const uint32_t i = 64 * word + (uint32_t)__builtin_ctzll(left);
+            suspects[doubts] = i;
+            entries[doubts] =
+                entry_over(map, load_motion(drops, i).position_m, load_motion(flown, i).position_m);
+            __builtin_prefetch(map->entries + entries[doubts]);
+        }
+    for (uint32_t doubt = 0; doubt < doubts; doubt++) {
+        const uint32_t i = suspects[doubt];
         const Vec3 from = load_motion(drops, i).position_m, to = load_motion(flown, i).position_m;
         suspects[count] = i;
         const bool is_inside = box_contains(sim->domain_m, to),
-                   is_clear = has_headroom(map, map->entries[entry_over(map, from, to)], from, to);
+                   is_clear = has_headroom(map, map->entries[entries[doubt]], from, to);
         count += !(is_inside & is_clear);
     }
     return count;
@@ -132,13 +141,14 @@ FOR_EACH_VECTOR_WIDTH static uint32_t advance_batch(const Sim *sim, uint32_t fir
         scratch.is_hole[i] = drops.volume_pl[i] == 0;
     }
 
-    uint32_t count = 0, *places = scratch.indices;
-    for (uint32_t base = 0; base < BATCH; base += 64) {
-        const uint64_t holes = pack_flags(scratch.is_hole + base);
-        sim->holes.words[(first + base) / 64] = holes;
-        count += find_suspects(sim, &drops, &flown, base,
-                               pack_flags(scratch.is_doubtful + base) & ~holes, places + count);
+    uint64_t doubtful[BATCH_WORDS];
+    for (size_t word = 0; word < BATCH_WORDS; word++) {
+        const uint64_t holes = pack_flags(scratch.is_hole + 64 * word);
+        sim->holes.words[first / 64 + word] = holes;
+        doubtful[word] = pack_flags(scratch.is_doubtful + 64 * word) & ~holes;
     }
+    uint32_t *places = scratch.indices;
+    const uint32_t count = find_suspects(sim, &drops, &flown, doubtful, places);
     for (uint32_t i = 0; i < count; i++)
         suspects[i] = (Suspect){load_motion(&drops, places[i]), drops.volume_pl[places[i]],
                                 first + places[i]};
