@@ -31,6 +31,8 @@ foreach(name detail every_stage glass glass_limits repeat scarcity watertight wo
 endforeach()
 target_link_libraries(test_every_stage PRIVATE test_spy)
 target_link_libraries(test_scarcity PRIVATE test_spy)
+# It fills the card, which would starve any test beside it.
+set_tests_properties(scarcity_cuda PROPERTIES RUN_SERIAL ON)
 
 find_program(OMBRO_COMPUTE_SANITIZER compute-sanitizer HINTS ${CUDAToolkit_BIN_DIR})
 if(OMBRO_HAS_CUDA AND OMBRO_COMPUTE_SANITIZER)
