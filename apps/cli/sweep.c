@@ -80,7 +80,9 @@ static int end_sweep(const Sweep *sweep, int status, Tally before)
 
 static int sweep_scene(const Arguments *arguments)
 {
-    Sweep sweep = {.arguments = arguments, .library_stamp = stamp_of_library()};
+    Sweep sweep = {.arguments = arguments,
+                   .program_stamp = stamp_of_program(),
+                   .library_stamp = stamp_of_library()};
     Tally before = {0};
     int lock = -1, status = read_machine(arguments, &sweep.machine);
     if (status == EXIT_DONE && own_rank() == 0)

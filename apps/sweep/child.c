@@ -14,7 +14,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_LOG_BYTES = 1 << 16, NOT_STARTED = 127 };
+enum { MAX_LOG_BYTES = 1 << 16 };
+enum { NOT_STARTED = 127 }; /* the loader's status too */
 
 #define SCENE_PATH "/proc/self/fd/0"
 #define SAYING_MARK "ombro: "
@@ -30,39 +31,54 @@ void add_number(Words *words, const char *name, double value)
     add_option(words, name, vector_text(&value, 1).text);
 }
 
-/* Between fork and exec, where MPI's threads leave only the plainest calls safe. */
-static _Noreturn void become_run(const Child *child, int input, pid_t parent, char *const *words)
+/* Between fork and exec, where MPI's threads leave only the plainest calls safe. The pipe `excuse`
+ * closes at the exec, or else gets its errno. */
+static _Noreturn void become_run(const Child *child, int input, int excuse, pid_t parent,
+                                 char *const *words)
 {
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent &&
         dup2(input, STDIN_FILENO) >= 0 && fcntl(STDIN_FILENO, F_SETFD, 0) == 0 &&
         dup2(child->output, STDOUT_FILENO) >= 0 && dup2(child->log, STDERR_FILENO) >= 0)
         execv(words[0], words);
+    const int cause = errno;
+    while (write(excuse, &cause, sizeof cause) < 0 && errno == EINTR)
+        continue;
     _exit(NOT_STARTED);
 }
 
 /* Returns an errno. */
-static int spawn(Child *child, int input, const Words *options)
+static int spawn(Child *child, const char *program, int input, const Words *options)
 {
-    char program[PATH_MAX];
     const char *words[4 + 2 * MAX_RUN_OPTIONS + 1] = {program, "run", SCENE_PATH, "--json"};
     for (size_t i = 0; i < options->count; i++) {
         words[4 + 2 * i] = options->names[i];
         words[5 + 2 * i] = options->values[i].text;
     }
-    if (!realpath("/proc/self/exe", program))
+    int excuse[2];
+    if (pipe2(excuse, O_CLOEXEC) != 0)
         return errno;
     /* Left ignored by whoever started this program, it would hide how the child ends. */
     signal(SIGCHLD, SIG_DFL);
     const pid_t parent = getpid(), process = fork();
     if (process == 0)
-        become_run(child, input, parent, (char *const *)words);
+        become_run(child, input, excuse[1], parent, (char *const *)words);
+    int cause = process < 0 ? errno : 0;
+    close(excuse[1]);
+    while (read(excuse[0], &cause, sizeof cause) < 0 && errno == EINTR)
+        continue;
+    close(excuse[0]);
     child->process = process > 0 ? process : 0;
-    return process > 0 ? 0 : errno;
+    if (child->process && cause) {
+        child_has_ended(child, true);
+        child->process = 0;
+    }
+    return cause;
 }
 
 ombro_status child_start(Child *child, const ombro_scene *scene, const Words *options,
                          ombro_error *error)
 {
+    const Path program = program_path();
     char *text;
     TRY(ombro_scene_text(scene, OMBRO_OMIT_DEFAULTS, &text, error));
     const int input = memfd_create("scene", MFD_CLOEXEC);
@@ -71,18 +87,18 @@ ombro_status child_start(Child *child, const ombro_scene *scene, const Words *op
     const int cause =
         input < 0 || child->output < 0 || child->log < 0 || dprintf(input, "%s", text) < 0
             ? errno
-            : spawn(child, input, options);
+            : spawn(child, program.text, input, options);
     ombro_free(text);
     close(input);
     if (child->process)
         return OMBRO_OK;
     close(child->output);
     close(child->log);
-    if (cause == ENOENT)
-        return FAIL(
-            error, OMBRO_IO_ERROR,
-            "cannot start a run, since this program was rebuilt or removed; " AFTER_REBUILD);
-    return FAIL(error, OMBRO_IO_ERROR, "cannot start a run: %s; lower --jobs", strerror(cause));
+    if (!*program_path().text)
+        return FAIL(error, OMBRO_IO_ERROR, "this program " WAS_REBUILT);
+    const bool is_scarce = cause == EAGAIN || cause == ENOMEM || cause == EMFILE || cause == ENFILE;
+    return FAIL(error, OMBRO_IO_ERROR, "cannot start a run of %s: %s; %s", program.text,
+                strerror(cause), is_scarce ? "lower --jobs" : "mend that, and resume the sweep");
 }
 
 bool child_has_ended(Child *child, bool waits)
@@ -127,7 +143,7 @@ static void explain_ending(int ending, const json_t *messages, ombro_error *caus
         error_write(cause, "ended by signal %d (%s)%s", number, strsignal(number),
                     number == SIGKILL ? "; if memory ran out, lower sim.max_particles or --jobs"
                                       : "");
-    else if (last && (status == EXIT_FAILED || status == EXIT_BAD_INPUT))
+    else if (last && (status == EXIT_FAILED || status == EXIT_BAD_INPUT || status == NOT_STARTED))
         error_write(cause, "%s", last);
     else
         error_write(cause, "ended with status %d, and without a report", status);

@@ -134,10 +134,10 @@ static ombro_status check_origin(const Dispatch *dispatch, const json_t *result,
                     "%s was begun by Ombro %s, but a run was made by %s; resume it with %s on "
                     "every machine, or begin again with --force",
                     sweep->folder.text, own, version, own);
+    if (stamp_of_program() != sweep->program_stamp)
+        return FAIL(error, OMBRO_BAD_INPUT, "this program " WAS_REBUILT);
     if (stamp_of_library() != sweep->library_stamp)
-        return FAIL(error, OMBRO_BAD_INPUT,
-                    "%s: was rebuilt or removed while the runs were using it; " AFTER_REBUILD,
-                    library_path());
+        return FAIL(error, OMBRO_BAD_INPUT, "%s: " WAS_REBUILT, library_path());
     if (stamp_of_files(json_object_get(sweep->manifest, "files")) != dispatch->stamp)
         return FAIL(error, OMBRO_BAD_INPUT,
                     "a file that the scene names was changed while the runs were reading it; put "

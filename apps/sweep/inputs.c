@@ -144,6 +144,16 @@ uint64_t stamp_of_files(json_t *files)
     return stamp;
 }
 
+Path program_path(void)
+{
+    return real_path("/proc/self/exe", "");
+}
+
+uint64_t stamp_of_program(void)
+{
+    return with_file(0, program_path().text);
+}
+
 uint64_t stamp_of_library(void)
 {
     return with_file(0, library_path());

@@ -7,12 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Where the folder really lies, and then `ending`; "" if that is not known. */
-static Path real_folder(const char *folder, const char *ending)
+Path real_path(const char *given, const char *ending)
 {
     char real[PATH_MAX];
     Path path = {""};
-    if (realpath(folder, real))
+    if (realpath(given, real))
         text_print(path.text, sizeof path.text, "%s%s", real, ending);
     return path;
 }
@@ -20,7 +19,7 @@ static Path real_folder(const char *folder, const char *ending)
 void note_folder(const Sweep *sweep)
 {
     json_object_set_new(sweep->manifest, "folder",
-                        json_string(real_folder(sweep->folder.text, "/").text));
+                        json_string(real_path(sweep->folder.text, "/").text));
 }
 
 static Path moved_along(const char *path, const char *old_folder, const char *folder)
@@ -88,7 +87,7 @@ ombro_status follow_files(json_t *manifest, const char *path, const json_t *foun
                           ombro_error *error)
 {
     char *parent = file_beside(path, ".");
-    const Path folder = real_folder(parent ? parent : "", "");
+    const Path folder = real_path(parent ? parent : "", "");
     free(parent);
     const char *old_folder = text_in(manifest, "folder"), *key;
     bool has_moved = false;

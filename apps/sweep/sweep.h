@@ -26,8 +26,8 @@ typedef struct Sweep {
     Machine machine;
     Path folder;
     json_t *manifest;
-    ombro_scene *scene;     /* the manifest's */
-    uint64_t library_stamp; /* at the start */
+    ombro_scene *scene;                    /* the manifest's */
+    uint64_t program_stamp, library_stamp; /* at the start */
 } Sweep;
 
 /* ---- values.c: an axis is {"key": KEY, "values": [TEXT...]} ---- */
@@ -86,11 +86,18 @@ ombro_status check_values(const Sweep *sweep, ombro_error *error);
 /* The path of one that both lists have, with different content; or NULL. */
 const char *changed_file(const json_t *old_files, json_t *files);
 
-/* It changes if one of the files does; or libombro, which each run loads anew. */
+/* The file that this process was started from; "" once that is removed or replaced. */
+Path program_path(void);
+
+/* It changes if one of the files does; or this program or libombro, which each run loads anew. */
 uint64_t stamp_of_files(json_t *files);
+uint64_t stamp_of_program(void);
 uint64_t stamp_of_library(void);
 
 /* ---- places.c ---- */
+
+/* Where a file or folder really lies, and then `ending`; "" if that is not known. */
+Path real_path(const char *given, const char *ending);
 
 /* Gives the manifest its "folder", which must exist. */
 void note_folder(const Sweep *sweep);
@@ -179,7 +186,9 @@ typedef struct Child {
     int output, log, ending;
 } Child;
 
-#define AFTER_REBUILD "resume the sweep if its results stay the same, or begin again with --force"
+#define WAS_REBUILT                                                                              \
+    "was rebuilt or removed while the runs were using it; resume the sweep if its results stay " \
+    "the same, or begin again with --force"
 
 enum { MAX_RUN_OPTIONS = 4 + RUN_FILE_COUNT };
 

@@ -86,11 +86,17 @@ def runs_of(parent):
     return [child for child in children_of(parent) if "--save-scene" in words_of(child)]
 
 
+def state_of(process):
+    with contextlib.suppress(OSError):
+        return Path(f"/proc/{process}/stat").read_text().rpartition(") ")[2][:1]
+    return None
+
+
 def is_held(run):
     """Stops it, unless it has just ended."""
     with contextlib.suppress(ProcessLookupError):
         os.kill(run, signal.SIGSTOP)
-    return "--save-scene" in words_of(run)
+    return wait_for(lambda: state_of(run) in {"T", "Z", None}) and state_of(run) == "T"
 
 
 def wait_for(condition):
@@ -99,6 +105,12 @@ def wait_for(condition):
         assert time.monotonic() < deadline
         time.sleep(0.002)
     return found
+
+
+def hold_run(parent):
+    """Stops its next run that is found under way."""
+    [run] = wait_for(lambda: [run for run in runs_of(parent) if is_held(run)])
+    return run
 
 
 @contextlib.contextmanager

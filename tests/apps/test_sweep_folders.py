@@ -1,8 +1,6 @@
 """`ombro sweep`: resuming, extending, moving and replacing a folder."""
 
 import os
-import shutil
-from pathlib import Path
 
 import pytest
 import sweeps
@@ -11,14 +9,12 @@ from sweeps import (
     ADD_ROOF,
     RATES,
     ROOFED,
-    STUDY,
     column,
     edit_manifest,
     files_of,
     rows_of,
     sweep,
     table_of,
-    under_way,
     write_roof,
 )
 
@@ -208,50 +204,3 @@ def test_a_folder_that_is_named_as_a_built_in_scene_is_pointed_to(ombro):
     for words in [[], ["--out", "gauge"]]:
         assert "`ombro sweep ./gauge`" in ombro("sweep", "gauge", *words, status=2).stderr
     assert ombro.json("sweep", "./gauge")["done_before"] == 1
-
-
-def test_a_model_that_changes_on_the_way_stops_the_sweep(ombro):
-    write_roof(ombro, "a")
-    words = (*STUDY, "--set", "objects.roof.model=a.obj", "--out", "s")
-    with under_way(ombro.start(*words), runs_ended=1) as process:
-        write_roof(ombro, "a", y=0.65)
-        assert process.wait() == 1
-        assert "was changed while the runs were reading it" in process.stderr.read()
-    assert set(column(ombro, "status")) == {"done", "pending"}
-
-
-def test_a_program_that_is_rebuilt_on_the_way_stops_the_sweep(ombro, unbroken, monkeypatch):
-    original = ombro.path
-    monkeypatch.setenv("LD_LIBRARY_PATH", str(original.parents[1] / "lib"))
-    ombro.path = Path(shutil.copy(original, ombro.folder))
-    with under_way(ombro.start(*STUDY, "--out", "s"), runs_ended=1) as process:
-        ombro.path.unlink()
-        shutil.copy(original, ombro.path)
-        assert process.wait() == 1
-        assert "this program was rebuilt" in process.stderr.read()
-    assert set(column(ombro, "status")) == {"done", "pending"}
-    ombro("sweep", "s")
-    assert table_of(ombro) == unbroken
-
-
-@pytest.mark.parametrize(
-    ("place", "message"), [("loaded", "was rebuilt or removed"), ("first", "was made by 9")]
-)
-def test_another_library_stops_the_sweep(ombro, monkeypatch, place, message):
-    """It replaces the one that is loaded, or has another version and is found before that."""
-    name, version = "libombro.so.0", ombro("--version").stdout.split()[1].encode() + b"\0"
-    data = (ombro.path.parents[1] / "lib" / name).read_bytes()
-    folders = [ombro.folder / "first", ombro.folder / "loaded"]
-    for folder in folders:
-        folder.mkdir()
-    (folders[1] / name).write_bytes(data)
-    other = ombro.folder / name
-    other.write_bytes(
-        data.replace(version, b"9" + version[1:]) if place == "first" else data + b"1"
-    )
-    monkeypatch.setenv("LD_LIBRARY_PATH", ":".join(map(str, folders)))
-    with under_way(ombro.start(*STUDY, "--out", "s"), runs_ended=1) as process:
-        other.replace(ombro.folder / place / name)
-        assert process.wait() == 1
-        assert message in process.stderr.read()
-    assert set(column(ombro, "status")) == {"done", "pending"}

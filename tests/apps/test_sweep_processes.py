@@ -11,7 +11,7 @@ from sweeps import (
     STUDY,
     children_of,
     column,
-    is_held,
+    hold_run,
     rows_of,
     runs_of,
     sweep,
@@ -55,8 +55,7 @@ def test_ranks_share_the_runs_and_may_be_killed(ombro, ranks, unbroken):
 
 def test_a_run_that_is_killed_costs_only_itself_and_is_tried_again(ombro, unbroken):
     with under_way(ombro.start(*STUDY, "--out", "s"), runs_ended=0) as process:
-        [run] = wait_for(lambda: [run for run in runs_of(process) if is_held(run)])
-        os.kill(run, signal.SIGKILL)
+        os.kill(hold_run(process), signal.SIGKILL)
         assert process.wait() == 1
     [failed] = [row for row in rows_of(ombro) if row["status"] != "done"]
     assert (failed["status"], failed["state_hash"], failed["water_m3.entered"]) == (
