@@ -1,39 +1,13 @@
-/* A gauge's table: which column has the rain, and in what unit. */
+/* A gauge's table: which column has the rain, and its values. */
 #include "sim/base/text.h"
 #include "sim/record/reading.h"
 
 #include <math.h>
 
-#define RAIN_WORDS                                                                                \
-    "rain*,precip*,prcp,pcp,ppt,prec,nieders*,regen*,plui*,pluv*,préc*,lluvia,piogg*,neerslag*," \
-    "chuva,opad*,intensity,depth,tip,tips,event,events,rr,00045,dailyrain*"
 #define OTHER_WORDS                                                                                \
     "cd,flag*,qual*,qc,code,type,status,duration,snow*,temp*,evap*,level,stage,soil,wind*,humid*," \
     "pressure,prob*"
 #define COUNTER_NAMES "record rec no nr n row index id line sample"
-
-static const struct {
-    const char *name, *phrases;
-    double mm;       /* in one */
-    double period_s; /* of a rate, or 0 */
-} units[] = {
-    [IN_MM] = {"mm", "mm,millim*,l m*,kg m*", 1, 0},
-    [IN_CM] = {"cm", "cm", 10, 0},
-    [IN_INCHES] = {"in", "in |,in tot,inch,inches,00045", 25.4, 0},
-    [IN_TIPS] = {"tips", "tip,tips,event,events,count,counts,pulse*", 0, 0},
-    [IN_MM_H] = {"mm/h", "mm h,mm hr,mm hour,mm per h*,mmh,mmhr,mmph,mm std,mm hod", 1, 3600},
-    [IN_MM_MIN] = {"mm/min", "mm min,mm per min*", 1, 60},
-    [IN_MM_DAY] = {"mm/day", "mm d,mm day,mm per day", 1, 86400},
-    [IN_INCHES_H] = {"in/h", "in h,in hr,in hour,inch h*,inches h*,in per h*,inches per h*,iph",
-                     25.4, 3600},
-};
-
-const char *gauge_unit_name(GaugeUnit unit)
-{
-    return units[unit].name;
-}
-
-/* ---- The column ---- */
 
 typedef struct Column {
     bool has_numbers, varies;
@@ -63,16 +37,6 @@ static bool is_counter(const Label *label)
 {
     return strcmp(label->name, "#") == 0 ||
            (label->name[0] && text_is_among(label->name, COUNTER_NAMES));
-}
-
-/* A rate's unit, or a depth's beside a word for rain. */
-static bool has_rain_unit(const Label *label)
-{
-    for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (units[i].mm > 0 && label_has(label, units[i].phrases) &&
-            (units[i].period_s > 0 || label_has(label, RAIN_WORDS)))
-            return true;
-    return false;
 }
 
 static Likeness likeness_of(const Layout *layout, const Column *columns, int index)
@@ -240,110 +204,4 @@ void drop_codes_for_missing(Reading *reading)
         }
     }
     note_oddity(reading, codes, "left out for a value that looks like a code for 'missing'");
-}
-
-/* ---- Its meaning ---- */
-
-static GaugeUnit unit_in_label(const Reading *reading)
-{
-    static const GaugeUnit order[] = {IN_MM_H, IN_MM_MIN, IN_MM_DAY, IN_INCHES_H,
-                                      IN_MM,   IN_CM,     IN_INCHES, IN_TIPS};
-    const Label *label = &reading->gauge;
-    if (reading->is_tip_a_row)
-        return IN_TIPS;
-    /* A multiple of a unit, a rate that we do not know, or the size of a tip. */
-    if (label_has(label, "0 1 mm,0 2 mm,0 01,1 10,1 100,tenth*,hundredth*,mm s,mm sec*,2 s,cm "
-                         "h*,mm tip,per tip"))
-        return UNIT_UNKNOWN;
-    for (size_t i = 0; i < COUNT_OF(order); i++)
-        if (label_has(label, units[order[i]].phrases))
-            return units[order[i]].period_s == 0 && label_has(label, "rate,intensity")
-                       ? UNIT_UNKNOWN
-                       : order[i];
-    return UNIT_UNKNOWN;
-}
-
-static ombro_status choose_unit(Reading *reading, GaugeUnit *unit)
-{
-    const RecordHints *hints = reading->hints;
-    *unit = hints->unit != UNIT_UNKNOWN ? hints->unit : unit_in_label(reading);
-    *unit = *unit == UNIT_UNKNOWN && hints->tip_mm > 0 ? IN_TIPS : *unit;
-    if (hints->tip_mm > 0 && *unit != IN_TIPS)
-        notes_add(reading->notes,
-                  "rain.record_tip_mm has no effect, as column '%s' is in %s; if it counts tips, "
-                  "set rain.record_unit=tips",
-                  reading->gauge.name, units[*unit].name);
-    if (*unit == UNIT_UNKNOWN && reading->names_inches) {
-        *unit = IN_INCHES;
-        notes_add(reading->notes,
-                  "%s: column '%s' is taken to be in inches, as the header names the USGS's "
-                  "parameter 00045; rain.record_unit says otherwise",
-                  reading->path, reading->gauge.name);
-    }
-    if (*unit == UNIT_UNKNOWN)
-        return BAD_RECORD(reading,
-                          "column '%s' does not say its unit; give it with --set "
-                          "rain.record_unit=mm, cm, in, tips, mm/h, mm/min, mm/day or in/h",
-                          reading->gauge.name);
-    if (*unit == IN_TIPS && hints->tip_mm == 0)
-        return BAD_RECORD(reading, "%s",
-                          "counts the tips of a bucket, but not its size; give that with --set "
-                          "rain.record_tip_mm=0.2, or 0.254 for a hundredth of an inch");
-    return OMBRO_OK;
-}
-
-/* A sum over the last hour, logged more often than that, would be counted many times over. */
-static ombro_status refuse_overlaps(const Reading *reading)
-{
-    const bool is_daily = label_has(&reading->gauge, "last 24,past 24,24 h*"),
-               is_hourly = label_has(&reading->gauge, "last h*,past h*,last 1 h*,last 60,1 h*");
-    if (reading->hints->unit != UNIT_UNKNOWN || reading->usual_step_s == 0 ||
-        reading->usual_step_s > 0.8 * (is_daily    ? 86400
-                                       : is_hourly ? 3600
-                                                   : 0))
-        return OMBRO_OK;
-    return BAD_RECORD(
-        reading,
-        "column '%s' sums more time than lies between its rows; choose another with "
-        "rain.record_column, or read it as a mean rate with --set rain.record_unit=%s",
-        reading->gauge.name, is_daily ? "mm/day" : "mm/h");
-}
-
-ombro_status interpret_gauge(Reading *reading)
-{
-    RainRecord *record = reading->record;
-    Entry *entries = reading->entries.items;
-    text_print(record->column, sizeof record->column, "%s",
-               reading->is_tip_a_row ? "" : reading->gauge.name);
-    TRY(choose_unit(reading, &record->unit));
-    const double period_s = units[record->unit].period_s;
-    if (period_s == 0)
-        TRY(refuse_overlaps(reading));
-    Answer is_cumulative = reading->hints->is_cumulative;
-    if (period_s > 0 && is_cumulative == YES)
-        return BAD_RECORD(reading,
-                          "column '%s' is a rate, in %s, and so no running total; change "
-                          "rain.record_cumulative or rain.record_unit",
-                          record->column, units[record->unit].name);
-    if (is_cumulative == UNSAID)
-        is_cumulative = period_s > 0 ? NO : guess_cumulative(reading);
-    if (is_cumulative == UNSAID)
-        return BAD_RECORD(reading,
-                          "column '%s' may be a running total or each row's own rain; say which "
-                          "with --set rain.record_cumulative=true or false",
-                          record->column);
-    record->is_cumulative = is_cumulative == YES;
-    reading->is_per_second = period_s > 0;
-    reading->is_event_log =
-        reading->is_tip_a_row ||
-        (record->is_cumulative ? reading->regular_share < 0.8
-                               : period_s == 0 && are_values_alike(reading) &&
-                                     reading->regular_share < 0.5 && reading->entries.count > 1);
-    const double mm = (record->unit == IN_TIPS ? reading->hints->tip_mm : units[record->unit].mm) /
-                      (period_s > 0 ? period_s : 1);
-    for (Entry *entry = entries; entry < entries + reading->entries.count; entry++)
-        entry->rain.unfiltered_mm = entry->rain.depth_mm *= mm;
-    if (record->is_cumulative)
-        take_differences(reading);
-    return OMBRO_OK;
 }

@@ -1,5 +1,5 @@
 /* The steps from a file to a record: a table or telegrams give entries, dates.c puts those in
- * order, gauge.c turns a gauge's values into depths, and spells.c gives each its span. */
+ * order, gauge_unit.c turns a gauge's values into depths, and spells.c gives each its span. */
 #pragma once
 
 #include "sim/base/csv.h"
@@ -18,7 +18,7 @@ typedef struct Entry {
 /* What a column is called. */
 typedef struct Label {
     char name[96];
-    char words[160]; /* with its unit's row: " rain | mm h | ", for "Rain (mm/h)" */
+    char words[160]; /* with its unit's row: " rain | mm / h | ", for "Rain (mm/h)" */
 } Label;
 
 /* Something that has happened to several rows. */
@@ -74,6 +74,14 @@ void label_add(Label *label, const char *text);
 
 /* Whether it has one of the phrases, which commas separate. A star lets the last word go on. */
 bool label_has(const Label *label, const char *phrases);
+
+/* For going through `words`, where "/", and "-" before a digit, are words too. The last is "". */
+bool word_is(const char *word, const char *phrases);
+const char *word_after(const char *word);
+
+#define RAIN_WORDS                                                                                \
+    "rain*,precip*,prcp,pcp,ppt,prec,nieders*,regen*,plui*,pluv*,préc*,lluvia,piogg*,neerslag*," \
+    "chuva,opad*,intensity,depth,tip,tips,event,events,rr,00045,dailyrain*"
 
 /* ---- layout.c ---- */
 
@@ -146,7 +154,7 @@ ombro_status measure_counts(Reading *reading, const float *counts, Measured *rai
 ombro_status measure_densities(Reading *reading, const float *logarithms, const float *speeds_m_s,
                                Measured *rain);
 
-/* ---- dates.c and gauge.c ---- */
+/* ---- dates.c, gauge.c and gauge_unit.c ---- */
 
 ombro_status put_in_order(Reading *reading);
 
@@ -155,6 +163,9 @@ ombro_status choose_gauge_column(Reading *reading, const Layout *layout, int *co
 ombro_status read_gauge_value(Reading *reading, const Layout *layout, int column, double *value);
 void drop_codes_for_missing(Reading *reading);
 ombro_status interpret_gauge(Reading *reading);
+
+/* A rate's unit, or a depth's beside a word for rain. */
+bool has_rain_unit(const Label *label);
 
 /* ---- totals.c ---- */
 
