@@ -174,11 +174,8 @@ static void note_missing_file(const Item *own, Key file, Key last, Notes *notes)
                       parameter_of(file)->key);
 }
 
-void scene_note_unread(const ombro_scene *scene, Notes *notes)
+void scene_note_if_unchosen(const ombro_scene *scene, Key key, Notes *notes)
 {
-    note_missing_file(&scene->own, RAIN_RECORD, RECORD_SPEED_TOLERANCE, notes);
-    if (scene->lists[IN_WIND_CASES].count == 0)
-        note_missing_file(&scene->own, WIND_FIELD, WIND_OUTSIDE, notes);
     static const struct {
         Key key, selector;
         const char *choice;
@@ -192,15 +189,25 @@ void scene_note_unread(const ombro_scene *scene, Notes *notes)
         {WIND_HEIGHT, WIND_PROFILE, "logarithmic", true},
         {WIND_ROUGHNESS, WIND_PROFILE, "logarithmic", true},
     };
+    if (key == WIND_HEIGHT &&
+        (item_given(&scene->own, WIND_FIELD) || scene->lists[IN_WIND_CASES].count > 0))
+        return;
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        if (rules[i].key != key || !is_changed(&scene->own, key))
+            continue;
         const char *chosen = item_text(&scene->own, rules[i].selector);
-        const bool is_for_field =
-            rules[i].key == WIND_HEIGHT &&
-            (item_given(&scene->own, WIND_FIELD) || scene->lists[IN_WIND_CASES].count > 0);
-        if (is_changed(&scene->own, rules[i].key) && !is_for_field &&
-            (strcmp(chosen, rules[i].choice) == 0) != rules[i].is_read)
-            notes_add(notes, "%s has no effect, since %s is %s%s%s",
-                      parameter_of(rules[i].key)->key, parameter_of(rules[i].selector)->key, chosen,
+        if ((strcmp(chosen, rules[i].choice) == 0) != rules[i].is_read)
+            notes_add(notes, "%s has no effect, since %s is %s%s%s", parameter_of(key)->key,
+                      parameter_of(rules[i].selector)->key, chosen,
                       rules[i].is_read ? " and not " : "", rules[i].is_read ? rules[i].choice : "");
     }
+}
+
+void scene_note_unread(const ombro_scene *scene, Notes *notes)
+{
+    note_missing_file(&scene->own, RAIN_RECORD, RECORD_SPEED_TOLERANCE, notes);
+    if (scene->lists[IN_WIND_CASES].count == 0)
+        note_missing_file(&scene->own, WIND_FIELD, WIND_OUTSIDE, notes);
+    for (Key key = 0; key < KEY_COUNT; key++)
+        scene_note_if_unchosen(scene, key, notes);
 }

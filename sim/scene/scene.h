@@ -118,5 +118,7 @@ ombro_status scene_write_yaml(const ombro_scene *scene, const char *file, char *
 /* check.c: what no single value shows. */
 ombro_status scene_check(const ombro_scene *scene, ombro_error *error);
 
-/* Warns of values that were changed from their defaults but that nothing will read. */
+/* Warns of values that were changed from their defaults but that nothing will read. The second does
+ * so for one key, if it belongs to another distribution or profile than the chosen one. */
 void scene_note_unread(const ombro_scene *scene, Notes *notes);
+void scene_note_if_unchosen(const ombro_scene *scene, Key key, Notes *notes);

@@ -166,7 +166,19 @@ static ombro_status set(ombro_world *world, const char *name, const char *value,
     item_free(status == OMBRO_OK ? &before : item);
     if (status != OMBRO_OK)
         *item = before;
+    else if (!is_repeated)
+        world->has_new_keys = world->is_new_key[key] = true;
     return status;
+}
+
+void world_note_idle_edits(ombro_world *world)
+{
+    for (Key key = 0; world->has_new_keys && key < KEY_COUNT; key++) {
+        if (world->is_new_key[key])
+            scene_note_if_unchosen(world->scene, key, &world->notes);
+        world->is_new_key[key] = false;
+    }
+    world->has_new_keys = false;
 }
 
 ombro_status ombro_world_set(ombro_world *world, const char *key, const char *value,

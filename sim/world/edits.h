@@ -104,6 +104,10 @@ ombro_status world_begin_edit(ombro_world *world, EditKind kind, size_t count, o
 ombro_status world_repeat_setting(ombro_world *world, const LiveSetting *setting,
                                   ombro_error *error);
 
+/* Before a step, and not at each edit, since a key and the choice that reads it come in any order.
+ */
+void world_note_idle_edits(ombro_world *world);
+
 /* Makes the air, the rain and the ripples follow keys that were set behind the world's back. */
 ombro_status world_follow_scene(ombro_world *world, ombro_error *error);
 

@@ -163,6 +163,7 @@ static ombro_status begin_step(ombro_world *world, ombro_error *error)
     TRY(world_refuse_shown(world, "be stepped", error));
     TRY(world_status(world, error));
     TRY(ombro_world_finish_edits(world, error));
+    world_note_idle_edits(world);
     if (!world->is_rain_ready) {
         world_copy(world, &world->sim.ahead->step, &world->sim.state->step, sizeof(uint64_t));
         ready_rain(world->backend, &world->sim);

@@ -73,8 +73,9 @@ struct ombro_world {
     const Spell *spell; /* of the record, for the coming step; NULL while it is dry */
     Box winds_m_s;      /* holds every wind so far, which drops may still be following */
     EditLog log;
-    Script *script; /* NULL unless it replays a trace */
-    bool is_shown;  /* it has been made to look like a frame, and is no longer a run */
+    bool has_new_keys, is_new_key[KEY_COUNT]; /* set by the caller since the last step */
+    Script *script;                           /* NULL unless it replays a trace */
+    bool is_shown; /* it has been made to look like a frame, and is no longer a run */
     Audit audit;
     void *staging; /* back-end memory for rows and streaks on their way to the host */
     size_t staging_bytes;

@@ -204,6 +204,29 @@ def test_a_trace_that_is_refused_leaves_the_keys_alone():
     assert (world["trace.fraction"], world["trace.interval_s"]) == (None, 0.1)
 
 
+@pytest.mark.parametrize(
+    ("key", "value", "selector", "choice"),
+    [
+        ("rain.diameter_mm", 3, "rain.distribution", "fixed"),
+        ("rain.gamma_shape", 5, "rain.distribution", "gamma"),
+        ("wind.roughness_m", 0.2, "wind.profile", "logarithmic"),
+    ],
+)
+def test_an_edit_that_nothing_reads_by_the_next_step_is_noted(key, value, selector, choice):
+    world = make()
+    usual = world[selector]
+    world[key] = value
+    with pytest.warns(ombro.OmbroWarning, match=f"{key} has no effect, since {selector} is"):
+        world.step()
+
+    world = make()
+    for edits in [{key: value, selector: choice}, {selector: usual}]:
+        for name, new in edits.items():
+            world[name] = new
+        world.step()
+    assert not [note for note in world.notes if "no effect" in note]
+
+
 def test_an_open_trace_says_that_it_keeps_its_keys():
     world = make()
     with world.record_trace("open.vtkhdf"), pytest.warns(match="holds for the next trace"):

@@ -202,7 +202,8 @@ OMBRO_API ombro_status ombro_world_wait(ombro_world *world, ombro_error *error);
 OMBRO_API uint64_t ombro_world_steps(const ombro_world *world);
 OMBRO_API double ombro_world_time_s(const ombro_world *world);
 
-/* Changes a live parameter from the next step on. A failure changes nothing. */
+/* Changes a live parameter from the next step on. A failure changes nothing. If the key belongs to
+ * a distribution or a wind profile that is not chosen by then, that step adds a note. */
 OMBRO_API ombro_status ombro_world_set(ombro_world *world, const char *key, const char *value,
                                        ombro_error *error);
 
