@@ -35,8 +35,7 @@ static ombro_status clear_sums(ombro_renderer *renderer, size_t count, ombro_err
 {
     GrowingTable *sums = &renderer->resolved.field.sums;
     const size_t bytes = (count / 4 + 1) * sizeof(uint[4]);
-    if (bytes > sums->bytes)
-        TRY(table_grow(sums, GL_R32UI, sizeof(uint), bytes + bytes / 2, error));
+    TRY(table_grow_ahead(sums, GL_R32UI, sizeof(uint), bytes, error));
     clear_buffer(renderer, sums->table.buffer, bytes);
     return OMBRO_OK;
 }

@@ -68,11 +68,18 @@ ombro_status table_grow(GrowingTable *table, GLenum format, size_t texel_bytes, 
     return OMBRO_OK;
 }
 
+ombro_status table_grow_ahead(GrowingTable *table, GLenum format, size_t texel_bytes, size_t bytes,
+                              ombro_error *error)
+{
+    const size_t ample = bytes + bytes / 2;
+    const bool has_slack = bytes > table->bytes && table_holds((ample + SPARE_BYTES) / texel_bytes);
+    return table_grow(table, format, texel_bytes, has_slack ? ample : bytes, error);
+}
+
 ombro_status table_bind_list(GrowingTable *table, GLuint binding, size_t bytes, const void *data,
                              ombro_error *error)
 {
-    if (bytes > table->bytes)
-        TRY(table_grow(table, GL_RGBA32UI, sizeof(GLuint[4]), 2 * bytes, error));
+    TRY(table_grow_ahead(table, GL_RGBA32UI, sizeof(GLuint[4]), bytes, error));
     table_write(&table->table, bytes, data);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, table->table.buffer);
     return OMBRO_OK;

@@ -34,6 +34,10 @@ typedef struct GrowingTable {
 ombro_status table_grow(GrowingTable *table, GLenum format, size_t texel_bytes, size_t bytes,
                         ombro_error *error);
 
+/* Likewise with room to spare, for data that keeps growing. */
+ombro_status table_grow_ahead(GrowingTable *table, GLenum format, size_t texel_bytes, size_t bytes,
+                              ombro_error *error);
+
 /* Writes a list of varying length, for shaders to read as a storage buffer at the binding. */
 ombro_status table_bind_list(GrowingTable *table, GLuint binding, size_t bytes, const void *data,
                              ombro_error *error);

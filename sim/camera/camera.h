@@ -16,7 +16,6 @@ static inline bool is_camera_keyframe(const Item *keyframe)
 }
 
 /* motion.c. A keyframe that names neither a camera nor an object is the first camera's. */
-bool is_keyframe_of(const ombro_scene *scene, const Item *keyframe, const Item *camera);
 const Item *camera_of_keyframe(const ombro_scene *scene, const Item *keyframe); /* or NULL */
 
 /* The camera that carries it, or else itself. */

@@ -10,13 +10,6 @@
 
 enum { QUATERNION = 3, REACH = 7, CHANNELS = 8 };
 
-bool is_keyframe_of(const ombro_scene *scene, const Item *keyframe, const Item *camera)
-{
-    const Value *name = item_given(keyframe, KEYFRAME_CAMERA);
-    return name ? strcmp(name->text, camera->name) == 0
-                : camera == scene->lists[IN_CAMERAS].items && is_camera_keyframe(keyframe);
-}
-
 const Item *camera_of_keyframe(const ombro_scene *scene, const Item *keyframe)
 {
     const Value *name = item_given(keyframe, KEYFRAME_CAMERA);
@@ -38,7 +31,7 @@ bool camera_moves(const ombro_scene *scene, const Item *camera)
     const List *keyframes = &scene->lists[IN_KEYFRAMES];
     const Item *carrier = camera_carrier(scene, camera);
     for (size_t i = 0; i < keyframes->count; i++)
-        if (is_keyframe_of(scene, &keyframes->items[i], carrier))
+        if (camera_of_keyframe(scene, &keyframes->items[i]) == carrier)
             return true;
     return false;
 }
@@ -68,7 +61,7 @@ static void find_around(const ombro_scene *scene, const Item *camera, double tim
         const Item *keyframe = &keyframes->items[i];
         const double own_s = item_number(keyframe, KEYFRAME_TIME), side = own_s <= time_s ? 1 : -1;
         const int inner = side > 0 ? 1 : 2, outer = side > 0 ? 0 : 3;
-        if (side * own_s <= side * times_s[outer] || !is_keyframe_of(scene, keyframe, camera))
+        if (side * own_s <= side * times_s[outer] || camera_of_keyframe(scene, keyframe) != camera)
             continue;
         const int place = side * own_s > side * times_s[inner] ? inner : outer;
         around[outer] = around[place];

@@ -84,7 +84,7 @@ static ombro_status check_mount(const ombro_scene *scene, const Item *camera, om
                       "names a camera that has a mount itself; name the one that carries the rig");
     bool has_own_way = item_given(camera, CAMERA_PATH);
     for (size_t i = 0; i < scene->lists[IN_KEYFRAMES].count; i++)
-        has_own_way |= is_keyframe_of(scene, &scene->lists[IN_KEYFRAMES].items[i], camera);
+        has_own_way |= camera_of_keyframe(scene, &scene->lists[IN_KEYFRAMES].items[i]) == camera;
     return has_own_way ? REFUSE(error, camera, CAMERA_MOUNT,
                                 "is given as well as a path or keyframes; remove one")
                        : OMBRO_OK;
