@@ -60,6 +60,26 @@ static bool is_ear(View view, const Vertex *polygon, size_t count, size_t tip)
     return true;
 }
 
+static void cut_corner(Vertex *polygon, size_t count, size_t tip, Vertex **out)
+{
+    for (size_t i = 0; i < 3; i++)
+        *(*out)++ = polygon[(tip + count - 1 + i) % count];
+    memmove(&polygon[tip], &polygon[tip + 1], (count - 1 - tip) * sizeof *polygon);
+}
+
+/* Cuts off each corner that lies on the one before it, as a triangle without area. Neither of the
+ * two would turn, so an outline that is convex there would lose an ear. Returns how many remain. */
+static size_t cut_repeats(Vertex *polygon, size_t count, Vertex **out)
+{
+    for (size_t tip = count; count > 3 && tip-- > 0;) {
+        const float *own = polygon[tip].position,
+                    *before = polygon[(tip + count - 1) % count].position;
+        if (own[0] == before[0] && own[1] == before[1] && own[2] == before[2])
+            cut_corner(polygon, count--, tip, out);
+    }
+    return count;
+}
+
 /* Ear clipping (Meisters 1975). What is left when no ear is found becomes a fan. */
 ombro_status polygon_cut(Vertex *polygon, size_t count, List *corners, ombro_error *error)
 {
@@ -68,6 +88,7 @@ ombro_status polygon_cut(Vertex *polygon, size_t count, List *corners, ombro_err
     Vertex *out = list_extend(corners, 3 * (count - 2), sizeof *out);
     if (!out)
         return FAIL_MEMORY(error);
+    count = cut_repeats(polygon, count, &out);
     const View view = count > 3 ? best_view(polygon, count) : (View){0, 1};
     for (size_t tip = 1, misses = 0; count > 3 && misses < count; tip %= count) {
         if (!is_ear(view, polygon, count, tip)) {
@@ -75,11 +96,7 @@ ombro_status polygon_cut(Vertex *polygon, size_t count, List *corners, ombro_err
             misses++;
             continue;
         }
-        *out++ = polygon[(tip + count - 1) % count];
-        *out++ = polygon[tip];
-        *out++ = polygon[(tip + 1) % count];
-        count--;
-        memmove(&polygon[tip], &polygon[tip + 1], (count - tip) * sizeof *polygon);
+        cut_corner(polygon, count--, tip, &out);
         tip += count > 3;
         misses = 0;
     }

@@ -172,6 +172,25 @@ static void concave_polygons_keep_their_area(void **state)
     model_free(&wall);
 }
 
+static void repeated_corners_do_not_fill_a_gap(void **state)
+{
+    (void)state;
+    /* An L of area 10, with two corners twice, as rounding or a CAD outline leaves them. */
+    static const int corners[] = {1, 1, 2, 3, 4, 5, 6, 6, 7, 8};
+    for (int start = 0; start < 20; start++) {
+        Bytes file = {0};
+        add_text(&file,
+                 "v 3 1 0\nv 4 1 0\nv 4 0 0\nv 0 0 0\nv 0 4 0\nv 1 4 0\nv 2 4 0\nv 2 1 0\nf");
+        for (int i = 0; i < 10; i++)
+            add_text(&file, " %d", corners[(start + (start < 10 ? i : 10 - i)) % 10]);
+        add_text(&file, "\n");
+        save("l.obj", file);
+        Model model = load("l.obj");
+        assert_near(area_of(&model), 10, 1e-6);
+        model_free(&model);
+    }
+}
+
 static void a_twisted_polygon_leaves_a_mesh_closed(void **state)
 {
     (void)state;
@@ -234,6 +253,7 @@ int main(void)
         cmocka_unit_test(obj_faces_come_in_every_form),
         cmocka_unit_test(stl_may_hold_several_solids_in_capitals),
         cmocka_unit_test(concave_polygons_keep_their_area),
+        cmocka_unit_test(repeated_corners_do_not_fill_a_gap),
         cmocka_unit_test(a_twisted_polygon_leaves_a_mesh_closed),
         cmocka_unit_test(tiny_and_degenerate_triangles_are_kept_as_they_are),
         cmocka_unit_test(a_column_is_round_and_its_cap_is_flat),
