@@ -108,10 +108,11 @@ typedef struct Model {
     ModelCamera *cameras;
     Capsule *capsules;
     uint32_t lamp_count, camera_count, capsule_count;
-    uint32_t link_count; /* after link 0 */
-    struct Rig *rig;     /* a file's animations; or NULL */
-    Notes parts;         /* the other files that it was read from, but for images */
-    Notes textures;      /* the files of those */
+    uint32_t link_count;     /* after link 0 */
+    struct Rig *rig;         /* a file's animations; or NULL */
+    Notes parts;             /* the other files that it was read from, but for images */
+    Notes textures;          /* the files of those */
+    const char *stated_unit; /* as objects.NAME.unit has it, if the file names one but m; static */
 } Model;
 
 void model_free(Model *model);

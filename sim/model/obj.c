@@ -139,8 +139,22 @@ static ombro_status use_material(Obj *obj, const char *name)
     return write_text(obj, &obj->faces, line);
 }
 
+/* SketchUp and Maya name the unit in a comment. */
+static void read_comment(Obj *obj, const char *comment)
+{
+    static const char *const units[][2] = {
+        {"centimet", "cm"}, {"millimet", "mm"}, {"inches", "in"}, {"feet", "ft"}};
+    if (!text_starts_with(comment, "File units =") && !text_starts_with(comment, "This file uses"))
+        return;
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (strstr(comment, units[i][0]))
+            obj->reader->stated_unit = units[i][1];
+}
+
 static ombro_status read_statement(Obj *obj, const char *key)
 {
+    if (strcmp(key, "#") == 0)
+        read_comment(obj, words_rest(&obj->words));
     obj->ends_in_vertex = key[0] == 'v';
     obj->ends_in_face = strcmp(key, "f") == 0;
     if (obj->ends_in_face)

@@ -134,7 +134,8 @@ void reader_finish(Reader *reader, Model *model)
                      .link_count = reader->link_count,
                      .rig = reader->rig,
                      .parts = reader->parts,
-                     .textures = reader->textures};
+                     .textures = reader->textures,
+                     .stated_unit = reader->stated_unit};
     json_decref(reader->image_by_name);
     *reader = (Reader){0};
 }

@@ -40,6 +40,7 @@ typedef struct Reader {
     struct Rig *rig;
     uint32_t link_count;
     Notes parts, textures;
+    const char *stated_unit;
 } Reader;
 
 /* Adds `count` items and returns the first, or NULL without memory. */

@@ -72,18 +72,26 @@ static ombro_status find_model(Scenery *scenery, const Item *object, const Model
     return make_model(scenery, object, &scenery->models[index], notes, error);
 }
 
-static void warn_of_unit(const Item *object, const Bounds *bounds, Notes *notes)
+static void warn_of_unit(const Item *object, const PlacedObject *placed, Notes *notes)
 {
+    if (!item_given(object, OBJECT_MODEL) || item_given(object, OBJECT_UNIT) ||
+        item_given(object, OBJECT_SCALE))
+        return;
+    const char *file = strrchr(item_text(object, OBJECT_MODEL), '/') + 1,
+               *stated = placed->model->stated_unit;
     double size = 0;
     for (int axis = 0; axis < 3; axis++)
-        size = fmax(size, bounds->max[axis] - bounds->min[axis]);
-    if (size > 100 && item_given(object, OBJECT_MODEL) && !item_given(object, OBJECT_UNIT) &&
-        !item_given(object, OBJECT_SCALE))
+        size = fmax(size, placed->bounds.max[axis] - placed->bounds.min[axis]);
+    if (stated)
+        notes_add(notes,
+                  "%s gives its unit as '%s', but is read in metres, and so is %g m across; say "
+                  "which with --set objects.%s.unit=%s or m",
+                  file, stated, size, object->name, stated);
+    else if (size > 100)
         notes_add(notes,
                   "%s is %.0f m across, which suggests centimetres (%.3g m) or millimetres (%.3g "
                   "m); say which with --set objects.%s.unit=cm, mm or m",
-                  strrchr(item_text(object, OBJECT_MODEL), '/') + 1, size, size / 100, size / 1000,
-                  object->name);
+                  file, size, size / 100, size / 1000, object->name);
 }
 
 static float override(const Item *object, Key key, int component)
@@ -143,7 +151,7 @@ ombro_status scenery_update(const ombro_scene *scene, Scenery *scenery, uint32_t
     placed->overridden_look_count = source == OBJECT_MODEL ? placed->model->look_count : 1;
     if (kind_of(scenery, object) == MATERIAL_WATER)
         look_like_water(placed);
-    warn_of_unit(object, &placed->bounds, notes);
+    warn_of_unit(object, placed, notes);
     return OMBRO_OK;
 }
 

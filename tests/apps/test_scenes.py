@@ -107,6 +107,22 @@ def test_a_bare_model_gets_ground_and_a_word_on_its_unit(ombro, tmp_path, size):
     assert "centimetres" not in ombro("run", "m.obj", *small, "--set=objects.model.unit=mm").stderr
 
 
+@pytest.mark.parametrize(
+    ("header", "unit"),
+    [
+        ("# File units = feet", "ft"),
+        ("# File units = inches", "in"),
+        ("# This file uses centimeters as units for non-parametric coordinates.", "cm"),
+        ("# File units = meters", None),
+    ],
+)
+def test_an_obj_that_names_its_unit_is_not_silently_read_in_metres(ombro, tmp_path, header, unit):
+    (tmp_path / "m.obj").write_text(f"{header}\n{ROOF}")
+    notes = ombro.json("inspect", "m.obj")["notes"]
+    assert [f"objects.model.unit={unit} " in note for note in notes] == [True] * bool(unit)
+    assert ombro.json("inspect", "m.obj", "--set=objects.model.unit=m")["notes"] == []
+
+
 def test_a_value_that_nothing_reads_gets_a_warning(ombro):
     small = [
         "run",
