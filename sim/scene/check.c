@@ -203,6 +203,18 @@ void scene_note_if_unchosen(const ombro_scene *scene, Key key, Notes *notes)
     }
 }
 
+/* A decimal comma in [x, z] makes three numbers, and so does a size for z up. */
+static void note_plane_height(const Item *object, Notes *notes)
+{
+    double size[3];
+    if (strcmp(item_text(object, OBJECT_SHAPE), "plane") == 0 &&
+        item_numbers(object, OBJECT_SIZE, size) && size[1] != 0)
+        notes_add(notes,
+                  "objects.%s.size_m makes a plane of %g by %g m, and its y of %g has no effect; "
+                  "give [x, z], with decimal points",
+                  object->name, size[0], size[2], size[1]);
+}
+
 void scene_note_unread(const ombro_scene *scene, Notes *notes)
 {
     note_missing_file(&scene->own, RAIN_RECORD, RECORD_SPEED_TOLERANCE, notes);
@@ -210,4 +222,6 @@ void scene_note_unread(const ombro_scene *scene, Notes *notes)
         note_missing_file(&scene->own, WIND_FIELD, WIND_OUTSIDE, notes);
     for (Key key = 0; key < KEY_COUNT; key++)
         scene_note_if_unchosen(scene, key, notes);
+    for (size_t i = 0; i < scene->lists[IN_OBJECTS].count; i++)
+        note_plane_height(&scene->lists[IN_OBJECTS].items[i], notes);
 }

@@ -135,6 +135,15 @@ def test_a_value_that_nothing_reads_gets_a_warning(ombro):
     assert "no effect" not in ombro(*small, "--set=rain.distribution=fixed").stderr
 
 
+def test_a_decimal_comma_that_gives_a_plane_a_height_gets_a_warning(ombro, tmp_path):
+    def notes(size):
+        (tmp_path / "a.yaml").write_text(f"objects: [{{name: a, shape: plane, size_m: {size}}}]")
+        return ombro.json("inspect", "a.yaml")["notes"]
+
+    assert "objects.a.size_m makes a plane of 2 by 3 m" in notes("[2,5, 3]")[0]
+    assert notes("[2.5, 3]") == notes("[2.5, 0, 3]") == []
+
+
 def test_a_gauge_counts_only_its_part_in_the_domain(ombro):
     settings = ["domain.min_m=-1,0,-9", "domain.max_m=1,1,9", "wind.velocity_m_s=15,0,0"]
     settings += ["rain.distribution=fixed", "rain.diameter_mm=1", "splash.model=none"]
