@@ -57,6 +57,18 @@ static size_t read_numbers(const char *text, bool is_list, double *numbers, size
     return count;
 }
 
+/* In a message, a typeset character looks like the plain one that was meant. */
+static ombro_status check_plain(const char *text, const char *label, ombro_error *error)
+{
+    for (const char *letter = text; *letter; letter++)
+        if (*letter & 0x80)
+            return FAIL(error, OMBRO_BAD_INPUT,
+                        "%s is '%.80s', with a character that is not ASCII, such as a typeset "
+                        "minus, quote or space; type it again, without a unit",
+                        label, text);
+    return OMBRO_OK;
+}
+
 static ombro_status check_numbers(const Parameter *parameter, const char *text, const char *label,
                                   double *numbers, size_t count, ombro_error *error)
 {
@@ -82,6 +94,7 @@ static ombro_status parse_numbers(Key key, const char *text, const char *label, 
                                   ombro_error *error)
 {
     const size_t wanted = component_count(parameter_of(key)->type);
+    TRY(check_plain(text, label, error));
     numbers[0] = NAN;
     const size_t count = read_numbers(text, wanted > 1, numbers, 3);
     if (key == OBJECT_SIZE && count == 2) {
@@ -105,6 +118,7 @@ static ombro_status parse_list(Key key, const char *text, const char *label, cha
 {
     double numbers[MAX_LISTED_NUMBERS];
     char part[32], joined[MAX_LISTED_NUMBERS * sizeof part] = "";
+    TRY(check_plain(text, label, error));
     const size_t count = value_list(text, numbers);
     if (count > MAX_LISTED_NUMBERS)
         return FAIL(error, OMBRO_BAD_INPUT, "%s has too many numbers; give at most %d", label,

@@ -176,6 +176,8 @@ MISTAKES = [
     ("rain: {rate_mm_h: 25 mm/h}", 2, ["without a unit"]),
     ("rain:\n  rate_mm_h: 2,5", 3, ["decimal point"]),
     ("rain: {rate_mm_h: 2,5}", 2, ["with a point"]),
+    ("wind: {velocity_m_s: [\u22122, 0, 0]}", 2, ["not ASCII", "type it again"]),
+    ("rain: {rate_mm_h: \u201c25\u201d}", 2, ["not ASCII"]),
     ("rain:\n  rate_mm_h:", 3, ["has no value"]),
     ("rain: 25", 2, ["key: value"]),
     ("rain: {rate_mm_h: [1]}", 2, ["not a list"]),
