@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define BLANKS " \t"
+#define DIGITS "0123456789"
 #define RANGE_FORMS "write FIRST..LAST:STEP, or FIRST..LAST:xFACTOR"
 
 typedef struct Listing {
@@ -148,11 +149,34 @@ static const char *copy_plain(const char *text, bool has_vectors, char *item)
     return text;
 }
 
+/* A comma may stand within a number if a needless zero follows it, as in 0,05 and 1,000; or if it
+ * joins two whole numbers in a list that has spaces between its values and no point. */
+static ombro_status check_commas(const Listing *listing, const char *list)
+{
+    const bool may_be_decimal = strstr(list, ", ") && !strchr(list, '.');
+    for (const char *comma = list; (comma = strchr(comma, ',')); comma++) {
+        const char *start = comma, *end = comma + 1 + strspn(comma + 1, DIGITS);
+        while (start > list && strchr("-" DIGITS, start[-1]))
+            start--;
+        const bool is_padded = comma[1] == '0' && end > comma + 2,
+                   is_pair = (start == list || start[-1] == ' ') && end > comma + 1 &&
+                             (!*end || text_starts_with(end, ", "));
+        if (start < comma && (is_padded || (may_be_decimal && is_pair)))
+            return FAIL(listing->error, OMBRO_BAD_INPUT,
+                        "%s has '%.*s', which may be one number or two; write numbers as in 0.5 "
+                        "and 1000, or put a space after every comma",
+                        listing->key, (int)(end - start), start);
+    }
+    return OMBRO_OK;
+}
+
 /* `item` has room for the whole list. */
 static ombro_status add_list(Listing *listing, const char *list, char *item)
 {
     const bool has_numbers =
         number_count(listing->parameter) > 0 || strcmp(listing->parameter->type, "numbers") == 0;
+    if (number_count(listing->parameter) == 1)
+        TRY(check_commas(listing, list));
     do {
         list += strspn(list, BLANKS);
         list = *list == '"' ? unquote(list, item) : copy_plain(list, has_numbers, item);
