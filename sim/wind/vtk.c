@@ -6,8 +6,6 @@
 
 static const size_t most_bytes = (size_t)8 << 30;
 
-#define MASK_NAME "vtkValidPointMask"
-
 bool is_wind_path(const char *path)
 {
     static const char *const endings[] = {".vti", ".vtk",  ".vtu",  ".vtr", ".vts",
@@ -57,15 +55,28 @@ ombro_status add_array(VtkFile *file, Array **array)
 
 /* ---- The choice of arrays ---- */
 
+static bool is_array(const Array *array, const char *name, uint32_t components, bool is_of_cells)
+{
+    return array->components == components && array->is_of_cells == is_of_cells &&
+           strcmp(array->name, name) == 0;
+}
+
+/* Or NULL. */
+static const Array *find_owned(const VtkFile *file, const char *name, uint32_t components,
+                               bool is_of_cells)
+{
+    const Array *arrays = file->arrays.items;
+    for (size_t i = 0; i < file->arrays.count; i++)
+        if (is_array(&arrays[i], name, components, is_of_cells))
+            return &arrays[i];
+    return NULL;
+}
+
 /* That of the points, if the cells have one too; or NULL. */
 static const Array *find_array(const VtkFile *file, const char *name, uint32_t components)
 {
-    const Array *arrays = file->arrays.items, *found = NULL;
-    for (size_t i = 0; i < file->arrays.count; i++)
-        if (arrays[i].components == components && strcmp(arrays[i].name, name) == 0 &&
-            (!found || (found->is_of_cells && !arrays[i].is_of_cells)))
-            found = &arrays[i];
-    return found;
+    const Array *of_points = find_owned(file, name, components, false);
+    return of_points ? of_points : find_owned(file, name, components, true);
 }
 
 static void list_names(const VtkFile *file, uint32_t components, char *list, size_t size)
@@ -167,9 +178,18 @@ static ombro_status lay_grid(const VtkFile *file, bool is_of_cells, VectorGrid *
     return OMBRO_OK;
 }
 
-enum { MASK = 3 };
+/* The arrays that say where there is no air, numbered after the components. */
+enum { MASK = 3, GHOSTS };
 
-/* `first` is the component that the piece begins with, or MASK. */
+static bool is_marked_invalid(size_t kind, bool is_of_cells, float mark)
+{
+    enum { HIDDEN_POINT = 2, HIDDEN_CELL = 32 }; /* vtkDataSetAttributes' bits */
+    if (kind == MASK)
+        return mark == 0;
+    return mark > 0 && mark < 256 && (int)mark & (is_of_cells ? HIDDEN_CELL : HIDDEN_POINT);
+}
+
+/* `first` is the component that the piece begins with, or MASK or GHOSTS. */
 static void put_piece(const VtkFile *file, const Array *piece, const float *values, size_t first,
                       VectorGrid *grid)
 {
@@ -184,10 +204,10 @@ static void put_piece(const VtkFile *file, const Array *piece, const float *valu
         for (size_t y = start[1]; y < end[1]; y++)
             for (size_t x = start[0]; x < end[0]; x++, values += piece->components) {
                 GridVector *vector = &grid->vectors[(z * grid->count[1] + y) * grid->count[0] + x];
-                if (first == MASK)
-                    vector->is_valid = *values != 0 ? vector->is_valid : 0;
-                else
+                if (first < MASK)
                     memcpy(vector->components + first, values, piece->components * sizeof *values);
+                else if (is_marked_invalid(first, piece->is_of_cells, *values))
+                    vector->is_valid = 0;
                 vector->is_valid = first == 0 ? 1 : vector->is_valid;
             }
 }
@@ -204,8 +224,7 @@ static ombro_status gather(const VtkFile *file, const Array *like, size_t first,
             return BAD_VTK(file, "array '%s' does not cover the grid once; write the file again",
                            like->name);
         for (const Array *piece = arrays; piece < arrays + file->arrays.count; piece++) {
-            if (strcmp(piece->name, like->name) != 0 || piece->components != like->components ||
-                piece->is_of_cells != like->is_of_cells)
+            if (!is_array(piece, like->name, like->components, like->is_of_cells))
                 continue;
             held += tuples_in(piece->extent, piece->is_of_cells);
             if (pass == 0)
@@ -254,9 +273,12 @@ static ombro_status load(VtkFile *file, const char *name, VectorGrid *grid)
     TRY(lay_grid(file, chosen[0]->is_of_cells, grid));
     for (size_t first = 0; first < 3; first += chosen[0]->components)
         TRY(gather(file, chosen[first], first, grid));
-    const Array *mask = find_array(file, MASK_NAME, 1);
-    if (mask && mask->is_of_cells == chosen[0]->is_of_cells)
-        TRY(gather(file, mask, MASK, grid));
+    for (size_t kind = MASK; kind <= GHOSTS; kind++) {
+        const Array *marks = find_owned(file, kind == MASK ? "vtkValidPointMask" : "vtkGhostType",
+                                        1, chosen[0]->is_of_cells);
+        if (marks)
+            TRY(gather(file, marks, kind, grid));
+    }
     const size_t count = (size_t)grid->count[0] * grid->count[1] * grid->count[2];
     for (size_t i = 0; grid->vectors && i < count; i++) {
         const float *components = grid->vectors[i].components;

@@ -1,0 +1,41 @@
+"""Wind files that could be taken for another wind than theirs."""
+
+import numpy as np
+import pytest
+from vtkmodules.vtkFiltersCore import vtkAppendFilter, vtkPointDataToCellData, vtkResampleToImage
+from winds import image_of, steady, write
+
+import ombro
+
+pytestmark = pytest.mark.filterwarnings("ignore::ombro.OmbroWarning")
+
+
+def notes_of(path, changes=None):
+    return " ".join(ombro.inspect(path, changes or {})["notes"])
+
+
+def write_legacy(folder, *winds, order=">f4"):
+    """As a script does, in binary."""
+    head = "# vtk DataFile Version 3.0\n\nBINARY\nDATASET STRUCTURED_POINTS\n"
+    head += "DIMENSIONS 3 3 3\nORIGIN 0 0 0\nSPACING 1 1 1\nPOINT_DATA 27\n"
+    arrays = [b"VECTORS U float\n" + np.tile(wind, 27).astype(order).tobytes() for wind in winds]
+    (folder / "wind.vtk").write_bytes(head.encode() + b"\n".join(arrays))
+    return "wind.vtk"
+
+
+@pytest.mark.parametrize("is_of_cells", [False, True])
+def test_what_vtk_hides_is_no_calm_air(is_of_cells):
+    """The bounds reach two spacings upwind of the mesh, and the mask is not saved."""
+    mesh, resample, to_cells = vtkAppendFilter(), vtkResampleToImage(), vtkPointDataToCellData()
+    mesh.SetInputData(image_of(steady(5, 0, 0), (0, 0, 0), (4, 4, 4), 1))
+    resample.SetInputConnection(mesh.GetOutputPort())
+    resample.UseInputBoundsOff()
+    resample.SetSamplingBounds(-2, 4, 0, 4, 0, 4)
+    resample.SetSamplingDimensions(7, 5, 5)
+    to_cells.SetInputConnection(resample.GetOutputPort())
+    to_cells.Update()
+    image = (to_cells if is_of_cells else resample).GetOutput()
+    image.GetPointData().RemoveArray("vtkValidPointMask")
+    facts = ombro.inspect(write(image))
+    assert facts["valid_share"] == pytest.approx(4 / 6 if is_of_cells else 5 / 7)
+    assert facts["outside_m_s"] == pytest.approx([5, 0, 0])
