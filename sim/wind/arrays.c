@@ -87,6 +87,13 @@ static ombro_status read_text(const VtkFile *file, const Array *array, size_t co
                              i + 1, array->name);
         values[i] = narrowed(value);
     }
+    double surplus;
+    if (read_decimal(&text, array->end, &surplus))
+        return BAD_VTK(file,
+                       "array '%s' has more values than the %zu %s of its Extent; mend that, which "
+                       "gives the first and last points, not cells",
+                       array->name, count / array->components,
+                       array->is_of_cells ? "cells" : "points");
     return OMBRO_OK;
 }
 

@@ -20,7 +20,8 @@ typedef struct Array {
     bool is_of_cells;
     NumberType type;
     Encoding encoding;
-    int64_t extent[6]; /* of its piece, in points */
+    size_t piece;
+    int64_t extent[6]; /* of that, in points */
     const char *data, *end;
     bool is_appended;
     uint64_t offset;

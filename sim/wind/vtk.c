@@ -212,6 +212,22 @@ static void put_piece(const VtkFile *file, const Array *piece, const float *valu
             }
 }
 
+static ombro_status check_once_a_piece(const VtkFile *file, const Array *first)
+{
+    const Array *end = (const Array *)file->arrays.items + file->arrays.count, *last = first;
+    for (const Array *array = first + 1; array < end; array++) {
+        if (!is_array(array, first->name, first->components, first->is_of_cells))
+            continue;
+        if (array->piece == last->piece)
+            return BAD_VTK(file,
+                           "has array '%s' more than once; save one time of it, or give each "
+                           "array a name of its own",
+                           first->name);
+        last = array;
+    }
+    return OMBRO_OK;
+}
+
 /* Every piece that has an array like this one. The grid is made once the file has proved to hold
  * that much. */
 static ombro_status gather(const VtkFile *file, const Array *like, size_t first, VectorGrid *grid)
@@ -271,6 +287,7 @@ static ombro_status load(VtkFile *file, const char *name, VectorGrid *grid)
     TRY(list_arrays(file));
     TRY(choose_arrays(file, name, grid, chosen));
     TRY(lay_grid(file, chosen[0]->is_of_cells, grid));
+    TRY(check_once_a_piece(file, chosen[0]));
     for (size_t first = 0; first < 3; first += chosen[0]->components)
         TRY(gather(file, chosen[first], first, grid));
     for (size_t kind = MASK; kind <= GHOSTS; kind++) {

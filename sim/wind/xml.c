@@ -14,7 +14,8 @@ typedef struct Xml {
     int depth, array_depth; /* the second is 0 outside an array that is listed */
     enum { ELSEWHERE, IN_POINT_DATA, IN_CELL_DATA } place;
     int64_t piece[6];
-    bool has_image, has_piece, has_appended, is_appended_raw;
+    size_t piece_count;
+    bool has_image, has_appended, is_appended_raw;
 } Xml;
 
 static const char *attribute(const char **attributes, const char *name, const char *usual)
@@ -87,7 +88,7 @@ static ombro_status begin_piece(Xml *xml, const char **attributes)
     for (size_t i = 0; i < 6; i += 2)
         if (xml->piece[i] < whole[i] || xml->piece[i + 1] > whole[i + 1])
             return BAD_VTK(xml->file, "%s", "has a piece outside its WholeExtent; write it again");
-    xml->has_piece = true;
+    xml->piece_count++;
     return OMBRO_OK;
 }
 
@@ -103,6 +104,7 @@ static ombro_status begin_array(Xml *xml, const char **attributes)
                      .is_of_cells = xml->place == IN_CELL_DATA,
                      .type = vtk_type_named(attribute(attributes, "type", "")),
                      .encoding = strcmp(format, "ascii") == 0 ? AS_TEXT : AS_BASE64_BLOCKS,
+                     .piece = xml->piece_count,
                      .is_appended = strcmp(format, "appended") == 0,
                      .offset = (uint64_t)fmax(offset, 0)};
     text_print(array->name, sizeof array->name, "%s", attribute(attributes, "Name", ""));
@@ -121,7 +123,7 @@ static ombro_status begin(Xml *xml, const char *element, const char **attributes
         return begin_piece(xml, attributes);
     if (strcmp(element, "DataArray") == 0 && xml->place != ELSEWHERE && !xml->array_depth)
         return begin_array(xml, attributes);
-    if (xml->has_piece && text_is_among(element, "PointData CellData"))
+    if (xml->piece_count > 0 && text_is_among(element, "PointData CellData"))
         xml->place = element[0] == 'P' ? IN_POINT_DATA : IN_CELL_DATA;
     if (strcmp(element, "AppendedData") == 0) {
         xml->has_appended = true;

@@ -39,3 +39,20 @@ def test_what_vtk_hides_is_no_calm_air(is_of_cells):
     facts = ombro.inspect(write(image))
     assert facts["valid_share"] == pytest.approx(4 / 6 if is_of_cells else 5 / 7)
     assert facts["outside_m_s"] == pytest.approx([5, 0, 0])
+
+
+def test_an_array_that_comes_twice_is_refused(tmp_path):
+    with pytest.raises(ombro.InputError, match="has array 'U' more than once"):
+        ombro.inspect(write_legacy(tmp_path, (1, 0, 0), (2, 0, 0)))
+
+
+def test_text_with_more_values_than_its_extent_is_refused(tmp_path):
+    """Three cells each way, under the extent of three points."""
+    (tmp_path / "wind.vti").write_text(
+        '<VTKFile type="ImageData"><ImageData WholeExtent="1 3 1 3 1 3">'
+        '<Piece Extent="1 3 1 3 1 3"><CellData>'
+        f'<DataArray type="Float32" Name="U" NumberOfComponents="3">{"5 0 0 " * 27}</DataArray>'
+        "</CellData></Piece></ImageData></VTKFile>"
+    )
+    with pytest.raises(ombro.InputError, match="more values than the 8 cells"):
+        ombro.inspect("wind.vti")
