@@ -34,6 +34,23 @@ static void note_up_axis(const Item *own, const VectorGrid *grid, const WindFiel
                   file_name(own));
 }
 
+static void note_doubtful_array(const Item *own, const VectorGrid *grid, const WindField *field,
+                                Notes *notes)
+{
+    if (grid->is_guessed)
+        notes_add(
+            notes,
+            "%s: its only array of vectors, '%s', is taken for the wind in m/s; name that, or "
+            "three arrays of components as in u,v,w, with --set wind.array=",
+            file_name(own), field->array);
+    /* Short decimals with their bytes reversed are mostly next to zero. */
+    if (field->fastest_m_s < 1e-4)
+        notes_add(notes,
+                  "%s: array '%s' is calm everywhere; check the time that was saved, and that a "
+                  "binary .vtk was written big-endian",
+                  file_name(own), field->array);
+}
+
 /* At wind.height_m, or its fastest if it is nearly calm there. */
 static Vec3d inflow_m_s(const Item *own, const WindField *field)
 {
@@ -78,6 +95,7 @@ ombro_status wind_load_field(const Item *own, WindField *field, Notes *notes, om
                     : field_place(path, &grid, &map, metres_in_unit(own, WIND_UNIT), field, error);
     free(grid.vectors);
     TRY(status);
+    note_doubtful_array(own, &grid, field, notes);
     note_up_axis(own, &grid, field, notes);
     note_unused_velocity(own, field, notes);
     if (field->finest_m > 50 && field->finest_m < ENDLESS_M && !item_given(own, WIND_UNIT))

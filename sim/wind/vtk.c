@@ -88,6 +88,11 @@ static void list_names(const VtkFile *file, uint32_t components, char *list, siz
             text_add_item(list, size, "%s", arrays[i].name);
 }
 
+static bool is_named_as_velocity(const Array *array)
+{
+    return text_is_among(array->name, "u umean uavg velocity meanvelocity vel wind");
+}
+
 /* The only one, or the only one that is named as a velocity; or NULL. */
 static const Array *usual_vectors(const VtkFile *file)
 {
@@ -96,8 +101,7 @@ static const Array *usual_vectors(const VtkFile *file)
     for (size_t i = 0; i < file->arrays.count; i++) {
         if (find_array(file, arrays[i].name, 3) != &arrays[i])
             continue;
-        const bool is_named =
-            text_is_among(arrays[i].name, "u umean uavg velocity meanvelocity vel wind");
+        const bool is_named = is_named_as_velocity(&arrays[i]);
         last[is_named] = &arrays[i];
         counts[is_named]++;
     }
@@ -125,6 +129,7 @@ static ombro_status choose_arrays(const VtkFile *file, const char *name, VectorG
     char scalars[200];
     list_names(file, 3, grid->choices, sizeof grid->choices);
     chosen[0] = name[0] ? find_array(file, name, 3) : usual_vectors(file);
+    grid->is_guessed = !name[0] && chosen[0] && !is_named_as_velocity(chosen[0]);
     const char *names = name[0] || grid->choices[0] ? name : "u,v,w";
     text_print(grid->array, sizeof grid->array, "%s", chosen[0] ? chosen[0]->name : names);
     if (chosen[0] || (names[0] && find_components(file, names, chosen)))

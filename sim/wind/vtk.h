@@ -19,6 +19,7 @@ typedef struct VectorGrid {
     double steps[3][3];  /* from one point to the next, for each axis of the grid */
     GridVector *vectors; /* for free(); the first axis varies fastest */
     char array[200];
+    bool is_guessed; /* that is the only array of vectors, and nothing says that it is a velocity */
     char choices[400]; /* all of the file's arrays of vectors */
 } VectorGrid;
 

@@ -56,3 +56,16 @@ def test_text_with_more_values_than_its_extent_is_refused(tmp_path):
     )
     with pytest.raises(ombro.InputError, match="more values than the 8 cells"):
         ombro.inspect("wind.vti")
+
+
+def test_vectors_that_are_not_named_as_a_velocity_get_a_note():
+    image = image_of(steady(0, 0, 0.3), (0, 0, 0), (4, 4, 4), 1)
+    assert notes_of(write(image)) == ""
+    image.GetPointData().GetArray("U").SetName("vorticity")
+    assert "'vorticity', is taken for the wind" in notes_of(write(image))
+    assert notes_of("wind.vti", {"wind.array": "vorticity"}) == ""
+
+
+def test_a_field_without_wind_gets_a_note(tmp_path):
+    assert notes_of(write_legacy(tmp_path, (5.1, 0, 0))) == ""
+    assert "big-endian" in notes_of(write_legacy(tmp_path, (5.1, 0, 0), order="<f4"))
