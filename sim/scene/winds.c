@@ -17,6 +17,29 @@ static const char *file_name(const Item *own)
 
 /* ---- Loading ---- */
 
+/* By how much the mean speeds of the first and last layers along an axis of the grid differ. */
+static double shear_m_s(const WindField *field, int axis)
+{
+    const size_t layers = field->count[axis],
+                 stride = axis == 1 ? field->count[0] : (size_t)field->count[0] * field->count[1],
+                 count = (size_t)field->count[0] * field->count[3 - axis];
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        const AirNode *first = &field->nodes[i / stride * stride * layers + i % stride];
+        sum +=
+            v3_length(first[(layers - 1) * stride].velocity_m_s) - v3_length(first->velocity_m_s);
+    }
+    return fabs(sum) / (double)count;
+}
+
+/* A boundary layer's wind runs along the ground, and grows away from it. */
+static bool is_layered_along_z(const WindField *field)
+{
+    const double speed_m_s = d3_length(field->mean_m_s);
+    return fabs(field->mean_m_s.z) < 0.5 * speed_m_s &&
+           shear_m_s(field, 2) > fmax(0.1 * speed_m_s, 3 * shear_m_s(field, 1));
+}
+
 /* CFD mostly has z up. The ground is then at z = 0, and y runs to both sides or far beyond z. */
 static void note_up_axis(const Item *own, const VectorGrid *grid, const WindField *field,
                          Notes *notes)
@@ -28,7 +51,8 @@ static void note_up_axis(const Item *own, const VectorGrid *grid, const WindFiel
                is_wide =
                    grid->count[1] == 1 || grid->origin[1] < -0.2 * width || width > 1.2 * height;
     if (!item_given(own, WIND_UP_AXIS) &&
-        ((starts_level && is_wide) || (fabs(mean.y) > 0.5 * d3_length(mean) && fabs(mean.y) > 0.5)))
+        ((starts_level && is_wide) || is_layered_along_z(field) ||
+         (fabs(mean.y) > 0.5 * d3_length(mean) && fabs(mean.y) > 0.5)))
         notes_add(notes,
                   "%s looks as if its z points up; say which does with --set wind.up_axis=z or y",
                   file_name(own));

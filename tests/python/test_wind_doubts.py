@@ -69,3 +69,14 @@ def test_vectors_that_are_not_named_as_a_velocity_get_a_note():
 def test_a_field_without_wind_gets_a_note(tmp_path):
     assert notes_of(write_legacy(tmp_path, (5.1, 0, 0))) == ""
     assert "big-endian" in notes_of(write_legacy(tmp_path, (5.1, 0, 0), order="<f4"))
+
+
+@pytest.mark.parametrize("floor_m", [0, 310])
+@pytest.mark.parametrize("up", [1, 2])
+def test_the_profile_shows_which_axis_points_up(up, floor_m):
+    def profile(points):
+        return np.outer(np.log1p(10 * (points[:, up] - floor_m)), [1, 0, 0])
+
+    low = floor_m * np.eye(3)[up]
+    path = write(image_of(profile, low, np.add(low, (200, 60, 60)), 10))
+    assert ("wind.up_axis=z" in notes_of(path)) == (up == 2)
