@@ -17,19 +17,21 @@ typedef enum NumberType {
     NUMBER_UINT32,
     NUMBER_FLOAT32,
     NUMBER_FLOAT64,
+    NUMBER_INT64,
+    NUMBER_UINT64,
 } NumberType;
 
 static inline size_t number_size(NumberType type)
 {
-    static const uint8_t sizes[] = {1, 1, 2, 2, 4, 4, 4, 8};
+    static const uint8_t sizes[] = {1, 1, 2, 2, 4, 4, 4, 8, 8, 8};
     return sizes[type];
 }
 
 /* What stands for 1 where a type holds fractions, such as colours. */
 static inline double number_unit(NumberType type)
 {
-    static const double units[] = {INT8_MAX,  UINT8_MAX,  INT16_MAX, UINT16_MAX,
-                                   INT32_MAX, UINT32_MAX, 1,         1};
+    static const double units[] = {INT8_MAX,   UINT8_MAX, INT16_MAX, UINT16_MAX, INT32_MAX,
+                                   UINT32_MAX, 1,         1,         0x1p63,     0x1p64};
     return units[type];
 }
 
@@ -45,6 +47,8 @@ static inline double number_at(const char *bytes, NumberType type, bool big_endi
         uint32_t uint32;
         float float32;
         double float64;
+        int64_t int64;
+        uint64_t uint64;
     } value = {{0}};
     const size_t size = number_size(type);
     for (size_t i = 0; i < size; i++)
@@ -64,6 +68,10 @@ static inline double number_at(const char *bytes, NumberType type, bool big_endi
         return value.uint32;
     case NUMBER_FLOAT32:
         return value.float32;
+    case NUMBER_INT64:
+        return (double)value.int64;
+    case NUMBER_UINT64:
+        return (double)value.uint64;
     default:
         return value.float64;
     }

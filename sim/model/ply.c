@@ -111,7 +111,9 @@ static ombro_status read_record(PlyMesh *mesh, const PlyElement *element, const 
         }
         TRY(ply_next_number(&mesh->file, element, property->type, &values[roles[i]]));
         if (roles[i] >= RED && roles[i] <= BLUE) {
-            const double unit = property->type == NUMBER_INT32 ? 255 : number_unit(property->type);
+            const double unit = property->type == NUMBER_INT32 || property->type == NUMBER_INT64
+                                    ? 255
+                                    : number_unit(property->type);
             mesh->color_sum[roles[i] - RED] += clamp_fraction(values[roles[i]] / unit);
             mesh->color_count += roles[i] == RED;
         }

@@ -8,8 +8,9 @@
 static ombro_status read_type(PlyFile *ply, const char *word, NumberType *type)
 {
     static const char *const names[][2] = {
-        {"char", "int8"}, {"uchar", "uint8"}, {"short", "int16"},   {"ushort", "uint16"},
-        {"int", "int32"}, {"uint", "uint32"}, {"float", "float32"}, {"double", "float64"}};
+        {"char", "int8"},   {"uchar", "uint8"},  {"short", "int16"},   {"ushort", "uint16"},
+        {"int", "int32"},   {"uint", "uint32"},  {"float", "float32"}, {"double", "float64"},
+        {"int64", "int64"}, {"uint64", "uint64"}};
     for (size_t i = 0; word && i < COUNT_OF(names); i++) {
         if (text_equal_any_case(word, names[i][0]) || text_equal_any_case(word, names[i][1])) {
             *type = (NumberType)i;

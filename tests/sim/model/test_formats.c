@@ -114,6 +114,23 @@ static void binary_ply_may_start_its_data_with_a_line_feed(void **state)
     check_box("feed.ply", file, low, 1e-6);
 }
 
+/* As meshio writes NumPy's integers. */
+static void ply_may_hold_64_bit_integers(void **state)
+{
+    (void)state;
+    static const int64_t vertices[] = {0, 0, 0, 7, -2, 0, 0, 8, 0, 3, 0, 9}, face[] = {3, 0, 1, 2};
+    Bytes file = {0};
+    add_text(&file, "ply\nformat binary_little_endian 1.0\nelement vertex 3\nproperty int64 x\n"
+                    "property int64 y\nproperty int64 z\nproperty uint64 id\nelement face 1\n"
+                    "property list uint64 int64 vertex_indices\nend_header\n");
+    add_bytes(&file, vertices, sizeof vertices);
+    add_bytes(&file, face, sizeof face);
+    save("wide.ply", file);
+    Model model = load("wide.ply");
+    assert_near(area_of(&model), 3, 1e-6);
+    model_free(&model);
+}
+
 static void obj_faces_come_in_every_form(void **state)
 {
     (void)state;
@@ -250,6 +267,7 @@ int main(void)
         cmocka_unit_test(decimal_commas_are_read),
         cmocka_unit_test(names_may_have_capitals_spaces_and_accents),
         cmocka_unit_test(binary_ply_may_start_its_data_with_a_line_feed),
+        cmocka_unit_test(ply_may_hold_64_bit_integers),
         cmocka_unit_test(obj_faces_come_in_every_form),
         cmocka_unit_test(stl_may_hold_several_solids_in_capitals),
         cmocka_unit_test(concave_polygons_keep_their_area),
