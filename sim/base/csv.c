@@ -189,10 +189,22 @@ bool csv_find_header(Csv *csv, const char *names, CsvRow *header)
     return false;
 }
 
+/* Only ASCII letters count in a name, so a micro sign or a mu is spelt out: "µs" is not "s". */
+static bool is_named(const char *field, const char *names)
+{
+    const char *micro = strstr(field, "\u00b5");
+    micro = micro ? micro : strstr(field, "\u03bc");
+    if (!micro)
+        return text_is_among(field, names);
+    char plain[256];
+    text_print(plain, sizeof plain, "%.*su%s", (int)(micro - field), field, micro);
+    return text_is_among(plain, names);
+}
+
 int csv_column(const CsvRow *header, const char *names)
 {
     for (int column = 0; column < header->count; column++)
-        if (text_is_among(csv_field(header, column), names))
+        if (is_named(csv_field(header, column), names))
             return column;
     return -1;
 }

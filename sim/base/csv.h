@@ -43,7 +43,7 @@ bool csv_find_header(Csv *csv, const char *names, CsvRow *header);
 bool csv_next(Csv *csv, CsvRow *row);
 
 /* The first column with one of the names, or -1. They are separated by spaces, and match as
- * `text_is_among` has it. */
+ * `text_is_among` has it, with "u" for "µ". */
 int csv_column(const CsvRow *header, const char *names);
 
 /* Without the blanks round it; "" for a column that the row lacks. */

@@ -229,6 +229,11 @@ def test_any_row_is_written_within_the_folder_or_reported(ombro, folder):
     assert len(made) == len(written) + len(RECORDS) > 15
 
 
+def test_microseconds_are_not_taken_for_seconds(ombro, folder):
+    result = run_list(ombro, ["image,depth,time (\N{MICRO SIGN}s)", "photo.png,depth.png,50000"])
+    assert "the column 'time (\N{MICRO SIGN}s)' is not used" in result.stderr
+
+
 def drive(count):
     """Sideways at the speed at which drops of 2 mm fall."""
     return [f"photo.png,depth.png,,{0.649 * i} 0 0 1 0 0 0,{i / 10},{40 + i}" for i in range(count)]
