@@ -14,8 +14,9 @@ static const char *const MATRIX_NAMES[] = {"camera_matrix k mtx intrinsics intri
                                            "m1 k1 camera_matrix_1", "p2 p_rect_02",
                                            "p p0 p_rect_00 projection_matrix"};
 
-#define DISTORTION_NAMES \
-    "distortion_coefficients distortion_coeffs dist_coeffs dist_coeff dist distortion d"
+#define DISTORTION_NAMES                                                                         \
+    "distortion_coefficients distortion_coeffs distortion_params distortion_vector dist_coeffs " \
+    "dist_coeff dist_coefs dist distortion d"
 
 typedef struct Calibration {
     const char *path;
@@ -155,24 +156,86 @@ static ombro_status read_matrix(const Calibration *calibration, ombro_lens *lens
     return OMBRO_OK;
 }
 
+/* Whether one of the names that lead to an entry, from `name` on, is of distortion. */
+static bool names_distortion(const char *name)
+{
+    char word[sizeof(Entry){0}.name];
+    text_print(word, sizeof word, "%.*s", (int)strcspn(name, "."), name);
+    if (strcasestr(word, "distan") || strcasestr(word, "undist"))
+        return false;
+    if (strcasestr(word, "distort") || strcasestr(word, "dist") == word)
+        return true;
+    word[strcspn(word, "_")] = '\0';
+    return text_is_among(word, "d d1 d2 dl dr kc k1");
+}
+
+/* Coefficients in a form that is not read must not pass for a lens without distortion. Those that
+ * lie under another name than the matrix's are another camera's. */
+static ombro_status refuse_unread_distortion(const Calibration *calibration, ombro_error *error)
+{
+    const Entries *entries = calibration->entries;
+    const char *own = calibration->matrix->name;
+    for (const Entry *entry = entries->items; entry < entries->items + entries->count; entry++) {
+        const char *name = entry->name;
+        for (size_t i = 0; own[i] && own[i] == entry->name[i]; i++)
+            name = own[i] == '.' ? entry->name + i + 1 : name;
+        bool bends = false;
+        for (size_t i = 0; i < entry->count && i < MAX_ENTRY_NUMBERS; i++)
+            bends |= entry->numbers[i] != 0;
+        if (bends && !may_be_matrix(entry) && !text_is_among(last_name(entry), "rows cols") &&
+            names_distortion(name))
+            return REFUSE_ENTRY(error, calibration, entry,
+                                "looks like distortion, but is not read as that of %s; give it "
+                                "beside that as distortion_coefficients: [k1, k2, p1, p2, k3]",
+                                own);
+    }
+    return OMBRO_OK;
+}
+
+static bool names_fisheye(const Entry *entry)
+{
+    return entry && (strcasestr(entry->word, "fisheye") || strcasestr(entry->word, "kannala") ||
+                     text_is_among(entry->word, "equidistant equi"));
+}
+
+/* Four coefficients suit several models, so only the keys beside them tell which is meant. */
+static ombro_status read_model(const Calibration *calibration, ombro_lens *lens, ombro_error *error)
+{
+    /* These may also hold the make of the camera. */
+    static const char *const loose_keys[] = {"camera_model", "lens_model", "model_type", "model"};
+    const Entry *model = find_beside(calibration, "distortion_model distortion_type"),
+                *flag = find_beside(calibration, "fisheye_model fisheye is_fisheye"),
+                *mirror = find_beside(calibration, "xi");
+    if (mirror && mirror->numbers[0] != 0)
+        return REFUSE_ENTRY(error, calibration, mirror, "%s",
+                            "belongs to an omnidirectional model; calibrate with a pinhole or a "
+                            "fisheye model");
+    bool is_fisheye = names_fisheye(model) ||
+                      (flag && (flag->numbers[0] != 0 || text_is_among(flag->word, "true yes")));
+    for (size_t i = 0; i < COUNT_OF(loose_keys) && !model; i++)
+        is_fisheye |= names_fisheye(find_beside(calibration, loose_keys[i]));
+    if (is_fisheye)
+        lens->model = OMBRO_LENS_FISHEYE;
+    else if (model && model->word[0] &&
+             !text_is_among(model->word, "plumb_bob rational_polynomial radtan none "
+                                         "radial-tangential"))
+        return REFUSE_ENTRY(error, calibration, model,
+                            "is '%s'; calibrate with plumb_bob, rational_polynomial or equidistant",
+                            model->word);
+    return OMBRO_OK;
+}
+
 static ombro_status read_distortion(const Calibration *calibration, ombro_lens *lens,
                                     ombro_error *error)
 {
-    const Entry *entry = find_beside(calibration, DISTORTION_NAMES),
-                *model = find_beside(calibration, "distortion_model"),
-                *flag = find_beside(calibration, "fisheye_model");
     /* A projection matrix is that of a rectified picture. */
-    if (!entry || calibration->matrix->count == 12)
+    if (calibration->matrix->count == 12)
         return OMBRO_OK;
+    const Entry *entry = find_beside(calibration, DISTORTION_NAMES);
+    if (!entry)
+        return refuse_unread_distortion(calibration, error);
     TRY(check_numbers(calibration, entry, error));
-    const char *name = model ? model->word : "";
-    if (text_is_among(name, "equidistant equi fisheye") || (flag && flag->numbers[0] != 0))
-        lens->model = OMBRO_LENS_FISHEYE;
-    else if (*name && !text_is_among(name, "plumb_bob rational_polynomial radtan none "
-                                           "radial-tangential"))
-        return REFUSE_ENTRY(error, calibration, model,
-                            "is '%s'; calibrate with plumb_bob, rational_polynomial or equidistant",
-                            name);
+    TRY(read_model(calibration, lens, error));
     const size_t count = entry->count, known = lens->model == OMBRO_LENS_FISHEYE ? 4 : 8;
     if (count != 4 && count != 5 && count != 8 && count != 12 && count != 14)
         return REFUSE_ENTRY(error, calibration, entry, "has %zu numbers; give 4, 5 or 8", count);
@@ -186,6 +249,12 @@ static ombro_status read_distortion(const Calibration *calibration, ombro_lens *
                                 entry->numbers[i], i + 1, known);
     }
     return OMBRO_OK;
+}
+
+/* Of the principal point from the middle, as a share of the picture's side. */
+static double off_center(const ombro_lens *lens, int32_t width, int32_t height)
+{
+    return fmax(fabs(lens->center_px[0] / width - 0.5), fabs(lens->center_px[1] / height - 0.5));
 }
 
 static ombro_status read_size(const Calibration *calibration, ombro_lens *lens, ombro_error *error)
@@ -205,6 +274,13 @@ static ombro_status read_size(const Calibration *calibration, ombro_lens *lens, 
                                 "is %g; give a whole number of pixels from 1 to %g", side, most);
         *sizes[i] = (int32_t)side;
     }
+    /* NumPy and MATLAB give the rows first. */
+    if (both && off_center(lens, lens->width, lens->height) > 0.12 &&
+        off_center(lens, lens->height, lens->width) < 0.04)
+        return REFUSE_ENTRY(error, calibration, both,
+                            "is %d x %d, but the principal point is in the middle of %d x %d; "
+                            "give the width first",
+                            lens->width, lens->height, lens->height, lens->width);
     return OMBRO_OK;
 }
 

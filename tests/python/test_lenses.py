@@ -11,6 +11,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::ombro.OmbroWarning")
 KITTI = "P0: 700 0 600 0 0 700 170 0 0 0 1 0\nP2: 700 0 600 42 0 700 170 0 0 0 1 0\n"
 STEREO = KITTI + "P3: 700 0 600 -336 0 700 170 0 0 0 1 0\nR0_rect: 1 0 0 0 1 0 0 0 1\n"
 MATRIX = "K: [500, 0, 320, 0, 500, 240, 0, 0, 1]\n"
+BENT = "D: [-0.3, 0.1, 0.01, 0.02]\n"
 
 
 @pytest.mark.parametrize(
@@ -49,6 +50,37 @@ def test_the_public_files_load_and_a_scene_keeps_their_numbers(public_data, name
     assert name not in Path("saved.yaml").read_text()
     with ombro.World("saved.yaml") as world:
         assert world.view().lens == ombro.Lens(**vars(lens) | {"size": (640, 480)})
+
+
+def load(text):
+    Path("lens.yaml").write_text(text)
+    return ombro.Lens.load("lens.yaml")
+
+
+@pytest.mark.parametrize("name", ["dist_coefs", "distortion_vector", "distortion_params"])
+def test_distortion_is_found_under_its_usual_names(name):
+    lens = load(MATRIX + BENT.replace("D", name))
+    assert list(lens.distortion[:4]) == [-0.3, 0.1, 0.01, 0.02]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "distortion_type: fisheye",
+        "camera_model: OPENCV_FISHEYE",
+        "model_type: KANNALA_BRANDT",
+        "fisheye: true",
+    ],
+)
+def test_a_fisheye_is_known_however_it_is_declared(line):
+    assert load(MATRIX + BENT + line) == load(MATRIX + BENT + "distortion_model: equidistant")
+
+
+def test_keys_that_do_not_bend_this_lens_are_left_alone():
+    assert load(MATRIX + BENT + "model: D435\nfisheye: false") == load(MATRIX + BENT)
+    others = f"k1: 0\nfocus_distance: 3\nundistorted: 1\nright:\n  {BENT}"
+    assert load(MATRIX + others) == load(MATRIX)
+    assert load(MATRIX + "corner_dist: 0.1\nD: {rows: 1, cols: 5, data: []}") == load(MATRIX)
 
 
 def make(cameras):
@@ -113,6 +145,14 @@ def test_a_camera_of_a_list_is_found_by_its_name():
         (MATRIX + "D: [1, 2, 3]", None, "give 4, 5 or 8"),
         (MATRIX + "D: [0, 0, 0, 0, 0, 0, 0, 0, 0.1, 0, 0, 0]", None, "as its number 9"),
         (MATRIX + "D: [0, 0, 0, 0]\ndistortion_model: fov", None, "is 'fov'"),
+        (MATRIX + "k1: -0.3\nk2: 0.1", None, "k1 looks like distortion"),
+        (MATRIX + "distortion: {k1: -0.3, k2: 0.1}", None, "distortion.k1 looks like distortion"),
+        (MATRIX + "RadialDistortion: [-0.3, 0.1]", None, "looks like distortion"),
+        (f"lens:\n  {MATRIX}{BENT}", None, "D looks like distortion"),
+        ((MATRIX + BENT).replace(":", "_left:"), "K_left", "D_left looks like distortion"),
+        (MATRIX + BENT + "xi: 1.2", None, "omnidirectional"),
+        (MATRIX + BENT + "distortion_type: division", None, "is 'division'"),
+        (MATRIX + "image_size: [480, 640]", None, "width first"),
         (MATRIX + "width: 0\nheight: 9", None, "whole number of pixels"),
         ("[" * 100000, None, "nested more than 16 deep|cannot be read"),
         ("<opencv_storage><K><data>1 2", None, "ends before"),
