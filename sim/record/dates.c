@@ -68,6 +68,13 @@ static ombro_status choose_order(const Reading *reading, DateOrder *order)
     return OMBRO_OK;
 }
 
+/* "01:00-02:00" is also a time and its zone, but no zone moves on with each of three rows. */
+static bool is_range(const Entry *third)
+{
+    const int32_t zones_s[] = {third[-2].stamp.zone_s, third[-1].stamp.zone_s, third->stamp.zone_s};
+    return zones_s[0] != zones_s[1] && zones_s[1] != zones_s[2] && zones_s[0] != zones_s[2];
+}
+
 /* A time of day alone goes on past midnight. Zones are brought to the first row's. */
 static ombro_status give_times(Reading *reading)
 {
@@ -91,6 +98,10 @@ static ombro_status give_times(Reading *reading)
                                    ? "does not exist; mend it"
                                    : "does not exist in the order of the others; mend it, or "
                                      "set rain.record_date_order");
+        if (entry > entries + 1 && is_range(entry))
+            return BAD_ROW(reading, entry->line, "%s",
+                           "its zone changes from row to row, as if 01:00-02:00 were a range; give "
+                           "the times in two columns, named start and end");
         if (stamp->form == STAMP_CLOCK && entry > entries &&
             entry[-1].stamp.seconds - stamp->seconds > DAY_S / 2.0)
             days_s += DAY_S;

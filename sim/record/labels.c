@@ -49,9 +49,10 @@ static char take_plain(const char **text)
         return *(*text)++;
     /* U+FF01 to U+FF5E are ASCII at full width. */
     const int wide = bytes[0] == 0xef ? ((bytes[1] & 63) << 6 | (bytes[2] & 63)) - 0xf00 : 0;
-    char plain = wide >= 0x01 && wide <= 0x5e ? (char)(wide + 0x20) : '\0';
+    char plain = (char)(wide >= 0x01 && wide <= 0x5e ? wide + 0x20 : 0);
     for (size_t i = 0; !plain && i < COUNT_OF(forms); i++)
-        plain = strstr(forms[i][1], character) ? forms[i][0][0] : '\0';
+        if (strstr(forms[i][1], character))
+            plain = forms[i][0][0];
     if (!plain)
         return *(*text)++;
     *text += length;
@@ -106,4 +107,24 @@ bool label_has(const Label *label, const char *phrases)
         if (word_is(word, phrases))
             return true;
     return false;
+}
+
+double label_time_unit_s(const Label *label)
+{
+    static const struct {
+        const char *phrases;
+        double seconds;
+    } units[] = {{"ms,msec*,millis*", 1e-3},
+                 {"s,sec*", 1},
+                 {"min,mins,minute*", 60},
+                 {"h,hr,hrs,hour*", 3600}};
+    double unit_s = 0;
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (!label_has(label, units[i].phrases))
+            continue;
+        if (unit_s > 0)
+            return 0;
+        unit_s = units[i].seconds;
+    }
+    return unit_s;
 }

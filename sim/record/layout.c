@@ -72,7 +72,8 @@ static void clear_times(Layout *layout)
     layout->time_kind = TIME_AS_TEXT;
     for (int i = 0; i < 3; i++)
         layout->time_columns[i] = -1;
-    layout->clock_column = layout->noon_column = layout->end_column = -1;
+    layout->clock_column = layout->noon_column = -1;
+    layout->end_column = layout->end_clock_column = -1;
     layout->minute_column = layout->second_column = -1;
 }
 
@@ -124,17 +125,19 @@ static bool name_parts(Csv csv, const CsvRow *header, CsvRow *row, Layout *layou
     return columns[0] >= 0 && columns[2] >= 0;
 }
 
-/* `first` is the column's first value. Its size tells a spreadsheet's days and Unix time. */
-static bool name_count(const char *name, double first, Layout *layout)
+/* From the column's first two values, whose size tells a spreadsheet's days and Unix time. Whole
+ * numbers that are months apart are rather seconds or milliseconds. */
+static bool name_count(const Label *label, double first, double second, Layout *layout)
 {
-    const double unit_s = says(name, "s,sec*")             ? 1
-                          : says(name, "min,mins,minute*") ? 60
-                          : says(name, "h,hr,hrs,hour*")   ? 3600
-                                                           : 0;
-    const bool is_days = unit_s == 0 && first > 1e4 && first<1e5, is_unix = first> 1e8;
+    const double unit_s = label_time_unit_s(label);
+    const bool leaps = fabs(second - first) > 31 && !label_has(label, "date*,datum,fecha") &&
+                       first == floor(first) && second == floor(second),
+               is_days = unit_s == 0 && first > 1e4 && 1e5 > first && !leaps,
+               is_unix = first > (unit_s > 0 && unit_s < 1 ? 1e11 : 1e8);
+    const double unix_unit_s = first > 1e17 ? 1e-9 : first > 1e14 ? 1e-6 : first > 1e11 ? 1e-3 : 1;
     layout->time_kind = TIME_AS_NUMBER;
     layout->number_form = is_days || is_unix ? STAMP_EPOCH : STAMP_ELAPSED;
-    layout->time_unit_s = is_days ? 86400 : first > 1e11 ? 1e-3 : is_unix ? 1 : unit_s;
+    layout->time_unit_s = is_days ? 86400 : is_unix ? unix_unit_s : unit_s;
     layout->time_zero_s = is_days ? -25569 * 86400.0 : 0;
     return layout->time_unit_s > 0;
 }
@@ -153,16 +156,24 @@ static bool name_times(Csv csv, const CsvRow *header, CsvRow *row, Layout *layou
                           "t t_s t_min t_h seconds minute minutes min hour hours"))
         column++;
     layout->time_columns[0] = column;
-    double first;
+    Label label = label_of(csv_field(header, column));
+    double first, second;
     Stamp clock;
     for (int i = 0; i < HEADER_ROWS && column < header->count && csv_next(&csv, row); i++) {
-        if (!csv_number(row, column, &first))
+        if (!csv_number(row, column, &first)) {
+            if (text_is_among(csv_field(row, column), "ms s sec seconds min minutes h hr hours"))
+                label_add(&label, csv_field(row, column));
             continue;
-        if (stamp_parse(csv_field(row, column), &clock))
+        }
+        /* Between blanks, the whole of a row such as "60000,0" would pass for a number. */
+        if (stamp_parse(csv_field(row, column), &clock) || (csv.separator == ' ' && row->count < 2))
             return false;
-        const bool is_named = name_count(csv_field(header, column), first, layout);
-        if (layout->time_zero_s != 0 && first == floor(first) &&
-            stamp_parse(csv_field(row, column + 1), &clock) && clock.form == STAMP_CLOCK)
+        const bool has_clock =
+            stamp_parse(csv_field(row, column + 1), &clock) && clock.form == STAMP_CLOCK;
+        if (has_clock || !csv_next(&csv, row) || !csv_number(row, column, &second))
+            second = first;
+        const bool is_named = name_count(&label, first, second, layout);
+        if (layout->time_zero_s != 0 && first == floor(first) && has_clock)
             layout->clock_column = column + 1;
         return is_named;
     }
@@ -268,6 +279,34 @@ static bool skip_to_data(Reading *reading, Layout *layout)
     return false;
 }
 
+/* ---- Starts and ends ---- */
+
+static bool names_start(const Layout *layout, int column)
+{
+    return column >= 0 && label_has(&layout->labels[column], "start,begin*,from,von") &&
+           !label_has(&layout->labels[column], "since,after,from start,from the,from midnight");
+}
+
+/* An end may have its date and its time of day in a column each, as its start does. */
+static void find_ends(Layout *layout)
+{
+    for (int i = 0; i < CSV_MAX_FIELDS && layout->noon_column < 0; i++) {
+        const Label *label = &layout->labels[i];
+        if (is_time_column(layout, i) || has_rain_unit(label) ||
+            !(label_has(label, "end,ende,until,stop,bis") ||
+              text_is_among(label->name, "to date_to time_to to_date to_time")))
+            continue;
+        /* Any column has numbers, so only its unit shows that they are times. */
+        if (layout->time_kind == TIME_AS_NUMBER && layout->clock_column < 0 &&
+            label_time_unit_s(label) != label_time_unit_s(&layout->labels[layout->time_columns[0]]))
+            continue;
+        if (layout->end_column < 0)
+            layout->end_column = i;
+        else if (layout->clock_column >= 0 && i == layout->end_column + 1)
+            layout->end_clock_column = i;
+    }
+}
+
 ombro_status find_layout(Reading *reading, Layout *layout)
 {
     CsvRow *header = malloc(sizeof *header);
@@ -282,12 +321,13 @@ ombro_status find_layout(Reading *reading, Layout *layout)
                           "has no rows with times; a rain record needs a column of dates such as "
                           "2024-06-01 14:05, or one named time_s, time_min or time_h");
     find_numeric_clock(reading, layout);
+    const Label *time = &layout->labels[layout->time_columns[0]];
+    layout->counts_minutes =
+        label_has(time, "mm ss,min s,min sec*,minutes sec*") && !label_has(time, "h,hh,hr,hour*");
     const bool is_start =
-        label_has(&layout->labels[layout->time_columns[0]], "start,begin*,from,von");
-    for (int i = CSV_MAX_FIELDS; is_start && layout->clock_column < 0 && i-- > 0;)
-        if (label_has(&layout->labels[i], "end,ende,until,stop,bis") ||
-            text_equal_any_case(layout->labels[i].name, "to"))
-            layout->end_column = i;
+        names_start(layout, layout->time_columns[0]) || names_start(layout, layout->clock_column);
+    if (is_start)
+        find_ends(layout);
     reading->stamps_start = is_start || layout->has_days_alone;
     return OMBRO_OK;
 }

@@ -79,6 +79,9 @@ bool label_has(const Label *label, const char *phrases);
 bool word_is(const char *word, const char *phrases);
 const char *word_after(const char *word);
 
+/* The unit of time that it names, up to hours; 0 if it names none, or several. */
+double label_time_unit_s(const Label *label);
+
 #define RAIN_WORDS                                                                                \
     "rain*,precip*,prcp,pcp,ppt,prec,nieders*,regen*,plui*,pluv*,préc*,lluvia,piogg*,neerslag*," \
     "chuva,opad*,intensity,depth,tip,tips,event,events,rr,00045,dailyrain*"
@@ -93,7 +96,7 @@ typedef enum ClockForm {
     CLOCK_DOTTED,
     CLOCK_HHMM,
     CLOCK_HHMMSS,
-    CLOCK_DAY_SHARE
+    CLOCK_COUNT /* of `clock_unit_s` since midnight */
 } ClockForm;
 
 /* Columns are -1 where there is none. */
@@ -102,10 +105,12 @@ typedef struct Layout {
     int time_columns[3]; /* one; or year, month and day */
     ClockForm clock_form;
     int clock_column, noon_column, minute_column, second_column;
-    int end_column;                  /* where the time is a start */
+    int end_column, end_clock_column; /* where the time is a start */
+    double clock_unit_s;
     double time_unit_s, time_zero_s; /* of a number */
     StampForm number_form;
     bool has_header, has_days_alone;
+    bool counts_minutes; /* 05:30 is five and a half of them */
     Label labels[CSV_MAX_FIELDS];
 } Layout;
 
@@ -126,6 +131,9 @@ static inline Csv glimpse(const Csv *csv)
 
 bool read_stamp(const Layout *layout, const CsvRow *row, Stamp *stamp);
 bool is_time_column(const Layout *layout, int column);
+
+/* From a row's start to its end; 0 if that is not known. */
+float read_span_s(const Layout *layout, const CsvRow *row, const Stamp *start);
 
 /* Of a column's name, without the unit in brackets; -1 if there is none but among the times. */
 int column_named(const Layout *layout, const char *names);

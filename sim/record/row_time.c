@@ -34,17 +34,17 @@ static bool read_numeric_clock(const Layout *layout, const CsvRow *row, Stamp *c
                                                               : 1));
     clock->seconds =
         form == CLOCK_HOURS ? round(3600 * value) + 60 * minutes + seconds
-        : form == CLOCK_DAY_SHARE
-            ? round(86400 * value)
+        : form == CLOCK_COUNT
+            ? round(layout->clock_unit_s * value)
             : 3600 * floor(hhmmss / 1e4) + 60 * fmod(floor(hhmmss / 100), 100) + fmod(hhmmss, 100);
     return clock->seconds >= 0 && clock->seconds < 1e8;
 }
 
 /* Spreadsheets count days, with too few digits for more than whole seconds. */
-static bool read_count(const Layout *layout, const CsvRow *row, Stamp *stamp)
+static bool read_count(const Layout *layout, const CsvRow *row, int column, Stamp *stamp)
 {
     double count = 0;
-    const bool is_number = csv_number(row, layout->time_columns[0], &count);
+    const bool is_number = csv_number(row, column, &count);
     const double seconds = count * layout->time_unit_s;
     *stamp = (Stamp){.seconds = layout->time_zero_s +
                                 (layout->time_zero_s != 0 ? round(seconds) : seconds),
@@ -54,12 +54,23 @@ static bool read_count(const Layout *layout, const CsvRow *row, Stamp *stamp)
     return is_number && count >= 0 && seconds < 1e11;
 }
 
+static bool read_text(const Layout *layout, const char *text, Stamp *stamp)
+{
+    if (!stamp_parse(text, stamp))
+        return false;
+    if (layout->counts_minutes && stamp->form == STAMP_CLOCK &&
+        strchr(text, ':') == strrchr(text, ':'))
+        stamp->seconds /= 60;
+    return true;
+}
+
 bool read_stamp(const Layout *layout, const CsvRow *row, Stamp *stamp)
 {
-    if (row->is_comment || !(layout->time_kind == TIME_IN_PARTS ? read_parts(layout, row, stamp)
-                             : layout->time_kind == TIME_AS_NUMBER
-                                 ? read_count(layout, row, stamp)
-                                 : stamp_parse(csv_field(row, layout->time_columns[0]), stamp)))
+    const int column = layout->time_columns[0];
+    if (row->is_comment ||
+        !(layout->time_kind == TIME_IN_PARTS    ? read_parts(layout, row, stamp)
+          : layout->time_kind == TIME_AS_NUMBER ? read_count(layout, row, column, stamp)
+                                                : read_text(layout, csv_field(row, column), stamp)))
         return false;
     if (layout->clock_column < 0)
         return true;
@@ -85,7 +96,39 @@ bool is_time_column(const Layout *layout, int column)
             return true;
     return column == layout->clock_column || column == layout->noon_column ||
            column == layout->minute_column || column == layout->second_column ||
-           column == layout->end_column;
+           column == layout->end_column || column == layout->end_clock_column;
+}
+
+/* ---- A row's end ---- */
+
+static bool read_end(const Layout *layout, const CsvRow *row, const Stamp *start, Stamp *end)
+{
+    if (layout->time_kind == TIME_AS_NUMBER && layout->clock_column < 0)
+        return read_count(layout, row, layout->end_column, end);
+    char text[96];
+    text_print(text, sizeof text, "%s %s", csv_field(row, layout->end_column),
+               csv_field(row, layout->end_clock_column));
+    return read_text(layout, text, end) &&
+           (end->form == STAMP_CLOCK || start->form != STAMP_CLOCK) &&
+           (end->has_clock || layout->clock_column < 0);
+}
+
+/* A time of day alone is the next such. An order of dates that is yet open is taken to be the one
+ * that makes the span shortest. */
+float read_span_s(const Layout *layout, const CsvRow *row, const Stamp *start)
+{
+    Stamp end;
+    double shortest_s = 1e7, from_s, to_s;
+    if (layout->end_column < 0 || layout->has_days_alone || !read_end(layout, row, start, &end))
+        return 0;
+    if (end.form == STAMP_CLOCK) {
+        const double span_s = end.seconds - start->seconds;
+        return (float)(span_s < 0 ? span_s - 86400 * floor(span_s / 86400) : span_s);
+    }
+    for (DateOrder order = DAY_FIRST; order <= YEAR_FIRST; order++)
+        if (stamp_time(start, order, &from_s) && stamp_time(&end, order, &to_s) && to_s > from_s)
+            shortest_s = fmin(shortest_s, to_s - from_s);
+    return shortest_s < 1e7 ? (float)shortest_s : 0;
 }
 
 /* ---- A time of day as a number ---- */
@@ -95,6 +138,7 @@ typedef struct ClockSurvey {
     double largest;
     bool has_padding;     /* as in 0010 */
     bool may_be_dotted;   /* as in 14.05 */
+    bool has_minutes;     /* unlike 14.00 and 14.50, which are half an hour apart */
     bool has_time_of_day; /* the dates' own column has */
 } ClockSurvey;
 
@@ -113,6 +157,7 @@ static ClockSurvey survey_clock(Reading *reading, const Layout *layout, int colu
         if (!csv_number(&reading->row, column, &value))
             continue;
         survey.largest = fmax(survey.largest, value);
+        survey.has_minutes |= fmod(value, 0.5) != 0;
         survey.has_padding |= digits > 2;
         survey.may_be_dotted &= strlen(text) == digits + 3 && text[digits + 1] < '6';
     }
@@ -148,12 +193,19 @@ void find_numeric_clock(Reading *reading, Layout *layout)
         return;
     layout->has_days_alone = false;
     layout->clock_column = column;
-    layout->clock_form = survey.largest > 2400 || label_has(&layout->labels[column], "hhmmss")
-                             ? CLOCK_HHMMSS
-                         : survey.largest > 24 || survey.has_padding ? CLOCK_HHMM
-                         : survey.may_be_dotted && hours < 0         ? CLOCK_DOTTED
-                         : survey.largest <= 1 && hours < 0          ? CLOCK_DAY_SHARE
-                                                                     : CLOCK_HOURS;
+    const Label *label = &layout->labels[column];
+    /* "Hours" also stands over times such as 0830. */
+    const double unit_s = label_time_unit_s(label);
+    const bool is_count = unit_s > 0 && unit_s < 3600 && !label_has(label, "hh*");
+    layout->clock_unit_s = is_count ? unit_s : 86400;
+    layout->clock_form = is_count                                                  ? CLOCK_COUNT
+                         : survey.largest > 2400 || label_has(label, "hhmmss")     ? CLOCK_HHMMSS
+                         : survey.largest > 24 || survey.has_padding               ? CLOCK_HHMM
+                         : survey.may_be_dotted && survey.has_minutes && hours < 0 ? CLOCK_DOTTED
+                         : label_has(label, "hhmm,hrmn,hour minute") && !survey.may_be_dotted
+                             ? CLOCK_HHMM
+                         : survey.largest <= 1 && hours < 0 ? CLOCK_COUNT
+                                                            : CLOCK_HOURS;
     if (layout->clock_form == CLOCK_HOURS)
         layout->minute_column = column_named(layout, "minute minutes min mi mn minuto");
     if (layout->minute_column >= 0)

@@ -19,8 +19,8 @@ typedef struct Series {
 typedef struct Contents {
     Series counts, densities, speeds;
     bool is_tagged; /* the counts stand between tags, in whatever column */
-    int reported, interval;
-    int gauge;
+    int reported, gauge, interval;
+    double interval_unit_s;
 } Contents;
 
 static int find_tag(const CsvRow *row)
@@ -114,8 +114,9 @@ static ombro_status find_contents(Reading *reading, const Layout *layout, Conten
                            find_series(layout, PARSIVEL_CLASSES, "v,vd,vel*,speed"),
                            false,
                            find_label(layout, "intensity,ri,rate", "snow,sample"),
-                           find_label(layout, "interval", ""),
-                           -1};
+                           -1,
+                           -1,
+                           0};
     /* The first row may have been cut short. */
     for (int i = 0; i < 3 && contents->counts.first < 0 && !contents->is_tagged &&
                     csv_next(&csv, &reading->row);
@@ -135,6 +136,27 @@ static ombro_status find_contents(Reading *reading, const Layout *layout, Conten
     return choose_gauge_column(reading, layout, &contents->gauge);
 }
 
+/* A disdrometer's is in seconds unless it says otherwise. A gauge's must name its unit, and have a
+ * plain name: its table may also say how long it rained, or how often a sensor is scanned. */
+static void find_interval(const Reading *reading, const Layout *layout, Contents *contents)
+{
+    const bool has_starts = reading->stamps_start && !layout->has_days_alone;
+    for (int i = 0; i < CSV_MAX_FIELDS && contents->interval < 0; i++) {
+        const Label *label = &layout->labels[i];
+        const char *first = label->words + strspn(label->words, " ");
+        const double unit_s = label_time_unit_s(label);
+        const bool is_plain =
+            (word_is(first, "interval,time interval,log interval,logging interval") ||
+             (has_starts && word_is(first, "duration"))) &&
+            !label_has(label, RAIN_WORDS ",since,mm");
+        if (i != contents->gauge && !is_time_column(layout, i) &&
+            (reading->record->classes ? label_has(label, "interval") : is_plain && unit_s > 0)) {
+            contents->interval = i;
+            contents->interval_unit_s = unit_s > 0 ? unit_s : 1;
+        }
+    }
+}
+
 static ombro_status read_disdrometer(Reading *reading, const Contents *contents, Entry *entry)
 {
     const CsvRow *row = &reading->row;
@@ -143,8 +165,6 @@ static ombro_status read_disdrometer(Reading *reading, const Contents *contents,
     double number;
     if (csv_number(row, contents->reported, &number) && number >= 0 && number < 1e5)
         entry->rain.reported_mm_h = (float)number;
-    if (csv_number(row, contents->interval, &number) && number > 0 && number < 1e7)
-        entry->interval_s = (float)number;
     const int tag = contents->is_tagged ? find_tag(row) : -1,
               count = reading->record->classes == &rd80_classes ? RD80_CLASSES : PARSIVEL_BINS;
     if (tag >= 0 && text_starts_with(csv_field(row, tag), TAG "ZERO"))
@@ -186,18 +206,15 @@ static ombro_status check_station(const Reading *reading, Station *station, bool
                          name, station->first);
 }
 
-/* From a row's start to its end; 0 if that is not known. An order of dates that is yet open is
- * taken to be the one that makes it shortest. */
-static float span_s(const Layout *layout, const CsvRow *row, const Stamp *start)
+/* From its end, or from a column of intervals; 0 if it has neither. */
+static float stated_interval_s(const Layout *layout, const Contents *contents, const CsvRow *row,
+                               const Stamp *stamp)
 {
-    Stamp end;
-    double shortest_s = 1e7, from_s, to_s;
-    if (layout->end_column < 0 || !stamp_parse(csv_field(row, layout->end_column), &end))
-        return 0;
-    for (DateOrder order = DAY_FIRST; order <= YEAR_FIRST; order++)
-        if (stamp_time(start, order, &from_s) && stamp_time(&end, order, &to_s) && to_s > from_s)
-            shortest_s = fmin(shortest_s, to_s - from_s);
-    return shortest_s < 1e7 && !layout->has_days_alone ? (float)shortest_s : 0;
+    double count;
+    return csv_number(row, contents->interval, &count) && count > 0 &&
+                   count * contents->interval_unit_s < 1e7
+               ? (float)(count * contents->interval_unit_s)
+               : read_span_s(layout, row, stamp);
 }
 
 static ombro_status read_rows(Reading *reading, Layout *layout)
@@ -206,6 +223,7 @@ static ombro_status read_rows(Reading *reading, Layout *layout)
     const CsvRow *row = &reading->row;
     TRY(find_layout(reading, layout));
     TRY(find_contents(reading, layout, &contents));
+    find_interval(reading, layout, &contents);
     Station station = {column_named(layout, STATION_NAMES), ""};
     while (csv_next(&reading->csv, &reading->row)) {
         bool is_wanted;
@@ -219,7 +237,7 @@ static ombro_status read_rows(Reading *reading, Layout *layout)
         TRY(check_station(reading, &station, &is_wanted));
         if (!is_wanted)
             continue;
-        entry.interval_s = span_s(layout, row, &entry.stamp);
+        entry.interval_s = stated_interval_s(layout, &contents, row, &entry.stamp);
         TRY(reading->record->classes
                 ? read_disdrometer(reading, &contents, &entry)
                 : read_gauge_value(reading, layout, contents.gauge, &entry.rain.depth_mm));

@@ -1,0 +1,89 @@
+"""A record's times and intervals, in whatever unit and columns it has them."""
+
+import pytest
+
+RATES = [6, 12, 36, 18, 0, 24]
+ROWS = range(len(RATES))
+DAY = "2024-06-21"
+
+
+def inspect(ombro, header, times, status=0):
+    rows = (f"{time},{rate}" for time, rate in zip(times, RATES, strict=True))
+    (ombro.folder / "log.csv").write_text("\n".join([header, *rows]))
+    if status:
+        return ombro("inspect", "log.csv", status=status).stderr
+    return ombro.json("inspect", "log.csv")
+
+
+def check(facts, length_s, start):
+    assert facts["depth_mm"] == pytest.approx(sum(RATES) * length_s / 3600)
+    assert facts["start"] == start
+
+
+@pytest.mark.parametrize(
+    ("header", "times", "length_s", "start"),
+    [
+        ("time_ms,mm/h", [60000 * (i + 1) for i in ROWS], 60, "0:00:00"),
+        ("time_ms,mm/h", [180_000_000 + 60000 * i for i in ROWS], 60, "49:59:00"),
+        ("time,rain\ns,mm/h", [36000 + i for i in ROWS], 1, "9:59:59"),
+        ("time,mm/h", [(1718978400 + 60 * i) * 10**6 for i in ROWS], 60, f"{DAY} 13:59:00"),
+        ("time,mm/h", [(1718978400 + 60 * i) * 10**9 for i in ROWS], 60, f"{DAY} 13:59:00"),
+        ("time,mm/h", [45464 + i for i in ROWS], 86400, "2024-06-20 00:00:00"),
+        ("date,mm/h", [45464 + 40 * i for i in ROWS], 40 * 86400, "2024-05-12 00:00:00"),
+        ("time (mm:ss),mm/h", [f"{i:02}:30" for i in range(1, 7)], 60, "0:00:30"),
+        ("time (hh:mm:ss),mm/h", [f"{i:02}:30" for i in range(1, 7)], 3600, "0:30:00"),
+        ("date,time (min),mm/h", [f"{DAY},{4 * i + 4}" for i in ROWS], 240, f"{DAY} 00:00:00"),
+        ("date,time (min),mm/h", [f"{DAY},{610 + 10 * i}" for i in ROWS], 600, f"{DAY} 10:00:00"),
+        ("date,time (s),mm/h", [f"{DAY},{36010 + 10 * i}" for i in ROWS], 10, f"{DAY} 10:00:00"),
+        ("date,hhmm,mm/h", [f"{DAY},{4 * i + 4}" for i in ROWS], 240, f"{DAY} 00:00:00"),
+        ("date,time,mm/h", [f"{DAY},{14.5 + i / 2:.2f}" for i in ROWS], 1800, f"{DAY} 14:00:00"),
+    ],
+)
+def test_times_are_read_in_their_unit(ombro, header, times, length_s, start):
+    check(inspect(ombro, header, times), length_s, start)
+
+
+def test_a_count_without_a_unit_is_not_taken_for_a_spreadsheets_days(ombro):
+    times = [36000 + 60 * i for i in ROWS]
+    assert "named time_s" in inspect(ombro, "timestamp,rain mm/h", times, status=2)
+
+
+@pytest.mark.parametrize(
+    ("header", "form", "length_s", "start"),
+    [
+        ("start_min,end_min", "{minute},{later}", 600, "0:00:00"),
+        ("start_min,end_weight", "{minute},{later}", 3600, "0:00:00"),
+        ("date,start,end", "{day},1{i}:00,1{i}:10", 600, f"{DAY} 10:00:00"),
+        ("date,from,to", "2024-06-2{i},23:50,00:00", 600, "2024-06-20 23:50:00"),
+        ("start,end", "{day} 1{i}:00,1{i}:10", 600, f"{DAY} 10:00:00"),
+        (
+            "start date,start time,end date,end time",
+            "{day},1{i}:00,{day},1{i}:10",
+            600,
+            f"{DAY} 10:00:00",
+        ),
+        ("date,start time", "{day},1{i}:00", 3600, f"{DAY} 10:00:00"),
+        ("time since start (min)", "{later}", 3600, "-0:50:00"),
+        ("time,interval_s", "{day} 1{i}:00,600", 600, f"{DAY} 09:50:00"),
+        ("time,Interval (min)", "{day} 1{i}:00,10", 600, f"{DAY} 09:50:00"),
+        ("start,duration_min", "{day} 1{i}:00,10", 600, f"{DAY} 10:00:00"),
+        ("time,interval", "{day} 1{i}:00,{i}", 3600, f"{DAY} 09:00:00"),
+        ("time,rain duration (s)", "{day} 1{i}:00,600", 3600, f"{DAY} 09:00:00"),
+    ],
+)
+def test_a_row_lasts_as_its_columns_say(ombro, header, form, length_s, start):
+    times = [form.format(day=DAY, i=i, minute=60 * i, later=60 * i + 10) for i in ROWS]
+    check(inspect(ombro, f"{header},rain (mm/h)", times), length_s, start)
+
+
+def test_a_disdrometers_interval_is_read_in_its_unit(ombro):
+    header = ",".join(["time", "Interval [min]", *(f"n{i}" for i in range(1, 21))])
+    facts = inspect(ombro, header, [f"{DAY} 14:0{i},1" + ",0" * 19 for i in ROWS])
+    assert (facts["interval_s"], facts["gap_count"]) == (60, 0)
+
+
+def test_a_range_of_times_is_not_taken_for_a_time_and_its_zone(ombro):
+    ranges = [f"{DAY},0{i}:00-0{i + 1}:00" for i in ROWS]
+    assert "start and end" in inspect(ombro, "date,time,mm/h", ranges, status=2)
+    autumn = [f"2024-11-03T0{i - (i > 1)}:00-0{4 + (i > 1)}:00" for i in ROWS]
+    check(inspect(ombro, "time,mm/h", autumn), 3600, "2024-11-02 23:00:00")
