@@ -99,6 +99,11 @@ ombro_status measure_counts(Reading *reading, const float *counts, Measured *rai
             rain->unfiltered_mm = NAN;
         if (!(counts[i] > 0))
             continue;
+        if (counts[i] != floorf(counts[i]))
+            return BAD_ROW(reading, reading->row.line,
+                           "has %g drops in a class, where the instrument counts whole ones; give "
+                           "its own counts, not means or N(D)",
+                           counts[i]);
         const double *edges_m_s = &parsivel_speed_edges_m_s[i / classes->count];
         add_drops(&tallying, i % classes->count,
                   has_speeds ? (edges_m_s[0] + edges_m_s[1]) / 2 : NAN, counts[i]);

@@ -182,7 +182,10 @@ ombro_status read_gauge_value(Reading *reading, const Layout *layout, int column
 
 static bool may_be_code(double value)
 {
-    static const double codes[] = {99.9, 99.99, 99.999, 999, 999.99, 6999, 7999, 9999.99, 32767};
+    /* Rows of nines or eights, Campbell's, China's 327xx, and the tops of 16 bits. */
+    static const double codes[] = {
+        99.9,  99.99, 99.999, 999,  999.99, 999.999, 9999.99, 9999.999, 99999.9, 999999, 9998,
+        888.8, 8888,  6999,   7999, 32700,  32744,   32766,   32767,    3276.7,  65535,  6553.5};
     for (size_t i = 0; i < COUNT_OF(codes); i++)
         if (value == codes[i])
             return true;

@@ -118,6 +118,35 @@ static ombro_status refuse_other_divisor(const Reading *reading, GaugeUnit unit)
         period_s > 0 ? "another time than lies between its rows" : "something that is not known");
 }
 
+/* ---- What a unit is multiplied by ---- */
+
+#define DEPTH_WORDS "mm,millim*,cm,in,inch,inches"
+
+static bool is_number(const char *word)
+{
+    return *word >= '0' && *word <= '9';
+}
+
+/* A decimal or a power of ten beside a unit, as in "0.5 mm" or "mm*10"; a label has no points or
+ * stars. Other numbers there are times, heights, or a gauge's own. */
+static bool is_scaled(const Label *label)
+{
+    bool has_unit = false, has_factor = false;
+    for (const char *word = word_after(label->words); *word; word = word_after(word)) {
+        const char *next = word_after(word), *last = is_number(next) ? word_after(next) : next;
+        const bool is_factor =
+            word_is(word, "10,100,1000,e -") || (word_is(word, "0") && is_number(next)) ||
+            (word_is(word, "|") && is_number(next) && word_is(last, DEPTH_WORDS));
+        if (word_is(word, "|"))
+            has_unit = has_factor = false;
+        has_unit |= word_is(word, DEPTH_WORDS);
+        has_factor |= is_factor && seconds_in(last) == 0 && !word_is(last, "m");
+        if (has_unit && has_factor)
+            return true;
+    }
+    return label_has(label, "0 01,1 10,1 100,x 10,x 100,tenth*,hundredth*,zehntel*,dixi*,décima*");
+}
+
 /* ---- Its meaning ---- */
 
 static GaugeUnit unit_in_label(const Reading *reading)
@@ -128,8 +157,7 @@ static GaugeUnit unit_in_label(const Reading *reading)
     if (reading->is_tip_a_row)
         return IN_TIPS;
     /* A multiple of a unit, a rate that we do not know, or the size of a tip. */
-    if (label_has(label, "0 1 mm,0 2 mm,0 01,1 10,1 100,tenth*,hundredth*,mm s,mm sec*,2 s,cm "
-                         "h*,mm tip,per tip"))
+    if (is_scaled(label) || label_has(label, "mm s,mm sec*,2 s,cm h*,mm tip,per tip"))
         return UNIT_UNKNOWN;
     for (size_t i = 0; i < COUNT_OF(order); i++) {
         if (!label_has(label, units[order[i]].phrases))
@@ -159,6 +187,12 @@ static ombro_status choose_unit(Reading *reading, GaugeUnit *unit)
                   "parameter 00045; rain.record_unit says otherwise",
                   reading->path, reading->gauge.name);
     }
+    if (*unit == UNIT_UNKNOWN && is_scaled(&reading->gauge))
+        return BAD_RECORD(reading,
+                          "column '%s' seems to be in a multiple of a unit; if it has depths, say "
+                          "what 1 stands for, as with --set rain.record_tip_mm=0.1; otherwise give "
+                          "it a plain unit, in the file or with " UNIT_REMEDY,
+                          reading->gauge.name);
     if (*unit == UNIT_UNKNOWN)
         return BAD_RECORD(reading, "column '%s' does not say its unit; give it with " UNIT_REMEDY,
                           reading->gauge.name);

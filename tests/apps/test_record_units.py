@@ -99,3 +99,23 @@ def test_a_rate_is_never_taken_for_a_rows_depth_unless_that_is_asked_for(ombro, 
     assert cause in refusal
     assert "rain.record_unit=" in refusal
     assert inspect(ombro, header, "--set=rain.record_unit=mm") == pytest.approx(sum(VALUES))
+
+
+SCALED = [
+    *["(.1 mm)", "(0.5 mm)", "(0.25mm tips)", "(0.1 in)", "(1/1000 mm)", "(10^-1 mm)", "(1e-1 mm)"],
+    *["(mm*10)", "(mm x 10)", "(mm/10)", "(mm) x10", "(inches*100)", "(mm/h*100)"],
+    *["(10ths of mm)", "(Zehntel mm)", "(dixièmes de mm)"],
+]
+
+
+@pytest.mark.parametrize("unit", SCALED)
+def test_a_multiple_of_a_unit_is_not_taken_for_the_unit(ombro, unit):
+    assert "rain.record_tip_mm=0.1" in inspect(ombro, f"rain {unit}", status=2)
+
+
+def test_other_numbers_in_a_name_are_no_scale(ombro):
+    headers = ["rain_1_mm", "rain-2 mm", "rain gauge 10 (mm)", "rain_mm_10m", "rain_mm_10min"]
+    depths_mm = {header: inspect(ombro, header) for header in headers}
+    assert depths_mm == pytest.approx(dict.fromkeys(headers, sum(VALUES)))
+    tenths = inspect(ombro, "rain (mm*10)", "--set=rain.record_tip_mm=0.1")
+    assert tenths == pytest.approx(sum(VALUES) / 10)

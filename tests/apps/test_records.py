@@ -89,6 +89,12 @@ def test_numbered_columns_may_be_sorted_by_name(ombro, public_data):
     assert facts["readings"] == ombro.json("inspect", path)["readings"]
 
 
+def test_densities_are_not_taken_for_counts(ombro):
+    header = ",".join(["time", *(f"N{size}" for size in range(1, 21))])
+    text = table(header, minutes(), ["120.5" + ",0" * 19] * 6)
+    assert "log.csv:2: has 120.5 drops" in inspect(ombro, text, status=2)
+
+
 def test_densities_alone_give_the_rate_too(ombro, public_data):
     text = (public_data / "disdrometer/parsivel_bucharest_20231025_op4a.txt").read_bytes()
     without = b"\n".join(line for line in text.split(b"\n") if not line.startswith(b"93:"))
@@ -280,6 +286,13 @@ def test_gaps_are_reported_and_stay_dry(ombro, missing):
     assert facts["gaps"] == [{"start": "2024-06-21 14:05:00", "end": "2024-06-21 14:15:00"}]
     assert (facts["depth_mm"], facts["peak_mm_h"]) == pytest.approx((0.6, 4.8))
     assert "1 gap of 0.1667 h" in facts["notes"][-1]
+
+
+@pytest.mark.parametrize("code", [8888, 9998, 32700, 32766, 65535, 6553.5, 99999.9, 999999])
+def test_a_code_for_missing_is_no_days_rain(ombro, code):
+    days = [f"2024-06-2{day}" for day in range(6)]
+    facts = inspect(ombro, table("date,rain_mm", days, [0, 4, code, 2, 0, 6]))
+    assert (facts["depth_mm"], facts["gap_count"]) == (12, 1)
 
 
 def test_the_hour_that_comes_twice_is_kept(ombro):
