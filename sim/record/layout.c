@@ -279,6 +279,66 @@ static bool skip_to_data(Reading *reading, Layout *layout)
     return false;
 }
 
+/* ---- What the first rows show of the times ---- */
+
+/* Whether more than two of them have a time, and all of those pass the test in a column. */
+static bool is_so_in_every_row(Reading *reading, const Layout *layout, int column,
+                               bool (*passes)(const char *field))
+{
+    Csv csv = glimpse(&reading->csv);
+    Stamp stamp;
+    int count = 0;
+    for (int rows = 0; rows < SAMPLED_ROWS && csv_next(&csv, &reading->row); rows++) {
+        if (!read_stamp(layout, &reading->row, &stamp))
+            continue;
+        if (!passes(csv_field(&reading->row, column)))
+            return false;
+        count++;
+    }
+    return count > 2;
+}
+
+/* A single A or P may be a flag of quality. */
+static bool is_half_of_day(const char *field)
+{
+    return text_is_among(field, "am pm");
+}
+
+static void find_noon_column(Reading *reading, Layout *layout)
+{
+    const int last = layout->second_column >= 0   ? layout->second_column
+                     : layout->minute_column >= 0 ? layout->minute_column
+                     : layout->clock_column >= 0  ? layout->clock_column
+                                                  : layout->time_columns[0];
+    const bool has_clock =
+        layout->clock_column >= 0 || (layout->time_kind == TIME_AS_TEXT && !layout->has_days_alone);
+    if (has_clock && layout->noon_column < 0 &&
+        is_so_in_every_row(reading, layout, last + 1, is_half_of_day))
+        layout->noon_column = last + 1;
+}
+
+static bool is_date_without_century(const char *field)
+{
+    char text[32];
+    Stamp stamp;
+    text_print(text, sizeof text, "20%s", field);
+    return stamp_parse(text, &stamp) && stamp.has_clock && stamp.seconds < 86400;
+}
+
+static ombro_status refuse_short_years(Reading *reading, const Layout *layout)
+{
+    const int column = layout->time_columns[0];
+    if (layout->time_kind != TIME_AS_NUMBER || layout->number_form != STAMP_EPOCH ||
+        label_has(&layout->labels[column], "unix*,epoch,posix*") ||
+        !is_so_in_every_row(reading, layout, column, is_date_without_century))
+        return OMBRO_OK;
+    return BAD_RECORD(
+        reading,
+        "column '%s' may have dates such as YYMMDDhhmm, or Unix time; write the years "
+        "with four digits, or name the column unix_time",
+        layout->labels[column].name);
+}
+
 /* ---- Starts and ends ---- */
 
 static bool names_start(const Layout *layout, int column)
@@ -320,7 +380,9 @@ ombro_status find_layout(Reading *reading, Layout *layout)
         return BAD_RECORD(reading, "%s",
                           "has no rows with times; a rain record needs a column of dates such as "
                           "2024-06-01 14:05, or one named time_s, time_min or time_h");
+    TRY(refuse_short_years(reading, layout));
     find_numeric_clock(reading, layout);
+    find_noon_column(reading, layout);
     const Label *time = &layout->labels[layout->time_columns[0]];
     layout->counts_minutes =
         label_has(time, "mm ss,min s,min sec*,minutes sec*") && !label_has(time, "h,hh,hr,hour*");

@@ -64,6 +64,17 @@ static bool read_text(const Layout *layout, const char *text, Stamp *stamp)
     return true;
 }
 
+/* From a clock of twelve hours. */
+static bool read_noon(const Layout *layout, const CsvRow *row, Stamp *clock)
+{
+    const char *half = csv_field(row, layout->noon_column);
+    if (!half[0])
+        return true;
+    const double hours = floor(clock->seconds / 3600);
+    clock->seconds += 3600 * (fmod(hours, 12) - hours + (text_is_among(half, "pm p") ? 12 : 0));
+    return hours <= 12 && text_is_among(half, "am a pm p");
+}
+
 bool read_stamp(const Layout *layout, const CsvRow *row, Stamp *stamp)
 {
     const int column = layout->time_columns[0];
@@ -73,15 +84,13 @@ bool read_stamp(const Layout *layout, const CsvRow *row, Stamp *stamp)
                                                 : read_text(layout, csv_field(row, column), stamp)))
         return false;
     if (layout->clock_column < 0)
-        return true;
-    char text[96];
+        return read_noon(layout, row, stamp);
     Stamp clock = {0};
-    if (layout->clock_form == CLOCK_AS_TEXT)
-        text_print(text, sizeof text, "%s %s", csv_field(row, layout->clock_column),
-                   csv_field(row, layout->noon_column));
-    if (layout->clock_form == CLOCK_AS_TEXT
-            ? !stamp_parse(text, &clock) || clock.form != STAMP_CLOCK
-            : !read_numeric_clock(layout, row, &clock))
+    const bool is_read =
+        layout->clock_form == CLOCK_AS_TEXT
+            ? stamp_parse(csv_field(row, layout->clock_column), &clock) && clock.form == STAMP_CLOCK
+            : read_numeric_clock(layout, row, &clock);
+    if (!is_read || !read_noon(layout, row, &clock))
         return false;
     stamp->seconds = clock.seconds + (stamp->form == STAMP_EPOCH ? stamp->seconds : 0);
     stamp->has_zone = clock.has_zone;

@@ -87,3 +87,41 @@ def test_a_range_of_times_is_not_taken_for_a_time_and_its_zone(ombro):
     assert "start and end" in inspect(ombro, "date,time,mm/h", ranges, status=2)
     autumn = [f"2024-11-03T0{i - (i > 1)}:00-0{4 + (i > 1)}:00" for i in ROWS]
     check(inspect(ombro, "time,mm/h", autumn), 3600, "2024-11-02 23:00:00")
+
+
+@pytest.mark.parametrize(
+    ("header", "form"),
+    [
+        ("date,time,", "{day},{hour}:00,{half}M"),
+        ("date,time,", "{day},{hour}:00,{half}.m."),
+        ("date,time,", "{day},{hour}:00,{half}. m."),
+        ("date,time,", "{day},{hour}:00,{half}"),
+        ("time,", "{day} {hour}:00,{half}M"),
+        ("date,hour,", "{day},{hour},{half}M"),
+        ("date,hour,minute,", "{day},{hour},0,{half}M"),
+        ("year,month,day,time,", "2024,6,21,{hour}:00,{half}M"),
+    ],
+)
+def test_the_half_of_the_day_may_have_a_column_of_its_own(ombro, header, form):
+    hours = zip([10, 11, 12, 1, 2, 3], "AAPPPP", strict=True)
+    times = [form.format(day=DAY, hour=hour, half=half) for hour, half in hours]
+    facts = inspect(ombro, f"{header}half,rain (mm/h)", times)
+    check(facts, 3600, f"{DAY} 09:00:00")
+    assert facts["end"] == f"{DAY} 15:00:00"
+
+
+def test_a_flag_of_quality_is_no_half_of_the_day(ombro):
+    times = [f"{DAY} 0{i + 1}:00,P" for i in ROWS]
+    check(inspect(ombro, "time,flag,rain (mm/h)", times), 3600, f"{DAY} 00:00:00")
+
+
+@pytest.mark.parametrize("seconds", ["", "00"])
+def test_dates_in_digits_with_short_years_are_not_taken_for_unix_time(ombro, seconds):
+    times = [f"24062114{5 * i:02}{seconds}" for i in ROWS]
+    assert "four digits" in inspect(ombro, "time,mm/h", times, status=2)
+    check(inspect(ombro, "time,mm/h", [f"20{time}" for time in times]), 300, f"{DAY} 13:55:00")
+
+
+def test_unix_time_that_looks_like_a_date_is_read_if_it_is_named(ombro):
+    times = [1701011200 + 5 * i for i in ROWS]
+    check(inspect(ombro, "unix_time,mm/h", times), 5, "2023-11-26 15:06:35")
