@@ -10,7 +10,7 @@ cd "$root"
 
 case ${1:-} in
 record) target=record sources=(sim/record/*.c) ;;
-legacy | xml) target=vtk sources=(sim/wind/*.c sim/model/model.c -lexpat -llz4 -llzma -lz) ;;
+legacy | xml) target=vtk sources=(sim/wind/*.c sim/model/{model,rig}.c -lexpat -llz4 -llzma -lz) ;;
 *) fail "name a reader: record, legacy or xml" ;;
 esac
 folder=$build/fuzz/$1
