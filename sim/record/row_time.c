@@ -68,11 +68,9 @@ static bool read_text(const Layout *layout, const char *text, Stamp *stamp)
 static bool read_noon(const Layout *layout, const CsvRow *row, Stamp *clock)
 {
     const char *half = csv_field(row, layout->noon_column);
-    if (!half[0])
-        return true;
-    const double hours = floor(clock->seconds / 3600);
-    clock->seconds += 3600 * (fmod(hours, 12) - hours + (text_is_among(half, "pm p") ? 12 : 0));
-    return hours <= 12 && text_is_among(half, "am a pm p");
+    return !half[0] || (text_is_among(half, "am a pm p") &&
+                        stamp_set_half_of_day(clock, (int)(clock->seconds / 3600),
+                                              text_is_among(half, "pm p")));
 }
 
 bool read_stamp(const Layout *layout, const CsvRow *row, Stamp *stamp)

@@ -83,6 +83,12 @@ static bool read_compact_clock(const char **text, size_t digits, Stamp *stamp)
     return set_clock(stamp, parts[0], parts[1], parts[2]);
 }
 
+bool stamp_set_half_of_day(Stamp *stamp, int hours, bool is_pm)
+{
+    stamp->seconds += 3600.0 * (hours % 12 - hours + (is_pm ? 12 : 0));
+    return hours <= 12;
+}
+
 static bool read_clock(const char **text, Stamp *stamp)
 {
     int parts[3] = {0}, count = 0;
@@ -102,9 +108,9 @@ static bool read_clock(const char **text, Stamp *stamp)
     skip(&rest, ". ");
     if (((**text | 32) != 'a' && (**text | 32) != 'p') || (*rest && (*rest | 32) != 'm'))
         return true;
-    stamp->seconds += 3600.0 * (parts[0] % 12 - parts[0] + ((**text | 32) == 'p' ? 12 : 0));
+    const bool is_pm = (**text | 32) == 'p';
     *text = *rest ? rest + 1 + (rest[1] == '.') : rest;
-    return parts[0] <= 12;
+    return stamp_set_half_of_day(stamp, parts[0], is_pm);
 }
 
 /* A zone's name other than UTC's says nothing that can be relied on. */

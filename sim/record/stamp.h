@@ -26,3 +26,6 @@ bool stamp_parse(const char *text, Stamp *stamp);
 
 /* On its own clock. False if there is no such date in that order. */
 bool stamp_time(const Stamp *stamp, DateOrder order, double *time_s);
+
+/* For one whose `hours` were read from a clock of twelve. Returns whether they can have been. */
+bool stamp_set_half_of_day(Stamp *stamp, int hours, bool is_pm);

@@ -143,7 +143,7 @@ static void find_interval(const Reading *reading, const Layout *layout, Contents
     const bool has_starts = reading->stamps_start && !layout->has_days_alone;
     for (int i = 0; i < CSV_MAX_FIELDS && contents->interval < 0; i++) {
         const Label *label = &layout->labels[i];
-        const char *first = label->words + strspn(label->words, " ");
+        const char *first = word_after(label->words);
         const double unit_s = label_time_unit_s(label);
         const bool is_plain =
             (word_is(first, "interval,time interval,log interval,logging interval") ||

@@ -1,6 +1,7 @@
 """A record's times and intervals, in whatever unit and columns it has them."""
 
 import pytest
+import record_files
 
 RATES = [6, 12, 36, 18, 0, 24]
 ROWS = range(len(RATES))
@@ -8,11 +9,7 @@ DAY = "2024-06-21"
 
 
 def inspect(ombro, header, times, status=0):
-    rows = (f"{time},{rate}" for time, rate in zip(times, RATES, strict=True))
-    (ombro.folder / "log.csv").write_text("\n".join([header, *rows]))
-    if status:
-        return ombro("inspect", "log.csv", status=status).stderr
-    return ombro.json("inspect", "log.csv")
+    return record_files.inspect(ombro, record_files.table(header, times, RATES), status=status)
 
 
 def check(facts, length_s, start):

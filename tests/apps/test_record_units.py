@@ -1,16 +1,17 @@
 """A gauge's unit, however its header writes it."""
 
 import pytest
+import record_files
+from record_files import DEPTHS as VALUES
+from record_files import minutes, table
 
-VALUES = [0, 0.4, 1.2, 0.2, 0, 0.6]
 STEP_S = 300
 
 
-def inspect(ombro, header, *words, status=0, encoding="utf-8"):
-    rows = (f"2024-06-21 14:{5 * row:02},{value}" for row, value in enumerate(VALUES))
-    (ombro.folder / "log.csv").write_bytes("\n".join([f"time,{header}", *rows]).encode(encoding))
-    words = ["inspect", "log.csv", *words]
-    return ombro(*words, status=status).stderr if status else ombro.json(*words)["depth_mm"]
+def inspect(ombro, header, *settings, status=0, encoding="utf-8"):
+    text = table(f"time,{header}", minutes(step=STEP_S // 60)).encode(encoding)
+    found = record_files.inspect(ombro, text, *settings, status=status)
+    return found if status else found["depth_mm"]
 
 
 MINUS, DOT, SLASH = "\N{MINUS SIGN}", "\N{DOT OPERATOR}", "\N{DIVISION SLASH}"
@@ -98,7 +99,7 @@ def test_a_rate_is_never_taken_for_a_rows_depth_unless_that_is_asked_for(ombro, 
     refusal = inspect(ombro, header, status=2)
     assert cause in refusal
     assert "rain.record_unit=" in refusal
-    assert inspect(ombro, header, "--set=rain.record_unit=mm") == pytest.approx(sum(VALUES))
+    assert inspect(ombro, header, "unit=mm") == pytest.approx(sum(VALUES))
 
 
 SCALED = [
@@ -117,5 +118,5 @@ def test_other_numbers_in_a_name_are_no_scale(ombro):
     headers = ["rain_1_mm", "rain-2 mm", "rain gauge 10 (mm)", "rain_mm_10m", "rain_mm_10min"]
     depths_mm = {header: inspect(ombro, header) for header in headers}
     assert depths_mm == pytest.approx(dict.fromkeys(headers, sum(VALUES)))
-    tenths = inspect(ombro, "rain (mm*10)", "--set=rain.record_tip_mm=0.1")
+    tenths = inspect(ombro, "rain (mm*10)", "tip_mm=0.1")
     assert tenths == pytest.approx(sum(VALUES) / 10)
