@@ -28,7 +28,7 @@ static bool says(const char *text, const char *phrases)
 
 /* Of the first rows with one separator, how many have each thing in a column. */
 typedef struct Survey {
-    uint8_t dates[CSV_MAX_FIELDS], clocks[CSV_MAX_FIELDS], noons[CSV_MAX_FIELDS];
+    uint8_t dates[CSV_MAX_FIELDS], clocks[CSV_MAX_FIELDS];
     uint8_t hours[CSV_MAX_FIELDS]; /* a date with a time other than midnight */
     int rows;
     int score;
@@ -44,7 +44,6 @@ static void survey_rows(Csv csv, CsvRow *row, Survey *survey)
         for (int i = 0; i < row->count && !row->is_comment; i++) {
             const char *field = csv_field(row, i);
             Stamp stamp;
-            survey->noons[i] += strnlen(field, 3) < 3 && text_is_among(field, "am pm a p");
             if (strnlen(field, 4) < 4 || !stamp_parse(field, &stamp))
                 continue;
             (stamp.form == STAMP_CLOCK ? survey->clocks : survey->dates)[i]++;
@@ -96,10 +95,8 @@ static bool find_text_times(Reading *reading, Layout *layout)
               date = fullest(best.dates, clock < 0 ? 1 : best.clocks[clock] / 2);
     layout->time_columns[0] = date >= 0 ? date : clock;
     if (date >= 0 && clock >= 0 && best.hours[date] == 0 &&
-        2 * best.clocks[clock] >= best.dates[date]) {
+        2 * best.clocks[clock] >= best.dates[date])
         layout->clock_column = clock;
-        layout->noon_column = clock + 1 < CSV_MAX_FIELDS && best.noons[clock + 1] ? clock + 1 : -1;
-    }
     return date >= 0 && 2 * best.dates[date] > best.rows;
 }
 
@@ -281,40 +278,31 @@ static bool skip_to_data(Reading *reading, Layout *layout)
 
 /* ---- What the first rows show of the times ---- */
 
-/* Whether more than two of them have a time, and all of those pass the test in a column. */
-static bool is_so_in_every_row(Reading *reading, const Layout *layout, int column,
-                               bool (*passes)(const char *field))
+/* AM or PM in any row tells the column. A single A or P may be a flag of quality, so it counts only
+ * after a column of clocks that all have hours from 1 to 12. */
+static void find_noon_column(Reading *reading, Layout *layout)
 {
+    if (layout->clock_column < 0 && (layout->time_kind != TIME_AS_TEXT || layout->has_days_alone))
+        return;
+    const int column = 1 + (layout->second_column >= 0   ? layout->second_column
+                            : layout->minute_column >= 0 ? layout->minute_column
+                            : layout->clock_column >= 0  ? layout->clock_column
+                                                         : layout->time_columns[0]);
+    bool has_word = false, has_letter = false,
+         may_have_letters = layout->clock_column >= 0 && layout->clock_form == CLOCK_AS_TEXT;
     Csv csv = glimpse(&reading->csv);
     Stamp stamp;
-    int count = 0;
     for (int rows = 0; rows < SAMPLED_ROWS && csv_next(&csv, &reading->row); rows++) {
         if (!read_stamp(layout, &reading->row, &stamp))
             continue;
-        if (!passes(csv_field(&reading->row, column)))
-            return false;
-        count++;
+        const char *field = csv_field(&reading->row, column);
+        const double hour = floor(fmod(stamp.seconds, 86400) / 3600);
+        has_word |= text_is_among(field, "am pm");
+        has_letter |= text_is_among(field, "a p");
+        may_have_letters &= hour >= 1 && hour <= 12;
     }
-    return count > 2;
-}
-
-/* A single A or P may be a flag of quality. */
-static bool is_half_of_day(const char *field)
-{
-    return text_is_among(field, "am pm");
-}
-
-static void find_noon_column(Reading *reading, Layout *layout)
-{
-    const int last = layout->second_column >= 0   ? layout->second_column
-                     : layout->minute_column >= 0 ? layout->minute_column
-                     : layout->clock_column >= 0  ? layout->clock_column
-                                                  : layout->time_columns[0];
-    const bool has_clock =
-        layout->clock_column >= 0 || (layout->time_kind == TIME_AS_TEXT && !layout->has_days_alone);
-    if (has_clock && layout->noon_column < 0 &&
-        is_so_in_every_row(reading, layout, last + 1, is_half_of_day))
-        layout->noon_column = last + 1;
+    if (has_word || (has_letter && may_have_letters))
+        layout->noon_column = column;
 }
 
 static bool is_date_without_century(const char *field)
@@ -325,12 +313,28 @@ static bool is_date_without_century(const char *field)
     return stamp_parse(text, &stamp) && stamp.has_clock && stamp.seconds < 86400;
 }
 
+/* Whether more than two of them have a time, and all of those could be such a date. */
+static bool has_dates_without_century(Reading *reading, const Layout *layout)
+{
+    Csv csv = glimpse(&reading->csv);
+    Stamp stamp;
+    int count = 0;
+    for (int rows = 0; rows < SAMPLED_ROWS && csv_next(&csv, &reading->row); rows++) {
+        if (!read_stamp(layout, &reading->row, &stamp))
+            continue;
+        if (!is_date_without_century(csv_field(&reading->row, layout->time_columns[0])))
+            return false;
+        count++;
+    }
+    return count > 2;
+}
+
 static ombro_status refuse_short_years(Reading *reading, const Layout *layout)
 {
     const int column = layout->time_columns[0];
     if (layout->time_kind != TIME_AS_NUMBER || layout->number_form != STAMP_EPOCH ||
         label_has(&layout->labels[column], "unix*,epoch,posix*") ||
-        !is_so_in_every_row(reading, layout, column, is_date_without_century))
+        !has_dates_without_century(reading, layout))
         return OMBRO_OK;
     return BAD_RECORD(
         reading,

@@ -107,9 +107,27 @@ def test_the_half_of_the_day_may_have_a_column_of_its_own(ombro, header, form):
     assert facts["end"] == f"{DAY} 15:00:00"
 
 
-def test_a_flag_of_quality_is_no_half_of_the_day(ombro):
-    times = [f"{DAY} 0{i + 1}:00,P" for i in ROWS]
-    check(inspect(ombro, "time,flag,rain (mm/h)", times), 3600, f"{DAY} 00:00:00")
+@pytest.mark.parametrize(("header", "between"), [("time", " "), ("date,time", ",")])
+def test_two_rows_or_a_blank_among_them_keep_the_half_of_the_day(ombro, header, between):
+    header += ",half,rain (mm/h)"
+    table = record_files.table(header, [f"{DAY}{between}{h}:00,PM" for h in (1, 2)], RATES[:2])
+    facts = record_files.inspect(ombro, table)
+    assert (facts["start"], facts["end"]) == (f"{DAY} 12:00:00", f"{DAY} 14:00:00")
+    clocks = ["10:00,AM", "11:00,AM", "12:00,", "1:00,PM", "2:00,PM", "3:00,PM"]
+    facts = inspect(ombro, header, [f"{DAY}{between}{clock}" for clock in clocks])
+    check(facts, 3600, f"{DAY} 09:00:00")
+    assert facts["end"] == f"{DAY} 15:00:00"
+
+
+@pytest.mark.parametrize(
+    ("header", "between", "first"),
+    [("time", " ", 1), ("date,time", ",", 10), ("date,time", ",", 0)],
+)
+def test_a_flag_of_quality_is_no_half_of_the_day(ombro, header, between, first):
+    times = [f"{DAY}{between}{first + i:02}:00,P" for i in ROWS]
+    facts = inspect(ombro, f"{header},flag,rain (mm/h)", times)
+    assert facts["depth_mm"] == pytest.approx(sum(RATES))
+    assert facts["end"] == f"{DAY} {first + 5:02}:00:00"
 
 
 @pytest.mark.parametrize("seconds", ["", "00"])
