@@ -318,10 +318,12 @@ def test_a_signal_to_mpirun_does_too(ombro):
     job.send_signal(signal.SIGTERM)
     finish(job, None)
     assert_gone(ranks)
-    end_s = assert_replays(ombro)["end_s"]
+    end_s, ends_s = assert_replays(ombro)["end_s"], set()
     for name in ["t.vtkhdf", "t.rank1.vtkhdf", "t.rank2.vtkhdf"]:
         with h5py.File(ombro.folder / name) as file:
-            assert file["VTKHDF/Steps/Values"][-1] == end_s
+            ends_s.add(file["VTKHDF/Steps/Values"][-1])
+    # The parts agree to the bit, and --json prints 15 digits.
+    assert [float(f"{time_s:.15g}") for time_s in ends_s] == [end_s]
 
 
 @pytest.mark.long
