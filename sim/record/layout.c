@@ -276,34 +276,7 @@ static bool skip_to_data(Reading *reading, Layout *layout)
     return false;
 }
 
-/* ---- What the first rows show of the times ---- */
-
-/* AM or PM in any row tells the column. A single A or P may be a flag of quality, so it counts only
- * after a column of clocks that all have hours from 1 to 12. */
-static void find_noon_column(Reading *reading, Layout *layout)
-{
-    if (layout->clock_column < 0 && (layout->time_kind != TIME_AS_TEXT || layout->has_days_alone))
-        return;
-    const int column = 1 + (layout->second_column >= 0   ? layout->second_column
-                            : layout->minute_column >= 0 ? layout->minute_column
-                            : layout->clock_column >= 0  ? layout->clock_column
-                                                         : layout->time_columns[0]);
-    bool has_word = false, has_letter = false,
-         may_have_letters = layout->clock_column >= 0 && layout->clock_form == CLOCK_AS_TEXT;
-    Csv csv = glimpse(&reading->csv);
-    Stamp stamp;
-    for (int rows = 0; rows < SAMPLED_ROWS && csv_next(&csv, &reading->row); rows++) {
-        if (!read_stamp(layout, &reading->row, &stamp))
-            continue;
-        const char *field = csv_field(&reading->row, column);
-        const double hour = floor(fmod(stamp.seconds, 86400) / 3600);
-        has_word |= text_is_among(field, "am pm");
-        has_letter |= text_is_among(field, "a p");
-        may_have_letters &= hour >= 1 && hour <= 12;
-    }
-    if (has_word || (has_letter && may_have_letters))
-        layout->noon_column = column;
-}
+/* ---- Years of two digits ---- */
 
 static bool is_date_without_century(const char *field)
 {

@@ -140,6 +140,7 @@ int column_named(const Layout *layout, const char *names);
 
 /* For dates without a time of day. */
 void find_numeric_clock(Reading *reading, Layout *layout);
+void find_noon_column(Reading *reading, Layout *layout);
 
 /* ---- table.c and telegram.c ---- */
 

@@ -64,13 +64,14 @@ static bool read_text(const Layout *layout, const char *text, Stamp *stamp)
     return true;
 }
 
-/* From a clock of twelve hours. */
+/* From a clock of twelve hours. Beside one of 24, a PM only repeats what the hour says. */
 static bool read_noon(const Layout *layout, const CsvRow *row, Stamp *clock)
 {
     const char *half = csv_field(row, layout->noon_column);
-    return !half[0] || (text_is_among(half, "am a pm p") &&
-                        stamp_set_half_of_day(clock, (int)(clock->seconds / 3600),
-                                              text_is_among(half, "pm p")));
+    const int hours = (int)(clock->seconds / 3600);
+    return !half[0] || (hours > 12 && hours < 24 && text_is_among(half, "pm")) ||
+           (text_is_among(half, "am a pm p") &&
+            stamp_set_half_of_day(clock, hours, text_is_among(half, "pm p")));
 }
 
 bool read_stamp(const Layout *layout, const CsvRow *row, Stamp *stamp)
@@ -217,4 +218,56 @@ void find_numeric_clock(Reading *reading, Layout *layout)
         layout->minute_column = column_named(layout, "minute minutes min mi mn minuto");
     if (layout->minute_column >= 0)
         layout->second_column = column_named(layout, "second seconds sec ss sekunde");
+}
+
+/* ---- AM and PM in a column of their own ---- */
+
+/* The first column from `first` to `last` that has one of the marks in an early row; or -1. */
+static int column_marked(Reading *reading, const Layout *layout, int first, int last,
+                         const char *marks)
+{
+    Csv csv = glimpse(&reading->csv);
+    Stamp stamp;
+    for (int rows = 0; rows < SAMPLED_ROWS && csv_next(&csv, &reading->row); rows++) {
+        if (!read_stamp(layout, &reading->row, &stamp))
+            continue;
+        for (int i = first; i <= last && i < reading->row.count; i++)
+            if (text_is_among(csv_field(&reading->row, i), marks))
+                return i;
+    }
+    return -1;
+}
+
+/* Whether all hours that can be seen from here are from 1 to 12. */
+static bool has_twelve_hours(Reading *reading, const Layout *layout)
+{
+    Csv csv = glimpse(&reading->csv);
+    Stamp stamp;
+    while (csv_next(&csv, &reading->row)) {
+        if (!read_stamp(layout, &reading->row, &stamp))
+            continue;
+        const double of_day_s = fmod(stamp.seconds, 86400);
+        if (of_day_s < 3600 || of_day_s >= 13 * 3600)
+            return false;
+    }
+    return true;
+}
+
+/* AM or PM straight after the clock leaves no doubt. Elsewhere it may be a region's code, and a
+ * single A or P a flag of quality, so those count only if the hours bear them out. */
+void find_noon_column(Reading *reading, Layout *layout)
+{
+    const bool has_column = layout->clock_column >= 0;
+    if (!has_column && (layout->time_kind != TIME_AS_TEXT || layout->has_days_alone))
+        return;
+    const int next = 1 + (layout->second_column >= 0   ? layout->second_column
+                          : layout->minute_column >= 0 ? layout->minute_column
+                          : has_column                 ? layout->clock_column
+                                                       : layout->time_columns[0]);
+    const int beside = column_marked(reading, layout, next, next, "am pm");
+    int column = beside >= 0 ? beside : column_marked(reading, layout, 0, CSV_MAX_FIELDS, "am pm");
+    if (column < 0 && has_column && layout->clock_form == CLOCK_AS_TEXT)
+        column = column_marked(reading, layout, next, next, "a p");
+    if (beside >= 0 || (column >= 0 && has_twelve_hours(reading, layout)))
+        layout->noon_column = column;
 }

@@ -97,6 +97,7 @@ def test_a_range_of_times_is_not_taken_for_a_time_and_its_zone(ombro):
         ("date,hour,", "{day},{hour},{half}M"),
         ("date,hour,minute,", "{day},{hour},0,{half}M"),
         ("year,month,day,time,", "2024,6,21,{hour}:00,{half}M"),
+        ("date,time,site,", "{day},{hour}:00,roof,{half}M"),
     ],
 )
 def test_the_half_of_the_day_may_have_a_column_of_its_own(ombro, header, form):
@@ -105,6 +106,40 @@ def test_the_half_of_the_day_may_have_a_column_of_its_own(ombro, header, form):
     facts = inspect(ombro, f"{header}half,rain (mm/h)", times)
     check(facts, 3600, f"{DAY} 09:00:00")
     assert facts["end"] == f"{DAY} 15:00:00"
+
+
+@pytest.mark.parametrize(
+    ("header", "form"),
+    [
+        ("half,time", "{half},{day} {hour}:00"),
+        ("half,time,date", "{half},{hour}:00,{day}"),
+        ("date,half,time", "{day},{half},{hour}:00"),
+        ("date,half,hour", "{day},{half},{hour}"),
+        ("date,time,half", "{day},{full}:00,{half}"),
+        ("half,date,time", "{half},{day},{full}:00"),
+        ("state,date,time", "AM,{day},{full}:00"),
+        ("time,half", "{day} {hour}:00 {half},{half}"),
+    ],
+)
+def test_the_half_of_the_day_counts_wherever_the_hours_need_it(ombro, header, form):
+    times = [
+        form.format(day=DAY, full=hour, hour=(hour - 1) % 12 + 1, half="AM" if hour < 12 else "PM")
+        for hour in range(10, 16)
+    ]
+    facts = inspect(ombro, f"{header},rain (mm/h)", times)
+    check(facts, 3600, f"{DAY} 09:00:00")
+    assert facts["end"] == f"{DAY} 15:00:00"
+
+
+@pytest.mark.parametrize(
+    ("header", "form"), [("date,time,flag", "{},P"), ("site,date,time", "PM,{}")]
+)
+def test_a_long_morning_does_not_make_a_clock_of_twelve_hours(ombro, header, form):
+    times = [form.format(f"{DAY},{m // 60:02}:{m % 60:02}") for m in range(6 * 60, 14 * 60)]
+    table = record_files.table(f"{header},rain (mm/h)", times, [6] * len(times))
+    facts = record_files.inspect(ombro, table)
+    assert (facts["start"], facts["end"]) == (f"{DAY} 05:59:00", f"{DAY} 13:59:00")
+    assert facts["depth_mm"] == pytest.approx(48)
 
 
 @pytest.mark.parametrize(("header", "between"), [("time", " "), ("date,time", ",")])
