@@ -1,4 +1,7 @@
-"""The pool on a GPU, read by PyTorch, CuPy and JAX. Each test skips without its library."""
+"""The pool on a GPU, read by PyTorch, CuPy and JAX. Each test skips without its library.
+
+Some watch the card's free memory, so nothing else may use the card meanwhile.
+"""
 
 import gc
 import os
