@@ -140,6 +140,8 @@ int column_named(const Layout *layout, const char *names);
 
 /* For dates without a time of day. */
 void find_numeric_clock(Reading *reading, Layout *layout);
+
+/* AM and PM in a column of their own, once the clock is known. */
 void find_noon_column(Reading *reading, Layout *layout);
 
 /* ---- table.c and telegram.c ---- */
