@@ -16,11 +16,9 @@ typedef struct Column {
 
 static void survey_columns(Reading *reading, const Layout *layout, Column *columns)
 {
-    Csv csv = glimpse(&reading->csv);
-    Stamp stamp;
-    for (int rows = 0; rows < 10 * SAMPLED_ROWS && csv_next(&csv, &reading->row); rows++) {
-        const int count = read_stamp(layout, &reading->row, &stamp) ? reading->row.count : 0;
-        for (int i = 0; i < count; i++) {
+    Sample sample = sample_rows(reading, 10 * SAMPLED_ROWS);
+    while (next_timed(reading, layout, &sample)) {
+        for (int i = 0; i < reading->row.count; i++) {
             double value;
             if (is_time_column(layout, i) || !csv_number(&reading->row, i, &value))
                 continue;

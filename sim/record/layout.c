@@ -72,7 +72,7 @@ static void clear_times(Layout *layout)
     for (int i = 0; i < 3; i++)
         layout->time_columns[i] = -1;
     layout->clock_column = layout->noon_column = -1;
-    layout->end_column = layout->end_clock_column = -1;
+    layout->end_column = layout->end_clock_column = layout->end_noon_column = -1;
     layout->minute_column = layout->second_column = -1;
 }
 
@@ -276,6 +276,20 @@ static bool skip_to_data(Reading *reading, Layout *layout)
     return false;
 }
 
+int column_named(const Layout *layout, const char *names)
+{
+    for (int i = 0; i < CSV_MAX_FIELDS; i++) {
+        char name[sizeof layout->labels[i].name];
+        const char *whole = layout->labels[i].name;
+        if (!whole[0])
+            continue;
+        text_print(name, sizeof name, "%.*s", (int)strcspn(whole, "(["), whole);
+        if (name[0] && !is_time_column(layout, i) && text_is_among(name, names))
+            return i;
+    }
+    return -1;
+}
+
 /* ---- Years of two digits ---- */
 
 static bool is_date_without_century(const char *field)
@@ -289,12 +303,9 @@ static bool is_date_without_century(const char *field)
 /* Whether more than two of them have a time, and all of those could be such a date. */
 static bool has_dates_without_century(Reading *reading, const Layout *layout)
 {
-    Csv csv = glimpse(&reading->csv);
-    Stamp stamp;
+    Sample sample = sample_rows(reading, SAMPLED_ROWS);
     int count = 0;
-    for (int rows = 0; rows < SAMPLED_ROWS && csv_next(&csv, &reading->row); rows++) {
-        if (!read_stamp(layout, &reading->row, &stamp))
-            continue;
+    while (next_timed(reading, layout, &sample)) {
         if (!is_date_without_century(csv_field(&reading->row, layout->time_columns[0])))
             return false;
         count++;
@@ -316,34 +327,6 @@ static ombro_status refuse_short_years(Reading *reading, const Layout *layout)
         layout->labels[column].name);
 }
 
-/* ---- Starts and ends ---- */
-
-static bool names_start(const Layout *layout, int column)
-{
-    return column >= 0 && label_has(&layout->labels[column], "start,begin*,from,von") &&
-           !label_has(&layout->labels[column], "since,after,from start,from the,from midnight");
-}
-
-/* An end may have its date and its time of day in a column each, as its start does. */
-static void find_ends(Layout *layout)
-{
-    for (int i = 0; i < CSV_MAX_FIELDS && layout->noon_column < 0; i++) {
-        const Label *label = &layout->labels[i];
-        if (is_time_column(layout, i) || has_rain_unit(label) ||
-            !(label_has(label, "end,ende,until,stop,bis") ||
-              text_is_among(label->name, "to date_to time_to to_date to_time")))
-            continue;
-        /* Any column has numbers, so only its unit shows that they are times. */
-        if (layout->time_kind == TIME_AS_NUMBER && layout->clock_column < 0 &&
-            label_time_unit_s(label) != label_time_unit_s(&layout->labels[layout->time_columns[0]]))
-            continue;
-        if (layout->end_column < 0)
-            layout->end_column = i;
-        else if (layout->clock_column >= 0 && i == layout->end_column + 1)
-            layout->end_clock_column = i;
-    }
-}
-
 ombro_status find_layout(Reading *reading, Layout *layout)
 {
     CsvRow *header = malloc(sizeof *header);
@@ -358,15 +341,6 @@ ombro_status find_layout(Reading *reading, Layout *layout)
                           "has no rows with times; a rain record needs a column of dates such as "
                           "2024-06-01 14:05, or one named time_s, time_min or time_h");
     TRY(refuse_short_years(reading, layout));
-    find_numeric_clock(reading, layout);
-    find_noon_column(reading, layout);
-    const Label *time = &layout->labels[layout->time_columns[0]];
-    layout->counts_minutes =
-        label_has(time, "mm ss,min s,min sec*,minutes sec*") && !label_has(time, "h,hh,hr,hour*");
-    const bool is_start =
-        names_start(layout, layout->time_columns[0]) || names_start(layout, layout->clock_column);
-    if (is_start)
-        find_ends(layout);
-    reading->stamps_start = is_start || layout->has_days_alone;
+    find_clock_columns(reading, layout);
     return OMBRO_OK;
 }

@@ -36,7 +36,7 @@ typedef struct Reading {
     Csv csv;
     CsvRow row;
     Rows entries, spectra;
-    Oddity untimed, incomplete;
+    Oddity untimed, unended, incomplete;
     Label gauge;        /* of its column */
     bool names_inches;  /* the table has the USGS's code for rain in inches */
     bool is_tip_a_row;  /* it has times alone */
@@ -105,7 +105,7 @@ typedef struct Layout {
     int time_columns[3]; /* one; or year, month and day */
     ClockForm clock_form;
     int clock_column, noon_column, minute_column, second_column;
-    int end_column, end_clock_column; /* where the time is a start */
+    int end_column, end_clock_column, end_noon_column; /* where the time is a start */
     double clock_unit_s;
     double time_unit_s, time_zero_s; /* of a number */
     StampForm number_form;
@@ -114,10 +114,19 @@ typedef struct Layout {
     Label labels[CSV_MAX_FIELDS];
 } Layout;
 
+/* Whether one number is the whole of a time. */
+static inline bool has_counts(const Layout *layout)
+{
+    return layout->time_kind == TIME_AS_NUMBER && layout->clock_column < 0;
+}
+
 enum { SAMPLED_ROWS = 200 };
 
 /* Leaves the table before its first row of data. */
 ombro_status find_layout(Reading *reading, Layout *layout);
+
+/* Of a column's name, without the unit in brackets; -1 if there is none but among the times. */
+int column_named(const Layout *layout, const char *names);
 
 /* A copy for looking ahead. */
 static inline Csv glimpse(const Csv *csv)
@@ -132,17 +141,23 @@ static inline Csv glimpse(const Csv *csv)
 bool read_stamp(const Layout *layout, const CsvRow *row, Stamp *stamp);
 bool is_time_column(const Layout *layout, int column);
 
-/* From a row's start to its end; 0 if that is not known. */
-float read_span_s(const Layout *layout, const CsvRow *row, const Stamp *start);
+/* From a row's start to its end; 0 if that is not known. A start without AM or PM gets that which
+ * its end implies. False if the row has an end that cannot be read. */
+bool read_span(const Layout *layout, const CsvRow *row, Stamp *start, float *span_s);
 
-/* Of a column's name, without the unit in brackets; -1 if there is none but among the times. */
-int column_named(const Layout *layout, const char *names);
+/* Looks ahead at those of the next `count` rows that have a time, each in `reading->row`. */
+typedef struct Sample {
+    Csv csv;
+    int rows_left;
+    Stamp stamp;
+} Sample;
 
-/* For dates without a time of day. */
-void find_numeric_clock(Reading *reading, Layout *layout);
+Sample sample_rows(const Reading *reading, int count);
+bool next_timed(Reading *reading, const Layout *layout, Sample *sample);
 
-/* AM and PM in a column of their own, once the clock is known. */
-void find_noon_column(Reading *reading, Layout *layout);
+/* ---- clock_columns.c ---- */
+
+void find_clock_columns(Reading *reading, Layout *layout);
 
 /* ---- table.c and telegram.c ---- */
 

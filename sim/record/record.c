@@ -120,6 +120,8 @@ static ombro_status read_record(Reading *reading)
     TRY(text_stream_status(reading->csv.stream, reading->error));
     note_oddity(reading, reading->untimed, "left out for want of a time");
     note_oddity(reading, reading->incomplete, "left out for want of a whole spectrum");
+    note_oddity(reading, reading->unended,
+                "taken to last a step for want of an end that is a time");
     if (reading->entries.count > 0) {
         TRY(put_in_order(reading));
         TRY(find_pace(reading));

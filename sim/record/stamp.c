@@ -86,6 +86,7 @@ static bool read_compact_clock(const char **text, size_t digits, Stamp *stamp)
 bool stamp_set_half_of_day(Stamp *stamp, int hours, bool is_pm)
 {
     stamp->seconds += 3600.0 * (hours % 12 - hours + (is_pm ? 12 : 0));
+    stamp->has_half = true;
     return hours <= 12;
 }
 

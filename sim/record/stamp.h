@@ -18,6 +18,7 @@ typedef struct Stamp {
     int16_t parts[3];
     uint8_t form;
     bool has_zone : 1, has_clock : 1;
+    bool has_half : 1;  /* AM or PM */
     bool is_dotted : 1; /* where dates have dots, the month never comes first */
 } Stamp;
 

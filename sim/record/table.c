@@ -206,15 +206,18 @@ static ombro_status check_station(const Reading *reading, Station *station, bool
                          name, station->first);
 }
 
-/* From its end, or from a column of intervals; 0 if it has neither. */
-static float stated_interval_s(const Layout *layout, const Contents *contents, const CsvRow *row,
-                               const Stamp *stamp)
+/* From a column of intervals, or else from the row's end. */
+static void read_interval(Reading *reading, const Layout *layout, const Contents *contents,
+                          Entry *entry)
 {
+    const CsvRow *row = &reading->row;
+    const bool is_read = read_span(layout, row, &entry->stamp, &entry->interval_s);
     double count;
-    return csv_number(row, contents->interval, &count) && count > 0 &&
-                   count * contents->interval_unit_s < 1e7
-               ? (float)(count * contents->interval_unit_s)
-               : read_span_s(layout, row, stamp);
+    if (csv_number(row, contents->interval, &count) && count > 0 &&
+        count * contents->interval_unit_s < 1e7)
+        entry->interval_s = (float)(count * contents->interval_unit_s);
+    else if (!is_read)
+        count_oddity(&reading->unended, row->line);
 }
 
 static ombro_status read_rows(Reading *reading, Layout *layout)
@@ -237,7 +240,7 @@ static ombro_status read_rows(Reading *reading, Layout *layout)
         TRY(check_station(reading, &station, &is_wanted));
         if (!is_wanted)
             continue;
-        entry.interval_s = stated_interval_s(layout, &contents, row, &entry.stamp);
+        read_interval(reading, layout, &contents, &entry);
         TRY(reading->record->classes
                 ? read_disdrometer(reading, &contents, &entry)
                 : read_gauge_value(reading, layout, contents.gauge, &entry.rain.depth_mm));

@@ -1,5 +1,7 @@
 """A record's times and intervals, in whatever unit and columns it has them."""
 
+from datetime import datetime, timedelta
+
 import pytest
 import record_files
 
@@ -51,6 +53,10 @@ def test_a_count_without_a_unit_is_not_taken_for_a_spreadsheets_days(ombro):
         ("start_min,end_min", "{minute},{later}", 600, "0:00:00"),
         ("start_min,end_weight", "{minute},{later}", 3600, "0:00:00"),
         ("date,start,end", "{day},1{i}:00,1{i}:10", 600, f"{DAY} 10:00:00"),
+        ("end_min,start_min", "{later},{minute}", 600, "0:00:00"),
+        ("end_min,start_weight", "{later},{minute}", 3600, "-0:50:00"),
+        ("end,start,date", "1{i}:10,1{i}:00,{day}", 600, f"{DAY} 10:00:00"),
+        ("end,start", "{day} 1{i}:10,{day} 1{i}:00", 600, f"{DAY} 10:00:00"),
         ("date,from,to", "2024-06-2{i},23:50,00:00", 600, "2024-06-20 23:50:00"),
         ("start,end", "{day} 1{i}:00,1{i}:10", 600, f"{DAY} 10:00:00"),
         (
@@ -129,6 +135,68 @@ def test_the_half_of_the_day_counts_wherever_the_hours_need_it(ombro, header, fo
     facts = inspect(ombro, f"{header},rain (mm/h)", times)
     check(facts, 3600, f"{DAY} 09:00:00")
     assert facts["end"] == f"{DAY} 15:00:00"
+
+
+def twelve_hours(minute):
+    """The date, time and half of the day, so many minutes into DAY."""
+    time = datetime.fromisoformat(DAY) + timedelta(minutes=minute)
+    return f"{time:%Y-%m-%d}", f"{time:%-I:%M}", "AM" if time.hour < 12 else "PM"
+
+
+def starts_and_ends(form, starts_min, length_min):
+    return [
+        form.format(s=twelve_hours(minute), e=twelve_hours(minute + length_min))
+        for minute in starts_min
+    ]
+
+
+@pytest.mark.parametrize("first_hour", [9, 21])
+@pytest.mark.parametrize(
+    ("header", "form"),
+    [
+        ("date,start,half,end", "{s[0]},{s[1]},{s[2]},{e[1]}"),
+        ("date,half,start,end", "{s[0]},{s[2]},{s[1]},{e[1]}"),
+        ("date,start,end,start half", "{s[0]},{s[1]},{e[1]},{s[2]}"),
+        ("date,start,end,half", "{s[0]},{s[1]},{e[1]},{e[2]}"),
+        ("date,start,half,end,half", "{s[0]},{s[1]},{s[2]},{e[1]},{e[2]}"),
+        ("date,start half,start,end half,end", "{s[0]},{s[2]},{s[1]},{e[2]},{e[1]}"),
+        ("date,start,end", "{s[0]},{s[1]} {s[2]},{e[1]}"),
+        ("date,start,end", "{s[0]},{s[1]},{e[1]} {e[2]}"),
+        ("start,half,end", "{s[0]} {s[1]},{s[2]},{e[0]} {e[1]}"),
+        ("start,end", "{s[0]} {s[1]},{e[0]} {e[1]} {e[2]}"),
+        ("start,end date,end time", "{s[0]} {s[1]} {s[2]},{e[0]},{e[1]} {e[2]}"),
+        ("start time,start date,end time,end date", "{s[1]} {s[2]},{s[0]},{e[1]} {e[2]},{e[0]}"),
+        ("start date,end date,start time,half,end time", "{s[0]},{e[0]},{s[1]},{s[2]},{e[1]}"),
+        ("end time,end date,start time,start date", "{e[1]} {e[2]},{e[0]},{s[1]} {s[2]},{s[0]}"),
+        ("end half,end,start half,start,date", "{e[2]},{e[1]},{s[2]},{s[1]},{s[0]}"),
+        ("date,start,end weight,end", "{s[0]},{s[1]} {s[2]},7.5,{e[1]} {e[2]}"),
+    ],
+)
+def test_a_row_ends_on_a_clock_of_twelve_hours(ombro, header, form, first_hour):
+    """Rows of ten minutes cross noon or midnight, and then one o'clock."""
+    times = starts_and_ends(form, [60 * (first_hour + i) + 55 for i in ROWS], 10)
+    facts = inspect(ombro, f"{header},rain (mm/h)", times)
+    check(facts, 600, f"{DAY} {first_hour:02}:55:00")
+    assert facts["end"] == {9: f"{DAY} 15:05:00", 21: "2024-06-22 03:05:00"}[first_hour]
+
+
+def test_an_end_with_its_own_half_of_the_day_may_be_over_twelve_hours_on(ombro):
+    form = "{s[0]},{s[1]},{s[2]},{e[1]},{e[2]}"
+    times = starts_and_ends(form, [1440 * i + 360 for i in ROWS], 14 * 60)
+    facts = inspect(ombro, "date,start,half,end,half,rain (mm/h)", times)
+    check(facts, 14 * 3600, f"{DAY} 06:00:00")
+
+
+def test_a_region_after_an_end_is_no_half_of_the_day(ombro):
+    times = [f"{DAY},1{i}:00,1{i}:10,AM" for i in ROWS]
+    check(inspect(ombro, "date,start,end,state,rain (mm/h)", times), 600, f"{DAY} 10:00:00")
+
+
+def test_an_end_that_is_no_time_gets_a_note(ombro):
+    times = [f"{DAY},1{i}:00,{'later' if i == 2 else f'1{i}:10'}" for i in ROWS]
+    facts = inspect(ombro, "date,start,end,rain (mm/h)", times)
+    assert facts["depth_mm"] == pytest.approx((sum(RATES) - RATES[2]) / 6 + RATES[2])
+    assert "log.csv:4: a row taken to last a step" in ombro("inspect", "log.csv").stderr
 
 
 @pytest.mark.parametrize(
